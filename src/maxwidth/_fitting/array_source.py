@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from maxwidth._values.binning import binned_tally, sorted_bins
-from maxwidth._values.compiled import Array, in_parts, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.hashing import hashed_tally
 from maxwidth._values.prediction import edges_below
 from maxwidth._values.rows import Rows, Subject
 from maxwidth._values.sorting import sorted_tally
 from maxwidth._values.tally import Tally
+from maxwidth._values.threads import in_parts
 
 # Fewer rows than this are sorted as quickly as they are binned.
 FEWEST_BINNED = 2**17
@@ -41,16 +42,18 @@ class ArraySource:
         keys, positive, counts = self.rows.keys, self.rows.positive, self.rows.counts
 
         def count(part: slice) -> Array:
-            return _between_edges(keys[part], positive[part], None if counts is None else counts[part], edges)
+            between = np.zeros((len(edges) + 1, 2))
+            _count_between(
+                keys[part], positive[part], None if counts is None else counts[part], edges, between
+            )
+            return between
 
         return np.sum(in_parts(count, len(keys)), axis=0).cumsum(axis=0)
 
 
 @kernel
-def _between_edges(keys: Array, positive: Array, counts: Array | None, edges: Array) -> Array:
-    between = np.zeros((len(edges) + 1, 2))
+def _count_between(keys: Array, positive: Array, counts: Array | None, edges: Array, between: Array) -> None:
     for row in range(len(keys)):
         between[edges_below(edges, keys[row]), 1 if positive[row] else 0] += (
             1.0 if counts is None else counts[row]
         )
-    return between

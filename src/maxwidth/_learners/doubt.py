@@ -16,7 +16,7 @@ from maxwidth._learners.auto import Centring, mean_square, penalised
 from maxwidth._learners.min_error import best_by_cuts
 from maxwidth._learners.openings import cut_cost
 from maxwidth._learners.problem import Prices, Problem
-from maxwidth._values.compiled import Array, kernel
+from maxwidth._values.compiled import Array, kernel, steps
 from maxwidth._values.keys import Key, apart
 from maxwidth._values.tally import Tally
 
@@ -71,17 +71,23 @@ def _doubt(tally: Tally, problem: Problem, limits: Array) -> Doubt:
     for cuts, first in np.argwhere(problem.allowed):
         last = (first + cuts) % 2
         ahead[len(slots.below) % len(ahead), cuts, last] = constants[last] - limits[cuts]
-    _look_ahead(slots, tally.mass, problem.prices, ahead)
+    for step in reversed(list(steps(len(slots.below), 2 * len(limits)))):
+        _look_ahead(slots, step, tally.mass, problem.prices, ahead)
     cells = np.full(len(tally), not tracked)
     if tracked:
         _mark_hopeful(slots, tally.mass, problem.prices, ahead, cells)
     return Doubt(cells & tally.coarse, max(-float(ahead[0, 0].min()), 0.0))
 
 
-@kernel
 def _slots(low: Array, high: Array, margin: Key) -> _Slots:
     """The slots that a cut passes through as it rises, while some row may be clear on each side."""
     below, above = np.empty(2 * len(low), np.int64), np.empty(2 * len(low), np.int64)
+    size = _fill_slots(low, high, margin, below, above)
+    return _Slots(below[:size], above[:size])
+
+
+@kernel
+def _fill_slots(low: Array, high: Array, margin: Key, below: Array, above: Array) -> int:
     size = a = b = 0
     while b < len(low):
         if a < len(low) and apart(low[a], high[b], margin):
@@ -90,7 +96,7 @@ def _slots(low: Array, high: Array, margin: Key) -> _Slots:
             b += 1
         below[size], above[size] = a, b
         size += a > 0 and b < len(low)
-    return _Slots(below[:size], above[:size])
+    return size
 
 
 @kernel
@@ -105,12 +111,12 @@ def _moves(mass: Array, prices: Prices, a: int, b: int, label: int) -> tuple[flo
 
 
 @kernel
-def _look_ahead(slots: _Slots, mass: Array, prices: Prices, ahead: Array) -> None:
+def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Prices, ahead: Array) -> None:
     """Set `ahead[slot, cuts so far, label]` to the least cost of the rest of a rule, less its limit.
 
     If `ahead` has too few lines for the slots, they are used in turn.
     """
-    for slot in range(len(slots.below) - 1, -1, -1):
+    for slot in range(step[1] - 1, step[0] - 1, -1):
         here, after = slot % len(ahead), (slot + 1) % len(ahead)
         for label in range(2):
             one, two = _moves(mass, prices, slots.below[slot], slots.above[slot], label)

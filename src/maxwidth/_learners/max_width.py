@@ -14,7 +14,8 @@ from maxwidth._values.tally import Tally
 
 
 def max_width(tally: Tally, scale: Scale) -> Cuts:
-    right, mixed = _label_changes(tally.count)
+    changes = np.empty(len(tally), dtype=np.int64)
+    size, mixed = _label_changes(tally.count, changes)
     if mixed >= 0:
         low, high = scale.text(tally.low[mixed]), scale.text(tally.high[mixed])
         cause = f"The value {low} carries both labels, so no rule gets every row right, and max-width has no answer."
@@ -24,20 +25,19 @@ def max_width(tally: Tally, scale: Scale) -> Cuts:
                 "told those values apart. In memory, max-width may have an answer."
             )
         raise InputError(f"{cause} Use the default method, 'auto'.")
-    return Cuts(bool(tally.count[1, 1]), right - 1, right)
+    return Cuts(bool(tally.count[1, 1]), changes[:size] - 1, changes[:size])
 
 
 @kernel
-def _label_changes(count: Array) -> tuple[Array, int]:
-    """The cells whose label differs from the one before, and the first cell with both labels, or -1."""
-    changes = np.empty(len(count), dtype=np.int64)
+def _label_changes(count: Array, changes: Array) -> tuple[int, int]:
+    """List the cells whose label differs from the one before. Return how many, and the first with both, or -1."""
     size, was_positive = 0, count[1, 1] > 0
     for cell in range(len(count) - 1):
         positive = count[cell + 1, 1] > count[cell, 1]
         if positive and count[cell + 1, 0] > count[cell, 0]:
-            return changes[:0], cell
+            return 0, cell
         if positive != was_positive:
             changes[size] = cell
             size += 1
         was_positive = positive
-    return changes[:size], -1
+    return size, -1

@@ -50,8 +50,11 @@ def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cut
 
     problem = Problem(allowed_shapes(0), class_prices(tally), margin(best_ratio))
     openings = turning_points(tally, problem)
-    chosen, starts_positive = _best_chain(openings, tally.low, tally.high, problem.constant_losses(tally))
-    return Cuts(starts_positive, openings.left[chosen], openings.right[chosen])
+    chosen = np.empty(len(openings.cost), dtype=np.int64)
+    cuts, starts_positive = _best_chain(
+        openings, tally.low, tally.high, problem.constant_losses(tally), chosen
+    )
+    return Cuts(starts_positive, openings.left[chosen[:cuts]], openings.right[chosen[:cuts]])
 
 
 @kernel
@@ -73,9 +76,9 @@ def fewest_width_errors(low: Array, high: Array, count: Array, margin: Key, kept
 
 @kernel
 def _best_chain(
-    openings: Openings, low: Array, high: Array, constant_losses: tuple[float, float]
-) -> tuple[Array, bool]:
-    """The openings of the best rule with any number of cuts, and whether it starts positive."""
+    openings: Openings, low: Array, high: Array, constant_losses: tuple[float, float], chosen: Array
+) -> tuple[int, bool]:
+    """List the openings of the best rule with any number of cuts. Return how many, and if it starts positive."""
     previous = np.empty(len(openings.cost), dtype=np.int64)
     best = [
         (0.0, 0, -np.inf, -1),
@@ -93,8 +96,7 @@ def _best_chain(
         best[label] = (cost + constant_losses[label], cuts, narrowest, index)
     ends_positive = best[1] < best[0]
     _, cuts, _, index = best[1 if ends_positive else 0]
-    chosen = np.empty(cuts, dtype=np.int64)
     for place in range(cuts - 1, -1, -1):
         chosen[place] = index
         index = previous[index]
-    return chosen, ends_positive != (cuts % 2 == 1)
+    return cuts, ends_positive != (cuts % 2 == 1)

@@ -13,7 +13,7 @@ import numpy as np
 
 from maxwidth._learners.openings import Openings, turning_points
 from maxwidth._learners.problem import Cuts, Problem
-from maxwidth._values.compiled import Array, kernel
+from maxwidth._values.compiled import Array, kernel, steps
 from maxwidth._values.keys import distance
 from maxwidth._values.tally import Tally
 
@@ -38,7 +38,9 @@ class Ladder:
 
     def chosen(self, count: int) -> Array:
         """The indexes of that rule's openings."""
-        return _trace_back(self.taken, self.openings.rises, count, bool(self.ends_positive[count]))
+        chosen = np.empty(count, dtype=np.int64)
+        _trace_back(self.taken, self.openings.rises, bool(self.ends_positive[count]), chosen)
+        return chosen
 
 
 def min_error(tally: Tally, problem: Problem) -> Cuts:
@@ -54,8 +56,13 @@ def best_by_cuts(tally: Tally, problem: Problem) -> Ladder:
     openings = turning_points(tally, problem)
     allowed = problem.allowed[: len(openings.cost) + 1]
     taken = np.zeros((len(openings.cost), (len(allowed) + 7) // 8), dtype=np.uint8)
-    loss, ends_positive = _climb(
-        openings, tally.low, tally.high, allowed, problem.constant_losses(tally), problem.prices.tie, taken
+    total, narrowest = np.full((2, 2, len(allowed)), np.inf)  # by the current label, then the cuts used
+    total[:, 0] = 0.0
+    for step in steps(len(openings.cost), len(allowed)):
+        _climb(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
+    loss, ends_positive = np.full(len(allowed), np.inf), np.zeros(len(allowed), dtype=np.int64)
+    _finish(
+        total, narrowest, allowed, problem.constant_losses(tally), problem.prices.tie, loss, ends_positive
     )
     return Ladder(loss, ends_positive, openings, taken)
 
@@ -63,21 +70,19 @@ def best_by_cuts(tally: Tally, problem: Problem) -> Ladder:
 @kernel
 def _climb(
     openings: Openings,
+    step: tuple[int, int],
     low: Array,
     high: Array,
-    allowed: Array,
-    constant_losses: tuple[float, float],
     tie: float,
+    total: Array,
+    narrowest: Array,
     taken: Array,
-) -> tuple[Array, Array]:
+) -> None:
     """Set bit k of `taken[i]` where opening i improved the best rule with k cuts and its last label."""
     left, right, rises, cost = openings
-    total = np.full((2, len(allowed)), np.inf)  # by the current label, then the cuts used
-    narrowest = np.full((2, len(allowed)), np.inf)
-    total[0, 0] = total[1, 0] = 0.0
-    for index in range(len(cost)):
+    for index in range(step[0], step[1]):
         label = 1 if rises[index] else 0
-        for used in range(1, len(allowed)):
+        for used in range(1, total.shape[1]):
             offer = total[1 - label, used - 1] + cost[index]
             if offer <= total[label, used] + tie and offer < np.inf:
                 gap = min(narrowest[1 - label, used - 1], distance(high[left[index]], low[right[index]]))
@@ -85,7 +90,18 @@ def _climb(
                     total[label, used], narrowest[label, used] = offer, gap
                     taken[index, used >> 3] |= 1 << (used & 7)
 
-    loss, ends_positive = np.full(len(allowed), np.inf), np.full(len(allowed), 0)
+
+@kernel
+def _finish(
+    total: Array,
+    narrowest: Array,
+    allowed: Array,
+    constant_losses: tuple[float, float],
+    tie: float,
+    loss: Array,
+    ends_positive: Array,
+) -> None:
+    """For each number of cuts, take the better of the last labels that are allowed."""
     for used in range(len(allowed)):
         for first in range(2):
             last = (first + used) % 2
@@ -93,17 +109,14 @@ def _climb(
             wider = narrowest[last, used] > narrowest[1 - last, used]
             if allowed[used, first] and (offer < loss[used] - tie or (offer <= loss[used] + tie and wider)):
                 loss[used], ends_positive[used] = offer, last
-    return loss, ends_positive
 
 
 @kernel
-def _trace_back(taken: Array, rises: Array, count: int, label: bool) -> Array:
-    chosen = np.empty(count, dtype=np.int64)
-    index = len(rises)
+def _trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
+    index, count = len(rises), len(chosen)
     while count:
         index -= 1
         if rises[index] == label and taken[index, count >> 3] >> (count & 7) & 1:
             count -= 1
             chosen[count] = index
             label = not label
-    return chosen

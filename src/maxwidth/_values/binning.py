@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, in_parts, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.keys import Key, distance
 from maxwidth._values.rows import Rows
 from maxwidth._values.sorting import tally_of_classes
 from maxwidth._values.tally import MOST_CELLS, MOST_IN_A_CELL, Tally
+from maxwidth._values.threads import in_parts
 
 # Rows that stay in the processor's cache between two passes.
 _BLOCK = 2**16
@@ -56,7 +57,8 @@ def binned_tally(rows: Rows) -> Tally | None:
 def sorted_bins(rows: Rows, tally: Tally, wanted: Array) -> Tally:
     """The exact tally of the `wanted` cells, each of which is a bin of `binned_tally`."""
     grid = _Grid.of(tally.low[0], tally.high[-1], len(rows.keys))
-    marked, size = _marked(tally.low[wanted], grid), int(tally.sizes()[wanted].sum())
+    marked, size = np.zeros(grid.bins, dtype=bool), int(tally.sizes()[wanted].sum())
+    _mark(tally.low[wanted], grid, marked)
 
     def gather(part: slice) -> tuple[Array, Array]:
         both = np.empty(size, dtype=rows.keys.dtype)
@@ -88,11 +90,9 @@ def _count(keys: Array, positive: Array, grid: _Grid, table: Array) -> None:
 
 
 @kernel
-def _marked(keys: Array, grid: _Grid) -> Array:
-    marked = np.zeros(grid.bins, dtype=np.bool_)
+def _mark(keys: Array, grid: _Grid, marked: Array) -> None:
     for key in keys:
         marked[_bin(key, grid)] = True
-    return marked
 
 
 @kernel

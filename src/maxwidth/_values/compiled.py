@@ -1,52 +1,50 @@
-"""How kernels are compiled, and how a pass over many rows is shared between cores."""
+"""How kernels are compiled, so that they are fast and Ctrl-C still works.
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+Python runs a signal's handler in the main thread, at the next Python code that it meets. Numba runs Python code
+where it cannot survive an exception: while it compiles or loads a kernel, and while it turns a kernel's array into
+a Python object. So kernels are compiled in another thread, and one that Python calls returns only numbers: the
+caller passes in the arrays to fill. A kernel cannot be stopped, so long work is done in `steps` or in threads.
+"""
+
+import atexit
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 import numba
+from numba.core.compiler_lock import global_compiler_lock
 from numpy.typing import NDArray
+
+from maxwidth._values.threads import off_main_thread
 
 Array: TypeAlias = NDArray[Any]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
-# Starting a thread costs about as much as a pass over this many rows.
-ROWS_PER_THREAD = 250_000
-# The passes wait on memory, which more threads than this do not make faster.
-_MOST_THREADS = 8
+# About a tenth of a second of a kernel's innermost loop.
+_WORK_PER_STEP = 2**25
 
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, without fast-math: open ends are infinite and comparisons must be exact."""
+    compiled: Any
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     except RuntimeError:  # Numba found no folder to write its cache to
-        return numba.njit(nogil=True, error_model="numpy")(function)
+        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
+        compiled.compile = partial(off_main_thread, compiled.compile)
+    return compiled
 
 
-def in_threads(job: Callable[[_Item], _Result], items: Sequence[_Item], rows: int) -> list[_Result]:
-    """Run `job` on each item, side by side if `rows` are enough to pay for the threads.
-
-    These are plain threads that end with the call. Numba's own pool would make a later fork unsafe.
-    """
-    threads = min(_threads(rows), len(items))
-    if threads <= 1:
-        return [job(item) for item in items]
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(job, items[1:])
-        return [job(items[0]), *others]
+def steps(items: int, work_each: int) -> Iterator[tuple[int, int]]:
+    """Split `range(items)` into (start, stop) pairs, between which Python can handle a signal."""
+    size = max(1, _WORK_PER_STEP // work_each)
+    return ((start, min(start + size, items)) for start in range(0, items, size))
 
 
-def in_parts(job: Callable[[slice], _Result], rows: int) -> list[_Result]:
-    """Run `job` on one slice of the rows for each thread. The results come in the rows' order."""
-    parts = _threads(rows)
-    ends = [rows * part // parts for part in range(parts + 1)]
-    return in_threads(job, [slice(*pair) for pair in pairwise(ends)], rows)
-
-
-def _threads(rows: int) -> int:
-    return max(1, min(numba.config.NUMBA_NUM_THREADS, _MOST_THREADS, rows // ROWS_PER_THREAD))
+@atexit.register
+def _let_the_compiler_finish() -> None:
+    """An interrupted caller leaves it running, and LLVM would crash if it were unloaded meanwhile."""
+    with global_compiler_lock:
+        pass

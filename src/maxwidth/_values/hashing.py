@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, in_parts, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.rows import Rows
 from maxwidth._values.tally import MOST_CELLS, Tally
+from maxwidth._values.threads import in_parts
 
 _BITS = 17
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)

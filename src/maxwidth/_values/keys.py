@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, kernel
+from maxwidth._values.compiled import Array, kernel, steps
 
 Key: TypeAlias = Any
 
@@ -20,6 +20,8 @@ LARGEST_INT = 2**63 - 1
 # A distance may fall short of the margin by this share of the cut and of the margin, two to four ulps of
 # each. That covers the rounding of three decimals, so 5.1 and 5.2 are both 0.05 from 5.15.
 _SLACK = 2.0**-51
+# Of two bisections over all the floats.
+_MOST_HALVINGS = 4200
 
 
 @kernel
@@ -66,15 +68,12 @@ def midpoint(low: Key, high: Key) -> Key:
     return (low >> 1) + (high >> 1) + (low & high & 1)
 
 
-@kernel
 def midpoints(low: Array, high: Array) -> Array:
     middle = np.empty_like(low)
-    for gap in range(len(low)):
-        middle[gap] = midpoint(low[gap], high[gap])
+    _fill_midpoints(low, high, middle)
     return middle
 
 
-@kernel
 def clearance(cuts: Array, margin: float) -> tuple[Array, Array]:
     """For each float cut, the highest key that is clear below it and the highest that is not clear above.
 
@@ -82,10 +81,22 @@ def clearance(cuts: Array, margin: float) -> tuple[Array, Array]:
     to the last bit.
     """
     below, above = np.empty(len(cuts)), np.empty(len(cuts))
+    for start, stop in steps(len(cuts), _MOST_HALVINGS):
+        _fill_clearance(cuts[start:stop], margin, below[start:stop], above[start:stop])
+    return below, above
+
+
+@kernel
+def _fill_midpoints(low: Array, high: Array, middle: Array) -> None:
+    for gap in range(len(low)):
+        middle[gap] = midpoint(low[gap], high[gap])
+
+
+@kernel
+def _fill_clearance(cuts: Array, margin: float, below: Array, above: Array) -> None:
     for index in range(len(cuts)):
         below[index] = _last_key(cuts[index], margin, True)
         above[index] = _last_key(cuts[index], margin, False)
-    return below, above
 
 
 @kernel

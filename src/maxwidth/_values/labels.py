@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, in_parts, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.errors import InputError, listed, shown
 from maxwidth._values.series import is_missing, plain
+from maxwidth._values.threads import in_parts
 
 # The (negative, positive) pairs that need no pos_label. Booleans equal 0 and 1.
 _USUAL_PAIRS: tuple[tuple[Any, Any], ...] = (

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from maxwidth._values.column import Column
-from maxwidth._values.compiled import Array, in_parts, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.errors import InputError, counted
 from maxwidth._values.keys import LARGEST_INT
 from maxwidth._values.scale import Scale
 from maxwidth._values.segments import Segments
+from maxwidth._values.threads import in_parts
 
 
 class _Default(enum.Enum):

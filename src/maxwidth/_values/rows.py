@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from maxwidth._values.column import EXACT_INTEGERS, read_column
-from maxwidth._values.compiled import Array, in_parts
+from maxwidth._values.compiled import Array
 from maxwidth._values.errors import InputError
 from maxwidth._values.labels import Classes, read_labels
 from maxwidth._values.scale import Scale
 from maxwidth._values.series import check_same_index
+from maxwidth._values.threads import in_parts
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
 

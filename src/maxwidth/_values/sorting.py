@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, in_threads, kernel
+from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.rows import Rows
 from maxwidth._values.tally import Tally
+from maxwidth._values.threads import in_threads
 
 
 def sorted_tally(rows: Rows) -> Tally:
     """One cell for each distinct value."""
     if rows.counts is None and rows.weights is None:
         return tally_of_classes(*_split(rows.keys, rows.positive, int(np.count_nonzero(rows.positive))))
+    # In a thread, since an argsort of many rows takes seconds and cannot be interrupted.
+    return in_threads(_tally_of_amounts, [rows], len(rows.keys))[0]
+
+
+def _tally_of_amounts(rows: Rows) -> Tally:
     counts = np.ones(len(rows.keys)) if rows.counts is None else rows.counts
     if rows.weights is None:
         order, amounts = np.argsort(rows.keys), [counts]

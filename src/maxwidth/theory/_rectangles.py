@@ -54,19 +54,22 @@ class PositiveRectangles(HypothesisSet):
 
 @cache
 def _searched(n: int) -> int:
-    return int(_most_boxes(np.zeros(n, dtype=np.int64), np.zeros(n + 1, dtype=np.int64)))
+    height, boxes, best, last, used = np.full(n, -1), np.ones(n + 1, dtype=np.int64), 0, 0, 0
+    while last >= 0:
+        best, last, used = _most_boxes(height, boxes, best, last, used)
+    return int(best)
 
 
 @kernel
-def _most_boxes(height: Array, boxes: Array) -> int:
+def _most_boxes(height: Array, boxes: Array, best: int, last: int, used: int) -> tuple[int, int, int]:
     """Place the points from left to right in every order of heights, counting the subsets as they arise.
 
     A subset is fixed by its leftmost, rightmost, lowest and highest points. `boxes[i]` counts the subsets of
-    the first i points.
+    the first i points. It pauses after a million moves, so that Ctrl-C is heard, and returns where it got to.
     """
-    n, best, last, used = len(height), 0, 0, 0
-    height[0], boxes[0] = -1, 1
-    while last >= 0:
+    n, moves = len(height), 0
+    while last >= 0 and moves < 2**20:
+        moves += 1
         if height[last] >= 0:
             used ^= 1 << height[last]
         height[last] += 1
@@ -88,4 +91,4 @@ def _most_boxes(height: Array, boxes: Array) -> int:
         else:
             last += 1
             height[last] = -1
-    return best
+    return best, last, used
