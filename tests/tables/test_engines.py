@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -66,6 +67,10 @@ TYPES = {
     "decimal": (pa.array([Decimal(tick) / 100 for tick in TICKS.tolist()], pa.decimal128(12, 2)), ("dask",)),
     "huge decimal": (
         pa.array([Decimal(2**60 + tick) for tick in TICKS.tolist()], pa.decimal128(38, 0)),
+        ("dask",),
+    ),
+    "unsigned decimal": (
+        pa.array([Decimal(2**63 + tick) for tick in TICKS.tolist()], pa.decimal128(38, 0)),
         ("dask",),
     ),
     "date": (pa.array(TICKS.astype(np.int32) + 20_000, pa.date32()), ()),
@@ -133,6 +138,97 @@ def test_bad_rows_get_an_error_that_names_the_cause(lazy, columns, message):
         mw.fit_table(
             lazy(**{"x": [1, 2], "y": [0, 1], "n": [1, 1]} | columns), feature="x", label="y", counts="n"
         )
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("middle", [2**63, 2**64 - 2**20])
+@pytest.mark.parametrize(("sql", "dtype"), [("HUGEINT", pl.Int128), ("UHUGEINT", pl.UInt128)])
+def test_integers_of_128_bits(duckdb_engine, tmp_path, middle, sql, dtype):
+    x = np.array([middle + tick for tick in TICKS.tolist()], np.uint64)
+    pq.write_table(pa.table({"x": x, "y": Y}), path := str(tmp_path / "a.parquet"))
+    options = {"method": "min-error", "margin": 2}
+    wanted = in_memory(x, Y, **options)
+    for frame in (duckdb_engine(path).select(f"x::{sql} AS x, y"), pl.scan_parquet(path).cast({"x": dtype})):
+        found = mw.fit_table(frame, feature="x", label="y", **options)
+        assert (found.rule, found.certificate) == (wanted.rule, wanted.certificate)
+
+
+@pytest.mark.parametrize("engine", ["polars", "duckdb", "spark"])
+def test_integers_that_no_64_bits_hold_are_refused(lazy):
+    x = pa.array([Decimal(2**70 + 1), Decimal(2**70 + 3)], pa.decimal128(38, 0))
+    with pytest.raises(mw.InputError, match="no 64-bit type holds it"):
+        mw.fit_table(lazy(x=x, y=[0, 1]), feature="x", label="y")
+
+
+@pytest.fixture
+def with_nan(engine, request, tmp_path):
+    """A file of Polars' with one NaN in a column, which its least and greatest values leave out."""
+
+    def load(column, values):
+        table = pl.DataFrame({"x": X, "y": Y, column: np.where(np.arange(len(X)) == 5, np.nan, values)})
+        table.write_parquet(path := str(tmp_path / "nan.parquet"), row_group_size=2000)
+        return request.getfixturevalue(f"{engine}_engine")(path), table
+
+    return load
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize(("column", "values"), [("x", X), ("x", X.astype(np.float32)), ("y", Y)])
+def test_a_nan_that_parquets_statistics_hide_is_missing(with_nan, column, values):
+    found, wanted = (
+        mw.fit_table(frame, feature="x", label="y", method="min-error", margin=0.1)
+        for frame in with_nan(column, values)
+    )
+    assert (found.rule, found.certificate) == (wanted.rule, wanted.certificate)
+    assert found.certificate.missing == 1
+
+
+@pytest.mark.parametrize("role", ["counts", "sample_weight"])
+@pytest.mark.parametrize("values", [Y + 1, 1, 0], ids=["uneven", "ones", "zeros"])
+def test_a_nan_that_parquets_statistics_hide_is_no_amount(with_nan, role, values):
+    with pytest.raises(mw.InputError, match=r"column 'n' holds (nan|a missing value)"):
+        mw.fit_table(with_nan("n", values)[0], feature="x", label="y", **{role: "n"})
+
+
+@pytest.mark.parametrize("name", ["Sepal.Length", 'a"b`c', "*", "^x$"])
+def test_a_name_is_never_read_as_a_path_or_a_pattern(lazy, engine, name):
+    frame = lazy(x=X, y=Y, z=-X)
+    if engine == "duckdb":
+        frame = frame.select('x AS "{}", y, z AS "o.p"'.format(name.replace('"', '""')))
+    elif engine == "spark":
+        frame = frame.toDF(name, "y", "o.p")
+    else:
+        names = {"x": name, "z": "o.p"}
+        frame = frame.rename(names) if engine == "polars" else frame.rename(columns=names)
+    assert mw.fit_table(frame, feature=name, label="y").rule == mw.fit(pd.Series(X, name=name), Y).rule
+
+
+@pytest.mark.parametrize("engine", ["pandas", "pyarrow", "duckdb", "dask", "spark"])
+def test_a_repeated_name_matters_only_if_it_is_used(engine, request, tmp_path):
+    table = pa.table([-X, Y, X, Y], names=["note", "note", "x", "y"])
+    if engine in ("duckdb", "spark"):
+        pq.write_table(table.select([2, 3]), path := str(tmp_path / "a.parquet"))
+        frame, columns = request.getfixturevalue(f"{engine}_engine")(path), ["-x note", "y note", "x", "y"]
+        frame = frame.select(", ".join(columns)) if engine == "duckdb" else frame.selectExpr(*columns)
+    elif engine == "dask":
+        request.getfixturevalue("dask_engine")
+        import dask.dataframe as dd
+
+        frame = dd.from_pandas(table.to_pandas(), 2)
+    else:
+        frame = table.to_pandas() if engine == "pandas" else table
+    assert mw.fit_table(frame, feature="x", label="y") == in_memory(X, Y)
+    for names in ({"feature": "note", "label": "y"}, {"feature": "x", "label": "note"}):
+        with pytest.raises(mw.InputError, match="2 columns named 'note'"):
+            mw.fit_table(frame, **names)
+    screening = mw.screen(frame, label="y")
+    assert (screening.best.rule.feature, [name for name, _ in screening.skipped]) == ("x", ["note"])
+
+
+def test_a_join_in_duckdb(duckdb_engine, tmp_path):
+    pq.write_table(pa.table({"k": np.arange(len(X)), "x": X, "y": Y}), path := str(tmp_path / "a.parquet"))
+    left, right = (duckdb_engine(path).select(f"k, {name}, 1 AS note").set_alias(name * 2) for name in "xy")
+    assert mw.fit_table(left.join(right, "k"), feature="x", label="y") == in_memory(X, Y)
 
 
 def test_duckdbs_coarse_timestamps(duckdb_engine, tmp_path):

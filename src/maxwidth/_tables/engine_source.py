@@ -36,7 +36,8 @@ _MOST_SCANS = 5
 class EngineSource:
     def __init__(self, frame: Lazy, names: dict[str, str], choose: ChooseClasses, watch: Watch = nullcontext):
         """The arguments are those of `survey`."""
-        self._frame, self.subject, self._surveyed, self._lines, surveys = survey(frame, names, choose, watch)
+        found = survey(frame, names, choose, watch)
+        self._frame, self._offset, self.subject, self._surveyed, self._lines, surveys = found
         self._watch, self._scans_left, self._spare = watch, 0, False
         self._splitting_scans = _MOST_SCANS - 1 - surveys
         # The distinct values met so far, or None once they are known to be more than a fit keeps.
@@ -116,8 +117,6 @@ class EngineSource:
     def _scan(
         self, pieces: list[Piece], keys: dict[str, nw.Expr], most: int, **more: nw.Expr
     ) -> Groups | None:
-        """Whether NaN is above every number or compares false, it lies in no piece."""
-
         def within(low: Key, high: Key) -> nw.Expr:
             return (nw.col("x") >= self._value(low)) & (nw.col("x") <= self._value(high))
 
@@ -139,11 +138,11 @@ class EngineSource:
 
     def _value(self, key: Key) -> Key:
         """A key as the engine holds it."""
-        return key + self.subject.scale.offset
+        return key + self._offset
 
     def _keys(self, groups: Groups, name: str) -> Array:
-        values, scale = plain(groups[name], name).values, self.subject.scale
-        return scale.as_keys(values - np.uint64(scale.offset) if scale.offset else values)
+        values = plain(groups[name], name).values
+        return self.subject.scale.as_keys(values - np.uint64(self._offset) if self._offset else values)
 
 
 def _covered(tally: Tally, pieces: list[Piece]) -> Array:

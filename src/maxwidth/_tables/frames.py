@@ -1,14 +1,15 @@
 """The columns of any data frame as a source of rows."""
 
+from operator import methodcaller
 from typing import Any
 
 import narwhals as nw
+from narwhals import dependencies
 
 from maxwidth._fitting.array_source import ArraySource
 from maxwidth._fitting.source import Source
 from maxwidth._tables.engine_source import EngineSource
-from maxwidth._tables.numbers import Lazy
-from maxwidth._values.errors import InputError, unknown_name
+from maxwidth._values.errors import InputError, shown, unknown_name
 from maxwidth._values.rows import ChooseClasses, read_rows
 
 _ARGUMENTS = {"x": "feature", "y": "label", "counts": "counts", "sample_weight": "sample_weight"}
@@ -18,13 +19,16 @@ class Frame:
     """A data frame in memory, or a lazy one whose rows stay in its engine."""
 
     def __init__(self, frame: Any) -> None:
-        self._table = nw.from_native(frame, pass_through=True)
+        native, names = _with_safe_names(nw.to_native(frame, pass_through=True))
+        self._table = nw.from_native(native, pass_through=True)
         if not isinstance(self._table, nw.DataFrame | nw.LazyFrame):
             raise InputError(
                 "frame must be a data frame of pandas, Polars, PyArrow, DuckDB, Dask or Spark; "
                 f"got a {type(frame).__name__}."
             )
-        self._schema = self._table.collect_schema()
+        schema = self._table.collect_schema()
+        self._names = names or schema.names()
+        self._schema = nw.Schema(zip(dict.fromkeys(self._names), schema.dtypes(), strict=True))
 
     def numeric_columns(self) -> list[Any]:
         return [name for name, dtype in self._schema.items() if dtype.is_numeric()]
@@ -40,19 +44,44 @@ class Frame:
         names = {"x": x, "y": y} | {role: name for role, name in amounts.items() if name is not None}
         for role, name in names.items():
             self.check(role, name)
+            if (times := self._names.count(name)) > 1:
+                raise InputError(
+                    f"The frame has {times} columns named {shown(name)}. Rename or drop all but one."
+                )
         if isinstance(self._table, nw.DataFrame):
             columns = {role: self._table.get_column(name) for role, name in names.items()}
             return ArraySource(read_rows(choose=choose, feature=str(x), **columns))
         places = {role: self._schema.names().index(name) for role, name in names.items()}
-        chosen = _plain(self._table, len(self._schema)).select(
-            **{role: nw.nth(place) for role, place in places.items()}
-        )
+        chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
         return EngineSource(chosen, {role: str(name) for role, name in names.items()}, choose)
 
 
-def _plain(frame: Lazy, columns: int) -> Lazy:
-    """Spark reads a dot in a name as a path, and Dask would confuse an index named "x" with the column."""
-    if frame.implementation.is_spark_like():
-        return nw.from_native(frame.to_native().toDF(*(f"column_{index}" for index in range(columns))))
-    native = frame.to_native()
-    return nw.from_native(native.reset_index(drop=True)) if hasattr(native, "npartitions") else frame
+def _with_safe_names(frame: Any) -> tuple[Any, list[Any]]:
+    """A frame with the first column of each name, and all the names that it had. Other objects pass, with none.
+
+    Narwhals refuses repeated names. DuckDB and Spark also ignore case and read a dot as a path, so their columns
+    are named by position.
+    """
+    if dependencies.is_pyarrow_table(frame):
+        return frame.select(_firsts(frame.column_names)), frame.column_names
+    if dependencies.is_duckdb_relation(frame):
+        columns = (f"#{place + 1} AS column_{place}" for place in _firsts(frame.columns))
+        # Without the star, positions would count the shared key of a join twice.
+        return frame.select("*").select(", ".join(columns)), frame.columns
+    if dependencies.is_pyspark_dataframe(frame) or dependencies.is_pyspark_connect_dataframe(frame):
+        numbered = [f"column_{place}" for place in range(len(frame.columns))]
+        return frame.toDF(*numbered).select(
+            [numbered[place] for place in _firsts(frame.columns)]
+        ), frame.columns
+    if dask := dependencies.is_dask_dataframe(frame):
+        frame = frame.reset_index(drop=True)  # Dask would confuse an index named "x" with the column
+    elif not dependencies.is_pandas_like_dataframe(frame):
+        return frame, []
+    if len(firsts := _firsts(names := list(frame.columns))) == len(names):
+        return frame, names
+    take = methodcaller("take", firsts, axis=1)
+    return frame.map_partitions(take) if dask else take(frame), names
+
+
+def _firsts(names: list[Any]) -> list[int]:
+    return sorted({name: place for place, name in reversed(list(enumerate(names)))}.values())

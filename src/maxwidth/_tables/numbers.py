@@ -45,6 +45,39 @@ def as_numbers(frame: Lazy, name: str) -> tuple[Lazy, Scale | None]:
     return ticks, Scale(f"{kind}[{unit}]", timezone and zone_name(timezone))
 
 
+def without_statistics(frame: Lazy) -> Lazy:
+    """Make DuckDB look at each float, where it would answer from a Parquet file's least and greatest values.
+
+    Those leave NaN out, so NaN would pass a range filter, and even `isnan` would be false.
+    Adding `0 * random()` changes no value, but the optimiser cannot see through it.
+    """
+    if not frame.implementation.is_duckdb():
+        return frame
+    columns = (
+        f"{name} + 0 * random() AS {name}" if dtype.is_float() else name
+        for name, dtype in frame.collect_schema().items()
+    )
+    return nw.from_native(frame.to_native().select(", ".join(columns)))
+
+
+def has_value(frame: Lazy, column: str) -> nw.Expr:
+    """Whether a row is neither null nor NaN."""
+    value = nw.col(column)
+    return (
+        ~value.is_null() & ~value.is_nan() if frame.collect_schema()[column].is_float() else ~value.is_null()
+    )
+
+
+def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
+    """Give "x" a type of 64 bits that holds every value. Also return by how much it then exceeds the keys."""
+    x, offset = nw.col("x"), scale.offset
+    if offset and frame.implementation.is_spark_like():  # which has no unsigned type, nor a literal so large
+        x, offset = x - offset // 2 - offset // 2, 0
+    return frame.with_columns(
+        x.cast(nw.Float64 if scale.is_float else nw.UInt64 if offset else nw.Int64)
+    ), offset
+
+
 def _ticks(frame: Lazy, dtype: Any) -> tuple[Lazy, str] | None:
     native, others = frame.to_native(), [name for name in frame.collect_schema() if name != "x"]
     if frame.implementation.is_duckdb():

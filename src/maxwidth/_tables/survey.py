@@ -7,7 +7,7 @@ import narwhals as nw
 import numpy as np
 
 from maxwidth._tables.grouping import Groups, amounts, collected, ends, grouped
-from maxwidth._tables.numbers import Lazy, as_numbers
+from maxwidth._tables.numbers import Lazy, as_64_bits, as_numbers, has_value, without_statistics
 from maxwidth._tables.watch import Watch
 from maxwidth._values.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._values.errors import InputError, shown
@@ -32,12 +32,13 @@ _TAME_WEIGHT = 2.0**100
 
 
 class Survey(NamedTuple):
-    """`frame` has the labelled rows, with "x" in the type of the scale and "positive" as 0 or 1.
+    """`frame` has the rows with a value and a label, with "positive" as 0 or 1 and "x" as the key plus `offset`.
 
     `lines` is how many rows it has, each counted once, and `scans` how many this took.
     """
 
     frame: Lazy
+    offset: int
     subject: Subject
     tally: Tally
     lines: int
@@ -46,7 +47,7 @@ class Survey(NamedTuple):
 
 def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, watch: Watch) -> Survey:
     """`frame` has the columns "x" and "y", and perhaps "counts" and "sample_weight". `names` are the user's."""
-    frame, timed = as_numbers(frame, names["x"])
+    frame, timed = as_numbers(without_statistics(frame), names["x"])
     frame, groups, scans = _checked_bands(frame, names, watch)
     values = _read_ends(groups, timed)
     labels, (rows, *weights) = read_labels(groups["y"]), amounts(groups)
@@ -65,13 +66,11 @@ def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, watch: Wat
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
     y, lines = nw.col("y"), groups["lines"].to_numpy() if "counts" in names else rows
-    if not labels.complete:
-        frame = frame.filter(~y.is_null() & ~y.is_nan() if groups["y"].dtype.is_float() else ~y.is_null())
+    for column, complete in (("x", measured.all()), ("y", labels.complete)):
+        frame = frame if complete else frame.filter(has_value(frame, column))
     is_positive = y == labels.found[labels.codes[positive][0]] if positive.any() else y.is_null()
-    number = nw.Float64 if values.scale.is_float else nw.UInt64 if values.scale.offset else nw.Int64
-    frame = frame.filter(~nw.col("x").is_null()) if not measured.all() else frame
-    frame = frame.with_columns(nw.col("x").cast(number), positive=is_positive.cast(nw.Int32))
-    return Survey(frame, subject, tally, int(lines[used].sum()), scans)
+    frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
+    return Survey(frame, offset, subject, tally, int(lines[used].sum()), scans)
 
 
 def _checked_bands(frame: Lazy, names: dict[str, str], watch: Watch) -> tuple[Lazy, Groups, int]:
@@ -81,7 +80,7 @@ def _checked_bands(frame: Lazy, names: dict[str, str], watch: Watch) -> tuple[La
         if not ((dtype := frame.collect_schema()[role]).is_numeric() or dtype == nw.Boolean):
             raise bad_amount(role, f"column {shown(names[role])} has the type {dtype}")
         frame = frame.with_columns(nw.col(role).cast(nw.Float64).fill_null(-math.inf))
-        frame = frame.filter(nw.col(role) != 0).with_columns(
+        frame = frame.filter((nw.col(role) != 0) | ~has_value(frame, role)).with_columns(
             _is_bad(role).cast(nw.Int32).alias(f"is_bad_{role}")
         )
         more[f"bad_{role}"] = nw.col(f"is_bad_{role}").max()
