@@ -30,6 +30,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         second = self.decision_function(X) > 0
         return self.classes_[second.astype(int)]
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "rule_")
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
@@ -39,6 +42,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _read_classes(self, y: Array) -> Classes:
+        """This drops any earlier rule, so that a fit that fails cannot leave it beside the new classes."""
+        self.__dict__.pop("rule_", None)
         if not len(y):
             raise InputError("There are no rows.")
         check_classification_targets(y)

@@ -83,19 +83,18 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         self.min_sensitivity, self.min_specificity = min_sensitivity, min_specificity
 
     def fit(self, X: Any, y: Any) -> Self:
+        for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
+            delattr(self, name)
+        self._fitted_response = choice("response_method", self.response_method, ("auto", *_RESPONSES))
         options = read_options(False, direction="higher", **self._fit_options("holdout"))
         y = column_or_1d(y, warn=True)
         assert_all_finite(y, input_name="y")
         X, y = indexable(X, y)
         classes = self._read_classes(y)
         if isinstance(self.estimator, FrozenEstimator):
-            self.estimator_ = self.estimator
-            known = self.estimator_.classes_
-            if len(known) != 2 or not np.isin(self.classes_, known).all():
-                raise InputError(
-                    f"The model's classes are {listed(known)}, but y has {listed(self.classes_)}."
-                )
-            classes = self._read_classes(known)
+            # A wrapper of its own, since set_params can put another model into the caller's.
+            self.estimator_ = FrozenEstimator(self.estimator.estimator)
+            classes = self._read_classes(self._frozen_classes())
         else:
             held, train = self._split(y)
             self.estimator_ = clone(self._model()).fit(_safe_indexing(X, train), y[train])
@@ -103,7 +102,7 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
-        rows = read_rows(self._values(X), y, lambda _: classes, feature="score")
+        rows = read_rows(self._scores(X, classes.positive), y, lambda _: classes, feature="score")
         try:
             self._keep(fit_source(ArraySource(rows), options))
         except InputError as error:
@@ -123,6 +122,20 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         tags.input_tags.sparse, tags.input_tags.allow_nan = inner.sparse, inner.allow_nan
         return tags
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Older pickles have only the parameter."""
+        super().__setstate__({"_fitted_response": state["response_method"]} | state)
+
+    def _frozen_classes(self) -> Array:
+        if (known := getattr(self.estimator_, "classes_", None)) is None:
+            raise InputError(
+                f"The frozen {type(self.estimator_.estimator).__name__} has no classes_, so it is not known which "
+                "class its scores favour. Freeze a fitted classifier, or pass the scores to maxwidth.fit."
+            )
+        if len(known) != 2 or np.ndim(known[0]) or not np.isin(self.classes_, known).all():
+            raise InputError(f"The model's classes are {listed(known)}, but y has {listed(self.classes_)}.")
+        return known
+
     def _model(self) -> Any:
         return LogisticRegression() if self.estimator is None else self.estimator
 
@@ -138,12 +151,15 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         raise InputError(f"holdout={self.holdout} of {len(y):,} rows leaves the model without both classes.")
 
     def _values(self, X: Any) -> Array:
-        """The score of the positive class."""
         check_is_fitted(self)
-        method = choice("response_method", self.response_method, ("auto", *_RESPONSES))
+        return self._scores(X, self.rule_.labels[1])
+
+    def _scores(self, X: Any, positive: Any) -> Array:
+        """The score of the positive class. It reads no parameter, since those may have changed since `fit`."""
+        method = self._fitted_response
         found = [name for name in _RESPONSES if method in ("auto", name) and hasattr(self.estimator_, name)]
         if not found:
             raise InputError(f"The model has no {' or '.join(_RESPONSES) if method == 'auto' else method}.")
         scores = getattr(self.estimator_, found[0])(X)
-        second = self.pos_label is None or self.pos_label == self.classes_[1]
+        second = bool(positive == self.classes_[1])
         return scores[:, int(second)] if scores.ndim == 2 else scores if second else -scores
