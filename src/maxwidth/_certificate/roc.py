@@ -20,7 +20,8 @@ class Auc:
         The area on these rows, when positives lie in `direction`: "higher" or "lower".
     interval
         DeLong's two-sided interval at the certificate's confidence. It is a normal approximation and no
-        guarantee. It is None with weights, or with fewer than two rows in a class.
+        guarantee. It is None with weights, with fewer than two rows in a class, and where DeLong's variance is 0
+        and so says nothing of the uncertainty: when the classes do not overlap, or all the values are tied.
     coarse
         Whether it comes from cells of several values, inside which all rows count as tied. The interval is
         then wider by the most that their true order could change.
@@ -53,7 +54,7 @@ def area_under_curve(tally: Tally, direction: str | None, confidence: float) -> 
         variance += (rows[:, 0] * (1 - below[:, 1] - area) ** 2).sum() / (negatives * (negatives - 1))
         reach = float(-ndtri((1 - confidence) / 2) * np.sqrt(variance))
         reach += float(rows[tally.coarse].prod(axis=1).sum()) / (2 * negatives * positives)
-        interval = max(0.0, value - reach), min(1.0, value + reach)
+        interval = (max(0.0, value - reach), min(1.0, value + reach)) if variance else None
     return Auc(value, interval, direction, not tally.exact)
 
 
