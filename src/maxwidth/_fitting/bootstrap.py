@@ -98,6 +98,9 @@ class Stability:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Stability) and (self.rule, self.to_dict()) == (other.rule, other.to_dict())
 
+    def __hash__(self) -> int:
+        return hash(self.rule)
+
     def __str__(self) -> str:
         from maxwidth._presentation.studies_text import stability_text
 

@@ -26,7 +26,7 @@ from maxwidth._values.tally import Tally
 UNDECIDED = "retest"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GreyZone:
     """Two cuts whose guarantees hold together. Values in low < x <= high are undecided.
 
@@ -94,6 +94,9 @@ class GreyZone:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, GreyZone) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.rule_out, self.rule_in))
 
     def __str__(self) -> str:
         from maxwidth._presentation.studies_text import grey_zone_text
