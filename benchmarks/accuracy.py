@@ -21,7 +21,7 @@ def class_weights(y, objective):
 
 
 def best_cut(x, y, objective, higher=None):
-    """The cut with the least loss on the sample, as cutpointr gives by default. Tied cuts give their median."""
+    """The midpoint and the direction with the least loss on the sample. Of tied cuts, the middle one is taken."""
     values, cell = np.unique(x, return_inverse=True)
     weights = class_weights(y, objective)
     lead = np.append(0, np.cumsum(np.bincount(cell, weights * (2 * y - 1))))
