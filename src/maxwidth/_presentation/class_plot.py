@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from maxwidth._fitting.grey_zone import GreyZone
 from maxwidth._fitting.result import Fit
+from maxwidth._presentation.bars import MOST_BARS, bar_edges
 from maxwidth._presentation.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
 from maxwidth._presentation.rule_text import positive_stretches
 from maxwidth._values.compiled import Array
@@ -19,10 +20,11 @@ from maxwidth._values.scale import zone
 from maxwidth._values.tally import Tally
 
 _SIZE = (8, 4)
-_MOST_BARS = 60
 _MOST_CUTS_DRAWN = 200
 # The share of the rows at each end that may be left out, so that a wild value does not squash the rest.
 _TAIL = 0.005
+# Over a wider range, matplotlib's ticks on a log scale can overflow.
+_WIDEST_LOG = 1e100
 
 
 def plot_classes(result: Fit, ax: Axes | None) -> Axes:
@@ -61,21 +63,23 @@ def plot_grey_zone(grey: GreyZone, ax: Axes | None) -> Axes:
 def _draw_classes(
     ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, cuts: Array, title: str
 ) -> list[tuple[Any, str]]:
-    """Positives above the axis and negatives below it, each as a share of its class."""
+    """Positives above the axis and negatives below it, and each bar the share of its class that lies in it."""
     values, rows = _spread(tally, ruler)
     inside = _choose_axis(ax, values, rows, cuts, ruler)
     beyond = tally.rows - round(rows[inside].sum())
-    transform = ax.xaxis.get_transform()
-    edges, heights = _bars(transform.transform(values[inside]), rows[inside])
-    edges = transform.inverted().transform(edges)
+    values, rows, transform = values[inside], rows[inside], ax.xaxis.get_transform()
+    edges = transform.inverted().transform(bar_edges(transform.transform(values), rows))
+    bar = np.searchsorted(edges[1:-1], values, side="right")
+    ax.set_xlim(min(edges[0], cuts.min(initial=np.inf)), max(edges[-1], cuts.max(initial=-np.inf)))
 
     entries: list[tuple[Any, str]] = []
     for side, colour in ((1, POSITIVE), (0, NEGATIVE)):
-        shares = (2 * side - 1) * heights[:, side] / max(tally.class_rows[side], 1)
+        shares = (
+            (2 * side - 1) * np.bincount(bar, rows[:, side], len(edges) - 1) / max(tally.class_rows[side], 1)
+        )
         bars = ax.stairs(shares, edges, fill=True, color=colour, alpha=0.8)
         entries.append((bars, f"{rule.labels[side]} ({counted(tally.class_rows[side], 'row')})"))
     ax.axhline(0, color=INK, linewidth=0.6)
-    ax.set_xlim(min(edges[0], cuts.min(initial=np.inf)), max(edges[-1], cuts.max(initial=-np.inf)))
     ax.yaxis.set_major_formatter(lambda share, _: f"{abs(share) * 100:.3g}%")
     name = ruler.name + ("" if ax.get_xscale() == "linear" else ", on a log scale")
     label(
@@ -116,7 +120,7 @@ def _choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler
         timezone = zone(ruler.scale.timezone or "UTC")
         locator = dates.AutoDateLocator(tz=timezone)
         ax.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator, tz=timezone))
-    elif len(values) > _MOST_BARS and 0 < 5 * (quantile(0.75) - low) < high - low:
+    elif len(values) > MOST_BARS and 0 < 5 * (quantile(0.75) - low) < high - low < _WIDEST_LOG:
         if values[0] > 0:
             ax.set_xscale("log")
         else:
@@ -128,27 +132,3 @@ def _choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler
             major_formatter=ticker.StrMethodFormatter("{x:,g}"), minor_formatter=ticker.NullFormatter()
         )
     return inside
-
-
-def _bars(places: Array, rows: Array) -> tuple[Array, Array]:
-    """Edges and heights. Edges lie midway between values, or rounded data would draw a false comb."""
-    gaps = np.diff(places)
-    half = float(np.median(gaps)) / 2 if gaps.any() else max(abs(float(places[0])) / 100, 0.5)
-    if (
-        len(places) <= _MOST_BARS
-        and len(places) * 4 * half > places[-1] - places[0]
-        and gaps.min(initial=np.inf) > half
-    ):
-        reach = 0.4 * gaps.min(initial=2 * half)  # one bar for each value, with space between
-        heights = np.zeros((2 * len(places) - 1, 2))
-        heights[::2] = rows
-        return np.column_stack([places - reach, places + reach]).ravel(), heights
-    bars = int(np.clip(1.5 * np.sqrt(rows.sum()), 8, _MOST_BARS))
-    even = np.linspace(places[0] - half, places[-1] + half, bars + 1)
-    step, after = even[1] - even[0], np.clip(np.searchsorted(places, even[1:-1]), 1, len(places) - 1)
-    between = places[after - 1] / 2 + places[after] / 2
-    tied = rows.sum() > 3 * len(places)
-    inner = np.where(np.abs(between - even[1:-1]) <= (3 * step if tied else 0), between, even[1:-1])
-    edges = np.unique([even[0], *inner, even[-1]])
-    heights = np.column_stack([np.histogram(places, edges, weights=rows[:, side])[0] for side in (0, 1)])
-    return edges, heights * (step / np.diff(edges))[:, None]
