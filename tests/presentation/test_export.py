@@ -118,9 +118,11 @@ def test_times_as_text_in_sqlite():
 
 
 def in_excel(formula, cell):
-    """Excel's IF, ISNUMBER and text literals are near enough to Python's to be run as Python."""
+    """Excel's functions and text literals are near enough to Python's to be run as Python."""
     code = re.sub(r'"((?:[^"]|"")*)"', lambda text: repr(text[1].replace('""', '"')), formula[1:])
-    functions = {"IF": lambda test, yes, no: yes if test else no, "ISNUMBER": math.isfinite, "ROUND": round}
+    functions = {"IF": lambda test, yes, no: yes if test else no, "ROUND": round}
+    functions |= {"OR": lambda *tests: any(tests), "ISLOGICAL": lambda value: isinstance(value, bool)}
+    functions |= {"ISNUMBER": lambda value: not isinstance(value, bool) and math.isfinite(value)}
     return eval(code, functions | {"A2": cell, "TRUE": True, "FALSE": False})
 
 
@@ -148,6 +150,38 @@ def test_a_biomarker_is_not_taken_for_a_cell():
     assert "[@[CA125]]" in mw.Rule([1], False, feature="CA125").export("excel", column="CA125")
     assert "[@[B12]]" in mw.Rule([1], False).export("excel", column="@B12")
     assert "ISNUMBER(Sheet1!B2)" in mw.Rule([1], False).export("excel", column="Sheet1!B2")
+
+
+@pytest.mark.parametrize(
+    ("column", "feature", "reference"),
+    [
+        ("b2", None, "B2"),
+        ("$xfd$1048576", None, "$XFD$1048576"),
+        ("'My Sheet'!B2", None, "'My Sheet'!B2"),
+        ("'Bob''s (new)!'!b$2", None, "'Bob''s (new)!'!B$2"),
+        ("[lab.xlsx]Größe.1!b2", None, "[lab.xlsx]Größe.1!B2"),
+        ("Bob's Sheet!B2", None, "'Bob''s Sheet'!B2"),
+        ("2024!B2", None, "'2024'!B2"),
+        ("Q1!B2", None, "'Q1'!B2"),
+        ("'a'!A1&'b'!B2", None, "'''a''!A1&''b'''!B2"),
+        (None, "A2", "A2"),
+        ("il6", "il6", "[@[il6]]"),
+        ("ca125", "CA125", "[@[ca125]]"),
+        ("@il6", None, "[@[il6]]"),
+        ("xfe1", None, "[@[xfe1]]"),
+        ("A1048577", None, "[@[A1048577]]"),
+        ("!B2", None, "[@[!B2]]"),
+    ],
+)
+def test_excel_tells_cells_from_columns(column, feature, reference):
+    formula = mw.Rule([5], False, feature=feature).export("excel", column=column)
+    assert formula == f'=IF(ISNUMBER({reference}),IF({reference}<=5,0,1),"")'
+
+
+def test_booleans_in_excel_and_python():
+    rule = mw.Rule([0.5], False, labels=("no", "yes"))
+    assert [in_excel(rule.export("excel"), cell) for cell in (False, True)] == ["no", "yes"]
+    assert in_python(rule, [False, np.True_]) == ["no", "yes"]
 
 
 @pytest.mark.parametrize("dialect", [None, "sqlite"])

@@ -18,7 +18,7 @@ def export(rule: Rule, language: str, column: str | None, dialect: str | None) -
     if dialect is not None:
         raise InputError(f"dialect is for 'sql' only; got it with {language!r}.")
     return (
-        excel_formula(rule, column or "A2")
+        excel_formula(rule, column)
         if language == "excel"
         else python_function(rule, column or rule.feature or "x")
     )
