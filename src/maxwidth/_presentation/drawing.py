@@ -1,11 +1,13 @@
 """What the plots share: colours, and a way to draw any scale."""
 
 import textwrap
+import unicodedata
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from maxwidth._presentation.lettering import lettered
 from maxwidth._values.compiled import Array
 from maxwidth._values.durations import NANOSECONDS, SPELLINGS
 from maxwidth._values.scale import Scale
@@ -28,10 +30,13 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
 
 def label(ax: Axes, title: str, x: str, y: str, tally: Tally) -> None:
     """Users' names are plain text: a dollar sign starts no formula."""
-    ax.set_title(
-        textwrap.fill(title, 75, max_lines=2, placeholder=" ..."), loc="left", fontsize=11, parse_math=False
-    )
-    ax.set_xlabel(x if tally.exact else f"{x}\n(drawn from {len(tally):,} coarse cells)", parse_math=False)
+    title, families = lettered(title)
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in title)
+    title = textwrap.fill(title, 75 * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
+    ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
+    x, families = lettered(x)
+    x += "" if tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
+    ax.set_xlabel(x, fontfamily=families, parse_math=False)
     ax.set_ylabel(y)
 
 
@@ -40,7 +45,8 @@ def legend(ax: Axes, entries: list[tuple[Any, str]], **options: Any) -> None:
         [handle for handle, _ in entries], [" "] * len(entries), fontsize=9, framealpha=0.85, **options
     )
     for text, (_, name) in zip(shown.get_texts(), entries, strict=True):
-        text.set(text=name, parse_math=False)
+        drawn, families = lettered(name)
+        text.set(text=drawn, fontfamily=families, parse_math=False)
 
 
 def duration_unit(nanoseconds: float) -> tuple[int, str]:

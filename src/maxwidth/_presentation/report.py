@@ -3,16 +3,21 @@
 import base64
 import io
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, BinaryIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from maxwidth._fitting.result import Fit
 from maxwidth._presentation import summary
+from maxwidth._presentation.lettering import lettered, printable, svg_with_text
 from maxwidth._presentation.methods import methods_text
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("maxwidth._presentation"), autoescape=True, undefined=StrictUndefined
+    loader=PackageLoader("maxwidth._presentation"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: printable(value, keep="\n\t") if type(value) is str else value,
 )
 
 
@@ -22,8 +27,10 @@ def summary_html(result: Fit) -> str:
 
 def report(result: Fit, sections: Sequence[tuple[str, str]] = ()) -> str:
     """`sections` are further headings, each with plain text."""
+    names = printable(" ".join(map(str, (result.rule.feature, *result.rule.labels))))
     plots = {
-        "classes": _image(result.plot, (9, 4)),
+        # Where no font here has the names, the reader's browser may have one.
+        "classes": _image(result.plot, (9, 4), "png" if lettered(names)[0] == names else "svg"),
         "roc": _image(result.plot_roc, (4.5, 4.2)),
         "width": _image(result.plot_width, (4.5, 4.2)),
     }
@@ -39,8 +46,9 @@ def save_plot(
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=size, layout="constrained")
-    draw(figure.subplots())
-    figure.savefig(file, format=kind, dpi=150)
+    with svg_with_text() if kind == "svg" else nullcontext():
+        draw(figure.subplots())
+        figure.savefig(file, format=kind, dpi=150)
 
 
 def _summary(result: Fit) -> dict[str, Any]:
@@ -54,7 +62,7 @@ def _summary(result: Fit) -> dict[str, Any]:
     }
 
 
-def _image(draw: Callable[[Any], Any], size: tuple[float, float]) -> str:
+def _image(draw: Callable[[Any], Any], size: tuple[float, float], kind: str = "png") -> str:
     picture = io.BytesIO()
-    save_plot(draw, picture, "png", size)
-    return base64.b64encode(picture.getvalue()).decode()
+    save_plot(draw, picture, kind, size)
+    return f"data:image/{'svg+xml' if kind == 'svg' else kind};base64,{base64.b64encode(picture.getvalue()).decode()}"
