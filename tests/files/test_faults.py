@@ -19,7 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
-from maxwidth._files import delimited, layout, workbook
+from maxwidth._files import decoding, dialects, layout, sheet_xml
 from maxwidth._files.opening import open_table
 from maxwidth._files.reading import Reading
 from maxwidth._files.scratch import scratch_files
@@ -49,16 +49,17 @@ def test_a_damaged_file_is_named(cli, content, message):
 
 
 def test_limits_are_stated(cli, monkeypatch):
-    Path("a").write_bytes(b"x,y\n" + b"1,0\n" * 300 + b"1" * (delimited.LONGEST_LINE + 1) + b",1\n")
+    Path("a").write_bytes(b"x,y\n" + b"1,0\n" * 300 + b"1" * (decoding.LONGEST_LINE + 1) + b",1\n")
     assert "longer than 16,777,216 characters" in cli(FIT).error
     Path("a").write_text("x,y" + ",z" * layout.MOST_COLUMNS)
     assert "at most 100,000 can be read" in cli(FIT).error
     assert "to 10,000" in cli(f"{FIT} --max-cuts 10001").error
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1000000"] = "x", 1
+    for place in range(1, 8000):
+        book.active.cell(place, place, 1)
     book.save("a")
-    assert "row 1,000,000 and column XFD" in cli(FIT).error
-    monkeypatch.setattr(workbook, "MOST_UNPACKED", 2**20)
+    assert "cells in 7,999 rows and 7,999 columns" in cli(FIT).error
+    monkeypatch.setattr(sheet_xml, "MOST_UNPACKED", 2**20)
     with zipfile.ZipFile("a", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     assert "unpacks to 2 MiB" in cli(FIT).error
@@ -68,7 +69,8 @@ def opened(content):
     with scratch_files() as scratch:
         (path := scratch()).write_bytes(content)
         table = open_table([str(path)], Reading(), ["x", "y"], scratch)
-        return table.names, [[cell or "" for cell in row] for row in table.frame.drop("row").collect().rows()]
+        rows = {row: [cell or "" for cell in cells] for row, *cells in table.frame.collect().rows()}
+        return table.names, rows, {line.row for line in table.skipped}
 
 
 @given(
@@ -76,16 +78,16 @@ def opened(content):
 )
 def test_any_bytes_give_a_table_or_an_input_error(content):
     try:
-        names, rows = opened(content)
+        names, rows, _ = opened(content)
     except mw.InputError:
         return
     assert names
-    assert all(len(row) >= len(names) for row in rows)
+    assert all(len(row) >= len(names) for row in rows.values())
 
 
 @given(
     st.lists(st.lists(st.text('a1 ,;|\t"\r\n', max_size=4), min_size=3, max_size=3), max_size=4),
-    st.sampled_from(layout.SEPARATORS),
+    st.sampled_from(dialects.SEPARATORS),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.sampled_from([[], [["A title"], []]]),
 )
@@ -96,7 +98,12 @@ def test_what_a_csv_writer_wrote_is_read_back(rows, separator, end, title):
         return text.getvalue().removesuffix("\r\n") + end
 
     content = "".join(map(line, [*title, ["x", "y", "note"], *rows])).encode()
-    assert opened(content) == (["x", "y", "note"], [row for row in rows if "".join(row).strip()])
+    names, read, named = opened(content)
+    written = {number: row for number, row in enumerate(rows, len(title) + 2) if "".join(row).strip()}
+    assert (names, read) == (
+        ["x", "y", "note"],
+        {number: written[number] for number in written.keys() - named},
+    )
 
 
 JSON = st.recursive(
@@ -141,6 +148,7 @@ def test_a_closed_pipe_ends_in_silence(predicting):
         assert process.stdout.readline() == b"x,prediction,width\n"
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 0
 
 
 @posix

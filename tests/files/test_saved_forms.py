@@ -102,6 +102,12 @@ FORMS = {
     "workbook of text": workbook(data=rows(german)),
     "workbook of both": workbook(data=[*NATIVE[:9], *rows(german)[9:]]),
 }
+LEFT_OUT = {
+    "title": ["Rows 1, 2 are titles, and were left out: 'Study 5\" pipes', 'Column level'."],
+    "padded title": ["Row 1 is a title, and was left out: 'Results'."],
+    "empty rows": ["3 empty rows among the data were left out."],
+    "workbook": ["Row 1 is a title, and was left out: 'Title'."],
+}
 
 
 @pytest.mark.parametrize(("feature", "values"), [("level", LEVELS), ("taken", DAYS)])
@@ -109,6 +115,7 @@ FORMS = {
 def test_every_form_gives_the_result_of_the_values_themselves(cli, form, feature, values):
     Path("d[1].dat").write_bytes(FORMS[form])
     expected = mw.fit(pl.Series(feature, values), LABELS, pos_label="très ill").to_dict()
+    expected["notices"][:0] = LEFT_OUT.get(form, [])
     assert cli(f"fit d[1].dat --feature {feature.upper()} {FIT}", "Très Ill").json == expected
 
 

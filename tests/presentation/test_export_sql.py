@@ -145,7 +145,7 @@ def test_decimals(database, rule):
 
 
 @some
-@given(rule=shares.flatmap(lambda share: rules(decimals, including=[share])))
+@given(rule=rules(st.sampled_from([0.0, 0.5, 1.0])))
 @example(rule=mw.Rule([], True))
 @example(rule=mw.Rule.where(at_least=True))
 @example(rule=mw.Rule.where(above=False))

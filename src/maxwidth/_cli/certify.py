@@ -1,8 +1,11 @@
 """`maxwidth certify`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+from maxwidth._certificate.figures import Terms
 from maxwidth._cli import flags
 from maxwidth._cli.flags import COLUMNS, GUARANTEE, flag
 from maxwidth._cli.output import json_text
@@ -48,7 +51,11 @@ def certify(
     decimal: flags.Decimal = None,
     dates: flags.Dates = None,
 ) -> None:
-    """Give the guarantee for a saved rule, or for a limit that you already have."""
+    """Give the guarantee for a saved rule, or for a limit that you already have.
+
+    Unless the rows are held out, the limits allow for the cuts having been chosen on them, and for the columns that
+    a saved screening tried. They do not allow for any other search over columns.
+    """
     terms = read_terms(confidence, flags.number_or_text(margin), prevalence, held_out)
     given = {"above": above, "at_least": at_least, "below": below, "at_most": at_most}
     limits = {name: text for name, text in given.items() if text is not None}
@@ -57,21 +64,36 @@ def certify(
             "Give either --rule, or limits such as --at-least 126; one of the two, and not both."
         )
     if rule_file:
-        rule = flags.load_rule(rule_file)
+        saved = flags.load_saved(rule_file)
     else:
-        rule = Rule.where(
-            **{name: flags.typed_value(name, text) for name, text in limits.items()}, outside=outside
-        )
-    feature = flags.feature_for(rule, feature)
+        typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
+        saved = flags.Saved(Rule.where(**typed, outside=outside))
+    rule, feature = saved.rule, flags.feature_for(saved.rule, feature)
+    terms = terms if held_out else replace(terms, searches=saved.columns)
     reading = Reading(sheet, encoding, header_row, decimal, dates, tuple(missing or ()))
     with scratch_files() as scratch:
         table = open_table(find_files(files), reading, [label, feature], scratch, passes())
         rows = FileRows(
-            table, Roles(label, positive, counts, sample_weight), scratch, rule.labels if rule_file else None
+            table,
+            Roles(label, positive or (), counts, sample_weight),
+            scratch,
+            rule.labels if rule_file else None,
         )
         result = rows.judge(feature, rule, terms)
+    result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms)))
     print(
         json_text({name: part for name, part in result.to_dict().items() if name != "method"})
         if as_json
         else result
     )
+
+
+def _saved_notices(saved: flags.Saved, terms: Terms) -> Iterator[str]:
+    if saved.margin and not terms.margin:
+        flag = "--margin " + str(saved.margin).replace(" ", "")
+        yield f"The rule was saved with a margin of {saved.margin}, and these limits have none. To keep it, say {flag}."
+    if terms.searches > 1:
+        yield (
+            f"The limits also allow for picking this column out of {terms.searches:,}, as the saved rule was. "
+            "If these rows played no part in that, say --held-out."
+        )

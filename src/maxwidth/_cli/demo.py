@@ -8,6 +8,7 @@ import polars as pl
 import maxwidth
 from maxwidth._cli import flags
 from maxwidth._cli.output import replacing, show, tell
+from maxwidth._values.errors import InputError
 
 
 def demo(
@@ -24,8 +25,13 @@ def demo(
     frame = pl.DataFrame(data.data, [name.replace(" ", "_") for name in data.feature_names], orient="row")
     frame = frame.with_columns(diagnosis=data.target_names[data.target])
     if write:
+        content = frame.write_csv().encode()
+        if write.is_file() and (write.stat().st_size != len(content) or write.read_bytes() != content):
+            raise InputError(
+                f"{write} exists already, and would be overwritten. Choose another name, or delete it."
+            )
         with replacing(write) as file:
-            frame.write_csv(file)
+            file.write(content)
     show(maxwidth.fit(frame["worst_perimeter"], frame["diagnosis"], pos_label="malignant"), as_json)
     tell(
         f"\nThe same from a file{'' if write else ', after maxwidth demo --write cancer.csv'}:\n"

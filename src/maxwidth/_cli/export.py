@@ -1,11 +1,15 @@
 """`maxwidth export`."""
 
+import sys
 from typing import Annotated
 
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
+from maxwidth._cli.output import tell
+from maxwidth._files.cells import PER_CENT
 from maxwidth._presentation.export import LANGUAGES
 from maxwidth._presentation.export_sql import DIALECTS
+from maxwidth._values.errors import printable
 
 
 def export(
@@ -17,4 +21,8 @@ def export(
     dialect: Annotated[str | None, flag(f"For SQL: {', '.join(DIALECTS)}.", None, "NAME")] = None,
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
-    print(flags.load_rule(rule_file).export(to, column=column, dialect=dialect).rstrip())
+    saved = flags.load_saved(rule_file)
+    code = saved.rule.export(to, column=column, dialect=dialect).rstrip()
+    if to == "excel" and PER_CENT in saved.notices:
+        tell(f"Note: {PER_CENT}")
+    print(printable(code, keep="\n") if sys.stdout.isatty() else code)

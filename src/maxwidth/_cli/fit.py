@@ -1,19 +1,20 @@
 """`maxwidth fit`: its flags."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from maxwidth._cli import flags
 from maxwidth._cli.fit_job import Extras, Outputs, run_fit
 from maxwidth._cli.flags import COLUMNS, GUARANTEE, OUTPUT, flag
-from maxwidth._cli.output import check_outputs
+from maxwidth._cli.output import check_outputs, tell
 from maxwidth._cli.progress import passes
 from maxwidth._files.opening import open_table
 from maxwidth._files.paths import find_files
 from maxwidth._files.reading import Reading
 from maxwidth._files.rows import FileRows, Roles
 from maxwidth._files.scratch import scratch_files
-from maxwidth._fitting.options import METHODS, OBJECTIVES, read_options
+from maxwidth._fitting.options import METHODS, OBJECTIVES, read_margins
 from maxwidth._learners.problem import DIRECTIONS
 
 _RULE, _TARGETS, _MORE = "Rule", "Guaranteed targets", "Further questions"
@@ -23,8 +24,12 @@ def fit(
     files: flags.Files,
     label: flags.Label,
     feature: Annotated[
-        str | None,
-        flag("The column of measurements. Without it, every numeric column is ranked.", COLUMNS, "COL"),
+        list[str] | None,
+        flag(
+            "The column of measurements. Several are ranked; without it, every numeric column is.",
+            COLUMNS,
+            "COL",
+        ),
     ] = None,
     positive: flags.Positive = None,
     counts: flags.Counts = None,
@@ -50,7 +55,10 @@ def fit(
         bool,
         flag("Give the first two targets a cut each, and retest between.", _TARGETS, None, "--grey-zone"),
     ] = False,
-    margin: flags.Margin = "0",
+    margin: Annotated[
+        list[str] | None,
+        flag(f"{flags.MARGIN_HELP} COL=X is for one column, and may be repeated.", GUARANTEE, "X"),
+    ] = None,
     confidence: flags.Confidence = 0.95,
     prevalence: flags.Prevalence = None,
     holdout: Annotated[
@@ -82,13 +90,12 @@ def fit(
     dates: flags.Dates = None,
 ) -> None:
     """Learn a cut-off or a range from a file, with a guarantee that allows for the search."""
-    options = read_options(
-        sample_weight is not None,
+    given = dict(  # noqa: C408
         method=method,
         max_cuts=max_cuts,
         direction=direction,
         objective=objective,
-        margin=flags.number_or_text(margin),
+        margin=_margins(margin or ()),
         confidence=confidence,
         cost_ratio=cost_ratio,
         prevalence=prevalence,
@@ -100,19 +107,27 @@ def fit(
         seed=seed,
         domain=domain and [flags.typed_value("domain", end) for end in domain],
     )
+    options, margins = read_margins(sample_weight is not None, given)
     reading = Reading(sheet, encoding, header_row, decimal, dates, tuple(missing or ()))
     files = find_files(files)
     check_outputs(files, save, plot, report)
     extras = Extras(grey_zone, by, 1000 if stability and repeats is None else repeats)
     outputs = Outputs(save, plot, report, as_json)
     with scratch_files() as scratch:
-        table = open_table(
-            files, reading, [name for name in (label, feature, counts, by) if name], scratch, passes()
-        )
-        run_fit(
-            FileRows(table, Roles(label, positive, counts, sample_weight), scratch),
-            feature,
-            options,
-            extras,
-            outputs,
-        )
+        features = feature or []
+        wanted = [name for name in (label, *features, counts, sample_weight, by) if name]
+        table = open_table(files, reading, wanted, scratch, passes())
+        rows = FileRows(table, Roles(label, positive or (), counts, sample_weight), scratch)
+        run_fit(rows, features, margins, options, extras, outputs)
+
+
+def _margins(typed: Sequence[str]) -> dict[str | None, Any]:
+    """By column, and under None the one for all the others."""
+    margins: dict[str | None, Any] = {}
+    for column, _, amount in (text.rpartition("=") for text in typed):
+        if (column or None) in margins:
+            tell(
+                f"Note: --margin was given twice{column and f' for {column}'}. Only the last value, {amount}, is used."
+            )
+        margins[column or None] = flags.number_or_text(amount)
+    return margins

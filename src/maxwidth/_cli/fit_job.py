@@ -1,5 +1,6 @@
 """`maxwidth fit`: what it does with its flags."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -7,16 +8,18 @@ from typing import Any, NamedTuple
 
 from maxwidth._cli.output import json_text, replacing, save_text, show
 from maxwidth._cli.progress import progress_bar
+from maxwidth._files.cells import PER_CENT
 from maxwidth._files.rows import FileRows
 from maxwidth._fitting.bootstrap import bootstrap
 from maxwidth._fitting.grey_zone import grey_zone_of
 from maxwidth._fitting.groups import fit_groups
 from maxwidth._fitting.options import Options
 from maxwidth._fitting.result import Fit
-from maxwidth._fitting.screening import screen_columns
+from maxwidth._fitting.screening import Candidates, screen_columns
 from maxwidth._presentation.layout import blocks
 from maxwidth._presentation.studies_text import groups_text, ranking_text, stability_text
-from maxwidth._values.errors import InputError, choice
+from maxwidth._values.errors import InputError, choice, listed, shown
+from maxwidth._values.margin import Margin
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
@@ -45,14 +48,30 @@ class _Section(NamedTuple):
     data: dict[str, Any]
 
 
-def run_fit(rows: FileRows, feature: str | None, options: Options, extras: Extras, outputs: Outputs) -> None:
+def run_fit(
+    rows: FileRows,
+    features: Sequence[str],
+    margins: Mapping[str, Margin],
+    options: Options,
+    extras: Extras,
+    outputs: Outputs,
+) -> None:
+    table = rows.table
+    features = list(dict.fromkeys(table.unique_name(table.find(name)) for name in features))
+    margins = {table.unique_name(table.find(name, "--margin")): margin for name, margin in margins.items()}
+    feature = features[0] if len(features) == 1 else None
+    if feature is not None and margins:
+        if others := sorted(margins.keys() - {feature}):
+            raise InputError(f"--margin names {listed(others)}, but the feature is {shown(feature)}.")
+        options = replace(options, terms=replace(options.terms, margin=margins[feature]))
     if extras.grey_zone:
         _run_grey_zone(rows, feature, options, extras, outputs)
         return
     before, after = [], []
     if feature is None:
-        columns, unread = rows.numeric_columns(but=extras.by)
-        screening = screen_columns(columns, rows.fit, options, unread)
+        columns, skipped = (features, {}) if features else rows.candidates(but=extras.by)
+        candidates = Candidates(columns, bool(features), skipped, margins, rows.distinct_labels)
+        screening = screen_columns(candidates, rows.fit, options)
         result = screening.best
         feature = str(result.rule.feature)
         before.append(_Section("All columns", ranking_text(screening), screening.to_dict()))
@@ -66,9 +85,11 @@ def run_fit(rows: FileRows, feature: str | None, options: Options, extras: Extra
             stability = bootstrap(result, result._options, extras.repeats, progress)
         after.append(_Section("Stability", stability_text(stability), {"stability": stability.to_dict()}))
 
+    if outputs.save and rows.in_per_cent(feature):  # it matters only once the rule leaves this file
+        result = replace(result, notices=(*result.notices, PER_CENT))
     data = result.to_dict()
     for section in before + after:
-        data |= section.data
+        data |= {name: part for name, part in section.data.items() if name not in data}
     _draw(result, outputs.plot)
     if outputs.report:
         from maxwidth._presentation.report import report
@@ -102,7 +123,7 @@ def _run_grey_zone(
                 f"--grey-zone and {name} contradict each other: a grey zone is two rules. --json has both."
             )
     if feature is None:
-        raise InputError("--grey-zone needs --feature.")
+        raise InputError("--grey-zone needs one --feature.")
     zone = grey_zone_of(rows.source(feature), options)
     zone = replace(
         zone,

@@ -1,12 +1,15 @@
 """The arguments that several commands share."""
 
+import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 from maxwidth._files.reading import DATE_ORDERS, DECIMALS
+from maxwidth._values import margin as margins
 from maxwidth._values.durations import coarsest_unit, parse_duration
 from maxwidth._values.errors import InputError, shown
 from maxwidth._values.rule import Rule
@@ -24,7 +27,8 @@ Files = Annotated[
     list[str],
     Argument(
         metavar="FILE...",
-        help="CSV, TSV, Parquet or .xlsx; a folder or glob of them; or - for standard input.",
+        help="Separated text, .xlsx, Parquet, JSON Lines, SPSS, Stata or SAS; a folder or glob of them; or - for "
+        "standard input.",
     ),
 ]
 Missing = Annotated[
@@ -32,15 +36,17 @@ Missing = Annotated[
 ]
 Sheet = Annotated[str | None, flag("The workbook's sheet.", READING, "NAME")]
 Encoding = Annotated[str, flag("The encoding of the text, such as cp1252.", READING, "NAME")]
-HeaderRow = Annotated[int | None, flag("The row of column names, counted from 1.", READING, "N")]
+HeaderRow = Annotated[
+    int | None, flag("The row of column names, counted from 1; or 0 if there is none.", READING, "N")
+]
 Decimal = Annotated[str | None, flag(f"The decimal mark: {' or '.join(DECIMALS)}.", READING, "MARK")]
 Dates = Annotated[str | None, flag(f"How to read 01/02/2024: {' or '.join(DATE_ORDERS)}.", READING, "ORDER")]
 RuleFile = Annotated[Path, Argument(metavar="RULE.json", help="What fit --save wrote.")]
 Label = Annotated[str, flag("The column of yes/no labels.", COLUMNS, "COL", "--label")]
 Positive = Annotated[
-    str | None,
+    list[str] | None,
     flag(
-        "The positive label. Not needed for 0/1, yes/no or true/false.",
+        "The positive label. It may be repeated, and is not needed for 0/1, yes/no or true/false.",
         COLUMNS,
         "VALUE",
         "--positive",
@@ -51,10 +57,8 @@ Counts = Annotated[str | None, flag("How many separately observed rows each row 
 Weights = Annotated[
     str | None, flag("Weights, which steer the fit but rule out a guarantee.", COLUMNS, "COL")
 ]
-Margin = Annotated[
-    str,
-    flag("The worst extra shift in future readings, in the feature's unit: 0.5, or 90min.", GUARANTEE, "X"),
-]
+MARGIN_HELP = "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min."
+Margin = Annotated[str, flag(MARGIN_HELP, GUARANTEE, "X")]
 Confidence = Annotated[float, flag("The probability with which each limit holds.", GUARANTEE, "P")]
 Prevalence = Annotated[
     float | None,
@@ -90,13 +94,30 @@ def typed_value(name: str, text: str) -> Any:
     return scale.user_values(scale.as_keys([scale.parse(name, text)]))[0]
 
 
-def load_rule(path: Path) -> Rule:
+class Saved(NamedTuple):
+    """A saved rule and, if it was saved with its fit, what that says about how it was chosen."""
+
+    rule: Rule
+    margin: Any = 0
+    columns: int = 1
+    notices: Sequence[Any] = ()
+
+
+def load_saved(path: Path) -> Saved:
     with path.open("rb") as file:
         saved = file.read(MOST_BYTES + 1)
     try:
-        return Rule.from_json(saved)
+        rule = Rule.from_json(saved)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    try:
+        fit = json.loads(saved)
+        # A column that gave no rule was searched too. The fit's own notice counts them all.
+        said = re.search(r"picking this column out of ([\d,]+)", " ".join(fit["notices"]))
+        columns = int(said[1].replace(",", "")) if said else max(len(fit.get("columns", ())), 1)
+        return Saved(rule, margins.Margin.of(fit["certificate"]["margin"]), columns, fit["notices"])
+    except (KeyError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
+        return Saved(rule)
 
 
 def feature_for(rule: Rule, feature: str | None) -> str:

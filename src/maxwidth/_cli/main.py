@@ -1,6 +1,6 @@
 """The `maxwidth` program: its commands, and how it ends."""
 
-import os
+import io
 import sys
 from typing import Annotated
 
@@ -9,21 +9,22 @@ from polars.exceptions import PolarsError
 
 import maxwidth
 from maxwidth._cli.certify import certify
+from maxwidth._cli.command import Command, Program
 from maxwidth._cli.demo import demo
 from maxwidth._cli.export import export
 from maxwidth._cli.fit import fit
 from maxwidth._cli.flags import with_flag_names
-from maxwidth._cli.output import tell
+from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.predict import predict
 from maxwidth._cli.theory import bound, growth, samples
-from maxwidth._files.delimited import not_in_encoding
+from maxwidth._files.decoding import not_in_encoding
 from maxwidth._values.errors import InputError
 
 _BAD_INPUT = 2
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(cls=Program, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (demo, fit, predict, certify, export, bound, samples, growth):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -45,6 +46,8 @@ def run(arguments: list[str]) -> int | str | None:
     """Run one command, and return its exit status."""
     if sys.stdout is None:
         return _fail("Standard output is closed.")
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
     status: int | str | None = 0
     try:
         try:
@@ -52,8 +55,8 @@ def run(arguments: list[str]) -> int | str | None:
         except SystemExit as end:
             status = end.code
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader has what it wanted, as with `| head`
-        _drop_unwritten_output()
+    except BrokenPipeError:
+        drop_unwritten_output()
     except InputError as error:
         return _fail(with_flag_names(str(error)))
     except PolarsError as error:
@@ -66,7 +69,7 @@ def run(arguments: list[str]) -> int | str | None:
             f"Standard output cannot show {error.object[error.start]!a}. Set PYTHONUTF8=1, or use --json."
         )
     except OSError as error:
-        _drop_unwritten_output()
+        drop_unwritten_output()
         return _fail(
             f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
         )
@@ -76,11 +79,3 @@ def run(arguments: list[str]) -> int | str | None:
 def _fail(message: str) -> int:
     tell(f"Error: {message}")
     return _BAD_INPUT
-
-
-def _drop_unwritten_output() -> None:
-    """Python flushes once more on its way out, and would report the same failure again."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

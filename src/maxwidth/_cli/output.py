@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from maxwidth._values.errors import InputError
+from maxwidth._files.paths import identity_of
+from maxwidth._values.errors import InputError, printable
 
 
 def json_text(data: Any) -> str:
@@ -23,7 +24,15 @@ def show(result: Any, as_json: bool) -> None:
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message, keep="\n"), file=sys.stderr)
+
+
+def drop_unwritten_output() -> None:
+    """Python flushes once more on its way out, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def save_text(path: Path, text: str) -> None:
@@ -33,13 +42,13 @@ def save_text(path: Path, text: str) -> None:
 
 def check_outputs(inputs: Sequence[str | Path], *outputs: Path | None) -> None:
     """Refuse, before any work is done, to write over the input or to write two things to one file."""
-    taken = [os.path.realpath(path) for path in inputs]
+    taken = [identity_of(path) for path in inputs]
     for output in filter(None, outputs):
-        if os.path.realpath(output) in taken:
+        if identity_of(output) in taken:
             raise InputError(
                 f"Writing {output} would overwrite the input or another output. Choose another name."
             )
-        taken.append(os.path.realpath(output))
+        taken.append(identity_of(output))
 
 
 @contextmanager

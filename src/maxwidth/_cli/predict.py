@@ -19,7 +19,19 @@ from maxwidth._files.scratch import scratch_files
 from maxwidth._files.table import Table
 from maxwidth._values.errors import InputError, shown
 
-_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".gz", ".zip", ".json")
+_NOT_WRITTEN = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".gz",
+    ".zip",
+    ".json",
+    ".jsonl",
+    ".sav",
+    ".dta",
+    ".sas7bdat",
+    ".xpt",
+)
 
 
 def predict(
@@ -35,7 +47,7 @@ def predict(
     dates: flags.Dates = None,
 ) -> None:
     """Write a file's rows with the columns prediction and width added."""
-    rule = flags.load_rule(rule_file)
+    rule = flags.load_saved(rule_file).rule
     feature = flags.feature_for(rule, feature)
     reading = Reading(sheet, encoding, header_row, decimal, dates, tuple(missing or ()))
     files, ending = find_files(files), output.suffix.lower() if output else ""
@@ -53,19 +65,21 @@ def predict(
             else:
                 # A bar would get in the way of rows that go to the terminal.
                 with progress_bar("Rows written", table.large and not stream.isatty()) as progress:
-                    write_text(rule, table, measurement, stream, _separator(table, ending), progress)
+                    write_text(rule, table, measurement, stream, feature, _separator(table, ending), progress)
 
 
 def _notes(table: Table, measurement: Measurement) -> Iterator[str]:
     for usual, name in zip(ADDED, added_names(table), strict=True):
         if name != usual:
             yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
-    if measurement.censoring:
-        yield measurement.censoring.notice()
+    yield from (*table.account(), *measurement.notices)
 
 
 def _separator(table: Table, ending: str) -> str:
-    """Semicolons stay in a .csv file, since the spreadsheet that wrote them expects them."""
-    if ending == ".csv" and table.separator != ";":
-        return ","
-    return "\t" if ending == ".tsv" else table.separator
+    """Semicolons stay in a .csv file, since the spreadsheet that wrote them expects them.
+
+    Spaces give way to commas, since between spaces an empty cell could not be seen.
+    """
+    if ending == ".tsv":
+        return "\t"
+    return "," if table.separator == " " or (ending == ".csv" and table.separator != ";") else table.separator

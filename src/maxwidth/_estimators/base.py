@@ -55,7 +55,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         others = [label for label in found if label != positive]
         if len(others) == 2:
             raise InputError(f"pos_label is {shown(positive)}, but the labels are {listed(found)}.")
-        return Classes((others[0] if others else rest_label(positive), positive), positive)
+        return Classes((others[0] if others else rest_label(positive), positive), (positive,))
 
     def _fit_options(self, *own: str) -> dict[str, Any]:
         return {

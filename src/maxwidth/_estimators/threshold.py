@@ -102,7 +102,7 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
-        rows = read_rows(self._scores(X, classes.positive), y, lambda _: classes, feature="score")
+        rows = read_rows(self._scores(X, classes.labels[1]), y, lambda _: classes, feature="score")
         try:
             self._keep(fit_source(ArraySource(rows), options))
         except InputError as error:

@@ -7,10 +7,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from maxwidth._estimators.base import RuleClassifier
 from maxwidth._fitting.array_source import ArraySource
-from maxwidth._fitting.options import Options, read_options
+from maxwidth._fitting.options import Options, read_margins
 from maxwidth._fitting.pipeline import fit_source
 from maxwidth._fitting.result import Fit
-from maxwidth._fitting.screening import screen_columns
+from maxwidth._fitting.screening import Candidates, screen_columns
 from maxwidth._values.compiled import Array
 from maxwidth._values.rows import read_rows
 
@@ -73,7 +73,8 @@ class WidthClassifier(RuleClassifier):
             rows = read_rows(X[:, names.index(name)], y, lambda _: classes, counts, feature=name)
             return fit_source(ArraySource(rows), options)
 
-        self._keep(screen_columns(names, fit_column, read_options(False, **self._fit_options())).best)
+        options, margins = read_margins(False, self._fit_options())
+        self._keep(screen_columns(Candidates(names, True, margins=margins), fit_column, options).best)
         self.feature_ = names.index(self.rule_.feature)
         return self
 

@@ -6,8 +6,13 @@ import polars as pl
 
 from maxwidth._files.censoring import Censoring
 from maxwidth._files.table import Table, key
+from maxwidth._values.levels import levels_notices
 
 DECLARE = "If it stands for a missing value, declare it with --missing."
+PER_CENT = (
+    "The column is written in per cent, so the cuts are too: 12% was read as 12. A spreadsheet holds such a cell "
+    "as 0.12, so multiply it by 100 before the rule is applied."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +22,12 @@ class Measurement:
     values: pl.Expr
     censoring: Censoring | None = None
     decimal_comma: bool = False
+    per_cent: bool = False  # whether a sign was dropped, so that 12% is 12
+    levels: tuple[str, ...] = ()  # of an ordered category, whose values are their places
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return *([self.censoring.notice()] if self.censoring else []), *levels_notices(self.levels)
 
 
 def cell_text(table: Table, index: int) -> pl.Expr:

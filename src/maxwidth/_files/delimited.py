@@ -5,131 +5,114 @@ row with too many cells without a word, so any other file is first copied in a t
 """
 
 import csv
-import gzip
-import shutil
-import zlib
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 import polars as pl
 
-from maxwidth._files.layout import HEAD_ROWS, Layout, find_layout
+from maxwidth._files.body import misfit_error
+from maxwidth._files.decoding import LONGEST_LINE, text_lines
+from maxwidth._files.dialects import Dialect, find_dialect
+from maxwidth._files.layout import HEAD_ROWS, Layout
 from maxwidth._files.reading import Reading
 from maxwidth._files.scratch import Scratch
 from maxwidth._files.table import Table, key
 from maxwidth._values.compiled import Array, kernel
 from maxwidth._values.errors import InputError
 
-LONGEST_LINE = 16 * 2**20
-LARGE_BYTES = 64 * 2**20
-
+# Lines that fit no header are kept until it is known whether they are notes, but not without end.
+_MOST_MISFITS = 100_000
+# Polars would take a file that starts like this for a compressed one.
+_ZLIB = (b"x\x01", b"x^", b"x\x9c", b"x\xda")
 _QUOTE, _RETURN, _NEWLINE = b'"\r\n'
 
 
 def open_delimited(
-    path: Path, zipped: bool, reading: Reading, wanted: Sequence[str], scratch: Scratch
-) -> Table:
+    path: Path, reading: Reading, wanted: Sequence[str], scratch: Scratch
+) -> tuple[Table, Layout, dict[int, list[str]]]:
+    """The lines under the header, their layout, and by row the cells of those that do not fit it."""
     csv.field_size_limit(LONGEST_LINE)
     try:
-        with (gzip.open if zipped else open)(path, "rt", encoding=reading.codec, newline="") as text:
-            head = list(islice(_lines(text), HEAD_ROWS + (reading.header_row or 0)))
+        with text_lines(path, reading) as lines:
+            head = list(islice(lines, HEAD_ROWS + (reading.header_row or 0)))
             if head and "\0" in head[0]:
                 raise UnicodeError
-            layout = find_layout(head, wanted, reading.header_row)
-            if zipped or reading.codec != "utf-8-sig":
+            dialect, layout = find_dialect(head, wanted, reading)
+            if reading.codec != "utf-8-sig":
                 with (path := scratch()).open("w", encoding="utf-8", newline="") as copy:
-                    copy.writelines(head)
-                    shutil.copyfileobj(text, copy)
-        if layout.row > 1 or not is_tidy(path, layout):
-            path = tidied(path, layout, scratch())
-    except UnicodeError:
-        raise not_in_encoding(reading.encoding) from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise InputError("The gzip file is damaged or cut short.") from None
+                    copy.writelines(chain(head, lines))
+        in_place = dialect.cell is None and len(layout.top) == layout.has_header and not layout.row_names
+        top, misfits = len(layout.top), {}
+        if not (in_place and is_tidy(path, dialect.separator, len(layout.names))):
+            with text_lines(path, Reading()) as lines:
+                top, misfits = 1, _write_tidily(lines, dialect, layout, path := scratch())
     except csv.Error:
         raise InputError(
             f"A quoted cell runs for over {LONGEST_LINE:,} characters. Close its quote."
         ) from None
     schema = {key(index): pl.String for index in range(len(layout.names))}
-    frame = pl.scan_csv(path, has_header=False, separator=layout.separator, schema=schema, glob=False)
-    return Table(
-        frame.with_row_index("row", layout.row).slice(1),
-        layout.names,
-        reading,
-        layout.separator,
-        layout.decimal_commas,
-        large=path.stat().st_size > LARGE_BYTES,
-    )
+    frame = pl.scan_csv(path, has_header=False, separator=dialect.separator, schema=schema, glob=False)
+    frame = frame.with_row_index("row", len(layout.top) + 1 - top).slice(top)
+    return Table(frame, layout.names, reading, dialect.separator, layout.decimal_commas), layout, misfits
 
 
-def not_in_encoding(encoding: str) -> InputError:
-    return InputError(
-        f"The file is not {encoding} text. Say what it is with --encoding, such as cp1252 or utf-16."
-    )
-
-
-def is_tidy(path: Path, layout: Layout) -> bool:
-    """Whether quotes enclose whole cells, and each line is blank or has as many cells as the header."""
-    state = np.array([0, 1, 0, _NEWLINE])
-    shape = ord(layout.separator), len(layout.names)
+def is_tidy(path: Path, separator: str, width: int) -> bool:
+    """Whether quotes enclose whole cells, and each line is blank or has `width` cells."""
+    state, shape = np.array([0, 1, 0, _NEWLINE]), (ord(separator), width)
     with path.open("rb") as file:
-        file.seek(3 if file.read(3) == b"\xef\xbb\xbf" else 0)
+        start = file.read(3)
+        file.seek(3 if start == b"\xef\xbb\xbf" else 0)
         while block := file.read(2**22):
-            if not _follow(np.frombuffer(block, np.uint8), *shape, state):
+            if start.startswith(_ZLIB) or not _follow(np.frombuffer(block, np.uint8), *shape, state):
                 return False
     return state[3] != _RETURN and _follow(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
 
 
-def tidied(path: Path, layout: Layout, target: Path) -> Path:
-    """Copy from the header on, with one row for each row, so that they keep their numbers."""
-    width = len(layout.names)
+def _write_tidily(
+    lines: Iterator[str], dialect: Dialect, layout: Layout, target: Path
+) -> dict[int, list[str]]:
+    """Write a header, and one row for each row under `layout.top`, so that they keep their numbers.
+
+    A short row is filled up, unless spaces or row names leave it unclear which of its cells is lacking.
+    """
+    width, misfits = len(layout.names), dict[int, list[str]]()
     named = max(index + 1 for index, name in enumerate(layout.names) if name.strip())
-    with (
-        path.open(encoding="utf-8-sig", newline="") as text,
-        target.open("w", encoding="utf-8", newline="") as copy,
-    ):
-        writer = csv.writer(copy, delimiter=layout.separator)
+    least = width if dialect.cell or layout.row_names else 0
+    with target.open("w", encoding="utf-8", newline="") as copy:
+        writer = csv.writer(copy, delimiter=dialect.separator)
         writer.writerow(map(key, range(width)))
-        for number, row in enumerate(islice(_rows(text, layout), layout.row, None), layout.row + 1):
-            if len(row) > width and any(map(str.strip, row[named:])):
-                raise InputError(
-                    f"Row {number} has {len(row):,} cells, but the header has {width:,}. "
-                    f"A cell that holds {layout.separator!r} must be in quotes."
-                )
+        for number, row in enumerate(
+            islice(_rows(lines, dialect), len(layout.top), None), len(layout.top) + 1
+        ):
+            if any(map(str.strip, row[named:] if len(row) > width else row if len(row) < least else ())):
+                if len(misfits) == _MOST_MISFITS:
+                    raise misfit_error(number, row, layout, dialect.separator)
+                misfits[number], row = row, ["?"]
             writer.writerow(row and row[:width] + [""] * (width - len(row)))
-    return target
+    return misfits
 
 
-def _rows(text: TextIO, layout: Layout) -> Iterator[list[str]]:
+def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
     """Forgive a stray quote, unless it swallows the lines after it."""
     taken: list[str] = []
 
     def recorded() -> Iterator[str]:
-        for line in _lines(text):
+        for line in lines:
             taken.append(line)
             yield line
 
-    rows = csv.reader(recorded(), delimiter=layout.separator, skipinitialspace=layout.spaced)
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(dialect.rows(recorded()), 1):
         if len(taken) > 1:
             try:
-                next(csv.reader(taken, rows.dialect, strict=True))
+                next(dialect.rows(taken, strict=True))
             except csv.Error:
                 raise InputError(
                     f"Row {number} opens a quote that is not closed at the end of a cell."
                 ) from None
         taken.clear()
         yield row
-
-
-def _lines(text: TextIO) -> Iterator[str]:
-    while line := text.readline(LONGEST_LINE + 1):
-        if len(line) > LONGEST_LINE:
-            raise InputError(f"A line is longer than {LONGEST_LINE:,} characters, which is the limit.")
-        yield line
 
 
 @kernel

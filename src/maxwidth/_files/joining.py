@@ -1,15 +1,18 @@
 """The tables of several files as one."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import polars as pl
 
 from maxwidth._files.table import Table, folded, key, number_key
-from maxwidth._values.errors import InputError, listed, shown
+from maxwidth._values.errors import InputError, counted, listed, shown
 
 _FINEST_FIRST = ("ns", "us", "ms")
+_COMPARED_ROWS = 50
 
 
 def joined(tables: list[Table], files: Sequence[str]) -> Table:
@@ -21,7 +24,11 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         own = _named_in_order(table)
         if own.keys() != order.keys() or table.is_text != first.is_text:
             odd = sorted({name for name, _ in own.keys() ^ order.keys()})
-            cause = f"only one has the column {listed(odd)}" if odd else "only one is Parquet"
+            cause = (
+                f"only one has the column {listed(odd)}"
+                if odd
+                else f"one is {first.form} and the other {table.form}"
+            )
             raise InputError(f"{files[0]} and {file} cannot be read together: {cause}.")
         columns = [
             pl.col(name_of(own[name])).alias(name_of(index))
@@ -39,7 +46,60 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         decimal_commas=any(table.decimal_commas for table in tables),
         mixed=len({table.separator for table in tables}) > 1,
         large=any(table.large for table in tables),
+        form="workbook" if any(table.form == "workbook" for table in tables) else first.form,
+        value_labels=_shared_labels(tables, files, names),
+        notices=(*_own_notices(tables, files), *_copy_notices(parts, files)),
+        skipped=tuple(
+            line._replace(file=file)
+            for table, file in zip(tables, files, strict=True)
+            for line in table.skipped
+        ),
     )
+
+
+def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
+    holders: dict[str, list[str]] = {}
+    for table, file in zip(tables, files, strict=True):
+        for notice in table.notices:
+            holders.setdefault(notice, []).append(file)
+    return (f"In {listed(names, 3)}: {notice}" for notice, names in holders.items())
+
+
+def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
+    """Rows that count twice tighten the limits for nothing. One table under two endings is refused."""
+    first_with: dict[object, str] = {}
+    by_stem: dict[object, str] = {}
+    for table, file in zip(tables, files, strict=True):
+        cells = table.frame.select(map(key, range(len(table.names)))).head(_COMPARED_ROWS).collect()
+        rows = tuple(cells.select(pl.struct(pl.all()).hash()).to_series())
+        stem = os.path.splitext(os.path.abspath(file).removesuffix(".gz"))[0]
+        for mark in ((stem, rows), os.path.abspath(file).removesuffix(".gz")):
+            if (twin := by_stem.setdefault(mark, file)) != file:
+                raise InputError(
+                    f"{twin} and {file} are one table, whose rows would count twice. Give only one."
+                )
+        if (twin := first_with.setdefault(rows, file)) != file and 2 * len(set(rows)) > len(rows) > 0:
+            yield (
+                f"{twin} and {file} begin with the same {counted(len(rows), 'row')}. If one is a copy, its rows "
+                "count twice and the limits are too tight: give only one."
+            )
+
+
+def _shared_labels(tables: list[Table], files: Sequence[str], names: list[str]) -> dict[int, dict[Any, str]]:
+    """A code must mean the same in every file that names it."""
+    shared: dict[int, dict[Any, str]] = {}
+    places = {name: place for place, name in enumerate(_named_in_order(tables[0]))}
+    for table, file in zip(tables, files, strict=True):
+        for name, index in _named_in_order(table).items():
+            for code, label in table.value_labels.get(index, {}).items():
+                if folded(known := shared.setdefault(places[name], {}).setdefault(code, label)) != folded(
+                    label
+                ):
+                    raise InputError(
+                        f"In column {shown(names[places[name]])}, {code} means {shown(label)} in {file} and "
+                        f"{shown(known)} in an earlier file."
+                    )
+    return shared
 
 
 def _named_in_order(table: Table) -> dict[tuple[str, int], int]:

@@ -3,16 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
-from maxwidth._files.layout import is_name
 from maxwidth._files.reading import MISSING_WORDS
 from maxwidth._files.table import Table, folded, key
 from maxwidth._values.errors import InputError, listed, shown
-from maxwidth._values.labels import match_classes, name_classes, rest_label
+from maxwidth._values.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
 from maxwidth._values.series import is_missing
 
 MOST_LABELS = 10_000
@@ -22,62 +22,72 @@ MOST_LABELS = 10_000
 class FileLabels:
     positive: pl.Expr  # true, false, or null where the label is missing
     labels: tuple[Any, Any]
+    distinct: int  # how many labels the file has
     notices: tuple[str, ...]
 
 
 def read_file_labels(
-    table: Table, index: int, positive: str | None, rule_labels: tuple[Any, Any] | None = None
+    table: Table, index: int, positives: Sequence[str], rule_labels: tuple[Any, Any] | None = None
 ) -> FileLabels:
-    """Decide the classes from `positive` or, failing that, from the labels of the rule to be judged."""
-    wanted = [positive] if positive is not None else list(rule_labels or ())
-    spellings = distinct_cells(table, index, keep=wanted)
-    if len(spellings) > 2:  # with only two, a code such as 0 is for the measurement alone
-        codes = set(map(identity, table.reading.missing)) - set(map(identity, wanted))
-        others = {label: cells for label, cells in spellings.items() if identity(label) not in codes}
-        spellings = others if len(others) >= 2 else spellings
+    """Decide the classes from `positives` or, failing that, from the labels of the rule to be judged."""
+    of_rule = [rule_labels[0], *parts_of(rule_labels[1])] if rule_labels else []
+    if of_rule and set(map(identity, positives)) == set(map(identity, of_rule[2:] or of_rule[1:])):
+        positives = ()
+    spellings = _without_codes(
+        table, distinct_cells(table, index, keep=[*positives] or of_rule), [*positives, *of_rule]
+    )
     if not spellings:
         raise InputError(f"Column {shown(table.name(index))} holds no labels.")
-    found = list(spellings)
+    found = sorted(spellings, key=str)
+    # A label can be named by its text or, where the file has value labels, by its code.
+    known = {identity(cell): label for label in found for cell in spellings[label]}
+    known |= {identity(label): label for label in found}
 
     def as_in_file(label: Any) -> Any:
-        return next((known for known in found if identity(known) == identity(label)), label)
+        return known.get(identity(label), label)
 
-    chosen = None if positive is None else as_in_file(_typed(positive.strip()))
-    if chosen is None and rule_labels and rule_labels[0] == rest_label(rule_labels[1]):
-        chosen = as_in_file(rule_labels[1])
-    notices: tuple[str, ...] = ()
-    if len(found) > 2:
-        names = listed(sorted(found, key=str))
-        if chosen not in found:
-            cause = "Name the positive one with pos_label" if chosen is None else f"None is {shown(chosen)}"
-            raise InputError(
-                f"Column {shown(table.name(index))} holds {len(found):,} labels: {names}. {cause}."
-            )
-        labels = rest_label(chosen), chosen
-        rest = sorted((label for label in found if label != chosen), key=str)
-        notices = (f"The labels {listed(rest)} were all taken as {shown(labels[0])}.",)
-    elif rule_labels is None:
-        labels, chosen = name_classes(found, chosen)
+    chosen = list(dict.fromkeys(as_in_file(_typed(label.strip())) for label in positives))
+    if not chosen and rule_labels:
+        negative, positive, *parts = map(as_in_file, of_rule)
+        positive = joint_label(parts) if parts and positive not in found else positive
+        is_rest = rule_labels[0] == rest_label(rule_labels[1])
+        classes = match_classes(found, (rest_label(positive) if is_rest else negative, positive))
+    elif len(found) > 2 or len(chosen) > 1:
+        classes = _grouped(table.name(index), found, chosen)
+    elif rule_labels:
+        classes = match_classes(found, (as_in_file(rule_labels[0]), as_in_file(rule_labels[1])), chosen[0])
     else:
-        labels, chosen = match_classes(
-            found, (as_in_file(rule_labels[0]), as_in_file(rule_labels[1])), chosen
-        )
-    present = holds(table, index, [cell for cells in spellings.values() for cell in cells])
-    notices += _header_notice(table, index, found)
-    return FileLabels(pl.when(present).then(holds(table, index, spellings.get(chosen, []))), labels, notices)
+        coded_1 = {*known} >= {0, 1} and index in table.value_labels
+        classes = name_classes(found, chosen[0] if chosen else known[1] if coded_1 else None)
 
+    def rows_with(labels: Sequence[Any]) -> pl.Expr:
+        return holds(table, index, [cell for label in labels for cell in spellings.get(label, [])])
 
-def _header_notice(table: Table, index: int, found: list[Any]) -> tuple[str, ...]:
-    """A header is probably a row of data if it has a label over the labels, and a number over another column."""
-    others = table.names[:index] + table.names[index + 1 :]
-    if not table.is_text or identity(table.names[index]) not in map(identity, found):
-        return ()
-    if all(is_name(name) or not name.strip() for name in others):
-        return ()
-    return (
-        f"The row {listed(table.names)} was taken as the header, but looks like data. "
-        "If it is, put a row of column names above it.",
+    rest = [label for label in found if label not in (classes.labels[0], *classes.positives)]
+    notices = (
+        [f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."] if len(rest) > 1 else []
     )
+    positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
+    return FileLabels(positive_rows, classes.labels, len(found), tuple(notices))
+
+
+def _without_codes(table: Table, spellings: dict[Any, list[Any]], wanted: list[Any]) -> dict[Any, list[Any]]:
+    """With only two labels, a code of --missing such as 0 is for the measurement alone."""
+    codes = set(map(identity, table.reading.missing)) - set(map(identity, wanted))
+    others = {
+        label: cells for label, cells in spellings.items() if codes.isdisjoint(map(identity, [label, *cells]))
+    }
+    return others if len(others) >= 2 else spellings
+
+
+def _grouped(column: str, found: list[Any], chosen: list[Any]) -> Classes:
+    """The labels that were named are positive, and all the others negative."""
+    unknown = [label for label in chosen if label not in found]
+    if unknown or not chosen:
+        cause = f"None is {shown(unknown[0])}" if unknown else "Name the positive one with pos_label"
+        raise InputError(f"Column {shown(column)} holds {len(found):,} labels: {listed(found)}. {cause}.")
+    rest, positive = [label for label in found if label not in chosen], joint_label(chosen)
+    return Classes((rest[0] if len(rest) == 1 else rest_label(positive), positive), tuple(chosen))
 
 
 def distinct_cells(table: Table, index: int, keep: list[Any]) -> dict[Any, list[Any]]:
@@ -96,7 +106,8 @@ def distinct_cells(table: Table, index: int, keep: list[Any]) -> dict[Any, list[
     cells: dict[Any, list[Any]] = {}
     for cell, rows in tallied:
         if not is_missing(cell):
-            label = _typed(unicodedata.normalize("NFC", cell.strip())) if isinstance(cell, str) else cell
+            label = table.value_labels.get(index, {}).get(cell) or cell
+            label = _typed(unicodedata.normalize("NFC", label.strip())) if isinstance(label, str) else label
             votes.setdefault(identity(label), Counter())[label] += rows
             cells.setdefault(identity(label), []).append(cell)
     missing = set(MISSING_WORDS) - set(map(identity, keep)) - ({"-"} if "+" in votes else set())

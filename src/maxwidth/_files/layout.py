@@ -1,90 +1,162 @@
-"""Find the header and the separator from the start of a file."""
+"""Find the header among the first rows of a text file or a sheet, or find that there is none.
 
-import csv
+The first of these rules that applies decides. `profile.py` defines their terms.
+
+1. `--header-row` says which row it is, or with 0 that there is none.
+2. It is the row that holds the most of the names asked for. A plain row of data that follows another never is.
+3. It is the fullest row above the first plain row that spans the table and is unlike the data.
+4. There is none. The columns are #1, #2 and so on.
+
+Lines above the header, or above the data if there is none, are titles. `body.py` accounts for the lines below.
+"""
+
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
 
-from maxwidth._files.reading import MISSING_WORDS
-from maxwidth._files.table import folded
+from maxwidth._files.profile import Profile, count_filled, is_value
+from maxwidth._files.reading import Reading
+from maxwidth._files.table import column_number, folded
 from maxwidth._values.errors import InputError
 
-SEPARATORS = (",", ";", "\t", "|")
 HEAD_ROWS = 200
 MOST_COLUMNS = 100_000
 
-_NO_NAME = re.compile(r"[\W\d_]*(\d[eE][+-]?\d+\s*)?")
+Rows: TypeAlias = Sequence[Sequence[str]]
+
 _DECIMAL_COMMA = re.compile(r"\W*(0,\d+|[\d.]+,(\d\d?|\d{4,}))\W*")
 
 
-class Layout(NamedTuple):
-    """`row` is the header's, counted from 1. `matches` counts the wanted columns that it names."""
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """`top` are the rows before the data, of which the last is the header if there is one. `head` follows them.
 
-    row: int
-    names: list[str]
-    matches: int
-    separator: str = ","
-    spaced: bool = False  # whether spaces come between a separator and an opening quote
-    decimal_commas: bool = False
-
-
-def is_name(cell: str) -> bool:
-    """Whether a cell has words, as against a number, a date or nothing."""
-    return not _NO_NAME.fullmatch(cell)
-
-
-def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str], stated: int | None) -> Layout | None:
-    """The first row that names the most `wanted` columns and, among those, has the most names.
-
-    A title or a line of export details has fewer names than the header, and data never has more. With no name
-    to go by, the number of cells comes first, so that a header of years still beats a title, and names in over
-    half of them are enough.
+    `named` counts the wanted columns that the header names, and `found` adds those wanted by a number that exists.
     """
-    names = set(map(folded, wanted))
 
-    def rank(number: int) -> tuple[int, int, int]:
-        cells = [folded(cell) for cell in rows[number - 1] if cell.strip()]
-        matches = len(names.intersection(cells))
-        named = sum(is_name(cell) and cell not in MISSING_WORDS for cell in cells)
-        width = len(rows[number - 1])
-        return (matches, 0, named) if matches else (0, width, min(named, width // 2 + 1))
+    top: Rows
+    head: Rows
+    names: list[str]
+    profile: Profile
+    has_header: bool
+    named: int
+    found: int
+    measures: bool  # whether one of those is a column of values
+    row_names: bool
+    in_doubt: bool  # whether the header could be a row of data
 
-    filled = [number for number, row in enumerate(rows, 1) if any(map(str.strip, row))]
-    if not filled or stated not in (None, *filled):
+    @property
+    def decimal_commas(self) -> bool:
+        return any(_DECIMAL_COMMA.fullmatch(cell) for row in self.head for cell in row if "," in cell)
+
+
+def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading) -> Layout | None:
+    """None if the rows, or the row that was stated, hold nothing."""
+    stated, names = reading.header_row, set(map(folded, wanted))
+    filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
+    if not filled or (stated and stated - 1 not in filled):
         return None
-    number = stated or max(filled, key=rank)
-    header = list(rows[number - 1])
-    if len(header) > MOST_COLUMNS:
-        raise InputError(f"The file has {len(header):,} columns; at most {MOST_COLUMNS:,} can be read.")
-    commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in rows[number:] for cell in row if "," in cell)
-    return Layout(number, header, rank(number)[0], decimal_commas=commas)
+    numbered = {number - 1 for number in map(column_number, wanted) if number}
+    profile = Profile.of(rows, reading.missing_words, numbered)
+    first_plain = next((place for place in filled if profile.is_plain(rows[place])), len(rows))
+    if stated is not None:
+        header = stated - 1 if stated else None
+    elif (header := _by_names(rows, filled, names, profile, first_plain)) is None:
+        header = _by_shape(rows[:first_plain], numbered, profile)
+    if header is None:
+        start = next((place for place in filled if _begins_data(rows[place], profile)), filled[0])
+        width = _checked_width(profile.width)
+        found, measures = sum(index < width for index in numbered), bool(numbered & profile.values)
+        numbers = [f"#{index + 1}" for index in range(width)]
+        return Layout(rows[:start], rows[start:], numbers, profile, False, 0, found, measures, False, False)
 
-
-def find_layout(lines: Sequence[str], wanted: Sequence[str], stated: int | None = None) -> Layout:
-    """Try each separator. The best names the most `wanted` columns, and then fits the rows under its header."""
-    hinted = re.fullmatch(r'"?sep=([,;\t|])"?\s*', lines[0]) if lines else None
-    ranked = []
-    for separator in [hinted[1]] if hinted else SEPARATORS:
-        spaced = _is_spaced(lines, separator)
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=spaced))
-        if hinted:
-            rows[0] = []
-        if layout := find_header(rows, wanted, stated):
-            width, below = len(layout.names), [row for row in rows[layout.row :] if row]
-            fitting = sum(len(row) == width for row in below) / max(len(below), 1)
-            named = sum(map(is_name, layout.names))
-            rank = layout.matches, named if fitting > 0.5 else 0, fitting, named
-            ranked.append((rank, layout._replace(separator=separator, spaced=spaced)))
-    if not ranked:
-        raise InputError(
-            "The file is empty." if stated is None else f"Row {stated} is empty, so it is no header."
-        )
-    return max(ranked, key=lambda pair: pair[0])[1]
-
-
-def _is_spaced(lines: Sequence[str], separator: str) -> bool:
-    """Whether a quote after a separator and spaces opens a cell, as against closing one that ends in them."""
-    start, text = rf"(?<![^{re.escape(separator)}\r\n])", "".join(lines)
-    return ' "' in text and bool(
-        re.search(rf'{start} +"', re.sub(rf'{start}"(?:[^"]|"")*+(?:"|$)', "q", text))
+    cells, head = list(rows[header]), rows[header + 1 :]
+    asked = {
+        index + shift for index, cell in enumerate(cells) if folded(cell) in names for shift in (-1, 0, 1)
+    }
+    profile = Profile.of(head, reading.missing_words, numbered | asked)
+    if cells[0] == "#" and len(cells) == profile.width + 1:  # a header that is written as a comment
+        del cells[0]
+    row_names = _has_row_names(len(cells), head, profile)
+    cells = ["", *cells] if row_names else cells
+    named, likeness = len(names.intersection(map(folded, cells))), profile.likeness(cells)
+    guessed = not named and stated is None
+    in_doubt = named < 2 and bool(likeness.like & profile.values) and (guessed or profile.is_plain(cells))
+    found = named + len(numbered.intersection(range(_checked_width(len(cells)))))
+    measures = any(
+        index in numbered or folded(cells[index]) in names for index in profile.values if index < len(cells)
     )
+    return Layout(rows[: header + 1], head, cells, profile, True, named, found, measures, row_names, in_doubt)
+
+
+def _by_names(
+    rows: Rows, filled: list[int], names: set[str], profile: Profile, first_plain: int
+) -> int | None:
+    """Of rows with as many names, prefer one that no data precedes, that spans the table, and has more words."""
+    ranks = {}
+    for place in filled:
+        row = rows[place]
+        if matches := len(names.intersection(map(folded, row))):
+            plain, early = profile.is_plain(row), place <= first_plain
+            if early or not _is_data(row, profile):
+                words = sum(not is_value(cell) and folded(cell) not in profile.missing for cell in row)
+                fits = abs(len(row) - profile.width) <= 1 and profile.spans(row)
+                ranks[place] = matches, fits, early, not plain, words, -place
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _by_shape(rows: Rows, asked: Collection[int], profile: Profile) -> int | None:
+    """A row of words and values is a header if the words are as many, or would spoil a column that is wanted.
+
+    A line that begins with a lone # is a comment.
+    """
+
+    def comment(row: Sequence[str]) -> bool:
+        return row[0] == "#" and not profile.values >= {
+            0
+        }  # over a column of numbers, it is that column's name
+
+    def is_header(row: Sequence[str]) -> bool:
+        found = profile.likeness(row)
+        unlike = found.unlike - found.like
+        return len(unlike) >= len(found.like) or any(index in asked for index in unlike) or not profile.values
+
+    places = [
+        place for place, row in enumerate(rows) if profile.spans(row) and is_header(row) and not comment(row)
+    ]
+    return max(
+        places, key=lambda place: (min(count_filled(rows[place]), profile.width), -place), default=None
+    )
+
+
+def _is_data(row: Sequence[str], profile: Profile) -> bool:
+    found = profile.likeness(row)
+    return len(row) == profile.width and len(found.like) > len(found.words)
+
+
+def _begins_data(row: Sequence[str], profile: Profile) -> bool:
+    """A line that could be a row with cells missing is taken as one, so that no row is lost as a title."""
+    found = profile.likeness(row)
+    return (
+        len(row) <= profile.width
+        and (bool(found.like) or profile.spans(row))
+        and (len(row) == profile.width or not found.words)
+    )
+
+
+def _has_row_names(width: int, head: Rows, profile: Profile) -> bool:
+    """R writes each row's name, which is unique, before its cells, and no name above them."""
+    rows = [row for row in head if len(row) == width + 1]
+    return (
+        profile.width == width + 1
+        and len(rows) > 2 * sum(len(row) == width and any(map(is_value, row)) for row in head)
+        and len({row[0] for row in rows}) == len(rows)
+        and 2 * sum(bool(row[-1].strip()) for row in rows) > len(rows)
+    )
+
+
+def _checked_width(width: int) -> int:
+    if width > MOST_COLUMNS:
+        raise InputError(f"The file has {width:,} columns; at most {MOST_COLUMNS:,} can be read.")
+    return width

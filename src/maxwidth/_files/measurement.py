@@ -23,6 +23,8 @@ def read_measurement(table: Table, index: int) -> Measurement:
     dtype, column = table.dtype(index), pl.col(key(index))
     if dtype.is_nested() or dtype == pl.Binary:
         raise InputError(f"Column {shown(table.name(index))} has the type {dtype}, which is no measurement.")
+    if levels := _levels(table, index):
+        return Measurement(column.to_physical().cast(pl.Int64), levels=levels)
     if _is_read_as_text(dtype):
         return _READERS[kind_of(table, index) or "numbers"][1](table, index)
     values = column.cast(pl.Duration("ns")) if dtype == pl.Time else column
@@ -36,14 +38,26 @@ def read_measurement(table: Table, index: int) -> Measurement:
 
 
 def kind_of(table: Table, index: int) -> str | None:
-    """What most of the first cells look like: "numbers", "times", "durations", or None."""
+    """What most of the first cells look like: "numbers", "times", "durations", "truth values", or None."""
     dtype = table.dtype(index)
+    if _levels(table, index) or (dtype.is_numeric() and not _is_read_as_text(dtype)):
+        return "numbers"
     if not _is_read_as_text(dtype):
-        return "numbers" if dtype.is_numeric() else None
+        return "truth values" if dtype == pl.Boolean else "times" if dtype.is_temporal() else None
     cells = table.collect(table.frame.select(cell_text(table, index)).drop_nulls().head(_SAMPLE)).to_series()
     votes = Counter({kind: int(cells.str.contains(looks).sum()) for kind, (looks, _) in _READERS.items()})
     kind, count = votes.most_common(1)[0]
     return kind if 2 * count >= len(cells) > 0 else None
+
+
+def _levels(table: Table, index: int) -> tuple[str, ...]:
+    """Those of an ordered category, unless they spell measurements themselves."""
+    if not isinstance(dtype := table.dtype(index), pl.Enum):
+        return ()
+    spelt = dtype.categories.str.to_lowercase().str.contains(
+        "|".join(looks for looks, _ in _READERS.values())
+    )
+    return () if 2 * spelt.sum() >= len(spelt) else tuple(dtype.categories)
 
 
 def _is_read_as_text(dtype: pl.DataType) -> bool:

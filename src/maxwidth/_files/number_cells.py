@@ -33,7 +33,9 @@ def read_numbers(table: Table, index: int) -> Measurement:
         stored = pl.when(text.is_not_null()).then(pl.col(number_key(index)))
         text = pl.when(stored.is_null()).then(text)
     mark = text.str.extract(_MARK)
-    body = _bare_number(table, index, text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True))
+    body, per_cent = _bare_number(
+        table, index, text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True)
+    )
     comma = _has_decimal_comma(table, index, body)
     digits = body.str.replace_all(rf"{_SPACES}|{'[.]' if comma else ','}", "").str.replace(
         ",", ".", literal=True
@@ -62,13 +64,13 @@ def read_numbers(table: Table, index: int) -> Measurement:
     if max(-least, greatest) > EXACT_INTEGERS:
         for dtype, low, high in ((pl.Int64, LEAST_INT, LARGEST_INT), (pl.UInt64, 0, 2**64 - 1)):
             if low <= least and greatest <= high and not found["fractions"] and not found["censored"]:
-                return Measurement(whole.cast(dtype), None, comma)
+                return Measurement(whole.cast(dtype), None, comma, per_cent)
         rounded = whole != floats.cast(pl.Int128, strict=False)
         if table.survey(rounded=rounded.any())["rounded"]:
             problem = f"and no 64-bit type holds it and the other values with every digit. {DECLARE}"
             raise table.bad_cell(index, rounded, problem)
     censoring = Censoring.of(table, index, floats, mark) if found["censored"] else None
-    return Measurement(censoring.values if censoring else floats, censoring, comma)
+    return Measurement(censoring.values if censoring else floats, censoring, comma, per_cent)
 
 
 def _read_plain(table: Table, index: int) -> Measurement | None:
@@ -94,8 +96,8 @@ def _without_codes(table: Table, floats: pl.Expr, comma: bool = False) -> pl.Exp
     return pl.when(~floats.is_in(codes)).then(floats) if codes else floats
 
 
-def _bare_number(table: Table, index: int, text: pl.Expr) -> pl.Expr:
-    """Drop a per cent or currency sign, unless the column mixes them. Brackets around money mean a minus."""
+def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool]:
+    """Drop a per cent or currency sign, and say if it was the first. Brackets around money mean a minus."""
     sign = text.str.extract(f"({_SIGN})")
     bare = (
         text.str.replace(r"^\((.*\p{Sc}.*)\)$", "-$1")
@@ -111,14 +113,19 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> pl.Expr:
         & ~cell.cast(pl.Float64, strict=False).is_in(table.reading.missing_numbers()).fill_null(False)
     )
     found = table.survey(
-        unreadable=unreadable.any(), first=sign.min(), last=sign.max(), unsigned=unsigned.any()
+        unreadable=unreadable.any(),
+        numbers=(~unreadable).any(),
+        first=sign.min(),
+        last=sign.max(),
+        unsigned=unsigned.any(),
     )
     if found["unreadable"]:
-        raise table.bad_cell(index, unreadable, f"which is not a number. {DECLARE}")
+        advice = DECLARE if found["numbers"] else "No cell of it is, so it holds text and no measurement."
+        raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
     if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):
         other = unsigned if found["first"] == found["last"] else sign == found["last"]
         raise table.clash(index, sign == found["first"], other, "Give them all in one unit.")
-    return bare
+    return bare, found["first"] == "%"
 
 
 def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
@@ -152,7 +159,9 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
         )
     # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
     stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
-    doubt = commas or (points and (stored or table.decimal_commas or (hundreds and table.separator != ",")))
+    doubt = commas or (
+        points and (stored or table.decimal_commas or (hundreds and table.separator not in ", "))
+    )
     if doubt and not only_point and not only_comma:
         raise table.bad_cell(
             index,
@@ -164,4 +173,4 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
 
 
 def _points_may_be_thousands(table: Table) -> bool:
-    return table.decimal_commas or table.separator != ","
+    return table.decimal_commas or table.separator not in ", "

@@ -1,5 +1,6 @@
 """Open files, or standard input, as one table."""
 
+import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -9,17 +10,24 @@ from pathlib import Path
 
 import polars as pl
 
-from maxwidth._files.delimited import LARGE_BYTES, open_delimited
+from maxwidth._files.body import data_rows
+from maxwidth._files.decoding import unzipped
+from maxwidth._files.delimited import open_delimited
+from maxwidth._files.formats import START_BYTES, format_of, not_read
 from maxwidth._files.joining import joined
+from maxwidth._files.json_lines import open_json_lines
 from maxwidth._files.parquet import open_parquet
-from maxwidth._files.paths import own_folders
+from maxwidth._files.paths import own_folders, readable
 from maxwidth._files.reading import Reading
 from maxwidth._files.scratch import Scratch, naming_scratch
-from maxwidth._files.table import Table, blank, key
+from maxwidth._files.statistical import READERS, open_statistical
+from maxwidth._files.table import Table
 from maxwidth._files.workbook import open_workbook
 from maxwidth._tables.watch import Watch
 from maxwidth._values.errors import InputError
 
+# Beyond either of these a table is streamed, and not held in memory.
+LARGE_BYTES = 64 * 2**20
 LARGE_ROWS = 2_000_000
 
 
@@ -32,57 +40,61 @@ def open_table(
 ) -> Table:
     """`wanted` are the names of the columns that will be asked for, which show where the header is."""
     tables, heavy = [], sum(Path(file).stat().st_size for file in files if Path(file).is_file()) > LARGE_BYTES
+    names = list(map(readable, files))
     with watch() if heavy else nullcontext():
-        for file, folders in zip(files, own_folders(files), strict=True):
+        for file, name, folders in zip(files, names, own_folders(names), strict=True):
             try:
                 with naming_scratch():
-                    tables.append(_open(file, folders, reading, wanted, scratch))
+                    tables.append(_open(_local(file, scratch), folders, reading, wanted, scratch, heavy))
             except InputError as error:
-                raise InputError(f"{'Standard input' if file == '-' else file}: {error}") from None
-        table = tables[0] if len(tables) == 1 else joined(tables, files)
+                raise InputError(f"{'Standard input' if file == '-' else name}: {error}") from None
+        table = tables[0] if len(tables) == 1 else joined(tables, names)
     if heavy or table.large or (not table.is_text and table.survey(rows=pl.len())["rows"] > LARGE_ROWS):
-        table = replace(table, large=True, watch=watch)
-    elif table.is_text:
-        table = replace(table, frame=table.collect(table.frame).lazy())
-    return _without_empties(table) if table.is_text else table
+        return replace(table, large=True, watch=watch)
+    return table
+
+
+def _local(file: str, scratch: Scratch) -> Path:
+    """A path that can be read many times, and that no library takes for a URL or fails to encode."""
+    path = Path(file).absolute()
+    if file != "-" and path.is_file() and readable(str(path)) == str(path):
+        return path
+    with (
+        nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream,
+        (path := scratch()).open("wb") as copy,
+    ):
+        shutil.copyfileobj(stream, copy)
+    return path
 
 
 def _open(
-    file: str, folders: Sequence[str], reading: Reading, wanted: Sequence[str], scratch: Scratch
+    path: Path, folders: Sequence[str], reading: Reading, wanted: Sequence[str], scratch: Scratch, heavy: bool
 ) -> Table:
-    path = Path(file)
-    if file == "-" or not path.is_file():  # a pipe can be read only once
-        with nullcontext(sys.stdin.buffer) if file == "-" else path.open("rb") as stream:
-            path = scratch()
-            with path.open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
-    with path.open("rb") as stream:
-        start = stream.read(4)
-    if start == b"PK\3\4":
-        return open_workbook(path, reading, wanted)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise InputError("This is an old or an encrypted workbook. Save it as .xlsx, with no password.")
-    if reading.sheet is not None:
+    if (form := _format(path, reading)) == "gzip":
+        form = _format(path := unzipped(path, scratch), reading)
+    if reading.sheet is not None and form != "workbook":
         raise InputError("--sheet is for workbooks, and this is none.")
-    if start == b"PAR1" and (path.suffix.lower() not in (".csv", ".tsv")):
+    if form == "text":
+        table, layout, misfits = open_delimited(path, reading, wanted, scratch)
+        if heavy or os.path.getsize(path) > LARGE_BYTES:
+            return data_rows(replace(table, large=True), layout, misfits)
+        return data_rows(replace(table, frame=table.collect(table.frame).lazy()), layout, misfits)
+    if form == "workbook":
+        return data_rows(*open_workbook(path, reading, wanted), {})
+    if form == "Parquet":
         return open_parquet(path, reading, folders)
-    return open_delimited(path, start[:2] == b"\x1f\x8b", reading, wanted, scratch)
+    if form == "JSON Lines":
+        return open_json_lines(path, reading, scratch)
+    if form in READERS:
+        return open_statistical(path, form, reading)
+    raise not_read(form)
 
 
-def _without_empties(table: Table) -> Table:
-    """Drop rows with nothing in them, and nameless columns at the end with nothing in them."""
-    names, frame = list(table.names), table.frame
-    nameless = range(max(index + 1 for index, name in enumerate(names) if name.strip()), len(names))
-    found = table.survey(
-        gaps=blank(0).any(),
-        last=pl.col("row").filter(~blank(0)).max(),
-        **{key(index): blank(index).all() for index in nameless},
-    )
-    while found.get(key(len(names) - 1)):
-        names.pop()
-    if len(names) == 1:  # a blank line is then the only way to write a missing value
-        frame = frame.filter(pl.col("row") <= (found["last"] or 0))
-    elif found["gaps"]:
-        cells = pl.concat_str([key(index) for index in range(len(names))], ignore_nulls=True)
-        frame = frame.filter(cells.str.strip_chars() != "")
-    return replace(table, frame=frame, names=names)
+def _format(path: Path, reading: Reading) -> str:
+    with path.open("rb") as stream:
+        start = stream.read(START_BYTES)
+    form = format_of(start)
+    if form == "text" and reading.codec != "utf-8-sig":
+        form = format_of(start.decode(reading.codec, "ignore").encode())
+    # A first column may be called PAR1.
+    return "text" if form == "Parquet" and path.suffix.lower() in (".csv", ".tsv") else form

@@ -31,7 +31,7 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
             cell = pl.lit(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pl.String)
             frame = frame.with_columns(cell.alias(key(len(names))))
             names.append(name)
-    return Table(frame.with_row_index("row", 1), names, reading, is_text=False)
+    return Table(frame.with_row_index("row", 1), names, reading, form="Parquet")
 
 
 def sink(rows: pl.LazyFrame, output: BinaryIO | Path) -> None:

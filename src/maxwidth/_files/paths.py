@@ -8,12 +8,17 @@ from pathlib import Path
 
 from maxwidth._values.errors import InputError
 
-_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".pq", ".xlsx")
+# A folder gives its files of the first group that it has, so that a log beside the tables is left alone.
+_ENDINGS = (
+    (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".pq", ".xlsx"),
+    (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+    (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz"),
+)
 
 
 def find_files(typed: Sequence[str]) -> list[str]:
     """Expand folders and globs. A name that exists, such as d[1].csv, is never a glob."""
-    files: dict[str, str] = {}
+    files: dict[object, str] = {}
     for name in typed:
         matches = [name]
         if not os.path.exists(name) and glob.escape(name) != name:
@@ -22,10 +27,24 @@ def find_files(typed: Sequence[str]) -> list[str]:
             file for match in matches for file in (_in_folder(match) if os.path.isdir(match) else [match])
         ]
         if not found:
-            raise InputError(f"{name} leads to no CSV, TSV, Parquet or .xlsx file.")
+            raise InputError(f"{name} leads to no CSV, TSV, Parquet, .xlsx or other file of data.")
         # A file that counted twice would make the guarantee look better than it is.
-        files |= {os.path.realpath(file): file for file in found}
+        files |= {identity_of(file): file for file in found}
     return list(files.values())
+
+
+def identity_of(path: str | Path) -> object:
+    """What all the names of one file share, its hard links too."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return os.path.realpath(path)
+    return (found.st_dev, found.st_ino) if found.st_ino else os.path.realpath(path)
+
+
+def readable(name: str) -> str:
+    """A file's name with any bytes that are not UTF-8 written out, as in caf\\xe9.csv."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def own_folders(files: Sequence[str]) -> list[tuple[str, ...]]:
@@ -37,10 +56,11 @@ def own_folders(files: Sequence[str]) -> list[tuple[str, ...]]:
 
 def _in_folder(folder: str) -> list[str]:
     """Hidden files, Spark's markers and Excel's lock files are no data."""
-    return [
+    files = [
         str(path)
         for path in sorted(Path(folder).rglob("*"))
-        if path.name.lower().endswith(_ENDINGS)
-        and path.is_file()
+        if path.is_file()
         and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
     ]
+    groups = ([file for file in files if file.lower().endswith(endings)] for endings in _ENDINGS)
+    return next(filter(None, groups), [])

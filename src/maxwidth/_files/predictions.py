@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
@@ -16,14 +15,14 @@ from maxwidth._files.measurement import read_measurement
 from maxwidth._files.parquet import sink
 from maxwidth._files.table import Table, key
 from maxwidth._values.column import read_column
-from maxwidth._values.errors import InputError, shown
+from maxwidth._values.errors import InputError, printable, shown
 from maxwidth._values.prediction import flagged, signed_widths
 from maxwidth._values.rule import Rule, segments_of
 
 ADDED = ("prediction", "width")
 
-_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
-_HARMLESS = re.compile(r"[+-]+|[+-][0-9]+(\.[0-9]+)?")
+_FORMULA = r"^(\s*[=+@-]|[\t\r])"
+_HARMLESS = r"^\s*([+-]+|[+-][0-9.,:]+([eE][+-]?[0-9]+)?( ?%| [a-z]{1,3})?)\s*$"
 
 
 def added_names(table: Table) -> list[str]:
@@ -58,24 +57,36 @@ def write_text(
     table: Table,
     measurement: Measurement,
     output: BinaryIO,
+    feature: str,
     separator: str,
     progress: Callable[[int, int | None], object],
 ) -> None:
-    rows = _predicted(rule, tuple(map(_as_text, rule.labels)), table, measurement)
+    """A cell that was text in a workbook or a typed file stays text. One from a CSV file is written as it was."""
+
+    def write(text: str) -> None:
+        output.write((printable(text, keep="\n\t") if output.isatty() else text).encode())
+
+    rows = _predicted(rule, tuple(map(str, rule.labels)), table, measurement)
     names = [*table.names, *added_names(table)]
     for name, (column, dtype) in zip(names, rows.collect_schema().items(), strict=True):
         if isinstance(dtype, pl.Duration):
             rows = rows.with_columns(duration_texts(pl.col(column), dtype.time_unit).alias(column))
         elif dtype.is_nested() or dtype == pl.Binary:
             raise InputError(f"Text cannot hold the type of column {shown(name)}. Use --output FILE.parquet.")
-    if measurement.decimal_comma:
+        elif dtype in (pl.String, pl.Categorical, pl.Enum) and (
+            column == "prediction" or table.form != "text"
+        ):
+            rows = rows.with_columns(_as_text(pl.col(column).cast(pl.String)).alias(column))
+    if table.form != "text":
+        names = pl.select(_as_text(pl.lit(pl.Series(names)))).to_series().to_list()
+    if measurement.decimal_comma or _has_decimal_commas(table, feature):
         rows = rows.with_columns(pl.col("width").cast(pl.String).str.replace(".", ",", literal=True))
     header = io.StringIO()
     csv.writer(header, delimiter=separator).writerow(names)
-    output.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+    write(header.getvalue().removesuffix("\r\n") + "\n")
     done, total = 0, None if table.is_text else table.survey(rows=pl.len())["rows"]
     for batch in rows.collect_batches():
-        output.write(batch.write_csv(include_header=False, separator=separator).encode())
+        write(batch.write_csv(include_header=False, separator=separator))
         progress(done := done + len(batch), total)
 
 
@@ -102,11 +113,17 @@ def _answers(rule: Rule, labels: pl.Series, values: pl.Series) -> pl.Series:
     ).to_struct()
 
 
-def _as_text(label: Any) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a label as a formula."""
-    text = str(label)
+def _has_decimal_commas(table: Table, feature: str) -> bool:
+    """Whether the rest of the file shows the mark, where a column of whole numbers does not."""
+    if table.reading.decimal or not table.decimal_commas or table.separator == ",":
+        return table.reading.decimal == "comma"
+    return not table.survey(points=pl.col(key(table.find(feature))).str.contains(r"\.").any())["points"]
+
+
+def _as_text(cells: pl.Expr) -> pl.Expr:
+    """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
     return (
-        f"'{text}"
-        if isinstance(label, str) and _FORMULA.match(text) and not _HARMLESS.fullmatch(text)
-        else text
+        pl.when(cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS))
+        .then("'" + cells)
+        .otherwise(cells)
     )

@@ -29,7 +29,7 @@ class Reading:
         if self.dates is not None:
             choice("--dates", self.dates, DATE_ORDERS)
         if self.header_row is not None:
-            whole("--header-row", self.header_row, 1, 100_000)
+            whole("--header-row", self.header_row, 0, 100_000)
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except (LookupError, ValueError):

@@ -1,6 +1,6 @@
 """The columns of a file as sources of rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -11,13 +11,15 @@ from maxwidth._certificate.figures import Terms
 from maxwidth._files.labels import distinct_cells, holds, read_file_labels
 from maxwidth._files.measurement import kind_of, read_measurement
 from maxwidth._files.opening import LARGE_ROWS
+from maxwidth._files.ordering import in_natural_order
 from maxwidth._files.parquet import sink
 from maxwidth._files.scratch import Scratch, naming_scratch
-from maxwidth._files.table import Table, key
+from maxwidth._files.table import Table
 from maxwidth._fitting.array_source import ArraySource
 from maxwidth._fitting.options import Options
 from maxwidth._fitting.pipeline import fit_source, judge_source
 from maxwidth._fitting.result import Fit, with_notices
+from maxwidth._fitting.screening import not_screened
 from maxwidth._fitting.source import Source
 from maxwidth._values.errors import InputError, counted, shown
 from maxwidth._values.labels import Classes
@@ -32,7 +34,7 @@ class Roles:
     """Which column is what, by the names that the user typed."""
 
     label: str
-    positive: str | None = None
+    positives: Sequence[str] = ()
     counts: str | None = None
     sample_weight: str | None = None
 
@@ -43,10 +45,10 @@ class FileRows:
     def __init__(
         self, table: Table, roles: Roles, scratch: Scratch, rule_labels: tuple[Any, Any] | None = None
     ) -> None:
-        table, left_out = _without_total(table)
         label = table.find(roles.label, "--label")
-        self.table, self._labels = table, read_file_labels(table, label, roles.positive, rule_labels)
-        self._notices = (*left_out, *self._labels.notices)
+        self.table, self._labels = table, read_file_labels(table, label, roles.positives, rule_labels)
+        self._notices = (*table.account(), *self._labels.notices)
+        self._label, self.distinct_labels = label, self._labels.distinct
         self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
         self._taken, self._amounts = {label}, {}
         self._names, self._spool = {"y": table.name(label)}, cache(scratch)
@@ -54,15 +56,22 @@ class FileRows:
             if name is not None:
                 index = table.find(name, f"--{role.replace('_', '-')}")
                 self._amounts[role] = _read_amounts(table, index, whole=role == "counts")
+                if role == "sample_weight" and (
+                    idle := table.survey(idle=(self._amounts[role] == 0).sum())["idle"]
+                ):
+                    self._notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
                 self._taken.add(index)
                 self._names[role] = table.name(index)
 
     def source(self, feature: str, where: pl.Expr | None = None) -> Source:
         """A source lasts until the next one is made."""
         table = self.table
+        if table.find(feature) == self._label:
+            self._measurement(feature)  # a column of text is better refused as that
+            raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
         chosen = table.frame if where is None else table.frame.filter(where)
         frame = chosen.select(x=self._measurement(feature).values, y=self._labels.positive, **self._amounts)
-        classes, name = Classes(self._labels.labels, True), table.name(table.find(feature))
+        classes, name = Classes(self._labels.labels, (True,)), table.unique_name(table.find(feature))
         if table.large and table.is_text:  # so that the text is converted once, and not in every scan
             with table.watch(), naming_scratch():
                 sink(frame, self._spool())
@@ -80,8 +89,10 @@ class FileRows:
         )
 
     def notices(self, feature: str) -> tuple[str, ...]:
-        censoring = self._measurement(feature).censoring
-        return (*self._notices, censoring.notice()) if censoring else self._notices
+        return *self._notices, *self._measurement(feature).notices
+
+    def in_per_cent(self, feature: str) -> bool:
+        return self._measurement(feature).per_cent
 
     def checked(self, feature: str, rule: Rule) -> Rule:
         """A learned rule, unless a cut lies beyond the instrument's range."""
@@ -101,18 +112,21 @@ class FileRows:
         rule = rule_of(segments_of(rule), source.subject.labels, source.subject.feature)
         return with_notices(judge_source(rule, source, terms), self.notices(feature))
 
-    def numeric_columns(self, but: str | None) -> tuple[list[str], dict[str, str]]:
-        """The columns to screen, and why each other that looks numeric cannot be read."""
-        table, columns, unread = self.table, [], {}
+    def candidates(self, but: str | None) -> tuple[list[str], dict[str, str]]:
+        """The columns to screen, and why each of the others is not screened."""
+        table, columns, skipped = self.table, [], {}
         taken = self._taken | ({table.find(but, "--by")} if but else set())
-        for index in range(len(table.names)):
-            if index not in taken and kind_of(table, index) == "numbers":
-                try:
-                    self._measurement(table.name(index))
-                    columns.append(table.name(index))
-                except InputError as error:
-                    unread[table.name(index)] = str(error)
-        return columns, unread
+        for index in (index for index in range(len(table.names)) if index not in taken):
+            name, kind = table.unique_name(index), kind_of(table, index)
+            try:
+                if kind == "numbers":
+                    self._measurement(name)
+                    columns.append(name)
+                else:
+                    skipped[name] = not_screened(kind)
+            except InputError as error:
+                skipped[name] = str(error)
+        return columns, skipped
 
     def group_sources(self, feature: str, by: str) -> dict[Any, Callable[[], Source]]:
         """Rows with no group make one of their own. A word such as NA may be a region, so it is kept."""
@@ -122,8 +136,7 @@ class FileRows:
             raise InputError(
                 f"Column {shown(by)} has {len(groups):,} groups; --by takes at most {MOST_GROUPS:,}."
             )
-        order = sorted(groups, key=lambda name: (isinstance(name, str), name))
-        tests = {name: holds(table, index, groups[name]) for name in order}
+        tests = {name: holds(table, index, groups[name]) for name in in_natural_order(groups)}
         rest = ~holds(table, index, [cell for cells in groups.values() for cell in cells]).fill_null(False)
         if table.survey(rest=rest.any())["rest"]:
             tests["(missing)"] = rest
@@ -146,20 +159,3 @@ def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:
         wanted = "a count must be a whole number" if whole else "a weight must be a finite number"
         raise table.bad_cell(index, bad, f"but {wanted}, 0 or more.")
     return amounts
-
-
-def _without_total(table: Table) -> tuple[Table, tuple[str, ...]]:
-    """The last row of a spreadsheet is no observation if it alone there begins with "Total"."""
-    if not table.is_text:
-        return table, ()
-    total = pl.col(key(0)).str.contains(r"(?i)^\s*(grand )?(totals?|sum):?\s*$").fill_null(False)
-    file = pl.col("file") if "file" in table.schema else pl.lit("")
-    marked = table.frame.select("row", file=file, total=pl.when(total).then("row"))
-    ends = table.collect(marked.group_by("file").agg(pl.col("total").min(), pl.col("row").max()))
-    files = ends.filter(pl.col("total") == pl.col("row"))["file"]
-    if files.is_empty():
-        return table, ()
-    total &= file.is_in(files.implode())
-    more = f" So was the last row of {counted(len(files) - 1, 'other file')}." if len(files) > 1 else ""
-    notice = f"Row {table.first_where(0, total)[0]} is a total, and was left out.{more}"
-    return replace(table, frame=table.frame.filter(~total)), (notice,)

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
 from maxwidth._files.reading import Reading
+from maxwidth._files.skipped import Skipped, skipped_notices
 from maxwidth._tables.watch import Watch
 from maxwidth._values.errors import InputError, listed, shown, unknown_name
 
@@ -27,10 +29,22 @@ class Table:
     reading: Reading
     separator: str = ","
     decimal_commas: bool = False  # whether some cell near the start is like 1,5
-    is_text: bool = True
+    form: str = "text"  # or "workbook", or the name of a format whose columns have names and types
     mixed: bool = False  # whether its files differ in form, and so perhaps in their conventions
     large: bool = False  # whether it is to be streamed
     watch: Watch = nullcontext  # around each scan of a large table
+    value_labels: Mapping[int, Mapping[Any, str]] = field(default_factory=dict)  # by column: each code's name
+    notices: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is a grid of text cells, which has a layout to be found."""
+        return self.form in ("text", "workbook")
+
+    def account(self) -> tuple[str, ...]:
+        """Notices on how the file was read, which name every line that is no row."""
+        return *skipped_notices(self.skipped), *self.notices
 
     @cached_property
     def schema(self) -> pl.Schema:
@@ -47,8 +61,13 @@ class Table:
         """The index of a column. An exact name wins; otherwise spaces and letter case do not matter."""
         found = self._indexes.get(folded(name), [])
         found = [index for index in found if self.names[index] == name] or found
-        if not found and re.fullmatch(r"#[1-9][0-9]{0,6}", name) and int(name[1:]) <= len(self.names):
-            return int(name[1:]) - 1
+        if not found and 0 < column_number(name) <= len(self.names):
+            return column_number(name) - 1
+        if not found and self.names == [f"#{index + 1}" for index in range(len(self.names))]:
+            raise InputError(
+                f"There is no column {shown(name)}. The file has no header, so its columns are '#1' to "
+                f"'#{len(self.names)}'. If it has one, say which row that is with --header-row."
+            )
         if not found:
             raise unknown_name("column", name, [known for known in self.names if known.strip()])
         if len(found) > 1:
@@ -60,6 +79,15 @@ class Table:
 
     def name(self, index: int) -> str:
         return self.names[index].strip() or f"#{index + 1}"
+
+    def unique_name(self, index: int) -> str:
+        """A name by which `find` gives this column and no other."""
+        twins = [
+            other
+            for other in self._indexes[folded(self.names[index])]
+            if self.name(other) == self.name(index)
+        ]
+        return self.name(index) if len(twins) == 1 else f"#{index + 1}"
 
     def dtype(self, index: int) -> pl.DataType:
         return self.schema[key(index)]
@@ -96,6 +124,11 @@ class Table:
 def key(index: int) -> str:
     """The frame's name for a column. A user's name could be empty, repeat, or be read as a pattern."""
     return f"column_{index + 1}"
+
+
+def column_number(name: str) -> int:
+    """3 for "#3", and 0 for a name of another form."""
+    return int(name[1:]) if re.fullmatch(r"#[1-9][0-9]{0,6}", name) else 0
 
 
 def number_key(index: int) -> str:

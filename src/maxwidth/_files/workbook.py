@@ -1,6 +1,5 @@
 """Open a sheet of an .xlsx workbook as a table of text cells, with its numbers kept exactly."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -10,56 +9,32 @@ from typing import Any
 
 import polars as pl
 
-from maxwidth._files.layout import HEAD_ROWS, Layout, find_header
+from maxwidth._files.layout import HEAD_ROWS, Layout, find_layout
 from maxwidth._files.reading import Reading
+from maxwidth._files.sheet_xml import repaired
 from maxwidth._files.table import Table, folded, key, number_key
 from maxwidth._values.errors import InputError, listed, shown, unknown_name
 
-MOST_UNPACKED = 2**30
-MOST_CELLS = 50_000_000
 
-_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>]{0,200}(?<!/)>')
-_ROW = re.compile(rb'row r="(\d{1,9})"[^>]{0,400}(?<!/)>')
-
-
-def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> Table:
+def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[Table, Layout]:
+    """The rows under the header, and their layout."""
     import fastexcel
 
     try:
-        _check_size(path)
-        book = fastexcel.read_excel(path.read_bytes())
+        content, true_rows = repaired(path, HEAD_ROWS + (reading.header_row or 0))
+        book = fastexcel.read_excel(content)
         sheet, text, layout = _choose_sheet(book, reading, wanted)
-        cells = _exact_cells(book, sheet, text.slice(layout.row), layout.row)
+        top = len(layout.top)
+        cells = _exact_cells(book, sheet, text.slice(top), top).with_row_index("row", top + 1)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             f"The file is no .xlsx workbook, or is damaged: {str(error).splitlines()[0]}"
         ) from None
-    frame = cells.lazy().with_row_index("row", layout.row + 1)
-    return Table(frame, layout.names, reading, decimal_commas=layout.decimal_commas)
-
-
-def _check_size(path: Path) -> None:
-    """The reader holds every cell up to the farthest, so one stray cell in a small file could fill the memory."""
-    with zipfile.ZipFile(path) as archive:
-        if not any(name.startswith("xl/") for name in archive.namelist()):
-            raise InputError("This is a zip archive, and no .xlsx workbook. Unpack it first.")
-        if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_UNPACKED:
-            raise InputError(
-                f"The workbook unpacks to {size / 2**20:,.0f} MiB, and the limit is {MOST_UNPACKED // 2**20:,}. "
-                "Save the sheet as CSV."
-            )
-        for name in (name for name in archive.namelist() if "worksheets/" in name):
-            xml = archive.read(name)
-            if letters := max(
-                set(_FAR_COLUMN.findall(xml)), key=lambda found: (len(found), found), default=b""
-            ):
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                rows = max(map(int, _ROW.findall(xml)), default=0)
-                if rows * columns > MOST_CELLS:
-                    raise InputError(
-                        f"A sheet reaches to row {rows:,} and column {letters.decode()}, and the limit is "
-                        f"{MOST_CELLS:,} cells. Delete any stray cell, or save the sheet as CSV."
-                    )
+    if true_rows:
+        cells = cells.with_columns(row=pl.Series(true_rows[top : top + len(cells)], dtype=pl.UInt32))
+    return Table(
+        cells.lazy(), layout.names, reading, decimal_commas=layout.decimal_commas, form="workbook"
+    ), layout
 
 
 def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[str, pl.DataFrame, Layout]:
@@ -73,12 +48,12 @@ def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[s
     for name in names:
         text = _load(book, name, "string")
         head = text.head(HEAD_ROWS + (reading.header_row or 0)).fill_null("").rows()
-        if layout := find_header(head, wanted, reading.header_row):
+        if layout := find_layout(head, wanted, reading):
             found.append((name, text, layout))
     if not found:
         raise InputError(f"There is no header in the sheet {listed(names)}.")
-    most = max(layout.matches for _, _, layout in found)
-    best = [one for one in found if one[2].matches == most]
+    most = max(layout.found for _, _, layout in found)
+    best = [one for one in found if one[2].found == most]
     if len(best) > 1:
         raise InputError(
             f"The workbook has the sheets {listed([one[0] for one in best])}. "

@@ -11,21 +11,25 @@ from maxwidth._certificate.figures import worst_case
 from maxwidth._certificate.result import Certificate
 from maxwidth._fitting.learning import learn
 from maxwidth._fitting.options import Options
+from maxwidth._fitting.range_notices import lost_limit_notice
 from maxwidth._values.margin import Margin
 from maxwidth._values.percent import percent
 from maxwidth._values.rule import Rule, rule_of, segments_of
 from maxwidth._values.scale import Scale
 from maxwidth._values.tally import Tally
 
-_LOW_FIGURE = 0.6
+LOW_FIGURE = 0.6
 
 
 def alternative_notices(
     rule: Rule, certificate: Certificate, tally: Tally, scale: Scale, options: Options
 ) -> Iterator[str]:
+    if lost := lost_limit_notice(rule, tally, scale, options):
+        yield lost
+    elif options.targets and not len(rule.cuts):
+        yield f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}."
     if 0 in tally.class_rows or options.max_cuts in (None, 0):
         return
-    about = "" if tally.exact else "about "
 
     def refit(**changes: Any) -> Rule:
         return rule_of(learn(tally, scale, replace(options, **changes)), rule.labels, rule.feature)
@@ -34,13 +38,7 @@ def alternative_notices(
         return count_on_tally(segments_of(other), scale, Margin(), tally)
 
     def figures(other: Rule) -> str:
-        counts = count(other)
-        error = worst_case("error", counts, options.terms.prevalence)
-        return (
-            f"sensitivity {about}{percent(counts.tp / counts.positives)}, "
-            f"specificity {about}{percent(counts.tn / counts.negatives)} and "
-            f"error {about}{percent(error)}"
-        )
+        return figures_text(other, tally, scale, options)
 
     if options.targets:
         if options.request and options.request.predictive:
@@ -65,7 +63,8 @@ def alternative_notices(
         (certificate.specificity.observed, "Specificity"),
     )
     lowest, name = min((value, name) for value, name in observed if value is not None)
-    if lowest < _LOW_FIGURE and options.objective != "youden":
+    # A screening gives this advice itself, since another column may be the one to take.
+    if lowest < LOW_FIGURE and options.terms.searches == 1 and options.objective != "youden":
         balanced = refit(objective="youden", cost_ratio=1.0)
         offer = (
             f"The objective youden, in which both classes weigh the same, gives: {balanced}. "
@@ -82,10 +81,19 @@ def alternative_notices(
         and len(segments_of(ranged := refit(method="auto", max_cuts=2, direction=None)).keys) == 2
     ):
         yield f"A range fits clearly better than one cut: {ranged}. That has {figures(ranged)}."
-    if options.terms.margin:
+    if options.terms.margin and not lost:
         plain = refit(terms=replace(options.terms, margin=Margin()))
         if not _same_calls(plain, rule if tally.exact else refit(), tally, scale):
             yield f"The margin moved the cuts. Without it the rule would be: {plain}."
+
+
+def figures_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str:
+    counts, about = count_on_tally(segments_of(rule), scale, Margin(), tally), "" if tally.exact else "about "
+    return (
+        f"sensitivity {about}{percent(counts.tp / counts.positives)}, "
+        f"specificity {about}{percent(counts.tn / counts.negatives)} and "
+        f"error {about}{percent(worst_case('error', counts, options.terms.prevalence))}"
+    )
 
 
 def _same_calls(first: Rule, second: Rule, tally: Tally, scale: Scale) -> bool:

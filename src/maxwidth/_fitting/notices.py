@@ -8,7 +8,6 @@ from maxwidth._fitting.options import Options
 from maxwidth._values.errors import counted
 from maxwidth._values.percent import percent
 from maxwidth._values.rows import Subject
-from maxwidth._values.rule import Rule
 
 
 def evidence_notices(certificate: Certificate, subject: Subject) -> Iterator[str]:
@@ -35,9 +34,7 @@ def evidence_notices(certificate: Certificate, subject: Subject) -> Iterator[str
             )
 
 
-def option_notices(rule: Rule, certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
-    if options.targets and not len(rule.cuts):
-        yield f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}."
+def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
     if certificate.error.basis == "held-out":
         yield f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}."
     if options.terms.searches > 1:

@@ -67,6 +67,19 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
     return _checked(weighted, **given)
 
 
+def read_margins(weighted: bool, given: Mapping[str, Any]) -> tuple[Options, dict[str, Margin]]:
+    """As `read_options`, where the margin may be a mapping from columns. Its key None is for all the others."""
+    if not isinstance(margins := given.get("margin"), Mapping):
+        return read_options(weighted, **given), {}
+    own = {
+        str(name): read_options(weighted, **{**given, "margin": one})
+        for name, one in margins.items()
+        if name is not None
+    }
+    common = read_options(weighted, **{**given, "margin": margins.get(None)})
+    return common, {name: options.terms.margin for name, options in own.items()}
+
+
 def read_terms(confidence: Any, margin: Any, prevalence: Any = None, held_out: Any = False) -> Terms:
     if not isinstance(held_out, bool | np.bool_):
         raise InputError(f"held_out must be True or False; got {shown(held_out)}.")

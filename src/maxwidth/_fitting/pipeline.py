@@ -50,11 +50,11 @@ def fit_source(source: Source, options: Options) -> Fit:
         *missing_notices(subject, tally),
         *evidence_notices(certificate, subject),
         *coarseness,
-        *option_notices(rule, certificate, seen.rows, options),
+        *option_notices(certificate, seen.rows, options),
         *alternative_notices(rule, certificate, kept if unseen is None else seen.compact(), scale, options),
         *paper_notices(paper),
     )
-    return Fit(rule, certificate, options.method, notices, paper, kept, scale, options)
+    return Fit(rule, certificate, options.method, notices, paper, kept, scale, options, subject.unmeasured)
 
 
 def certify_choice(choice: Choice, source: Source, terms: Terms, tally: Tally | None) -> Certificate:

@@ -47,6 +47,7 @@ class Fit:
     _tally: Tally
     _scale: Scale
     _options: Options | None
+    _unmeasured: tuple[int, int] = (0, 0)
 
     @property
     def gamma(self) -> Any:

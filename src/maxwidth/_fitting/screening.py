@@ -1,15 +1,19 @@
 """Fit several columns and rank them, with guarantees that pay for the search over columns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from maxwidth._certificate.counts import Counts, count_on_tally
+from maxwidth._fitting.alternatives import LOW_FIGURE, figures_text
+from maxwidth._fitting.leaks import leak
+from maxwidth._fitting.learning import learn
 from maxwidth._fitting.options import Options
+from maxwidth._fitting.ranking import standing
 from maxwidth._fitting.result import Fit
-from maxwidth._fitting.sweep import guaranteed_loss
-from maxwidth._values.errors import InputError, shown
-from maxwidth._values.rule import segments_of
+from maxwidth._values.errors import InputError, listed, shown, unknown_name
+from maxwidth._values.margin import Margin
+from maxwidth._values.percent import percent
+from maxwidth._values.rule import rule_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,7 +21,7 @@ class Screening(Sequence[Fit]):
     """One `Fit` for each column, the best guarantee first. Index it by rank, or by a column's name.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
-    take. `skipped` has the (column, reason) of those that gave no rule.
+    take. `skipped` has the (column, reason) of every other column.
     """
 
     __module__ = "maxwidth"
@@ -56,41 +60,108 @@ class Screening(Sequence[Fit]):
         return f"<Screening of {len(self):,} columns, best: {self.best.rule}>"
 
 
-def screen_columns(
-    columns: Sequence[str],
-    fit: Callable[[str, Options], Fit],
-    options: Options,
-    unread: Mapping[str, str] | None = None,
-) -> Screening:
-    """`unread` has the reason for each column that was set aside before its labels were looked at."""
+@dataclass(frozen=True)
+class Candidates:
+    """The columns to screen. `skipped` has the reason for each that was set aside before its labels were looked at.
+
+    Columns that the user `named` are all ranked. Otherwise one that only gives the label away is skipped.
+    """
+
+    columns: Sequence[str]
+    named: bool
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    margins: Mapping[str, Margin] = field(default_factory=dict)  # for those that do not take the options' own
+    labels: int = 2  # how many different ones the rows have
+
+
+def not_screened(kind: str | None) -> str:
+    """Why a column of "times", "durations" or "truth values", or of anything else, is left out."""
+    return f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."
+
+
+def screen_columns(candidates: Candidates, fit: Callable[[str, Options], Fit], options: Options) -> Screening:
+    columns = candidates.columns
     if not columns:
-        first = "".join(f" {reason}" for reason in list((unread or {}).values())[:1])
-        raise InputError(f"There is no numeric column besides the label.{first}")
-    options = replace(options, terms=replace(options.terms, searches=len(columns)))
-    fits, skipped = [], {}
+        reasons = [reason for reason in candidates.skipped.values() if not reason.startswith("It holds")]
+        raise InputError(" ".join(["There is no numeric column besides the label.", *reasons[:1]]))
+    for name in candidates.margins.keys() - set(columns):
+        raise unknown_name("screened column", name, columns)
+    # Every column is paid for, since whether it is skipped below depends on the rows.
+    terms = replace(options.terms, searches=len(columns))
+    fits, skipped = {}, {}
     for name in columns:
+        own = replace(options, terms=replace(terms, margin=candidates.margins.get(name, terms.margin)))
         try:
-            fits.append(fit(name, options))
+            fits[name] = fit(name, own)
         except InputError as error:
             skipped[name] = str(error)
-    # A column that was recorded for one outcome alone makes no errors, and would win.
-    if both := [result for result in fits if 0 not in result._tally.class_rows]:
-        lone = (result for result in fits if 0 in result._tally.class_rows)
-        skipped |= {str(result.rule.feature): "It has values for only one class." for result in lone}
-        fits = both
     if not fits:
         raise InputError(f"No column gave a rule. For {shown(columns[0])}: {skipped[columns[0]]}")
-    fits.sort(key=lambda result: _standing(result, options))
-    return Screening(tuple(fits), (*skipped.items(), *(unread or {}).items()))
+
+    # A column that was recorded for one outcome alone makes no errors, and would win. So would a leak.
+    lone = {
+        name: "It has values for only one class." for name, one in fits.items() if 0 in one._tally.class_rows
+    }
+    skipped |= lone if len(lone) < len(fits) else {}
+    found = {name: leak(name, one._tally, one._scale, candidates.labels) for name, one in fits.items()}
+    leaks = {name: kind for name, kind in found.items() if kind and name not in skipped}
+    if not candidates.named and fits.keys() - skipped.keys() - leaks.keys():
+        skipped |= {
+            name: f"It looks like {kind}. Name it as a feature to try it." for name, kind in leaks.items()
+        }
+    best, *others = ranked = sorted(
+        (one for name, one in fits.items() if name not in skipped),
+        key=lambda one: standing(one, _options_of(one)),
+    )
+    notices = (
+        *(
+            f"Column {shown(name)} looks like {kind}, "
+            + ("and was skipped." if name in skipped else "which says nothing about future rows.")
+            for name, kind in leaks.items()
+        ),
+        *_margin_notices(candidates, terms.margin),
+        *_youden_notices(ranked),
+    )
+    best = replace(best, notices=(*best.notices, *notices))
+    return Screening((best, *others), (*skipped.items(), *candidates.skipped.items()))
 
 
-def _standing(result: Fit, options: Options) -> tuple[float, ...]:
-    segments, tally = segments_of(result.rule), result._tally
-    if tally.weight is None:
-        counts = Counts(*(getattr(result.certificate, name) for name in Counts._fields))
-        terms = replace(options.terms, held_out=result.certificate.error.basis == "held-out")
-        return guaranteed_loss(counts, len(segments.keys), replace(options, terms=terms))
-    # Weights have no bounds, so they rank by their loss, counted in very many parts.
-    parts = replace(tally, count=(tally.weight / tally.weight[-1].sum() * 2**30).round())
-    counts = count_on_tally(segments, result._scale, options.terms.margin, parts)
-    return guaranteed_loss(counts, len(segments.keys), options)[1:]
+def _options_of(result: Fit) -> Options:
+    assert result._options is not None
+    return result._options
+
+
+def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
+    others = [name for name in candidates.columns if name not in candidates.margins]
+    if common and len(others) > 1:
+        yield (
+            f"The margin of {common} was applied to {len(others):,} columns, whose units may differ. Give each its "
+            "own, as a mapping from its name; on the command line, with --margin COL=X."
+        )
+    elif others and not common and any(candidates.margins.values()):
+        yield f"No margin was given for {listed(others, 5)}, which favours them over the columns that have one."
+
+
+def _youden_notices(ranked: list[Fit]) -> Iterator[str]:
+    """Where the best rule neglects a class, screen again with both classes weighing the same."""
+    best, options = ranked[0], _options_of(ranked[0])
+    figures = {
+        "Sensitivity": best.certificate.sensitivity.observed,
+        "Specificity": best.certificate.specificity.observed,
+    }
+    lowest, name = min((1.0 if value is None else value, name) for name, value in figures.items())
+    applies = options.terms.searches > 1 and options.max_cuts and not options.targets
+    if not applies or lowest >= LOW_FIGURE or options.objective == "youden":
+        return
+    offers = []
+    for result in ranked:
+        balanced = replace(_options_of(result), objective="youden", cost_ratio=1.0)
+        segments = learn(result._tally, result._scale, balanced)
+        offers.append((standing(result, balanced, segments), result, segments))
+    _, result, segments = min(offers, key=lambda offer: offer[0])
+    rule = rule_of(segments, result.rule.labels, result.rule.feature)
+    offer = (
+        f"With the objective youden, in which both classes weigh the same, the best column gives: {rule}. "
+        f"That has {figures_text(rule, result._tally, result._scale, options)}."
+    )
+    yield f"{name} is only {percent(lowest)}. {'The objective youden does no better.' if rule == best.rule else offer}"

@@ -71,12 +71,20 @@ def _rows_lacking(attempt: _Attempt, tally: Tally, options: Options) -> str:
     if needs := list(_class_needs(tally, options)):
         hint = "" if options.direction else " Stating the direction would need fewer."
         return f"It takes at least {' and '.join(needs)}.{hint}"
-    times = next((times for times in _MORE_ROWS if attempt(options.targets, times)), None)
-    if times is None:
+    more = rows_to_add(lambda times: attempt(options.targets, times) is not None, tally.rows)
+    if more is None:
         cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
         return f"More rows like these would not help: {cause}."
-    more = tally.rows * (times - 1)
-    return f"It would take about {int(round(more, 1 - math.floor(math.log10(more)))) or 1:,} more rows like these."
+    return f"It would take about {more:,} more rows like these."
+
+
+def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
+    """About how many more rows like these it takes, given a test of whether some multiple of them suffices."""
+    times = next(filter(suffices, _MORE_ROWS), None)
+    if times is None:
+        return None
+    more = rows * (times - 1)
+    return int(round(more, 1 - math.floor(math.log10(more)))) or 1
 
 
 def _other_test(tally: Tally, scale: Scale, options: Options) -> str:

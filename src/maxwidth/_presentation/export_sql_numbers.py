@@ -14,9 +14,8 @@ _DIGITS = "'0123456789'"
 
 
 def may_be_for_booleans(segments: Segments) -> bool:
-    """Whether a rule could come from a column of 0 and 1: it has a cut between them, or no cut at all."""
-    cuts = segments.amounts()
-    return not segments.scale.unit and (not cuts or any(0 <= cut <= 1 for cut in cuts))
+    """Whether a rule's cuts are those that a column of 0 and 1 gives."""
+    return not segments.scale.unit and all(2 * cut in (0, 1, 2) for cut in segments.amounts())
 
 
 def number_tests(segments: Segments, name: str, dialect: str | None) -> tuple[str, list[str]]:
@@ -34,21 +33,14 @@ def number_tests(segments: Segments, name: str, dialect: str | None) -> tuple[st
 def _through_text(name: str, dialect: str | None) -> str:
     """The column as a double, in a form that PostgreSQL accepts for a boolean too.
 
-    It refuses a query that casts a boolean to a float, even in a branch that is never taken. Every type casts
-    to text, though, and a float's text gives the float back if it is read at the same width.
+    It refuses a query that casts a boolean to a float, even in a branch that is never taken. Every type casts to
+    text, though, and the text of a float of either width lies on the same side of 0, 0.5 and 1 as the float does.
     """
-
-    def outside_sqlite(words: str) -> str:
-        # SQLite lacks pg_typeof and prints only 15 digits, so it must skip these words. Its comments do not
-        # nest, so it alone sees the `--`. Only fixed words go here: a name could end the comment.
-        return words if dialect else f" /* not SQLite: /* */ -- */ {words}\n      "
-
-    text = name + outside_sqlite("::TEXT")
-    kind = f"CAST({outside_sqlite('pg_typeof')}({name}) AS TEXT)"
+    # SQLite prints only 15 digits, so it must skip the cast. Its comments do not nest, so it alone sees the `--`.
+    text = f"{name}::TEXT" if dialect else f"{name} /* not in SQLite: /* */ -- */ ::TEXT\n   "
     return (
-        f"CASE\n    WHEN {kind} = 'boolean' THEN CAST({name} AS INTEGER)"
-        f"\n    WHEN {kind} IN ('real', 'float') THEN CAST({text} AS REAL)"  # the second is DuckDB's name
-        f"\n    ELSE CAST({text} AS DOUBLE PRECISION) END"
+        f"CASE CAST({name} AS TEXT) WHEN CAST(TRUE AS TEXT) THEN CAST({name} AS INTEGER)"
+        f"\n    WHEN CAST(FALSE AS TEXT) THEN 0 ELSE CAST({text} AS DOUBLE PRECISION) END"
     )
 
 

@@ -3,6 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from maxwidth._values.errors import printable
+
 WIDTH = 100
 
 
@@ -33,4 +35,4 @@ def notes(notices: Iterable[str]) -> str:
 
 
 def blocks(*parts: str) -> str:
-    return "\n\n".join(part for part in parts if part)
+    return printable("\n\n".join(part for part in parts if part), keep="\n")

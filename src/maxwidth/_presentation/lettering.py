@@ -8,18 +8,13 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 
-# Control characters and line breaks, and what XML forbids besides.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+from maxwidth._values.errors import escaped, printable
+
 # These have a box for every character.
 _PLACEHOLDERS = re.compile("last ?resort|adobe (blank|notdef)", re.IGNORECASE)
 _REGULAR = 400
 
 _viewer_has_fonts = ContextVar("viewer_has_fonts", default=False)
-
-
-def printable(text: str, keep: str = "") -> str:
-    """The text with each control character as an escape, except those in `keep`."""
-    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else _escape(found[0]), text)
 
 
 def lettered(text: str) -> tuple[str, list[str]]:
@@ -32,7 +27,7 @@ def lettered(text: str) -> tuple[str, list[str]]:
         lacking = _not_in(family, lacking)
     fallbacks, lacking = _fallbacks(lacking)
     if not _viewer_has_fonts.get():
-        text = "".join(_escape(character) if character in lacking else character for character in text)
+        text = "".join(escaped(character) if character in lacking else character for character in text)
     return text, [*families, *fallbacks]
 
 
@@ -48,10 +43,6 @@ def svg_with_text() -> Iterator[None]:
             yield
     finally:
         _viewer_has_fonts.reset(token)
-
-
-def _escape(character: str) -> str:
-    return character.encode("unicode_escape").decode()
 
 
 def _not_in(family: str, characters: frozenset[str]) -> frozenset[str]:

@@ -10,8 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from maxwidth._fitting.result import Fit
 from maxwidth._presentation import summary
-from maxwidth._presentation.lettering import lettered, printable, svg_with_text
+from maxwidth._presentation.lettering import lettered, svg_with_text
 from maxwidth._presentation.methods import methods_text
+from maxwidth._values.errors import printable
 
 _TEMPLATES = Environment(
     loader=PackageLoader("maxwidth._presentation"),

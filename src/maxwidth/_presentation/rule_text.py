@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from maxwidth._values.errors import printable
 from maxwidth._values.rule import Rule, segments_of
 from maxwidth._values.segments import Segments
 
@@ -25,8 +26,8 @@ def positive_stretches(segments: Segments) -> Iterator[Stretch]:
 def rule_text(rule: Rule) -> str:
     """Such as "malignant when perimeter > 106.1, otherwise benign"."""
     if not len(rule.cuts):
-        return f"always {rule.labels[rule.starts_positive]}"
-    return f"{rule.labels[1]} when {positive_condition(rule)}, otherwise {rule.labels[0]}"
+        return printable(f"always {rule.labels[rule.starts_positive]}")
+    return printable(f"{rule.labels[1]} when {positive_condition(rule)}, otherwise {rule.labels[0]}")
 
 
 def segment_labels(rule: Rule) -> list[Any]:

@@ -8,7 +8,7 @@ from maxwidth._fitting.screening import Screening
 from maxwidth._presentation.layout import blocks, notes, paragraph, table
 from maxwidth._presentation.rule_text import positive_condition
 from maxwidth._presentation.summary import limit_text, small_print
-from maxwidth._values.errors import counted
+from maxwidth._values.errors import counted, listed
 from maxwidth._values.percent import percent, stated_percent
 from maxwidth._values.rule import Rule, segments_of
 
@@ -62,11 +62,14 @@ def stability_text(stability: Stability) -> str:
 
 
 def ranking_text(screening: Screening) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in screening.skipped:
+        by_reason.setdefault(reason, []).append(name)
     rows = [[_short(fit.rule), f"{fit.certificate.rows:,}", *_cells(fit.certificate)] for fit in screening]
     return blocks(
         "Columns, the best guarantee first; each figure is followed by its limit in the population",
         table([["positive when", "rows", *_HEADLINE], *rows], "<>>>>"),
-        notes(f"Skipped {name!r}. {reason}" for name, reason in screening.skipped),
+        notes(f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()),
     )
 
 

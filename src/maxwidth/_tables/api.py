@@ -6,10 +6,10 @@ from typing import Any
 
 from maxwidth._certificate.result import Certificate
 from maxwidth._fitting.array_source import ArraySource
-from maxwidth._fitting.options import Options, read_options, read_terms
+from maxwidth._fitting.options import Options, read_margins, read_options, read_terms
 from maxwidth._fitting.pipeline import certify_source, fit_source
 from maxwidth._fitting.result import Fit
-from maxwidth._fitting.screening import Screening, screen_columns
+from maxwidth._fitting.screening import Candidates, Screening, not_screened, screen_columns
 from maxwidth._values.errors import InputError
 from maxwidth._values.labels import match_classes, name_classes
 from maxwidth._values.rows import read_rows
@@ -79,6 +79,10 @@ def certify(
     If the rows are drawn independently from the population on which the rule will be used, each bound is
     true with probability at least `confidence`. That holds even for a rule chosen by eye from these rows.
 
+    It does not hold if these rows also chose the column, as in `screen`. For the best of d columns, pass
+    `confidence=1 - 0.05 / d`, or use new rows. A rule does not keep the margin that it was fitted with, so give
+    `margin` again.
+
     Parameters
     ----------
     rule
@@ -134,7 +138,11 @@ def screen(
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
     take. `label`, `counts` and `sample_weight` name columns, and `features` names those to try if not all.
-    The other options are those of `fit`. A column that gives no rule is listed in `skipped`, with the reason.
+    The other options are those of `fit`, and `margin` may be a mapping from each column to its own.
+
+    An ordered category is ranked by the places of its levels. Every column that is not ranked is listed in
+    `skipped`, with the reason; so are row numbers and copies of the label, unless `features` names them. In the
+    ranking, a row with no value counts as a guess, so that a column gains nothing by leaving rows out.
 
     Examples
     --------
@@ -145,19 +153,27 @@ def screen(
     """
     from maxwidth._tables.frames import Frame
 
-    checked, table = read_options(sample_weight is not None, **options), Frame(frame)
+    (checked, margins), table = read_margins(sample_weight is not None, options), Frame(frame)
     roles = {"y": label, "counts": counts, "sample_weight": sample_weight}
     for role, name in roles.items():
         if name is not None or role == "y":
             table.check(role, name)
-    numeric = [name for name in table.numeric_columns() if name not in roles.values()]
-    columns = {str(name): name for name in (numeric if features is None else features)}
-    for name in columns.values():
-        table.check("x", name)
+    if features is None:
+        kinds = {name: kind for name, kind in table.kinds().items() if name not in roles.values()}
+        skipped = {str(name): not_screened(kind) for name, kind in kinds.items() if kind != "numbers"}
+        chosen = [name for name, kind in kinds.items() if kind == "numbers"]
+    else:
+        chosen = [features] if isinstance(features, str | int) else list(features)
+        for name in chosen:
+            table.check("x", name)
+        skipped = {str(label): "It is the label."} if label in chosen else {}
+    columns = {str(name): name for name in chosen if name != label}
 
     def fit_column(name: str, options: Options) -> Fit:
         return fit_source(
             table.source(partial(name_classes, pos_label=pos_label), columns[name], **roles), options
         )
 
-    return screen_columns(list(columns), fit_column, checked)
+    return screen_columns(
+        Candidates(list(columns), features is not None, skipped, margins), fit_column, checked
+    )

@@ -30,8 +30,9 @@ class Frame:
         self._names = names or schema.names()
         self._schema = nw.Schema(zip(dict.fromkeys(self._names), schema.dtypes(), strict=True))
 
-    def numeric_columns(self) -> list[Any]:
-        return [name for name, dtype in self._schema.items() if dtype.is_numeric()]
+    def kinds(self) -> dict[Any, str | None]:
+        """What each column holds: "numbers", "times", "truth values", or None if it is no measurement."""
+        return {name: _kind(dtype) for name, dtype in self._schema.items()}
 
     def check(self, role: str, name: Any) -> None:
         if not isinstance(name, str | int | float | tuple):
@@ -54,6 +55,12 @@ class Frame:
         places = {role: self._schema.names().index(name) for role, name in names.items()}
         chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
         return EngineSource(chosen, {role: str(name) for role, name in names.items()}, choose)
+
+
+def _kind(dtype: Any) -> str | None:
+    if dtype.is_numeric() or dtype == nw.Enum:  # an ordered category is a measurement
+        return "numbers"
+    return "truth values" if dtype == nw.Boolean else "times" if dtype.is_temporal() else None
 
 
 def _with_safe_names(frame: Any) -> tuple[Any, list[Any]]:

@@ -1,6 +1,8 @@
 """The first scan of a lazy frame, which checks the rows and finds the labels and where the values lie."""
 
 import math
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import narwhals as nw
@@ -12,6 +14,7 @@ from maxwidth._tables.watch import Watch
 from maxwidth._values.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._values.errors import InputError, shown
 from maxwidth._values.labels import read_labels
+from maxwidth._values.levels import levels_of
 from maxwidth._values.rows import (
     LEAST_WEIGHT,
     ChooseClasses,
@@ -47,6 +50,10 @@ class Survey(NamedTuple):
 
 def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, watch: Watch) -> Survey:
     """`frame` has the columns "x" and "y", and perhaps "counts" and "sample_weight". `names` are the user's."""
+    if levels := levels_of(frame.collect_schema()["x"]):
+        text = nw.col("x").cast(nw.String)
+        places = (nw.when(text == str(level)).then(place) for place, level in enumerate(levels))
+        frame = frame.with_columns(x=nw.coalesce(*places).cast(nw.Float64))
     frame, timed = as_numbers(without_statistics(frame), names["x"])
     frame, groups, scans = _checked_bands(frame, names, watch)
     values = _read_ends(groups, timed)
@@ -60,15 +67,15 @@ def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, watch: Wat
         raise no_rows(missing)
 
     classes = choose(labels.found)
-    positive, lacking = labels.rows_with(classes.positive), labelled & ~measured
+    positive, lacking = labels.rows_with(classes.positives), labelled & ~measured
     unmeasured = int(rows[lacking & ~positive].sum()), int(rows[lacking & positive].sum())
-    subject = Subject(values.scale, classes.labels, names["x"], missing, bool(weights), unmeasured)
+    subject = Subject(values.scale, classes.labels, names["x"], missing, bool(weights), unmeasured, levels)
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
     y, lines = nw.col("y"), groups["lines"].to_numpy() if "counts" in names else rows
     for column, complete in (("x", measured.all()), ("y", labels.complete)):
         frame = frame if complete else frame.filter(has_value(frame, column))
-    is_positive = y == labels.found[labels.codes[positive][0]] if positive.any() else y.is_null()
+    is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
     frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
     return Survey(frame, offset, subject, tally, int(lines[used].sum()), scans)
 

@@ -13,7 +13,7 @@ from maxwidth._values.durations import NANOSECONDS
 from maxwidth._values.errors import InputError, shown
 from maxwidth._values.keys import LARGEST_FLOAT, LARGEST_INT, LEAST_INT
 from maxwidth._values.scale import EPOCH, Scale, zone_name
-from maxwidth._values.series import is_missing, plain
+from maxwidth._values.series import as_places, is_missing, plain
 
 # Every integer up to here is a float64.
 EXACT_INTEGERS = 2**53
@@ -30,6 +30,7 @@ class Column:
     scale: Scale
     missing: Array | None = None
     name: str | None = None
+    levels: tuple[Any, ...] = ()  # of an ordered category, whose keys are their places
 
     def absent(self) -> Array:
         """Which rows have no value."""
@@ -39,7 +40,8 @@ class Column:
 
 
 def read_column(data: Any, name: str) -> Column:
-    """Read numbers, times or durations. `name` is what messages call them."""
+    """Read numbers, times, durations or an ordered category. `name` is what messages call them."""
+    data, levels = as_places(data)
     values, missing, title, timezone = plain(data, name)
     if values.dtype.kind not in "fiubMm":
         values, missing, timezone = _from_objects(values.astype(object), missing, name)
@@ -53,7 +55,9 @@ def read_column(data: Any, name: str) -> Column:
         keys = keys ^ np.int64(LEAST_INT) if scale.offset else keys
     else:
         keys = np.ascontiguousarray(values, dtype=np.float64)
-        return Column(keys if missing is None else np.where(missing, np.nan, keys), Scale(), None, title)
+        return Column(
+            keys if missing is None else np.where(missing, np.nan, keys), Scale(), None, title, levels
+        )
     missing = missing if missing is not None and missing.any() else None
     return Column(np.ascontiguousarray(keys), scale, missing, title)
 

@@ -26,7 +26,7 @@ class Classes(NamedTuple):
     """How the labels that were found map to the two classes."""
 
     labels: tuple[Any, Any]  # negative and positive, as a rule gives them
-    positive: Any  # the label in the data that is positive; all others are negative
+    positives: tuple[Any, ...]  # the labels in the data that are positive; all others are negative
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,9 @@ class LabelColumn:
     found: list[Any]
     complete: bool
 
-    def rows_with(self, label: Any) -> Array:
-        if label not in self.found:
-            return np.zeros(len(self.codes), dtype=bool)
-        return self.codes == self.found.index(label)
+    def rows_with(self, labels: Sequence[Any]) -> Array:
+        codes = [code for code, label in enumerate(self.found) if label in labels]
+        return self.codes == codes[0] if len(codes) == 1 else np.isin(self.codes, codes)
 
     def among(self, rows: Array) -> list[Any]:
         """The labels that occur in some of the rows."""
@@ -76,7 +75,7 @@ def name_classes(found: Sequence[Any], pos_label: Any = None) -> Classes:
     if pos_label is None:
         if usual is None:
             raise InputError(f"Say which label is positive with pos_label; the labels are {listed(found)}.")
-        return Classes(usual, usual[1])
+        return Classes(usual, usual[1:])
     pos_label = python_label(pos_label)
     if not isinstance(pos_label, str) and (np.ndim(pos_label) or is_missing(pos_label)):
         raise InputError(f"pos_label must be one label; got {shown(pos_label)}.")
@@ -85,7 +84,7 @@ def name_classes(found: Sequence[Any], pos_label: Any = None) -> Classes:
         raise InputError(f"pos_label is {shown(pos_label)}, but the labels are {listed(found)}.")
     positive = next((label for label in found if label == pos_label), pos_label)
     others = others or [label for label in usual or () if label != positive] or [rest_label(positive)]
-    return Classes((others[0], positive), positive)
+    return Classes((others[0], positive), (positive,))
 
 
 def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any = None) -> Classes:
@@ -93,12 +92,15 @@ def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any 
     if pos_label is not None:
         classes = name_classes(found, pos_label)
         # A rule written with the default labels says only "positive" and "negative", which fits any pos_label.
-        if classes.positive == labels[0] and labels != (0, 1):
+        if classes.labels[1] == labels[0] and labels != (0, 1):
             raise InputError(f"pos_label is {shown(labels[0])}, but that is the rule's negative label.")
         return classes
-    if all(label in labels for label in found) or (labels[0] == rest_label(labels[1]) and labels[1] in found):
-        return Classes(labels, labels[1])
-    if len(found) > 2 or (_usual_pair(labels) == labels and _usual_pair(found)):
+    positives = [label for label in found if label == labels[1] or str(label) in parts_of(labels[1])[1:]]
+    if all(label in (labels[0], *positives) for label in found) or (
+        labels[0] == rest_label(labels[1]) and (positives or _could_all_be_rest(found, labels[1]))
+    ):
+        return Classes(labels, tuple(positives))
+    if _usual_pair(labels) == labels and _usual_pair(found):
         return name_classes(found)
     raise InputError(
         f"The rule's labels are {listed(labels)}, but the rows have {listed(sorted(found, key=str))}. "
@@ -109,6 +111,27 @@ def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any 
 def rest_label(positive: Any) -> str:
     """The name for everything that is not the positive label."""
     return f"not {positive}"
+
+
+def joint_label(positives: Sequence[Any]) -> Any:
+    """The name for several labels that are all positive, such as "mild or severe"."""
+    return positives[0] if len(positives) == 1 else " or ".join(map(str, positives))
+
+
+def parts_of(label: Any) -> list[Any]:
+    """A label and, if `joint_label` could have made it, the texts that it joins."""
+    return [label, *label.split(" or ")] if isinstance(label, str) and " or " in label else [label]
+
+
+def _could_all_be_rest(found: Sequence[Any], positive: Any) -> bool:
+    """Whether rows that lack the positive label are a batch with no positives, and not coded in another way."""
+    if not isinstance(positive, str):
+        return not any(isinstance(label, str | bool) for label in found)
+    spellings = {part.strip().casefold() for part in parts_of(positive)}
+    return all(part.isdigit() for part in parts_of(positive)[1:] or [""]) or not (
+        _usual_pair(found)
+        or any(not isinstance(label, str) or label.strip().casefold() in spellings for label in found)
+    )
 
 
 def _usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:

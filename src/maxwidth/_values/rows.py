@@ -34,6 +34,7 @@ class Subject:
     missing: int
     weighted: bool
     unmeasured: tuple[int, int]
+    levels: tuple[Any, ...] = ()  # of an ordered category
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def read_rows(
         found = found if present.all() else labels.among(present)
 
     classes = choose(found)
-    positive = labels.rows_with(classes.positive)
+    positive = labels.rows_with(classes.positives)
     unmeasured: Array = np.zeros(2)
     if left_out is not None:
         left_out &= labels.codes >= 0
@@ -104,6 +105,7 @@ def read_rows(
         missing,
         weights is not None,
         (int(unmeasured[0]), int(unmeasured[1])),
+        column.levels,
     )
     return Rows(keys, positive, counts, weights, subject)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from maxwidth._values.compiled import Array
 from maxwidth._values.errors import InputError, shown
+from maxwidth._values.levels import levels_of
 
 _NUMPY_KEEPS = (float, int, list, np.floating, np.integer, np.bool_)
 
@@ -35,6 +36,18 @@ def plain(data: Any, name: str) -> Plain:
         raise InputError(f"{name} must be one column of values; got an array of shape {values.shape}.")
     missing = np.ma.getmaskarray(data).reshape(-1) if isinstance(data, np.ma.MaskedArray) else None
     return Plain(values.reshape(-1), missing)
+
+
+def as_places(data: Any) -> tuple[Any, tuple[Any, ...]]:
+    """A series of an ordered category as the places of its levels, and those. Anything else passes, with none."""
+    if isinstance(data, np.ndarray | list | tuple | range) or (series := _as_series(data)) is None:
+        return data, ()
+    if not (levels := levels_of(series.dtype)):
+        return data, ()
+    native = series.to_native()
+    if series.implementation.is_polars():
+        return native.to_physical(), levels
+    return native.cat.codes.where(native.notna()).rename(series.name), levels
 
 
 def is_missing(value: Any) -> bool:

@@ -1,0 +1,50 @@
+"""What every command does beyond Typer's defaults."""
+
+from collections import Counter
+from typing import Any
+
+from typer.core import TyperArgument, TyperCommand, TyperGroup
+
+from maxwidth._cli.output import drop_unwritten_output, tell
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Say when a flag that takes one value was given several, of which only the last is used."""
+        values, _, order = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(order).items():
+            if times > 1 and not flag.multiple and not getattr(flag, "is_flag", True):
+                last = values[flag.name or ""]
+                last = last if isinstance(last, str) else " ".join(last)
+                tell(f"Note: {flag.opts[0]} was given {times} times. Only the last value, {last}, is used.")
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_type_names(super().get_params(ctx))
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [
+            "[OPTIONS]",
+            *(str(param.metavar) for param in self.params if isinstance(param, TyperArgument)),
+        ]
+
+    def invoke(self, ctx: Any) -> Any:
+        """A reader that has what it wanted, as with `| head`, is no failure. Typer would exit with 1."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            drop_unwritten_output()
+            return None
+
+
+class Program(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_type_names(super().get_params(ctx))
+
+
+def _without_type_names(params: list[Any]) -> list[Any]:
+    """Typer's help would show <bool> beside a switch, and <list[str]> beside the files."""
+    for param in params:
+        if isinstance(param, TyperArgument) or param.is_flag:
+            param.display_type_rich = lambda ctx: None
+    return params

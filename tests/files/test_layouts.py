@@ -1,0 +1,178 @@
+"""A known table, written in any layout, gives the clean result, and every other line is named."""
+
+import csv
+import io
+import random
+import re
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import maxwidth as mw
+
+FIT = "fit a --json --label sick --feature conc"
+CONC = [8.4, 4.3, 9.3, 7.5, 2.8, 1.0, 6.3, 3.4, 1.6, 7.8, 2.2, 8.7]
+ROWS = "".join(f"{100 + place},{x},{int(x > 5)}\n" for place, x in enumerate(CONC))
+NAMED = "".join(f"p{place},{x},{'ill' if x > 5 else 'well'}\n" for place, x in enumerate(CONC))
+COLUMNS = {
+    "id": lambda rng, place: str(100 + place),
+    "code": lambda rng, place: f"p{place}",
+    "name": lambda rng, place: f"{rng.choice(['Ann', 'Max'])} {chr(65 + place % 26)}{place}",
+    "site": lambda rng, place: rng.choice(["north", "south"]),
+    "taken": lambda rng, place: f"2024-03-{1 + place % 28:02} {rng.randrange(24):02}:30:00",
+    "age": lambda rng, place: str(rng.randrange(18, 90)),
+}
+UNITS = {"conc": "mg/dL", "age": "years"}
+
+
+def random_layout(rng, form):
+    """The table's values and labels, its lines as (what the line is, its cells), and the flags that read it."""
+    names = [*rng.sample(sorted(COLUMNS), rng.randrange(4)), "conc", "sick"]
+    if rng.random() < 0.5:
+        rng.shuffle(names)
+    labels = rng.choice([("0", "1"), ("no", "yes")])
+    y = [place % 2 == 0 or rng.random() < 0.2 for place in range(rng.choice([12, 30, 450]))]
+    x = [
+        None if place > 3 and rng.random() < 0.1 else round(rng.gauss(9 + 3 * one, 2), 1)
+        for place, one in enumerate(y)
+    ]
+    own = {"conc": lambda _, place: str(x[place] or "NA"), "sick": lambda _, place: labels[y[place]]}
+    data = [("row", [(COLUMNS | own)[name](rng, place) for name in names]) for place in range(len(y))]
+    header, row_names = rng.random() < 0.75, rng.random() < 0.15
+    if row_names := row_names and header and form != "workbook":
+        data = [("row", [str(place), *cells]) for place, (_, cells) in enumerate(data, 1)]
+    top = [
+        ("named", [title])
+        for title in rng.sample(["Study 5", "# exported by LabSys", "conc"], rng.randrange(3))
+    ]
+    top += [("empty", [])] * (bool(top) and rng.random() < 0.5) + [("header", names)] * header
+    if header and not row_names and rng.random() < 0.3:
+        top.append(("named", [UNITS.get(name, "-") for name in names]))
+    if header and rng.random() < 0.3:
+        place = rng.randrange(4, len(y) - 3)
+        again = [(kind.replace("header", "named"), cells) for kind, cells in top]
+        data[place:place] = [("empty", [])] * (rng.random() < 0.5) + again
+    if names[0] not in ("conc", "sick") and not row_names and rng.random() < 0.4:
+        for word in rng.choice([["Total"], ["Mean", "SD", "N"], ["Min", "Max", "Average"]]):
+            data.append(
+                (
+                    "named",
+                    [
+                        word,
+                        *(f"{rng.random():.3f}" if name in (*UNITS, "sick") else "NA" for name in names[1:]),
+                    ],
+                )
+            )
+    if rng.random() < 0.3:
+        data += [("empty", []), ("named", ["Source: the ward's own records"])]
+    feature, label = (name if header else f"#{names.index(name) + 1}" for name in ("conc", "sick"))
+    return x, [labels[one] for one in y], top + data, feature, label
+
+
+def write(lines, form):
+    if form == "workbook":
+        book = openpyxl.Workbook()
+        for _, cells in lines:
+            book.active.append([float(cell) if re.fullmatch(r"[\d.]+", cell) else cell for cell in cells])
+        book.save("a")
+    elif form == " ":
+        quoted = (
+            [f'"{cell}"' if kind == "row" and re.match(r"\D+ ", cell) else cell for cell in cells]
+            for kind, cells in lines
+        )
+        Path("a").write_text("".join("  ".join(cell.rjust(5) for cell in cells) + "\n" for cells in quoted))
+    else:
+        with Path("a").open("w", newline="") as file:
+            csv.writer(file, delimiter=form).writerows(cells for _, cells in lines)
+
+
+def rows_named(text):
+    spans = (
+        span
+        for found in re.findall(r"Rows? ([\d, to]+) (?:is|are|hold|repeat|\()", text)
+        for span in found.split(", ")
+    )
+    return {row for span in spans for row in range(int(span.split()[0]), int(span.split()[-1]) + 1)}
+
+
+@pytest.mark.parametrize("seed", range(250))
+def test_every_line_is_a_row_or_is_named(cli, seed):
+    rng = random.Random(seed)
+    form = rng.choice([",", ";", "\t", "|", " ", "workbook"])
+    x, y, lines, feature, label = random_layout(rng, form)
+    write(lines, form)
+    clean, others = mw.fit(x, y), {row for row, (kind, _) in enumerate(lines, 1) if kind == "named"}
+    found = cli(f"fit a --json --label {label} --feature {feature} --save rule.json").json
+    assert found["rule"]["cuts"] == clean.rule.cuts.tolist()
+    assert found["certificate"] == clean.certificate.to_dict()
+    assert rows_named(" ".join(found["notices"])) == others
+
+    predicted = cli(f"predict rule.json a --feature {feature} --output out.tsv")
+    calls = [
+        row["prediction"] for row in csv.DictReader(io.StringIO(Path("out.tsv").read_text()), delimiter="\t")
+    ]
+    assert calls == clean.rule.predict(x, missing="").tolist()
+    assert rows_named(predicted.err) == others
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "notice"),
+    [
+        (ROWS, "--label #3 --feature #2", "The file has no header"),
+        (ROWS, "--label #3 --feature #2 --header-row 0", None),
+        (ROWS.replace("106,", "106,4.0,unknown\n106,"), "--label #3 --feature #2 --missing unknown", "1 row with a missing"),
+        ("100,,1\n" + ROWS, "--label #3 --feature #2", "1 row with a missing"),
+        ("100,?,1\n" + ROWS, "--label #3 --feature #2 --missing ?", "1 row with a missing"),
+        ("7,400,410\n" + ROWS, "--label 410 --feature 400", None),
+        ("0,1,2\n" + ROWS, "--label 2 --feature 1", None),
+        ("name,400,state\n" + NAMED, "--label #3 --feature #2 --positive ill", "but looks like data"),
+        (",400,ill\n" + NAMED, "--label ill --feature 400 --positive ill", None),
+        (",400,ill\n" + NAMED, "--label ill --positive ill", None),
+        ("# id conc sick\n" + ROWS.replace(",", " "), "", None),
+        ("id conc sick\n" + ROWS.replace(",", " \t "), "", None),
+        ("date time conc sick\n" + re.sub(r"\d{3},", "2024-01-31 14:05 ", ROWS).replace(",", " "), "", None),
+        ("when conc sick\n" + re.sub(r"\d{3},", "1/31/2024 2:05 PM ", ROWS).replace(",", " "), "", None),
+        ("home town   conc   sick\n" + re.sub(r"\d{3},", "New York   ", ROWS).replace(",", "   "), "", None),
+        ('"conc" "sick"\n' + re.sub(r"(\d{3}),", r'"\1" ', ROWS).replace(",", " "), "", "as in R"),
+        ("id,conc,sick\n,mg/dL,\nint,float,bool\n" + ROWS, "", "Rows 2, 3 hold units or further headers"),
+        ("id|conc|sick\n---|---|---\n" + ROWS.replace(",", "|") + "(12 rows)\n", "", "Row 15 is a note"),
+        ("id,conc,sick\n" + ROWS.replace("106,", '\ufeff"id",CONC,sick\n106,'), "", "Row 8 repeats the header"),
+        ("id,conc,sick\n" + ROWS + "Mittel,5.3,0.5\nStreuung,2.9,0.52\n", "", "Rows 14, 15 are summaries"),
+        ("id,conc,sick\n" + ROWS + "N,12,12\n", "", "Row 14 is a summary"),
+        ("id,conc,sick\n" + ROWS + "Note: one, two, three, four\n", "", "Row 14 is a note"),
+        ("id,conc,sick\n" + NAMED.replace("p11", "Max"), "--positive ill", None),
+        ("id,conc,sick\n" + NAMED.replace("p11", "SD"), "--positive ill", None),
+        ("id,conc,sick\n" + re.sub(r"p\d*[02468],", "good,", re.sub(r"p\d*[13579],", "average,", NAMED)), "--positive ill", None),
+        ("id,conc,sick\n" + NAMED + "p12,,\n", "--positive ill", "1 row with a missing"),
+        ("x^2,conc,sick\n" + ROWS, "", None),
+    ],
+)  # fmt: skip
+def test_layouts_of_instruments_r_and_archives(cli, text, flags, notice):
+    Path("a").write_text(text, encoding="utf-8")
+    found = cli(f"{'fit a --json' if '--label' in flags else FIT} {flags}").json
+    assert (found["rule"]["cuts"], found["certificate"]["tp"], found["certificate"]["tn"]) == ([5.3], 6, 6)
+    said = [text for text in found["notices"] if not text.startswith("The guarantee")]
+    assert any(notice in text for text in said) if notice else not said
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ROWS, "The file has no header, so its columns are '#1' to '#3'"),
+        ("id conc sick\n" + ROWS.replace(",", " ").replace("106 6.3", "106"), "Row 8 has 2 cells"),
+        ("id,conc,sick\n" + ROWS + "Smith, Jo,5.2,1\n", "Row 14 has 4 cells"),
+        ("id,conc,sick\n" + ROWS.replace("106,", "id,sick,conc\n106,"), "in another order"),
+        ("id,conc,sick\n" + ROWS.replace("100,8.4", "100,ND"), "Row 2 of column 'conc' holds 'ND'"),
+    ],
+)
+def test_a_layout_that_cannot_be_read_safely_is_refused(cli, text, message):
+    Path("a").write_text(text)
+    assert message in cli(FIT).error
+
+
+def test_a_time_between_spaces_is_one_cell(cli):
+    Path("a").write_text(
+        "".join(f"2024-03-01 {hour:02}:00:00   {int(hour > 10)}\n" for hour in range(2, 22, 2))
+    )
+    assert cli("fit a --label #2 --feature #1 --json").json["rule"]["cuts"] == ["2024-03-01T11:00:00"]
