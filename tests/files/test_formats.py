@@ -151,3 +151,10 @@ def test_a_newer_error_value_is_missing(cli, error):
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"#REF!", error))
     assert counted(cli(f"fit b {FIT}").json) == ([5], 5, 1)
+
+
+def test_yes_is_positive_whatever_its_code(cli):
+    pyreadstat.write_sav(
+        pd.DataFrame({"x": X, "y": Y}), "a", variable_value_labels={"y": {0: "Yes", 1: "No"}}
+    )
+    assert cli(f"fit a {FIT}").json["rule"]["labels"] == ["No", "Yes"]

@@ -6,6 +6,7 @@ import random
 import re
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -15,6 +16,7 @@ FIT = "fit a --json --label sick --feature conc"
 CONC = [8.4, 4.3, 9.3, 7.5, 2.8, 1.0, 6.3, 3.4, 1.6, 7.8, 2.2, 8.7]
 ROWS = "".join(f"{100 + place},{x},{int(x > 5)}\n" for place, x in enumerate(CONC))
 NAMED = "".join(f"p{place},{x},{'ill' if x > 5 else 'well'}\n" for place, x in enumerate(CONC))
+RATED = re.sub(r"p\d*[02468],", "good,", re.sub(r"p\d*[13579],", "average,", NAMED))
 COLUMNS = {
     "id": lambda rng, place: str(100 + place),
     "code": lambda rng, place: f"p{place}",
@@ -121,7 +123,7 @@ def test_every_line_is_a_row_or_is_named(cli, seed):
     [
         (ROWS, "--label #3 --feature #2", "The file has no header"),
         (ROWS, "--label #3 --feature #2 --header-row 0", None),
-        (ROWS.replace("106,", "106,4.0,unknown\n106,"), "--label #3 --feature #2 --missing unknown", "1 row with a missing"),
+        (ROWS.replace("106,", "106,4.0,lost\n106,"), "--label #3 --feature #2 --missing lost", "1 row with a missing"),
         ("100,,1\n" + ROWS, "--label #3 --feature #2", "1 row with a missing"),
         ("100,?,1\n" + ROWS, "--label #3 --feature #2 --missing ?", "1 row with a missing"),
         ("7,400,410\n" + ROWS, "--label 410 --feature 400", None),
@@ -143,8 +145,16 @@ def test_every_line_is_a_row_or_is_named(cli, seed):
         ("id,conc,sick\n" + ROWS + "Note: one, two, three, four\n", "", "Row 14 is a note"),
         ("id,conc,sick\n" + NAMED.replace("p11", "Max"), "--positive ill", None),
         ("id,conc,sick\n" + NAMED.replace("p11", "SD"), "--positive ill", None),
-        ("id,conc,sick\n" + re.sub(r"p\d*[02468],", "good,", re.sub(r"p\d*[13579],", "average,", NAMED)), "--positive ill", None),
+        ("id,conc,sick\n" + RATED, "--positive ill", None),
         ("id,conc,sick\n" + NAMED + "p12,,\n", "--positive ill", "1 row with a missing"),
+        ("id,conc,sick,remark\n" + ROWS.replace("\n", ",ok\n").replace("111,8.7,1,ok", "111R,8.7,1,rerun"), "", None),
+        ("id,site,conc,sick\n"
+         + re.sub(r"(p\d+),", r"\1,East,", NAMED).replace("p11,East", "SD,West"), "--positive ill", None),
+        ("id,conc,sick\n" + ROWS + "count,12,12\nmin,1,0\n25%,2.6,0\n50%,5.3,0\nmax,9.3,1\n", "",
+         "Rows 14 to 18 are summ"),
+        ("id,conc,sick\n" + NAMED + ",5.3,Mean\n", "--positive ill", "Row 14 is a summary"),
+        ("id,conc,sick\n" + NAMED + "\nz0,,\nz1,,\nJohn Smith,,\n", "--positive ill", "3 rows with a missing"),
+        ("id,2019,2020\n" + NAMED.replace("ill", "1").replace("well", "0"), "--label #3 --feature #2", "but looks like"),
         ("x^2,conc,sick\n" + ROWS, "", None),
     ],
 )  # fmt: skip
@@ -161,13 +171,16 @@ def test_layouts_of_instruments_r_and_archives(cli, text, flags, notice):
     [
         (ROWS, "The file has no header, so its columns are '#1' to '#3'"),
         ("id conc sick\n" + ROWS.replace(",", " ").replace("106 6.3", "106"), "Row 8 has 2 cells"),
+        ("conc,sick\n" + re.sub(r"\d{3},(\d)\.", r"\1,", ROWS), "Row 2 has 3 cells"),
+        ("conc,sick\n" + re.sub(r"\d{3},", "", ROWS).replace("\n", ",7\n"), "Row 2 has 3 cells"),
+        ("id,conc,sick\n" + NAMED.replace("p0,8.4,ill", "p0,ND,"), "Row 2 of column 'conc' holds 'ND'"),
         ("id,conc,sick\n" + ROWS + "Smith, Jo,5.2,1\n", "Row 14 has 4 cells"),
         ("id,conc,sick\n" + ROWS.replace("106,", "id,sick,conc\n106,"), "in another order"),
         ("id,conc,sick\n" + ROWS.replace("100,8.4", "100,ND"), "Row 2 of column 'conc' holds 'ND'"),
     ],
 )
 def test_a_layout_that_cannot_be_read_safely_is_refused(cli, text, message):
-    Path("a").write_text(text)
+    Path("a").write_text(text.replace("ill", "1").replace("well", "0"))
     assert message in cli(FIT).error
 
 
@@ -176,3 +189,14 @@ def test_a_time_between_spaces_is_one_cell(cli):
         "".join(f"2024-03-01 {hour:02}:00:00   {int(hour > 10)}\n" for hour in range(2, 22, 2))
     )
     assert cli("fit a --label #2 --feature #1 --json").json["rule"]["cuts"] == ["2024-03-01T11:00:00"]
+
+
+def test_two_whole_numbers_after_a_row_name_are_two_cells(cli):
+    Path("a").write_text('"height" "weight"\n"1" 58 115\n"2" 59 117\n"3" 70 150\n')
+    Path("rule.json").write_text(mw.Rule([135], False, feature="weight").to_json())
+    assert cli("predict rule.json a").out.splitlines()[1::2] == ["1,58,115,0,-20.0", "3,70,150,1,15.0"]
+
+
+def test_what_numpy_saves(cli):
+    np.savetxt("a", [(x, x > 5) for x in CONC], header="conc sick")
+    assert cli(FIT).json["rule"] == mw.Rule([5.3], False, feature="conc").to_dict()

@@ -9,6 +9,7 @@ Empty rows are dropped and counted. In a table of one column they are its missin
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -34,7 +35,7 @@ def data_rows(table: Table, layout: Layout, misfits: Mapping[int, Sequence[str]]
     """`table` has the lines under `layout.top`. `misfits` are the true cells of those that fit no header."""
     table, repeats, rows = _without_empty_rows(table, layout)
     marks = sorted({*repeats, *misfits})
-    lines = _Lines(table, marks, misfits)
+    lines = _Lines(table, rows, marks, misfits)
     headers = [line for line in map(lines.at, marks) if layout.has_header and _repeats(line, layout.top[-1])]
     titles = layout.top[:-1] if layout.has_header else layout.top
     skipped = [
@@ -74,9 +75,11 @@ def misfit_error(row: int, cells: Sequence[str], layout: Layout, separator: str)
 class _Lines:
     """The lines at each end of a table and around some marked rows. No others are collected."""
 
-    def __init__(self, table: Table, marks: Sequence[int], misfits: Mapping[int, Sequence[str]]) -> None:
+    def __init__(
+        self, table: Table, rows: int, marks: Sequence[int], misfits: Mapping[int, Sequence[str]]
+    ) -> None:
         frame = table.frame.select("row", *map(key, range(len(table.names))))
-        parts = [frame.head(HEAD_ROWS), frame.tail(HEAD_ROWS)]
+        parts = [frame.head(HEAD_ROWS), frame.slice(max(rows - HEAD_ROWS, 0), HEAD_ROWS)]
         if marks:
             near = {row for mark in marks for row in range(max(mark - _AROUND, 0), mark + _AROUND)}
             parts.append(frame.filter(pl.col("row").is_in(sorted(near))))
@@ -108,18 +111,19 @@ class _Lines:
 
 def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int], int]:
     """Also the rows that may repeat the header, which the same scan finds, and how many rows are left."""
-    names = {name.strip(_PADDING).lower(): index for index, name in enumerate(table.names) if name.strip()}
+    names = [name.strip(_PADDING) for name in table.names]
     row, repeats = pl.col("row"), {}
-    if layout.has_header and not layout.in_doubt and not all(map(is_value, names)):
-        cells = (
-            pl.col(key(index)).str.strip_chars(_PADDING)
-            for index in {min(names.values()), max(names.values())}
+    if layout.has_header and not layout.in_doubt and not all(is_value(name) or not name for name in names):
+        # One column shows them, if its own cells are not its name, as those under "case" may be.
+        cells = layout.profile.cells
+        index = min(
+            range(len(names)), key=lambda at: (not names[at], cells.get(at, Counter())[names[at].lower()] > 4)
         )
-        spellings = [
-            spelt for name in table.names for spelt in {name.strip(_PADDING), *_cases(name.strip(_PADDING))}
-        ]
+        spellings = "|".join(pl.escape_regex(name) for name in {names[index], *names[:20]} if name)
         repeats = {
-            "repeats": row.filter(*(cell.is_in([*filter(None, spellings)]) for cell in cells)).implode()
+            "repeats": row.filter(
+                pl.col(key(index)).str.contains(f"(?i)^[{_PADDING}]*(?:{spellings})[{_PADDING}]*$")
+            ).implode()
         }
     found = table.survey(gaps=blank(0).any(), rows=pl.len(), **repeats)
     if found["gaps"]:
@@ -129,10 +133,6 @@ def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int],
         table = replace(table, frame=table.frame.filter(kept))
         found |= table.survey(rows=pl.len())
     return table, found.get("repeats", []), found["rows"]
-
-
-def _cases(name: str) -> tuple[str, ...]:
-    return name.lower(), name.upper(), name.title()
 
 
 def _without_empty_columns(table: Table) -> Table:

@@ -17,7 +17,7 @@ _DATE = r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|\d\d? +[a-z]{3,9} +\d{4}|[a-z]{3,9} +\
 _CLOCK = r" +\d\d?:\d\d[\d:.,z+-]*(?: ?[ap]m)?(?: utc| [+-]\d\d:\d\d| [+-][01]\d[03]0(?= ))?"
 _WITH_TIMES = re.compile(rf"{_QUOTED}|(?:{_DATE}){_CLOCK}(?!\S)|\S+", re.IGNORECASE)
 _WORDS = re.compile(rf"{_QUOTED}|\S+")
-_ALIGNED = re.compile(rf"{_QUOTED}|\S+(?: \S+)*")
+_ALIGNED = re.compile(rf"{_QUOTED}(?! \S)|\S+(?: \S+)*")
 
 
 class Dialect(NamedTuple):
@@ -39,7 +39,7 @@ def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) 
     hinted = re.fullmatch(r'"?sep=([,;\t|])"?\s*', lines[0]) if lines else None
     text, ranked = "".join(lines), []
     for dialect in [_separated(text, hinted[1])] if hinted else _candidates(text):
-        layout = find_layout(list(dialect.rows(lines)), wanted, reading)
+        layout = find_layout(list(dialect.rows(lines)), wanted, reading, bool(dialect.cell) or '\n"' in text)
         if layout and (
             layout.has_header or dialect.cell is not _WORDS
         ):  # only a header can part date from time

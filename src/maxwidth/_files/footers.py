@@ -5,21 +5,22 @@ given a number of signs, and the footer begins at the highest line that has two,
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from maxwidth._files.profile import Profile, count_filled, is_value
+from maxwidth._files.profile import SAMPLED_COLUMNS, Profile, count_filled, is_value
 from maxwidth._files.skipped import Skipped
 from maxwidth._files.table import folded
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|somme)"
 _SUMMARY = re.compile(
     rf"({_TOTAL}|(geo(metric)? ?)?mean|average|avg|median|(std?|standard)\.? ?(dev|err)\w*|std|variance|minimum"
-    r"|maximum|count|mittelwert|moyenne)( ?[(±/].*)?"
+    r"|maximum|count|overall|mittelwert|moyenne)( ?[(±/].*)?"
 )
 _SUMMARY_OR_NAME = re.compile(
-    r"n|s\.?d|s\.?e\.?m?|%? ?(cv|rsd) ?%?|min|max|var|mode|range|iqr|q[13]|all|missing"
+    r"n|s\.?d|s\.?e\.?m?|%? ?(cv|rsd) ?%?|min|max|var|mode|range|iqr|q[13]|[257][05]%|(95% ?)?ci|all|missing"
 )
 
 
@@ -51,14 +52,33 @@ def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: boo
 
 
 def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
-    """A summary's word; a word among values; a new label; and for a doubtful word, its place or its length."""
-    (index, lead), found = _lead(line.cells), profile.likeness(line.cells)
-    column = profile.cells.get(index)
-    # In a column of ratings, "average" is one of them.
-    recurs = column is not None and column[lead] > 1 and 2 * len(column) <= column.total()
-    word = 0 if recurs else 2 if _SUMMARY.fullmatch(lead) else int(bool(_SUMMARY_OR_NAME.fullmatch(lead)))
-    odd = (index in found.words) + bool(found.new - {index}) if line.fits and found.like else 0
-    return word + odd + bool(word and (borne_out or not line.fits))
+    """A summary's word; a number among labels, such as their mean; and for a doubtful word, its place or length."""
+    texts = {index: folded(cell).rstrip(":.") for index, cell in enumerate(line.cells[:SAMPLED_COLUMNS])}
+    (first, lead), found = _lead(line.cells), profile.likeness(line.cells)
+
+    def is_own(index: int) -> bool:
+        """In a column of ratings "average" is one of them, and in one of per cents "50%" is."""
+        column = profile.cells.get(index, Counter())
+        alike = sum(text.endswith("%") for text in column) > 3 and texts[index].endswith("%")
+        return alike or (column[texts[index]] > 1 and 2 * len(column) <= column.total())
+
+    # Further along the row, the word must stand where a label should, or it could be anyone's remark.
+    if any(
+        _SUMMARY.fullmatch(texts[index]) and not is_own(index)
+        for index in texts
+        if index == first or (index in found.new and found.like and profile.is_required(index))
+    ):
+        return 2
+    numbers = [texts.get(index, "") for index in found.new & profile.values & found.like] if line.fits else []
+    if first in texts and _SUMMARY_OR_NAME.fullmatch(lead) and not is_own(first):
+        return 1 + (borne_out or not line.fits or bool(numbers) or first in found.words)
+    unlabelled = any(
+        profile.is_required(index) and profile.labels(index) and not texts.get(index)
+        for index in profile.cells
+    )
+    if first in found.words and any(not number.isdecimal() for number in numbers):
+        return 2
+    return int(line.fits and bool(found.like) and (first in found.words or bool(numbers) or unlabelled))
 
 
 def _note_signs(line: Line, profile: Profile, set_off: bool, title_due: bool) -> int:
@@ -67,11 +87,13 @@ def _note_signs(line: Line, profile: Profile, set_off: bool, title_due: bool) ->
         return 2 * (profile.is_sentence(line.cells) or (title_due and not is_value(line.cells[0])))
     (index, lead), found = _lead(line.cells), profile.likeness(line.cells)
     if not lead or found.like:
-        return 2 * (title_due and index in found.words and index in found.new)
+        titles = title_due and index in found.words and index in found.new
+        return 2 * (
+            titles or (set_off and len(found.unlike - found.like) > len(found.like) > 0 and lead[0] == "(")
+        )
     spaces_are_usual = sum(times for text, times in profile.cells.get(index, {}).items() if " " in text) > 1
-    sentence = count_filled(line.cells) == 1 and (
-        lead[:1] in ("#", "*") or (" " in lead and not spaces_are_usual)
-    )
+    prose = lead[0] in "#*(" or ":" in lead or (lead.count(" ") > 1 and not spaces_are_usual)
+    sentence = prose and count_filled(line.cells) == 1
     return 1 + (set_off or title_due) + sentence
 
 

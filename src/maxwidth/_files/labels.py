@@ -57,7 +57,7 @@ def read_file_labels(
     elif rule_labels:
         classes = match_classes(found, (as_in_file(rule_labels[0]), as_in_file(rule_labels[1])), chosen[0])
     else:
-        coded_1 = {*known} >= {0, 1} and index in table.value_labels
+        coded_1 = {*known} >= {0, 1} and index in table.value_labels and not {"yes", "true"} & known.keys()
         classes = name_classes(found, chosen[0] if chosen else known[1] if coded_1 else None)
 
     def rows_with(labels: Sequence[Any]) -> pl.Expr:
@@ -131,6 +131,8 @@ def identity(label: Any) -> Any:
 
 
 def _typed(text: str) -> Any:
-    """A whole number is one label however it is written: 1, +1, 1.0 or 1,00. A code like 01 stays text."""
+    """A whole number is one label however it is written: 1, +1, 1.0, 1,00 or 1.0e+00. A code like 01 stays text."""
+    if re.fullmatch(r"[+-]?[0-9](\.[0-9]*)?[eE]\+0?[0-9]", text) and float(text).is_integer():
+        return int(float(text))
     found = re.fullmatch(r"([+-]?(?:0|[1-9][0-9]{0,17}))(?:\.0+|,00?)?", text)
     return int(found[1]) if found else text

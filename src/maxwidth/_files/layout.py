@@ -13,6 +13,7 @@ Lines above the header, or above the data if there is none, are titles. `body.py
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from maxwidth._files.profile import Profile, count_filled, is_value
@@ -51,8 +52,8 @@ class Layout:
         return any(_DECIMAL_COMMA.fullmatch(cell) for row in self.head for cell in row if "," in cell)
 
 
-def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading) -> Layout | None:
-    """None if the rows, or the row that was stated, hold nothing."""
+def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: bool = False) -> Layout | None:
+    """None if the rows, or the row that was stated, hold nothing. `like_r` says they are quoted or spaced as by R."""
     stated, names = reading.header_row, set(map(folded, wanted))
     filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled or (stated and stated - 1 not in filled):
@@ -63,7 +64,7 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading) -> Layout |
     if stated is not None:
         header = stated - 1 if stated else None
     elif (header := _by_names(rows, filled, names, profile, first_plain)) is None:
-        header = _by_shape(rows[:first_plain], numbered, profile)
+        header = _by_shape(rows[:first_plain], numbered, profile, like_r)
     if header is None:
         start = next((place for place in filled if _begins_data(rows[place], profile)), filled[0])
         width = _checked_width(profile.width)
@@ -78,7 +79,7 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading) -> Layout |
     profile = Profile.of(head, reading.missing_words, numbered | asked)
     if cells[0] == "#" and len(cells) == profile.width + 1:  # a header that is written as a comment
         del cells[0]
-    row_names = _has_row_names(len(cells), head, profile)
+    row_names = _has_row_names(len(cells), head, profile, like_r)
     cells = ["", *cells] if row_names else cells
     named, likeness = len(names.intersection(map(folded, cells))), profile.likeness(cells)
     guessed = not named and stated is None
@@ -106,24 +107,23 @@ def _by_names(
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _by_shape(rows: Rows, asked: Collection[int], profile: Profile) -> int | None:
+def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool) -> int | None:
     """A row of words and values is a header if the words are as many, or would spoil a column that is wanted.
 
-    A line that begins with a lone # is a comment.
+    Between spaces, a line that begins with a lone # is a comment.
     """
-
-    def comment(row: Sequence[str]) -> bool:
-        return row[0] == "#" and not profile.values >= {
-            0
-        }  # over a column of numbers, it is that column's name
 
     def is_header(row: Sequence[str]) -> bool:
         found = profile.likeness(row)
-        unlike = found.unlike - found.like
-        return len(unlike) >= len(found.like) or any(index in asked for index in unlike) or not profile.values
+        unlike, like = found.unlike - found.like, found.like - found.new
+        if len(found.unlike) >= len(like) or profile.is_far(row):
+            return True
+        return any(index in asked for index in unlike) or not profile.values
 
     places = [
-        place for place, row in enumerate(rows) if profile.spans(row) and is_header(row) and not comment(row)
+        place
+        for place, row in enumerate(rows)
+        if profile.spans(row) and is_header(row) and not (like_r and row[0] == "#")
     ]
     return max(
         places, key=lambda place: (min(count_filled(rows[place]), profile.width), -place), default=None
@@ -145,13 +145,21 @@ def _begins_data(row: Sequence[str], profile: Profile) -> bool:
     )
 
 
-def _has_row_names(width: int, head: Rows, profile: Profile) -> bool:
-    """R writes each row's name, which is unique, before its cells, and no name above them."""
+def _has_row_names(width: int, head: Rows, profile: Profile, like_r: bool) -> bool:
+    """R writes each row's name before its cells, and no name above them.
+
+    A decimal comma with no quotes also gives a cell too many, so there the names must be words, or count upwards.
+    """
     rows = [row for row in head if len(row) == width + 1]
+    names = [row[0].strip() for row in rows]
+    numbers = [int(name) for name in names if name.isdecimal()]
+    falls = sum(after <= before for before, after in pairwise(numbers))
     return (
         profile.width == width + 1
         and len(rows) > 2 * sum(len(row) == width and any(map(is_value, row)) for row in head)
-        and len({row[0] for row in rows}) == len(rows)
+        and not any(re.fullmatch(r"-?\d*\.\d+", name) for name in names[:1])
+        and (like_r or 10 * falls <= len(numbers))
+        and 3 * len(set(names)) > len(names)
         and 2 * sum(bool(row[-1].strip()) for row in rows) > len(rows)
     )
 

@@ -2,12 +2,13 @@
 
 A *value* is a number, a time or a duration, and a *word* is any other cell that is not missing. A column of values
 has a value in most of its cells. A column of labels repeats a few cells. A cell is *like* its column if it is a
-value among values, or one of those few; it is *unlike* if it is a word among values, or is new among labels.
+value among values, one of those few, or an identifier such as P7 among P1 and P2. It is *unlike* if it is a word
+among values, or is new among labels.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import median_low
@@ -52,6 +53,7 @@ class Profile:
     values: frozenset[int]
     cells: dict[int, Counter[str]]
     missing: frozenset[str]
+    serials: dict[int, str]  # the form of each column of identifiers, such as P1, P2, P3
 
     @classmethod
     def of(
@@ -72,7 +74,15 @@ class Profile:
             if 2 * sum(times for text, times in found.items() if is_value(text)) > found.total():
                 values.add(index)
         filled = median_low([count_filled(row) for row in body[-21:]] or [0])
-        return cls(width, filled, frozenset(values), cells, absent)
+        forms = {
+            index: Counter(map(_form, found)).most_common(1)
+            for index, found in cells.items()
+            if index not in values
+        }
+        serials = {
+            index: form for index, top in forms.items() for form, times in top if "0" in form and times > 2
+        }
+        return cls(width, filled, frozenset(values), cells, absent, serials)
 
     def labels(self, index: int) -> Collection[str]:
         """The few cells that make up most of a column, if it is such a column."""
@@ -80,6 +90,10 @@ class Profile:
         usual = {text for text, times in found.items() if times > 1}
         few = len(usual) <= _MOST_LABELS and 3 * sum(found[text] for text in usual) >= 2 * found.total()
         return usual if few and found.total() >= 4 else ()
+
+    def is_required(self, index: int) -> bool:
+        """Whether nearly every row fills a column, as it would not one of remarks."""
+        return self.cells[index].total() >= 0.9 * max(found.total() for found in self.cells.values())
 
     def likeness(self, row: Sequence[str]) -> Likeness:
         found = Likeness(set(), set(), set())
@@ -90,6 +104,8 @@ class Profile:
                     found.like.add(index)
                 elif index in self.values:
                     found.words.add(index)
+                elif self.serials.get(index) == _form(text):
+                    found.like.add(index)
                 if labels and text not in labels:
                     found.new.add(index)
         return found
@@ -99,7 +115,19 @@ class Profile:
         if len(row) != self.width or count_filled(row) < self.filled:
             return False
         found = self.likeness(row)
-        return bool(found.like & self.values) and not found.unlike - found.like
+        return bool(found.like & self.values) and not found.unlike - found.like and not self.is_far(row)
+
+    def is_far(self, row: Sequence[str]) -> bool:
+        """Whether all of a row's numbers, two or more, lie far above their columns, as years or wavelengths do."""
+        far = 0
+        for index in self.values.intersection(range(len(row))):
+            own, others = _numbers([row[index]]), _numbers(self.cells[index].elements())
+            if own and (
+                len(others) < 4 or own[0] < others[-1] or own[0] - others[-2] < 3 * (others[-2] - others[0])
+            ):
+                return False
+            far += bool(own)
+        return far > 1
 
     def is_sentence(self, cells: Sequence[str]) -> bool:
         """Whether cells that fit no header are prose, and no row with a stray separator or a cell left out."""
@@ -117,3 +145,11 @@ class Profile:
 
 def count_filled(row: Sequence[str]) -> int:
     return sum(map(bool, map(str.strip, row)))
+
+
+def _form(text: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
+
+
+def _numbers(texts: Iterable[str]) -> list[float]:
+    return sorted(float(text) for text in texts if re.fullmatch(r"\s*-?\d+(\.\d+)?\s*", text))

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from maxwidth._files.reading import Reading
@@ -40,6 +41,9 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
         raise InputError(
             f"The {form} file cannot be read: {error}. It may be damaged, or need --encoding, such as cp1252."
         ) from None
+    for name in (name for name, kind in about.readstat_variable_types.items() if kind == "float"):
+        # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
+        columns[name] = [None if value is None else float(str(np.float32(value))) for value in columns[name]]
     frame = pl.LazyFrame([_column(key(index), values) for index, values in enumerate(columns.values())])
     named = {index: labels[name] for index, name in enumerate(columns) if name in labels}
     return Table(frame.with_row_index("row", 1), list(columns), reading, form=form, value_labels=named)

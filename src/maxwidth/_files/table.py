@@ -136,7 +136,7 @@ def number_key(index: int) -> str:
 
 
 def blank(index: int) -> pl.Expr:
-    return pl.col(key(index)).str.strip_chars().fill_null("") == ""
+    return ~pl.col(key(index)).str.contains(r"^\s*\S").fill_null(False)
 
 
 def folded(name: str) -> str:

@@ -37,8 +37,12 @@ def _numbers_the_rows(tally: Tally) -> bool:
 
     The order of the rows plays no part, since a file may have been shuffled or filtered after it was numbered.
     """
-    rows, places = tally.rows, int(tally.high[-1]) - int(tally.low[0]) + 1
-    if places > rows**2 or (tally.sizes() > tally.high - tally.low + 1).any():
+    sizes, places = tally.sizes(), int(tally.high[-1]) - int(tally.low[0]) + 1
+    rows = len(tally) if tally.exact else tally.rows
+    if tally.exact and len(tally) >= 20 and not tally.cell_rows().all(axis=1).any():
+        # A few rows may have been entered twice, or every patient may have as many rows, under one label.
+        sizes = np.ones(1) if np.mean(sizes == np.median(sizes)) >= 0.9 else sizes
+    if places > rows**2 or (sizes > tally.high - tally.low + 1).any():
         return False
     if not tally.exact:  # ties inside a cell cannot be seen, so only an unbroken run will do
         return places == rows

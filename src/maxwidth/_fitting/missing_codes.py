@@ -16,7 +16,7 @@ from maxwidth._values.scale import Scale
 from maxwidth._values.tally import Tally
 
 _USUAL_CODE = re.compile(
-    r"-?(9{2,}(\.9+)?|9+[5-8]|([678])\3+|32767|32768|65535|214748364[78]|[19](\.9+)?e\+\d+|3\.40\d*e\+38)|-[1-9]"
+    r"-?(9{2,}(\.9+|\.25)?|9+[5-8]|([678])\3+(\.\3+)?|32767|32768|65535|214748364[78]|[19](\.9+)?e\+\d+|3\.40\d*e\+38)|-[1-9]"
 )
 _MOST_CODES = 6
 # How many of the other values, nearest to a gap, show what spacing and counts are usual there.
@@ -68,11 +68,13 @@ def _codes(tally: Tally, cells: range) -> list[_Value]:
     ]
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):
-        code = outer[size - 1]
-        if not code.single or not (code.value.is_integer() or _is_usual(code)):
+        if not outer[size - 1].single:
             break
-        if _lie_apart(outer[:size], outer[size : size + _NEIGHBOURS], tally, cells[size:]):
-            found = outer[:size]
+        # A wild reading beyond a code must not hide it.
+        likely = [code for code in outer[:size] if code.rows >= 3 or _is_usual(code) or code.value == 0]
+        codes = likely if outer[size - 1] in likely else outer[:size]
+        if _lie_apart(codes, outer[size : size + _NEIGHBOURS], tally, cells[size:]):
+            found = [*(code for code in found if code not in codes), *codes]
     return found
 
 

@@ -30,7 +30,7 @@ def lost_limit_notice(rule: Rule, tally: Tally, scale: Scale, options: Options) 
     if options.targets and (ranged := range_with() or range_with(**balanced)):
         needed = _rows_for_both(tally, scale, options)
         return f"The target cost {lost}. Without it the rule could be: {ranged}. {needed}"
-    if options.direction is None or options.targets:
+    if options.direction is None or (options.targets and not cuts):
         return None
     no_margin = {"terms": replace(options.terms, margin=Margin())}
     by_margin = bool(options.terms.margin and range_with(**no_margin))
