@@ -17,7 +17,7 @@ from pyspark.sql import SparkSession
 
 import maxwidth as mw
 from common import best_times, print_table
-from maxwidth._tables import grouping
+from maxwidth._sources.engines import grouping
 from workloads import write_parquet
 
 

@@ -14,10 +14,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 import maxwidth as mw
 from common import best_times, print_table
+from maxwidth._columns.labels import name_classes
 from maxwidth._learners.min_bound import fewest_width_errors
-from maxwidth._values.labels import name_classes
-from maxwidth._values.rows import read_rows
-from maxwidth._values.sorting import sorted_tally
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
 from workloads import WORKLOADS, write_parquet
 
 HERE = Path(__file__).parent
@@ -123,7 +123,7 @@ def parquet_rows(path):
 
 
 def by_plain_sort(*arguments, **options):
-    with patch("maxwidth._fitting.array_source.FEWEST_BINNED", np.inf):
+    with patch("maxwidth._sources.arrays.FEWEST_BINNED", np.inf):
         return mw.fit(*arguments, **options)
 
 

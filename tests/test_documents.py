@@ -1,10 +1,13 @@
 """The worked cases, and the code in the manual, run as written."""
 
+import doctest
 import re
 import runpy
 from pathlib import Path
 
 import pytest
+
+import maxwidth as mw
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,3 +42,12 @@ def test_the_manuals_code_runs(page, cli):
     for line in re.findall(r"^maxwidth (.*)", text, re.MULTILINE):
         outcome = cli(line)
         assert outcome.status == 0, outcome.err
+
+
+@pytest.mark.parametrize("name", ["Rule", "WidthClassifier", "WidthThresholdClassifier"])
+def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
+    """Pickles need that name, and it hides the class from pytest's own search for examples."""
+    found = doctest.DocTestFinder().find(getattr(mw, name), module=False, globs={name: getattr(mw, name)})
+    outcomes = [doctest.DocTestRunner().run(test) for test in found]
+    assert sum(outcome.attempted for outcome in outcomes) >= 2
+    assert not any(outcome.failed for outcome in outcomes)

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import maxwidth as mw
-from maxwidth._values import compiled
-from maxwidth._values.threads import in_parts
+from maxwidth._base import compiled
+from maxwidth._base.threads import in_parts
 from samples import normals
 
 

@@ -3,48 +3,52 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from maxwidth import _old_pickles
+from maxwidth._version import VERSION as _VERSION
+
 if TYPE_CHECKING:
     from maxwidth import theory as theory
-    from maxwidth._certificate.result import Certificate as Certificate
-    from maxwidth._certificate.result import Figure as Figure
-    from maxwidth._certificate.roc import Auc as Auc
-    from maxwidth._certificate.widths import PaperBounds as PaperBounds
+    from maxwidth._api.arrays import fit as fit
+    from maxwidth._api.arrays import grey_zone as grey_zone
+    from maxwidth._api.arrays import stability as stability
+    from maxwidth._api.frames import certify as certify
+    from maxwidth._api.frames import fit_table as fit_table
+    from maxwidth._api.frames import screen as screen
+    from maxwidth._api.results import Fit as Fit
+    from maxwidth._api.results import GreyZone as GreyZone
+    from maxwidth._api.results import Screening as Screening
+    from maxwidth._api.results import Stability as Stability
+    from maxwidth._base.errors import InputError as InputError
     from maxwidth._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
     from maxwidth._estimators.width import WidthClassifier as WidthClassifier
-    from maxwidth._fitting.api import fit as fit
-    from maxwidth._fitting.api import grey_zone as grey_zone
-    from maxwidth._fitting.api import stability as stability
-    from maxwidth._fitting.bootstrap import Stability as Stability
-    from maxwidth._fitting.grey_zone import GreyZone as GreyZone
-    from maxwidth._fitting.result import Fit as Fit
-    from maxwidth._fitting.screening import Screening as Screening
-    from maxwidth._tables.api import certify as certify
-    from maxwidth._tables.api import fit_table as fit_table
-    from maxwidth._tables.api import screen as screen
-    from maxwidth._values.errors import InputError as InputError
-    from maxwidth._values.rule import Rule as Rule
+    from maxwidth._evidence.certificate import Certificate as Certificate
+    from maxwidth._evidence.figure import Figure as Figure
+    from maxwidth._evidence.roc import Auc as Auc
+    from maxwidth._evidence.widths import PaperBounds as PaperBounds
+    from maxwidth._rules.cuts import Rule as Rule
 
-__version__ = "0.1.0"
+__version__ = _VERSION
+_old_pickles.register()
 
 _HOMES = {
-    "Auc": "_certificate.roc",
-    "Certificate": "_certificate.result",
-    "Figure": "_certificate.result",
-    "Fit": "_fitting.result",
-    "GreyZone": "_fitting.grey_zone",
-    "InputError": "_values.errors",
-    "PaperBounds": "_certificate.widths",
-    "Rule": "_values.rule",
-    "Screening": "_fitting.screening",
-    "Stability": "_fitting.bootstrap",
+    "Auc": "_evidence.roc",
+    "Certificate": "_evidence.certificate",
+    "Figure": "_evidence.figure",
+    "Fit": "_api.results",
+    "GreyZone": "_api.results",
+    "InputError": "_base.errors",
+    "PaperBounds": "_evidence.widths",
+    "Rule": "_rules.cuts",
+    "Screening": "_api.results",
+    "Stability": "_api.results",
     "WidthClassifier": "_estimators.width",
     "WidthThresholdClassifier": "_estimators.threshold",
-    "certify": "_tables.api",
-    "fit": "_fitting.api",
-    "fit_table": "_tables.api",
-    "grey_zone": "_fitting.api",
-    "screen": "_tables.api",
-    "stability": "_fitting.api",
+    "certify": "_api.frames",
+    "fit": "_api.arrays",
+    "fit_table": "_api.frames",
+    "grey_zone": "_api.arrays",
+    "screen": "_api.frames",
+    "stability": "_api.arrays",
     "theory": "theory",
 }
 __all__ = list(_HOMES)

@@ -154,7 +154,7 @@ def test_every_line_is_a_row_or_is_named(cli, seed):
          "Rows 14 to 18 are summ"),
         ("id,conc,sick\n" + NAMED + ",5.3,Mean\n", "--positive ill", "Row 14 is a summary"),
         ("id,conc,sick\n" + NAMED + "\nz0,,\nz1,,\nJohn Smith,,\n", "--positive ill", "3 rows with a missing"),
-        ("id,2019,2020\n" + NAMED.replace("ill", "1").replace("well", "0"), "--label #3 --feature #2", "but looks like"),
+        ("id,2019,2020\n" + NAMED.replace("ill", "1").replace("well", "0"), "--label #3 --feature #2", "looks like"),
         ("x^2,conc,sick\n" + ROWS, "", None),
     ],
 )  # fmt: skip

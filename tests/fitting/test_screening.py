@@ -19,7 +19,7 @@ USEFUL, NOISE = rng.normal(size=200) + 1.2 * Y, rng.normal(size=200)
         ("n", np.arange(200), "row numbers"),
         ("n", np.sort(rng.choice(900, 200, replace=False))[::-1] + 0.0, "row numbers"),
         ("n", np.maximum(np.arange(200), 1), "row numbers"),
-        ("subject", np.arange(200) // 2, "row numbers"),
+        ("info", np.arange(200) // 2, "row numbers"),
         ("patient_id", np.arange(200) // 3 * 1000, "an identifier"),
         ("outcome", 2 - Y, "a copy of the label"),
     ],

@@ -9,23 +9,27 @@ from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
-from maxwidth._fitting.array_source import ArraySource
-from maxwidth._fitting.options import read_options
-from maxwidth._fitting.pipeline import fit_source
-from maxwidth._learners.doubt import doubt_of_least_loss
-from maxwidth._values.labels import name_classes
-from maxwidth._values.rows import read_rows
-from maxwidth._values.sorting import sorted_tally
+from maxwidth._columns.labels import name_classes
+from maxwidth._fit.options import read_options
+from maxwidth._fit.steps import fit_source
+from maxwidth._learners.doubtful_cells import doubt_of_least_loss
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
 from samples import awkward_floats, normals, samples
 
 
-@dataclass(frozen=True)
+@dataclass
 class Merged(ArraySource):
     """Joins neighbouring values with the chance `joined`, and splits a wanted cell in two."""
 
+    rows: object
     seed: int
     joined: float
     refines: bool = True
+
+    def __post_init__(self):
+        self.info = self.rows.info
 
     def tally(self, *, exact, recount):
         single = sorted_tally(self.rows)
@@ -87,5 +91,5 @@ def test_a_source_that_will_not_refine_gets_a_true_notice(sample, max_cuts, marg
 def test_few_cells_are_in_doubt(margin):
     source = Merged(read_rows(*normals(20_000), name_classes), 0, 0.95)
     tally = source.tally(exact=False, recount=False)
-    problem = read_options(False, method="min-error", margin=margin).problem(tally, source.subject.scale)
+    problem = read_options(False, method="min-error", margin=margin).problem(tally, source.info.scale)
     assert 0 < doubt_of_least_loss(tally, problem).cells.mean() < 0.1

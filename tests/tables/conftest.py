@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from maxwidth._tables import engine_source, grouping
+from maxwidth._sources.engines import engine_source, grouping
 
 
 def skip(reason):

@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
-from maxwidth._files import opening, rows
-from maxwidth._fitting.options import read_terms
-from maxwidth._fitting.pipeline import judge_source
-from maxwidth._tables.frames import Frame
-from maxwidth._tables.pieces import MOST_PIECES, even_pieces, tight_pieces
-from maxwidth._values.labels import name_classes
-from maxwidth._values.tally import Tally
+from maxwidth._columns.labels import name_classes
+from maxwidth._fit.options import read_options
+from maxwidth._fit.steps import evaluate
+from maxwidth._sources.engines.frames import Frame
+from maxwidth._sources.engines.pieces import MOST_PIECES, even_pieces, tight_pieces
+from maxwidth._sources.files import opening, rows
+from maxwidth._tally.tally import Tally
 from samples import awkward_floats, normals, samples
 
 X, Y = normals(20_000)
@@ -193,16 +193,16 @@ def test_a_crowded_stretch_is_split_or_named_in_a_notice():
 
 
 def test_a_given_rule_gets_the_auc_of_an_even_tally(monkeypatch):
-    monkeypatch.setattr("maxwidth._tables.engine_source.SMALL_TABLE", 0)
+    monkeypatch.setattr("maxwidth._sources.engines.engine_source.SMALL_TABLE", 0)
     x, y = burst(200_000, 1e-4)
     source = Frame(pl.LazyFrame({"*": x, "^y$": y})).source(name_classes, "*", "^y$")
-    judged = judge_source(mw.Rule([1000], False), source, read_terms(0.95, 0))
+    judged = evaluate(mw.Rule([1000], False), source, read_options(False).terms)
     assert judged.auc.value == pytest.approx(mw.fit(x, y).auc.value, abs=1e-4)
 
 
 @pytest.mark.parametrize("margin", [0, 1e-10])
 def test_the_fifth_scan_splits_cells_only_if_no_count_needs_it(monkeypatch, scans, margin):
-    monkeypatch.setattr("maxwidth._tables.engine_source.SMALL_TABLE", 0)
+    monkeypatch.setattr("maxwidth._sources.engines.engine_source.SMALL_TABLE", 0)
     found = fit_lazy(*burst(200_000, 1e-9), margin=margin)
     assert len(scans) <= 5
     assert margin or found.certificate.error.observed < 0.17

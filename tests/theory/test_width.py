@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import maxwidth as mw
 import naive
 from maxwidth import theory
+from maxwidth._columns.labels import name_classes
 from maxwidth._learners.min_bound import fewest_width_errors
-from maxwidth._values.labels import name_classes
-from maxwidth._values.rows import read_rows
-from maxwidth._values.sorting import sorted_tally
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
 from populations import Population, overlapping
 from samples import samples
 

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
-from maxwidth._fitting import array_source
-from maxwidth._values import binning
-from maxwidth._values.hashing import hashed_tally
-from maxwidth._values.labels import name_classes
-from maxwidth._values.rows import read_rows
-from maxwidth._values.tally import MOST_CELLS
+from maxwidth._columns.labels import name_classes
+from maxwidth._sources import arrays as array_source
+from maxwidth._tally import binning
+from maxwidth._tally.hashing import hashed_tally
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.tally import MOST_CELLS
 from samples import awkward_floats, normals, samples
 
 huge_integers = st.sampled_from([-(2**63), 2**60, 2**60 + 1, 2**60 + 2, 2**61, 2**63 - 1])
@@ -44,7 +44,7 @@ def test_bins_count_their_rows_and_split_into_them(sample, random):
     rows = read_rows(x, y, name_classes)
     with pytest.MonkeyPatch.context() as patch:
         for module in ("tally", "binning"):
-            patch.setattr(f"maxwidth._values.{module}.MOST_IN_A_CELL", 1)
+            patch.setattr(f"maxwidth._tally.{module}.MOST_IN_A_CELL", 1)
         tally = binning.binned_tally(rows)
     bins = [
         [cell for cell in naive.tally(x, y) if low <= cell[0] <= high]

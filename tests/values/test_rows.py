@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
-from maxwidth._values.labels import name_classes
-from maxwidth._values.rows import read_rows
-from maxwidth._values.sorting import sorted_tally
+from maxwidth._columns.labels import name_classes
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
 from samples import awkward_floats, samples
 
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import polars as pl
 
-import maxwidth
+from maxwidth._api.arrays import fit
+from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.output import replacing, show, tell
-from maxwidth._values.errors import InputError
 
 
 def demo(
@@ -32,7 +32,7 @@ def demo(
             )
         with replacing(write) as file:
             file.write(content)
-    show(maxwidth.fit(frame["worst_perimeter"], frame["diagnosis"], pos_label="malignant"), as_json)
+    show(fit(frame["worst_perimeter"], frame["diagnosis"], pos_label="malignant"), as_json)
     tell(
         f"\nThe same from a file{'' if write else ', after maxwidth demo --write cancer.csv'}:\n"
         f"  maxwidth fit {write or 'cancer.csv'} --label diagnosis --positive malignant --feature worst_perimeter"

@@ -3,13 +3,13 @@
 import sys
 from typing import Annotated
 
+from maxwidth._base.wording import printable
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
-from maxwidth._files.cells import PER_CENT
-from maxwidth._presentation.export import LANGUAGES
-from maxwidth._presentation.export_sql import DIALECTS
-from maxwidth._values.errors import printable
+from maxwidth._rules.exports.languages import LANGUAGES
+from maxwidth._rules.exports.sql import DIALECTS
+from maxwidth._sources.files.cells.text import PER_CENT
 
 
 def export(

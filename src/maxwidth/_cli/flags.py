@@ -8,15 +8,18 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from maxwidth._files.reading import DATE_ORDERS, DECIMALS
-from maxwidth._values import margin as margins
-from maxwidth._values.durations import coarsest_unit, parse_duration
-from maxwidth._values.errors import InputError, shown
-from maxwidth._values.rule import Rule
-from maxwidth._values.rule_format import MOST_BYTES
-from maxwidth._values.scale import Scale, parse_time
+from maxwidth._base.declared import options_of
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._columns.durations import coarsest_unit, parse_duration
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale, parse_time
+from maxwidth._fit.options import GUARANTEE, Options
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.kinds import load_rule
+from maxwidth._rules.saved import MOST_BYTES
 
-COLUMNS, GUARANTEE, OUTPUT, READING = "Columns", "Guarantee", "Output", "Reading the file"
+COLUMNS, OUTPUT = "Columns", "Output"
 
 
 def flag(help: str, panel: str | None = None, metavar: str | None = None, *names: str) -> Any:
@@ -31,16 +34,6 @@ Files = Annotated[
         "standard input.",
     ),
 ]
-Missing = Annotated[
-    list[str] | None, flag("A code for a missing value, such as -999. It may be repeated.", READING, "VALUE")
-]
-Sheet = Annotated[str | None, flag("The workbook's sheet.", READING, "NAME")]
-Encoding = Annotated[str, flag("The encoding of the text, such as cp1252.", READING, "NAME")]
-HeaderRow = Annotated[
-    int | None, flag("The row of column names, counted from 1; or 0 if there is none.", READING, "N")
-]
-Decimal = Annotated[str | None, flag(f"The decimal mark: {' or '.join(DECIMALS)}.", READING, "MARK")]
-Dates = Annotated[str | None, flag(f"How to read 01/02/2024: {' or '.join(DATE_ORDERS)}.", READING, "ORDER")]
 RuleFile = Annotated[Path, Argument(metavar="RULE.json", help="What fit --save wrote.")]
 Label = Annotated[str, flag("The column of yes/no labels.", COLUMNS, "COL", "--label")]
 Positive = Annotated[
@@ -57,13 +50,7 @@ Counts = Annotated[str | None, flag("How many separately observed rows each row 
 Weights = Annotated[
     str | None, flag("Weights, which steer the fit but rule out a guarantee.", COLUMNS, "COL")
 ]
-MARGIN_HELP = "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min."
-Margin = Annotated[str, flag(MARGIN_HELP, GUARANTEE, "X")]
-Confidence = Annotated[float, flag("The probability with which each limit holds.", GUARANTEE, "P")]
-Prevalence = Annotated[
-    float | None,
-    flag("The share of positives where the rule will be used, if not the file's.", GUARANTEE, "P"),
-]
+Confidence = Annotated[float, flag(options_of(Options)["confidence"].help, GUARANTEE, "P")]
 Json = Annotated[bool, flag("Print JSON in place of text.", OUTPUT, None, "--json")]
 
 
@@ -107,7 +94,7 @@ def load_saved(path: Path) -> Saved:
     with path.open("rb") as file:
         saved = file.read(MOST_BYTES + 1)
     try:
-        rule = Rule.from_json(saved)
+        rule = load_rule(saved)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     try:
@@ -115,7 +102,7 @@ def load_saved(path: Path) -> Saved:
         # A column that gave no rule was searched too. The fit's own notice counts them all.
         said = re.search(r"picking this column out of ([\d,]+)", " ".join(fit["notices"]))
         columns = int(said[1].replace(",", "")) if said else max(len(fit.get("columns", ())), 1)
-        return Saved(rule, margins.Margin.of(fit["certificate"]["margin"]), columns, fit["notices"])
+        return Saved(rule, Margin.of(fit["certificate"]["margin"]), columns, fit["notices"])
     except (KeyError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
         return Saved(rule)
 
@@ -129,9 +116,8 @@ def feature_for(rule: Rule, feature: str | None) -> str:
 
 def with_flag_names(message: str) -> str:
     """Spell the library's option names as flags, but leave alone the users' text, which is in quotes."""
-    options = (
-        r"pos_label|sample_weight|max_cuts|cost_ratio|held_out|at_least|at_most|min_(?:sens|spec|ppv|npv)\w*"
-    )
+    names = (*options_of(Options), "pos_label", "sample_weight", "held_out", "at_least", "at_most")
+    options = "|".join(name for name in names if "_" in name)
     pattern = rf"""(?<!\w)'[^']*'|"[^"]*"|(?<![\w/.-])(?:({options})\b|(method|direction|objective)(?==))"""
 
     def spelt(found: re.Match[str]) -> str:

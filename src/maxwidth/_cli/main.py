@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from polars.exceptions import PolarsError
 
-import maxwidth
+from maxwidth._base.errors import InputError
 from maxwidth._cli.certify import certify
 from maxwidth._cli.command import Command, Program
 from maxwidth._cli.demo import demo
@@ -17,8 +17,8 @@ from maxwidth._cli.flags import with_flag_names
 from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.predict import predict
 from maxwidth._cli.theory import bound, growth, samples
-from maxwidth._files.decoding import not_in_encoding
-from maxwidth._values.errors import InputError
+from maxwidth._sources.files.formats.decoding import not_in_encoding
+from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 
@@ -29,7 +29,7 @@ for command in (demo, fit, predict, certify, export, bound, samples, growth):
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"maxwidth {maxwidth.__version__}")
+        print(f"maxwidth {VERSION}")
         raise typer.Exit
 
 

@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from maxwidth._files.paths import identity_of
-from maxwidth._values.errors import InputError, printable
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import printable
+from maxwidth._sources.files.paths import identity_of
 
 
 def json_text(data: Any) -> str:

@@ -4,20 +4,22 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
 from maxwidth._cli import flags
+from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
 from maxwidth._cli.output import check_outputs, replacing, tell
 from maxwidth._cli.progress import passes, progress_bar
-from maxwidth._files.cells import Measurement
-from maxwidth._files.opening import open_table
-from maxwidth._files.paths import find_files
-from maxwidth._files.predictions import ADDED, added_names, measure_for, write_parquet, write_text
-from maxwidth._files.reading import Reading
-from maxwidth._files.scratch import scratch_files
-from maxwidth._files.table import Table
-from maxwidth._values.errors import InputError, shown
+from maxwidth._output.predictions import ADDED, added_names, measure_for, write_parquet, write_text
+from maxwidth._sources.files.cells.text import Measurement
+from maxwidth._sources.files.opening import open_table
+from maxwidth._sources.files.paths import find_files
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.scratch import scratch_files
+from maxwidth._sources.files.table.table import Table
 
 _NOT_WRITTEN = (
     ".xlsx",
@@ -34,28 +36,24 @@ _NOT_WRITTEN = (
 )
 
 
+@with_flags("reading", Reading)
 def predict(
     rule_file: flags.RuleFile,
     files: flags.Files,
+    *,
     feature: Annotated[str | None, flag("The column, if its name is not the rule's.", COLUMNS, "COL")] = None,
     output: Annotated[Path | None, flag("Write here: .csv, .tsv or .parquet.", OUTPUT, "FILE")] = None,
-    missing: flags.Missing = None,
-    sheet: flags.Sheet = None,
-    encoding: flags.Encoding = "utf-8",
-    header_row: flags.HeaderRow = None,
-    decimal: flags.Decimal = None,
-    dates: flags.Dates = None,
+    reading: dict[str, Any],
 ) -> None:
     """Write a file's rows with the columns prediction and width added."""
     rule = flags.load_saved(rule_file).rule
     feature = flags.feature_for(rule, feature)
-    reading = Reading(sheet, encoding, header_row, decimal, dates, tuple(missing or ()))
     files, ending = find_files(files), output.suffix.lower() if output else ""
     check_outputs([rule_file, *files], output)
     if ending in _NOT_WRITTEN:
         raise InputError(f"predict does not write {ending} files. End --output in .csv, .tsv or .parquet.")
     with scratch_files() as scratch:
-        table = open_table(files, reading, [feature], scratch, passes())
+        table = open_table(files, Reading.of(reading), [feature], scratch, passes())
         measurement = measure_for(rule, table, feature)
         for note in _notes(table, measurement):
             tell(f"Note: {note}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from maxwidth._tables.watch import Watch
+from maxwidth._base.progress import ScanDisplay
 
 _showing = False
 
@@ -37,7 +37,7 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[int, int
             _showing = False
 
 
-def passes() -> Watch:
+def passes() -> ScanDisplay:
     """An engine does not say how far a scan has got, so each shows its number and its time."""
     numbers = count(1)
     return lambda: progress_bar(f"Reading, pass {next(numbers)}")

@@ -4,13 +4,13 @@ import math
 from typing import Annotated
 
 from maxwidth import theory
+from maxwidth._base.errors import InputError, positive_number, share, whole
 from maxwidth._bounds.binomial import rows_for_no_errors
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import json_text
-from maxwidth._presentation import theory_text
-from maxwidth._values.domain import Domain
-from maxwidth._values.errors import InputError, positive_number, share, whole
+from maxwidth._columns.domain import Domain
+from maxwidth._output import theory_text
 
 _Cuts = Annotated[int, flag("How many cuts the rule has.", None, "K")]
 _Width = Annotated[

@@ -1,23 +1,52 @@
 """What the two estimators share."""
 
-from typing import Any
+import inspect
+from collections.abc import Collection
+from functools import wraps
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 
-from maxwidth._fitting.options import OPTION_NAMES
-from maxwidth._fitting.result import Fit
-from maxwidth._values.compiled import Array
-from maxwidth._values.errors import InputError, listed, shown
-from maxwidth._values.keys import LARGEST_FLOAT
-from maxwidth._values.labels import Classes, python_label, rest_label
+from maxwidth._api.results import Fit
+from maxwidth._base.compiled import Array
+from maxwidth._base.declared import options_of
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.keys import LARGEST_FLOAT
+from maxwidth._columns.labels import Classes, python_label, rest_label
+from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.options import Options
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A binary classifier that applies a rule to one number for each row."""
 
     pos_label: Any
+    _options: ClassVar[list[str]]
+
+    def __init_subclass__(cls, without: Collection[str] | None = None, **others: Any) -> None:
+        """Given `without`, add the other options of `fit` to the constructor, where scikit-learn looks for them."""
+        super().__init_subclass__(**others)
+        if without is None:
+            return
+        defaults = {name: one.default for name, one in options_of(Options).items() if name not in without}
+        own, signature = cls.__init__, inspect.signature(cls.__init__)
+
+        @wraps(own)
+        def __init__(self: Any, *arguments: Any, **given: Any) -> None:
+            vars(self).update({name: given.pop(name, default) for name, default in defaults.items()})
+            own(self, *arguments, **given)
+
+        added = (
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value)
+            for name, value in defaults.items()
+        )
+        vars(__init__)["__signature__"] = signature.replace(
+            parameters=[*signature.parameters.values(), *added]
+        )
+        cls.__init__, cls._options, cls.__module__ = __init__, list(defaults), "maxwidth"  # type: ignore[method-assign]
 
     def decision_function(self, X: Any) -> Array:
         """The width: the distance to the nearest cut, kept finite, and positive exactly for `classes_[1]`."""
@@ -57,13 +86,13 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"pos_label is {shown(positive)}, but the labels are {listed(found)}.")
         return Classes((others[0] if others else rest_label(positive), positive), (positive,))
 
-    def _fit_options(self, *own: str) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in self.get_params(deep=False).items()
-            if name in OPTION_NAMES and name not in own
-        }
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An option that was added after the pickle was written has its default."""
+        super().__setstate__(vars(type(self)()) | state)
 
-    def _keep(self, result: Fit) -> None:
-        self.result_, self.rule_, self.certificate_ = result, result.rule, result.certificate
+    def _fit_options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._options}
+
+    def _keep(self, result: Learned) -> None:
+        self.result_, self.rule_, self.certificate_ = Fit._of(result), result.rule, result.certificate
         self.cuts_ = result.rule.cuts

@@ -10,18 +10,21 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils import _safe_indexing, check_random_state, get_tags, indexable
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError, choice, share
+from maxwidth._base.wording import listed
 from maxwidth._estimators.base import RuleClassifier
-from maxwidth._fitting.array_source import ArraySource
-from maxwidth._fitting.options import read_options
-from maxwidth._fitting.pipeline import fit_source
-from maxwidth._values.compiled import Array
-from maxwidth._values.errors import InputError, choice, listed, share
-from maxwidth._values.rows import read_rows
+from maxwidth._fit.options import read_options
+from maxwidth._fit.steps import fit_source
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.rows import read_rows
 
 _RESPONSES = ("predict_proba", "decision_function")
+# The options of `fit` that a threshold has no use for, or has its own for.
+_DECIDED = ("max_cuts", "direction", "holdout", "seed", "domain")
 
 
-class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ignore[misc]
+class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECIDED):  # type: ignore[misc]
     """Choose a model's threshold, with a guarantee, on rows that the model was not trained on.
 
     Parameters
@@ -62,31 +65,16 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier):  # type: ign
         holdout: float = 0.3,
         response_method: str = "auto",
         random_state: Any = 0,
-        method: str = "auto",
-        objective: str = "error",
-        margin: float = 0.0,
         pos_label: Any = None,
-        confidence: float = 0.95,
-        cost_ratio: float | None = None,
-        prevalence: float | None = None,
-        min_sensitivity: float | None = None,
-        min_specificity: float | None = None,
-        min_ppv: float | None = None,
-        min_npv: float | None = None,
     ) -> None:
-        self.estimator, self.holdout = estimator, holdout
+        self.estimator, self.holdout, self.pos_label = estimator, holdout, pos_label
         self.response_method, self.random_state = response_method, random_state
-        self.method, self.objective, self.margin = method, objective, margin
-        self.pos_label, self.confidence = pos_label, confidence
-        self.cost_ratio, self.prevalence = cost_ratio, prevalence
-        self.min_ppv, self.min_npv = min_ppv, min_npv
-        self.min_sensitivity, self.min_specificity = min_sensitivity, min_specificity
 
     def fit(self, X: Any, y: Any) -> Self:
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
         self._fitted_response = choice("response_method", self.response_method, ("auto", *_RESPONSES))
-        options = read_options(False, direction="higher", **self._fit_options("holdout"))
+        options = read_options(False, direction="higher", **self._fit_options())
         y = column_or_1d(y, warn=True)
         assert_all_finite(y, input_name="y")
         X, y = indexable(X, y)

@@ -6,11 +6,23 @@ Where the paper is silent: one class gives no cuts, and a value with both labels
 
 import numpy as np
 
-from maxwidth._learners.problem import Cuts
-from maxwidth._values.compiled import Array, kernel
-from maxwidth._values.errors import InputError
-from maxwidth._values.scale import Scale
-from maxwidth._values.tally import Tally
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.errors import InputError
+from maxwidth._columns.scale import Scale
+from maxwidth._learners.learner import Learner, Plan
+from maxwidth._learners.problem import Cuts, Problem
+from maxwidth._tally.tally import Tally
+
+
+class MaxWidth(Learner):
+    name, sentence = "max-width", "by maximising the sample width (Algorithm MW of Anthony and Ratsaby, 2006)"
+
+    def cuts(self, tally: Tally, problem: Problem) -> Cuts:
+        return max_width(tally, problem.scale)
+
+    def plan(self, tally: Tally, problem: Problem, settled: bool) -> Plan:
+        mixed = tally.coarse & np.all(tally.cell_rows() > 0, axis=1)
+        return Plan(mixed, mixed)
 
 
 def max_width(tally: Tally, scale: Scale) -> Cuts:

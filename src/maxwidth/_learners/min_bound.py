@@ -13,16 +13,26 @@ from fractions import Fraction
 
 import numpy as np
 
+from maxwidth._base.compiled import Array, kernel
 from maxwidth._bounds.width import theorem_2_epsilon
+from maxwidth._columns.keys import Key, apart, distance
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._learners.learner import Learner
 from maxwidth._learners.openings import Openings, turning_points
 from maxwidth._learners.problem import Cuts, Problem, allowed_shapes, class_prices
-from maxwidth._values.compiled import Array, kernel
-from maxwidth._values.keys import Key, apart, distance
-from maxwidth._values.margin import Margin
-from maxwidth._values.scale import Scale
-from maxwidth._values.tally import Tally
+from maxwidth._tally.tally import Tally
 
 TOLERANCE = 5e-5
+
+
+class MinBound(Learner):
+    name, needs_domain = "min-bound", True
+    sentence = "by minimising the width-based error bound of Anthony and Ratsaby (2006, Theorem 2)"
+
+    def cuts(self, tally: Tally, problem: Problem) -> Cuts:
+        assert problem.domain is not None
+        return min_bound(tally, problem.scale, problem.domain.length, problem.delta)
 
 
 def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cuts:

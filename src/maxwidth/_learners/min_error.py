@@ -1,122 +1,32 @@
-"""The rule with the least loss among those with at most k cuts, with or without a margin.
+"""The learner that gives the least loss on the rows, exactly. `best_rules.py` has the dynamic programme."""
 
-A dynamic programme over the turning points, with the state (cuts used, current label). For n cells it takes
-O(nk) time and nk bits. The paper asks for this minimum in section 4.2 and gives no algorithm.
-
-Ties go to fewer cuts, then to the wider narrowest gap, then to the rule that starts negative, and then to
-the lower cuts.
-"""
-
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
-from maxwidth._learners.openings import Openings, turning_points
+from maxwidth._base.wording import counted
+from maxwidth._learners.best_rules import best_by_cuts, first_least
+from maxwidth._learners.doubtful_cells import doubt_of_least_loss
+from maxwidth._learners.learner import Learner, Plan
 from maxwidth._learners.problem import Cuts, Problem
-from maxwidth._values.compiled import Array, kernel, steps
-from maxwidth._values.keys import distance
-from maxwidth._values.tally import Tally
+from maxwidth._tally.tally import Tally
 
 
-@dataclass(frozen=True, eq=False)
-class Ladder:
-    """The best rule for each number of cuts.
+class MinError(Learner):
+    name, default_cuts, sentence = "min-error", 1, "by exactly minimising {loss} with at most {cuts}"
 
-    `loss[k]` is the least loss with exactly k cuts. It stands for a real rule only where it is below
-    every loss before it, since otherwise some of the k cuts may coincide.
-    """
+    def cuts(self, tally: Tally, problem: Problem) -> Cuts:
+        best = best_by_cuts(tally, problem)
+        return best.cuts(first_least(best.loss, problem.prices.tie))
 
-    loss: Array
-    ends_positive: Array
-    openings: Openings
-    taken: Array
-
-    def cuts(self, count: int) -> Cuts:
-        chosen = self.chosen(count)
-        starts_positive = bool(self.ends_positive[count]) != (count % 2 == 1)
-        return Cuts(starts_positive, self.openings.left[chosen], self.openings.right[chosen])
-
-    def chosen(self, count: int) -> Array:
-        """The indexes of that rule's openings."""
-        chosen = np.empty(count, dtype=np.int64)
-        _trace_back(self.taken, self.openings.rises, bool(self.ends_positive[count]), chosen)
-        return chosen
-
-
-def min_error(tally: Tally, problem: Problem) -> Cuts:
-    ladder = best_by_cuts(tally, problem)
-    return ladder.cuts(first_least(ladder.loss, problem.prices.tie))
-
-
-def first_least(scores: Array, tie: float) -> int:
-    return int(np.argmax(scores <= scores.min() + tie))
-
-
-def best_by_cuts(tally: Tally, problem: Problem) -> Ladder:
-    openings = turning_points(tally, problem)
-    allowed = problem.allowed[: len(openings.cost) + 1]
-    taken = np.zeros((len(openings.cost), (len(allowed) + 7) // 8), dtype=np.uint8)
-    total, narrowest = np.full((2, 2, len(allowed)), np.inf)  # by the current label, then the cuts used
-    total[:, 0] = 0.0
-    for step in steps(len(openings.cost), len(allowed)):
-        _climb(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
-    loss, ends_positive = np.full(len(allowed), np.inf), np.zeros(len(allowed), dtype=np.int64)
-    _finish(
-        total, narrowest, allowed, problem.constant_losses(tally), problem.prices.tie, loss, ends_positive
-    )
-    return Ladder(loss, ends_positive, openings, taken)
-
-
-@kernel
-def _climb(
-    openings: Openings,
-    step: tuple[int, int],
-    low: Array,
-    high: Array,
-    tie: float,
-    total: Array,
-    narrowest: Array,
-    taken: Array,
-) -> None:
-    """Set bit k of `taken[i]` where opening i improved the best rule with k cuts and its last label."""
-    left, right, rises, cost = openings
-    for index in range(step[0], step[1]):
-        label = 1 if rises[index] else 0
-        for used in range(1, total.shape[1]):
-            offer = total[1 - label, used - 1] + cost[index]
-            if offer <= total[label, used] + tie and offer < np.inf:
-                gap = min(narrowest[1 - label, used - 1], distance(high[left[index]], low[right[index]]))
-                if offer < total[label, used] - tie or gap > narrowest[label, used]:
-                    total[label, used], narrowest[label, used] = offer, gap
-                    taken[index, used >> 3] |= 1 << (used & 7)
-
-
-@kernel
-def _finish(
-    total: Array,
-    narrowest: Array,
-    allowed: Array,
-    constant_losses: tuple[float, float],
-    tie: float,
-    loss: Array,
-    ends_positive: Array,
-) -> None:
-    """For each number of cuts, take the better of the last labels that are allowed."""
-    for used in range(len(allowed)):
-        for first in range(2):
-            last = (first + used) % 2
-            offer = max(total[last, used] + constant_losses[last], 0.0)
-            wider = narrowest[last, used] > narrowest[1 - last, used]
-            if allowed[used, first] and (offer < loss[used] - tie or (offer <= loss[used] + tie and wider)):
-                loss[used], ends_positive[used] = offer, last
-
-
-@kernel
-def _trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
-    index, count = len(rises), len(chosen)
-    while count:
-        index -= 1
-        if rises[index] == label and taken[index, count >> 3] >> (count & 7) & 1:
-            count -= 1
-            chosen[count] = index
-            label = not label
+    def plan(self, tally: Tally, problem: Problem, settled: bool) -> Plan:
+        """Split the cells that could hide a rule with less loss."""
+        cells, slack = (np.zeros(len(tally), bool), 0.0) if settled else doubt_of_least_loss(tally, problem)
+        weighed = tally.weight is not None or problem.prices.negative != problem.prices.positive
+        notice = (
+            "The table was counted in cells of several values, so this rule may miss the optimum by at most "
+            f"{counted(math.ceil(slack) if weighed else round(slack), 'error')}"
+            f"{', as the fit weighs them' if weighed else ''}. Its own counts are exact."
+        )
+        may_miss = cells.any() and slack > problem.prices.tie
+        return Plan(cells, cells, (notice,) if may_miss else (), self.learn(tally, problem))

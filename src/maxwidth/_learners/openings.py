@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._columns.keys import Key, apart
 from maxwidth._learners.problem import Prices, Problem
-from maxwidth._values.compiled import Array, kernel
-from maxwidth._values.keys import Key, apart
-from maxwidth._values.tally import Tally
+from maxwidth._tally.tally import Tally
 
 
 class Openings(NamedTuple):

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from maxwidth._base.errors import InputError
+from maxwidth._columns.durations import NANOSECONDS
+from maxwidth._columns.keys import LARGEST_FLOAT, Key, highest_cut, lowest_cut, midpoint, midpoints
+from maxwidth._columns.scale import Scale
 from maxwidth._learners.problem import Cuts
-from maxwidth._values.durations import NANOSECONDS
-from maxwidth._values.errors import InputError
-from maxwidth._values.keys import LARGEST_FLOAT, Key, highest_cut, lowest_cut, midpoint, midpoints
-from maxwidth._values.scale import Scale
-from maxwidth._values.segments import Segments
-from maxwidth._values.tally import Tally
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.tally import Tally
 
 
 def place(cuts: Cuts, tally: Tally, scale: Scale, margin: Key, *, rounded: bool = True) -> Segments:

@@ -1,14 +1,16 @@
 """What the learners are asked, and what they answer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.keys import Key
-from maxwidth._values.tally import Tally
+from maxwidth._base.compiled import Array
+from maxwidth._columns.domain import Domain
+from maxwidth._columns.keys import Key
+from maxwidth._columns.scale import Scale
+from maxwidth._tally.tally import Tally
 
 # The most cuts of each direction, and whether a rule with that many starts positive.
 DIRECTIONS = {"higher": (1, False), "lower": (1, True), "inside": (2, False), "outside": (2, True)}
@@ -52,6 +54,9 @@ class Problem:
     allowed: Array
     prices: Prices
     margin: Key
+    scale: Scale = field(default_factory=Scale)
+    domain: Domain | None = None
+    delta: float = 0.05
 
     def constant_losses(self, tally: Tally) -> tuple[float, float]:
         """The loss of calling every row negative, and of calling every row positive."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maxwidth._base.compiled import Array
 from maxwidth._bounds.binomial import upper_limit
-from maxwidth._values.compiled import Array
-from maxwidth._values.keys import LARGEST_INT, LEAST_INT, Key
-from maxwidth._values.tally import Tally
+from maxwidth._columns.keys import LARGEST_INT, LEAST_INT, Key
+from maxwidth._tally.tally import Tally
 
 
 class RankCut(NamedTuple):

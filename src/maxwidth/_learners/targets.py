@@ -13,22 +13,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maxwidth._base.compiled import Array
 from maxwidth._bounds.binomial import upper_limit
+from maxwidth._columns.scale import Scale
 from maxwidth._learners.openings import clear_pairs
 from maxwidth._learners.placement import place
 from maxwidth._learners.problem import Cuts, Problem
 from maxwidth._learners.ranks import RankCut, rank_cuts
-from maxwidth._values.compiled import Array
-from maxwidth._values.scale import Scale
-from maxwidth._values.segments import Segments
-from maxwidth._values.tally import Tally
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.tally import Tally
 
 # Each target, and the class whose rows it wants to be right: 1 for the positives.
 TARGETS = {"sensitivity": 1, "specificity": 0, "ppv": 0, "npv": 1}
 CLASS_TARGETS = ("specificity", "sensitivity")
 
 
-class Choice(NamedTuple):
+class ChosenRule(NamedTuple):
     """A rule, and the bounds that it was chosen to meet, if they are sharper than the search bounds."""
 
     segments: Segments
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
+class TargetTest:
     """Targets, with at most one of ppv and npv, and the delta with which each is tested in each direction."""
 
     levels: Mapping[str, float]
@@ -75,7 +75,7 @@ def directions(problem: Problem) -> list[bool]:
     return [rises for rises in (True, False) if problem.allowed[1, int(not rises)]]
 
 
-def meet_targets(tally: Tally, scale: Scale, problem: Problem, request: Request) -> Choice | None:
+def meet_targets(tally: Tally, scale: Scale, problem: Problem, request: TargetTest) -> ChosenRule | None:
     allowed = request.allowances(tally)
     offers = _rank_offers if request.predictive else _gap_offers
     best = min(offers(tally, problem, request, allowed), key=lambda offer: offer.standing, default=None)
@@ -87,14 +87,14 @@ def meet_targets(tally: Tally, scale: Scale, problem: Problem, request: Request)
         if name in request.levels
     }
     if isinstance(best.rule, Cuts):
-        return Choice(place(best.rule, tally, scale, problem.margin), bounds)
+        return ChosenRule(place(best.rule, tally, scale, problem.margin), bounds)
     assert request.predictive is not None
     cut = best.rule
     segments = Segments(scale.as_keys([cut.low]), scale, not cut.rises, np.array([not cut.from_top]))
-    return Choice(segments, bounds | {request.predictive: cut.bound})
+    return ChosenRule(segments, bounds | {request.predictive: cut.bound})
 
 
-def _gap_offers(tally: Tally, problem: Problem, request: Request, allowed: list[int]) -> Iterator[_Offer]:
+def _gap_offers(tally: Tally, problem: Problem, request: TargetTest, allowed: list[int]) -> Iterator[_Offer]:
     """The rules with no cut, and then the best cut in each direction that loses no more than is allowed."""
     negatives, positives = tally.class_rows
     for positive, lost in ((True, (negatives, 0)), (False, (0, positives))):
@@ -115,7 +115,7 @@ def _gap_offers(tally: Tally, problem: Problem, request: Request, allowed: list[
             )
 
 
-def _rank_offers(tally: Tally, problem: Problem, request: Request, allowed: list[int]) -> Iterator[_Offer]:
+def _rank_offers(tally: Tally, problem: Problem, request: TargetTest, allowed: list[int]) -> Iterator[_Offer]:
     for rises in directions(problem):
         cut = next(
             (cut for cut in hopeful_ranks(tally, problem, request, allowed, rises) if cut.settled), None
@@ -125,7 +125,7 @@ def _rank_offers(tally: Tally, problem: Problem, request: Request, allowed: list
 
 
 def hopeful_ranks(
-    tally: Tally, problem: Problem, request: Request, allowed: list[int], rises: bool
+    tally: Tally, problem: Problem, request: TargetTest, allowed: list[int], rises: bool
 ) -> Iterator[RankCut]:
     """The cuts on ranks that meet every target, or on coarse cells still may, from the most rows beyond."""
     assert request.predictive is not None
@@ -138,7 +138,7 @@ def hopeful_ranks(
             yield cut
 
 
-def _standing(lost: Array, problem: Problem, request: Request) -> tuple[float, float]:
+def _standing(lost: Array, problem: Problem, request: TargetTest) -> tuple[float, float]:
     loss = problem.prices.negative * lost[0] + problem.prices.positive * lost[1]
     free = free_class(request.levels)
     return loss if free is None else lost[free], loss

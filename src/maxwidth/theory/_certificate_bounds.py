@@ -5,9 +5,9 @@ Each holds with probability at least 1 - `delta`, for independent rows from any 
 
 import math
 
+from maxwidth._base.errors import share, whole
 from maxwidth._bounds import one_cut, search
 from maxwidth._bounds.binomial import upper_limit
-from maxwidth._values.errors import share, whole
 from maxwidth.theory._checks import errors_among
 
 

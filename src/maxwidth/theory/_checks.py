@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from maxwidth._values.domain import as_typed
-from maxwidth._values.errors import InputError, positive_number, whole
+from maxwidth._base.errors import InputError, positive_number, whole
+from maxwidth._columns.domain import as_typed
 
 MOST_ROWS = 10**18
 # About a minute of plain Python, and a few GB of results.

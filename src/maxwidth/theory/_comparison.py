@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from maxwidth._values.domain import as_typed
-from maxwidth._values.errors import InputError, real, share, whole
+from maxwidth._base.errors import InputError, real, share, whole
+from maxwidth._columns.domain import as_typed
 from maxwidth.theory._certificate_bounds import held_out_bound, search_bound
 from maxwidth.theory._checks import binomial_sum, errors_among, exact_ratio, least_rows
 from maxwidth.theory._theorems import regular_epsilon, sharp_width_bound, width_epsilon, zero_error_bound

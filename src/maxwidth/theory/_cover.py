@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.domain import as_typed
-from maxwidth._values.errors import InputError, positive_number, whole
-from maxwidth._values.rule import Rule
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError, positive_number, whole
+from maxwidth._columns.domain import as_typed
+from maxwidth._rules.cuts import Rule
 from maxwidth.theory._checks import exact_ratio, refuse_if_large
 from maxwidth.theory._hypotheses import coordinates
 from maxwidth.theory._sample import number_domain, number_segments

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.errors import InputError, shown, whole
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError, whole
+from maxwidth._base.wording import shown
 
 
 class HypothesisSet(ABC):

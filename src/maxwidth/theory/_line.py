@@ -6,8 +6,8 @@ from itertools import combinations
 from operator import xor
 from typing import Any
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.errors import whole
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import whole
 from maxwidth.theory._checks import binomial_sum, refuse_if_large
 from maxwidth.theory._hypotheses import HypothesisSet, coordinates, prefix_sets
 

@@ -9,9 +9,9 @@ import math
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.domain import as_typed
-from maxwidth._values.errors import whole
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import whole
+from maxwidth._columns.domain import as_typed
 from maxwidth.theory._checks import binomial_sum, refuse_if_large
 from maxwidth.theory._hypotheses import HypothesisSet, coordinates
 

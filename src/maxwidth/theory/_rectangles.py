@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from maxwidth._values.compiled import Array, kernel
-from maxwidth._values.errors import InputError
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.errors import InputError
 from maxwidth.theory._checks import refuse_if_large
 from maxwidth.theory._hypotheses import HypothesisSet, coordinates, prefix_sets
 

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from maxwidth._base.errors import InputError, real, share
 from maxwidth._bounds.width import sharp_bound, theorem_1_epsilon, theorem_3_bound
-from maxwidth._certificate.counts import count_on_tally
-from maxwidth._certificate.widths import Widths, best_theorem_2, row_widths
-from maxwidth._values.domain import Domain, as_typed
-from maxwidth._values.errors import InputError, real, share
-from maxwidth._values.labels import match_classes
-from maxwidth._values.margin import Margin
-from maxwidth._values.rows import read_rows
-from maxwidth._values.rule import Rule, segments_of
-from maxwidth._values.scale import Scale
-from maxwidth._values.segments import Segments
-from maxwidth._values.sorting import sorted_tally
-from maxwidth._values.tally import Tally
+from maxwidth._columns.domain import Domain, as_typed
+from maxwidth._columns.labels import match_classes
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._evidence.counts import count_on_tally
+from maxwidth._evidence.widths import Widths, best_theorem_2, row_widths
+from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
+from maxwidth._tally.tally import Tally
 
 
 class BestBound(NamedTuple):
@@ -123,7 +123,7 @@ def _of_numbers(holder: Any, name: str) -> Any:
 def _sample(rule: Rule, x: Any, y: Any, pos_label: Any) -> tuple[Segments, Tally, Scale]:
     segments = number_segments(rule)
     rows = read_rows(x, y, partial(match_classes, labels=rule.labels, pos_label=pos_label))
-    return segments, sorted_tally(rows), rows.subject.scale
+    return segments, sorted_tally(rows), rows.info.scale
 
 
 def _regularity(segments: Segments, domain: Domain) -> Fraction:

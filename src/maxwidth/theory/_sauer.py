@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from maxwidth._values.compiled import Array
-from maxwidth._values.errors import InputError, whole
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError, whole
 from maxwidth.theory._checks import binomial_sum, refuse_if_large
 from maxwidth.theory._hypotheses import checked_dichotomies, sign_rows
 

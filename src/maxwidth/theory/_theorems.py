@@ -6,8 +6,8 @@ statement holds with probability at least 1 - `delta`.
 
 import math
 
+from maxwidth._base.errors import InputError, share, whole
 from maxwidth._bounds.width import sharp_bound, theorem_1_epsilon, theorem_2_epsilon, theorem_3_bound
-from maxwidth._values.errors import InputError, share, whole
 from maxwidth.theory._checks import errors_among, exact_ratio, float_ratio
 
 

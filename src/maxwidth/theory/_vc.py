@@ -3,7 +3,8 @@
 import math
 import numbers
 
-from maxwidth._values.errors import InputError, positive_number, real, share, shown, whole
+from maxwidth._base.errors import InputError, positive_number, real, share, whole
+from maxwidth._base.wording import shown
 from maxwidth.theory._checks import least_rows
 
 

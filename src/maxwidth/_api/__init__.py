@@ -1,0 +1,1 @@
+"""The public functions and results. Each checks its arguments and calls downwards."""

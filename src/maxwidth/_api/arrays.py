@@ -1,0 +1,166 @@
+"""The public functions on arrays."""
+
+from functools import partial
+from typing import Any
+
+from maxwidth._api.results import Fit, GreyZone, Stability
+from maxwidth._columns.labels import name_classes
+from maxwidth._fit.options import options_among, read_options
+from maxwidth._fit.steps import fit_source
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._studies.bootstrap import Progress, bootstrap
+from maxwidth._studies.grey_zone import grey_zone_of
+from maxwidth._tally.rows import read_rows
+
+
+def fit(
+    x: Any,
+    y: Any,
+    *,
+    method: str = "auto",
+    max_cuts: int | None = None,
+    direction: str | None = None,
+    objective: str = "error",
+    margin: Any = 0.0,
+    pos_label: Any = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    confidence: float = 0.95,
+    cost_ratio: float | None = None,
+    prevalence: float | None = None,
+    min_sensitivity: float | None = None,
+    min_specificity: float | None = None,
+    min_ppv: float | None = None,
+    min_npv: float | None = None,
+    holdout: float | None = None,
+    seed: int = 0,
+    domain: tuple[Any, Any] | None = None,
+) -> Fit:
+    """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
+
+    If the rows are drawn independently from the population on which the rule will be used, each bound in
+    the certificate is true with probability at least `confidence`, although the cuts were chosen on the
+    same rows. A value equal to a cut belongs below it. Rows with a missing x or y are left out and counted.
+
+    Parameters
+    ----------
+    x, y
+        The measurement (numbers, times or durations) and the labels: lists, arrays or series.
+    method
+        "auto" chooses the number of cuts and centres each among the nearly best ones. "min-error" gives the
+        exact optimum on these rows. "max-width" is Algorithm MW, which gets every row right. "min-bound"
+        minimises the paper's Theorem 2 over rules and widths, and needs `domain`.
+    max_cuts
+        At most this many cuts. By default 6 for "auto" and 1 for "min-error".
+    direction
+        Where the positives lie: "higher" or "lower" (at most one cut), "inside" or "outside" a range
+        (at most two). By default it is read from the rows.
+    objective
+        "error" counts every mistake alike. In "youden" both classes weigh the same.
+    margin
+        Future readings may have any extra shift of less than this, in x's unit. Rows nearer than this to a
+        cut count as wrong, in the fit and in the bounds.
+    pos_label
+        The positive label. Not needed for 0/1, -1/1, booleans, yes/no or true/false.
+    counts
+        How many separately observed rows each row stands for.
+    sample_weight
+        Weights that steer the fit. They carry no guarantee, so every bound is None.
+    confidence
+        The probability with which each bound holds.
+    cost_ratio
+        The cost of a missed positive, in false alarms.
+    prevalence
+        The share of positives where the rule will be used, for a case-control sample. It steers the fit, and
+        the error, ppv and npv are reweighted to it.
+    min_sensitivity, min_specificity, min_ppv, min_npv
+        Targets that are guaranteed together, with one cut unless `max_cuts` or `direction` says more. Among
+        the rules that meet them the best is taken. If there is none, the error says what is within reach.
+    holdout, seed
+        Choose the rule without this random share of the rows, and certify it on them.
+    domain
+        The least and greatest value that x could have, fixed before the rows were seen. With it the result
+        also has the paper's bounds.
+
+    Returns
+    -------
+    Fit
+        The rule, its certificate, and notices.
+
+    References
+    ----------
+    M. Anthony and J. Ratsaby, Maximal Width Learning of Binary Functions, LSE-CDAM-2006-11.
+
+    Examples
+    --------
+    >>> result = fit([1, 2, 3, 7, 8, 9], [0, 0, 0, 1, 1, 1], counts=[20] * 6)
+    >>> print(result.rule)
+    1 when x > 5, otherwise 0
+    >>> round(result.certificate.error.bound, 3)
+    0.085
+
+    With 95% confidence, this rule errs on less than 9% of future rows.
+    """
+    options = read_options(sample_weight is not None, **options_among(locals()))
+    return Fit._of(fit_source(_source(x, y, pos_label, counts, sample_weight), options))
+
+
+def grey_zone(
+    x: Any,
+    y: Any,
+    *,
+    min_sensitivity: float,
+    min_specificity: float,
+    direction: str | None = None,
+    margin: Any = 0.0,
+    pos_label: Any = None,
+    counts: Any = None,
+    confidence: float = 0.95,
+    prevalence: float | None = None,
+) -> GreyZone:
+    """A cut that rules out, a cut that rules in, and the share of rows to retest between them.
+
+    For independent rows, with probability at least `confidence` both of these hold: at most 1 -
+    `min_sensitivity` of future positives are ruled out, and at most 1 - `min_specificity` of future negatives
+    are ruled in. The other arguments are as in `fit`; `direction` is "higher" or "lower".
+
+    Examples
+    --------
+    >>> zone = grey_zone([1, 5, 5, 9], [0, 0, 1, 1], counts=[80, 20, 20, 80], min_sensitivity=0.9, min_specificity=0.9)
+    >>> float(zone.low), float(zone.high), zone.undecided
+    (3.0, 7.0, 0.2)
+    """
+    options = read_options(False, **options_among(locals()))
+    return GreyZone._of(grey_zone_of(_source(x, y, pos_label, counts, None), options))
+
+
+def stability(
+    x: Any,
+    y: Any,
+    *,
+    repeats: int = 1000,
+    seed: int = 0,
+    progress: Progress | None = None,
+    pos_label: Any = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    **options: Any,
+) -> Stability:
+    """Fit bootstrap resamples, to see how far the cuts move and how the rules do on the rows left out.
+
+    The direction of the rule from all the rows is kept. A resample of one class gives no cuts. `progress`
+    is called after each resample with the number done and `repeats`. The other options are those of `fit`.
+
+    Examples
+    --------
+    >>> found = stability([1, 2, 8, 9], [0, 0, 1, 1], counts=[50] * 4, repeats=20)
+    >>> found.intervals.tolist(), found.cut_counts
+    ([[5.0, 5.0]], {1: 1.0})
+    """
+    checked = read_options(sample_weight is not None, seed=seed, **options)
+    result = fit_source(_source(x, y, pos_label, counts, sample_weight), checked)
+    return Stability._of(bootstrap(result, repeats, progress))
+
+
+def _source(x: Any, y: Any, pos_label: Any, counts: Any, sample_weight: Any) -> ArraySource:
+    return ArraySource(read_rows(x, y, partial(name_classes, pos_label=pos_label), counts, sample_weight))

@@ -1,0 +1,184 @@
+"""The public functions that take a data frame, or may. They load Narwhals only when they get one."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from maxwidth._api.results import Fit, Screening
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._columns.labels import match_classes, name_classes
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._fit.options import options_among, read_margins, read_options
+from maxwidth._fit.steps import certify_source, fit_source
+from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.source import not_screened
+from maxwidth._studies.screening import Candidates, screen_columns
+from maxwidth._tally.rows import read_rows
+
+
+def fit_table(
+    frame: Any,
+    *,
+    feature: Any,
+    label: Any,
+    pos_label: Any = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    **options: Any,
+) -> Fit:
+    """`fit` on the columns of a data frame: pandas, Polars (lazy too), PyArrow, DuckDB, Dask or Spark.
+
+    The rows of a lazy frame are never collected. Its engine counts them in at most five scans, and the
+    certificate comes from exact counts of the final rule. Up to 65,536 distinct values, the rule is the one that
+    `fit` gives. Beyond that, a notice says if "min-error" may have missed the optimum, and by how much at most.
+
+    Parameters
+    ----------
+    frame
+        The table. A lazy one must give the same rows each time that it is scanned.
+    feature, label, counts, sample_weight
+        Names of columns.
+    pos_label, **options
+        As in `fit`.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> frame = pl.LazyFrame({"level": [1, 2, 8, 9], "ill": [0, 0, 1, 1]})
+    >>> print(fit_table(frame, feature="level", label="ill").rule)
+    1 when level > 5, otherwise 0
+    """
+    from maxwidth._sources.engines.frames import Frame
+
+    checked, choose = (
+        read_options(sample_weight is not None, **options),
+        partial(name_classes, pos_label=pos_label),
+    )
+    source = Frame(frame).source(choose, feature, label, counts=counts, sample_weight=sample_weight)
+    return Fit._of(fit_source(source, checked))
+
+
+def certify(
+    rule: Rule,
+    x: Any,
+    y: Any = None,
+    *,
+    feature: Any = None,
+    label: Any = None,
+    held_out: bool = False,
+    margin: Any = 0.0,
+    pos_label: Any = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    confidence: float = 0.95,
+    prevalence: float | None = None,
+) -> Certificate:
+    """The guarantee for any rule, however it was chosen.
+
+    If the rows are drawn independently from the population on which the rule will be used, each bound is
+    true with probability at least `confidence`. That holds even for a rule chosen by eye from these rows.
+
+    It does not hold if these rows also chose the column, as in `screen`. For the best of d columns, pass
+    `confidence=1 - 0.05 / d`, or use new rows. A rule does not keep the margin that it was fitted with, so give
+    `margin` again.
+
+    Parameters
+    ----------
+    rule
+        A learned rule, or one from `Rule.where`.
+    x, y
+        The measurement and the labels. Or `x` is any data frame that `fit_table` takes, and `y` is left out.
+    feature, label
+        With a data frame, the names of its columns; `counts` and `sample_weight` are then names too. The
+        feature is by default the rule's.
+    held_out
+        Say True only if these rows played no part in choosing the rule. The bounds are then tighter, and
+        each figure also gets a two-sided exact interval.
+    pos_label
+        The positive label, if the rows' labels are not the rule's.
+    margin, counts, sample_weight, confidence, prevalence
+        As in `fit`.
+
+    Examples
+    --------
+    >>> rule = Rule.where(at_least=126)
+    >>> found = certify(rule, [110, 126, 140], [0, 1, 1], counts=[60, 10, 19], held_out=True)
+    >>> round(found.sensitivity.bound, 3)
+    0.902
+
+    The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
+    """
+    terms = read_options(False, **options_among(locals())).terms
+    segments_of(rule)
+    if not isinstance(held_out, bool | np.bool_):
+        raise InputError(f"held_out must be True or False; got {shown(held_out)}.")
+    choose = partial(match_classes, labels=rule.labels, pos_label=pos_label)
+    if (y is None) == (label is None) or (y is not None and feature is not None):
+        raise InputError("Give either x and y, or a data frame with label= and perhaps feature=.")
+    if label is None:
+        return certify_source(
+            rule, ArraySource(read_rows(x, y, choose, counts, sample_weight)), terms, held_out
+        )
+    from maxwidth._sources.engines.frames import Frame
+
+    if (feature := rule.feature if feature is None else feature) is None:
+        raise InputError("The rule names no feature. Say which column to use with feature=.")
+    source = Frame(x).source(choose, feature, label, counts=counts, sample_weight=sample_weight)
+    return certify_source(rule, source, terms, held_out)
+
+
+def screen(
+    frame: Any,
+    *,
+    label: Any,
+    features: Sequence[Any] | None = None,
+    pos_label: Any = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    **options: Any,
+) -> Screening:
+    """Fit every numeric column of a data frame, and rank them by what they guarantee.
+
+    Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
+    take. `label`, `counts` and `sample_weight` name columns, and `features` names those to try if not all.
+    The other options are those of `fit`, and `margin` may be a mapping from each column to its own.
+
+    An ordered category is ranked by the places of its levels. Every column that is not ranked is listed in
+    `skipped`, with the reason; so are row numbers and copies of the label, unless `features` names them. In the
+    ranking, a row with no value counts as a guess, so that a column gains nothing by leaving rows out.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> frame = pl.DataFrame({"noise": [1, 2, 1, 2], "signal": [1, 2, 8, 9], "ill": [0, 0, 1, 1]})
+    >>> print(screen(frame, label="ill").best.rule)
+    1 when signal > 5, otherwise 0
+    """
+    from maxwidth._sources.engines.frames import Frame
+
+    (checked, margins), table = read_margins(sample_weight is not None, options), Frame(frame)
+    roles = {"y": label, "counts": counts, "sample_weight": sample_weight}
+    for role, name in roles.items():
+        if name is not None or role == "y":
+            table.check(role, name)
+    if features is None:
+        kinds = {name: kind for name, kind in table.kinds().items() if name not in roles.values()}
+        skipped = {str(name): not_screened(kind) for name, kind in kinds.items() if kind != "numbers"}
+        chosen = [name for name, kind in kinds.items() if kind == "numbers"]
+    else:
+        chosen = [features] if isinstance(features, str | int) else list(features)
+        for name in chosen:
+            table.check("x", name)
+        skipped = {str(label): "It is the label."} if label in chosen else {}
+    columns = {str(name): name for name in chosen if name != label}
+
+    found = screen_columns(
+        Candidates(list(columns), features is not None, skipped, margins),
+        lambda name: table.source(partial(name_classes, pos_label=pos_label), columns[name], **roles),
+        checked,
+    )
+    return Screening(tuple(map(Fit._of, found.fits)), found.skipped)

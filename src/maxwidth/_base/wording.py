@@ -1,0 +1,34 @@
+"""Put values, lists and counts into the sentences that users read."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+# Control characters and line breaks, and what XML forbids besides.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def shown(value: object) -> str:
+    """A value for a message: text in quotes, and nothing longer than a line."""
+    text = repr(str(value)) if isinstance(value, str) else str(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def printable(text: str, keep: str = "") -> str:
+    """The text with each control character, except those in `keep`, as an escape that steers no terminal."""
+    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else escaped(found[0]), text)
+
+
+def escaped(character: str) -> str:
+    return character.encode("unicode_escape").decode()
+
+
+def listed(values: Collection[Any], most: int = 10) -> str:
+    """The first few values for a message, and how many more there are."""
+    text = ", ".join(shown(value) for value, _ in zip(values, range(most), strict=False))
+    return text if len(values) <= most else f"{text} and {len(values) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,1 +1,0 @@
-"""From the counts of a rule to its guarantee."""

@@ -1,0 +1,1 @@
+"""Read one column of measurements or labels, with every digit."""

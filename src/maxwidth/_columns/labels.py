@@ -1,0 +1,177 @@
+"""Labels: which ones a column holds, and which of them is the positive one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.errors import InputError
+from maxwidth._base.threads import in_parts
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.series import is_missing, plain
+
+# The (negative, positive) pairs that need no pos_label. Booleans equal 0 and 1.
+_USUAL_PAIRS: tuple[tuple[Any, Any], ...] = (
+    (0, 1),
+    (-1, 1),
+    ("no", "yes"),
+    ("false", "true"),
+    ("0", "1"),
+    ("-1", "1"),
+)
+
+
+class Classes(NamedTuple):
+    """How the labels that were found map to the two classes."""
+
+    labels: tuple[Any, Any]  # negative and positive, as a rule gives them
+    positives: tuple[Any, ...]  # the labels in the data that are positive; all others are negative
+
+
+@dataclass(frozen=True)
+class LabelColumn:
+    """Each row's label as an index into `found`, or -1 where it is missing."""
+
+    codes: Array
+    found: list[Any]
+    complete: bool
+
+    def rows_with(self, labels: Sequence[Any]) -> Array:
+        codes = [code for code, label in enumerate(self.found) if label in labels]
+        return self.codes == codes[0] if len(codes) == 1 else np.isin(self.codes, codes)
+
+    def among(self, rows: Array) -> list[Any]:
+        """The labels that occur in some of the rows."""
+        return [self.found[code] for code in np.unique(self.codes[rows]) if code >= 0]
+
+
+def read_labels(data: Any) -> LabelColumn:
+    values, missing, _, _ = plain(data, "y")
+    if missing is None and len(values) and (pair := _read_pair(values)):
+        return pair
+    codes = np.full(len(values), -1, dtype=np.int32)
+    present = slice(None) if missing is None else ~missing
+    objects = [None if label is np.ma.masked else label for label in values[present].tolist()]
+    try:
+        found = [label for label in dict.fromkeys(objects) if not is_missing(label)]
+        code_of = {label: code for code, label in enumerate(found)}
+    except TypeError:
+        raise InputError("y must hold one label for each row, such as a number or a text.") from None
+    codes[present] = [code_of.get(label, -1) for label in objects]
+    return LabelColumn(codes, [python_label(label) for label in found], bool((codes >= 0).all()))
+
+
+def python_label(label: Any) -> Any:
+    return label.item() if isinstance(label, np.generic) else label
+
+
+def name_classes(found: Sequence[Any], pos_label: Any = None) -> Classes:
+    """Decide the two classes of a fit. Where only one label occurs, the other gets its usual name."""
+    found = sorted(found, key=str)
+    if len(found) > 2:
+        raise InputError(f"y must hold two labels; it holds {len(found):,}: {listed(found)}.")
+    usual = _usual_pair(found)
+    if pos_label is None:
+        if usual is None:
+            raise InputError(f"Say which label is positive with pos_label; the labels are {listed(found)}.")
+        return Classes(usual, usual[1:])
+    pos_label = python_label(pos_label)
+    if not isinstance(pos_label, str) and (np.ndim(pos_label) or is_missing(pos_label)):
+        raise InputError(f"pos_label must be one label; got {shown(pos_label)}.")
+    others = [label for label in found if label != pos_label]
+    if len(others) == 2:
+        raise InputError(f"pos_label is {shown(pos_label)}, but the labels are {listed(found)}.")
+    positive = next((label for label in found if label == pos_label), pos_label)
+    others = others or [label for label in usual or () if label != positive] or [rest_label(positive)]
+    return Classes((others[0], positive), (positive,))
+
+
+def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any = None) -> Classes:
+    """Decide the two classes of rows on which a rule with these `labels` is judged."""
+    if pos_label is not None:
+        classes = name_classes(found, pos_label)
+        # A rule written with the default labels says only "positive" and "negative", which fits any pos_label.
+        if classes.labels[1] == labels[0] and labels != (0, 1):
+            raise InputError(f"pos_label is {shown(labels[0])}, but that is the rule's negative label.")
+        return classes
+    positives = [label for label in found if label == labels[1] or str(label) in parts_of(labels[1])[1:]]
+    if all(label in (labels[0], *positives) for label in found) or (
+        labels[0] == rest_label(labels[1]) and (positives or _could_all_be_rest(found, labels[1]))
+    ):
+        return Classes(labels, tuple(positives))
+    if _usual_pair(labels) == labels and _usual_pair(found):
+        return name_classes(found)
+    raise InputError(
+        f"The rule's labels are {listed(labels)}, but the rows have {listed(sorted(found, key=str))}. "
+        "Say which of these is positive with pos_label."
+    )
+
+
+def rest_label(positive: Any) -> str:
+    """The name for everything that is not the positive label."""
+    return f"not {positive}"
+
+
+def joint_label(positives: Sequence[Any]) -> Any:
+    """The name for several labels that are all positive, such as "mild or severe"."""
+    return positives[0] if len(positives) == 1 else " or ".join(map(str, positives))
+
+
+def parts_of(label: Any) -> list[Any]:
+    """A label and, if `joint_label` could have made it, the texts that it joins."""
+    return [label, *label.split(" or ")] if isinstance(label, str) and " or " in label else [label]
+
+
+def _could_all_be_rest(found: Sequence[Any], positive: Any) -> bool:
+    """Whether rows that lack the positive label are a batch with no positives, and not coded in another way."""
+    if not isinstance(positive, str):
+        return not any(isinstance(label, str | bool) for label in found)
+    spellings = {part.strip().casefold() for part in parts_of(positive)}
+    return all(part.isdigit() for part in parts_of(positive)[1:] or [""]) or not (
+        _usual_pair(found)
+        or any(not isinstance(label, str) or label.strip().casefold() in spellings for label in found)
+    )
+
+
+def _usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:
+    spelt = {label.casefold() if isinstance(label, str) else label: label for label in found}
+    for pair in _USUAL_PAIRS:
+        if len(spelt) == len(found) > 0 and all(label in pair for label in spelt):
+            negative, positive = (spelt.get(label, _in_style_of(found[0], label)) for label in pair)
+            return negative, positive
+    return None
+
+
+def _in_style_of(model: Any, label: Any) -> Any:
+    if not isinstance(model, str):
+        return type(model)(label)
+    return label.upper() if model.isupper() else label.title() if model.istitle() else label
+
+
+def _read_pair(values: Array) -> LabelColumn | None:
+    """The usual case, two numeric labels that both occur early or often, in one pass and with no sort."""
+    if values.dtype.kind not in "biuf" or not values.dtype.isnative or values.dtype.char in "eg":
+        return None
+    probe = values[:: max(1, len(values) // 4096)]
+    first, second = probe.min(), probe.max()
+    if first == second:
+        second = values[np.argmax(values != first)]
+    values = np.ascontiguousarray(values)
+    codes = np.empty(len(values), dtype=np.int8)
+    if any(in_parts(lambda part: _mark_second(values[part], first, second, codes[part]), len(values))):
+        return None
+    if first == second:
+        return LabelColumn(np.zeros_like(codes), [first.item()], True)
+    return LabelColumn(codes, [first.item(), second.item()], True)
+
+
+@kernel
+def _mark_second(values: Array, first: Any, second: Any, codes: Array) -> int:
+    """Write 1 where a value is `second`, and return how many are neither."""
+    strays = 0
+    for row in range(len(values)):
+        codes[row] = values[row] == second
+        strays += (values[row] != first) & (values[row] != second)
+    return strays

@@ -1,0 +1,103 @@
+"""The certificate: a rule's counts, and each of its figures with its limit. The figures are listed here."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.text_layout import blocks
+from maxwidth._base.wording import counted
+from maxwidth._columns.margin import Margin
+from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.figure import Figure
+from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
+from maxwidth._evidence.figures.error import Error
+from maxwidth._evidence.figures.measure import Limits, Measure
+from maxwidth._evidence.figures.predictive_values import Npv, Ppv
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._evidence.text import figures_text
+from maxwidth._tally.rows import ColumnInfo
+
+
+def _figure(measure: Measure, **default: None) -> Any:
+    """A figure that is added after a release needs `default=None`, which is then its value in older pickles."""
+    return field(metadata={"measure": measure}, **default)  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """What a rule did on some rows, and what it is guaranteed to do on future ones.
+
+    If the rows were drawn independently from the population on which the rule will be used, then each
+    figure's `bound` is true with probability at least `confidence`, each on its own. The counts are
+    enough to recompute the bounds. `width_fp` and `width_fn` count the negative and the positive rows that
+    are misclassified or nearer to a cut than `margin`; `missing` counts the rows that were left out.
+    """
+
+    __module__ = "maxwidth"
+
+    confidence: float
+    margin: Any
+    rows: int
+    missing: int
+    misclassified: int
+    width_errors: int
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    width_fp: int
+    width_fn: int
+    error: Figure = _figure(Error())
+    sensitivity: Figure = _figure(Sensitivity())
+    specificity: Figure = _figure(Specificity())
+    ppv: Figure = _figure(Ppv())
+    npv: Figure = _figure(Npv())
+    prevalence: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The certificate as strict JSON. `prevalence` is there only if one was stated."""
+        saved = {field.name: getattr(self, field.name) for field in fields(self)}
+        saved |= {measure.name: figure.to_dict() for measure, figure in self._figures()}
+        if isinstance(self.margin, np.timedelta64):
+            saved["margin"] = str(Margin.of(self.margin))
+        if self.prevalence is None:
+            del saved["prevalence"]
+        return saved
+
+    def __str__(self) -> str:
+        head = f"{counted(self.rows, 'row')}, {self.tp + self.fn:,} positive"
+        left_out = f"; {self.missing:,} more left out as missing" if self.missing else ""
+        return blocks(head + left_out, figures_text(self))
+
+    def _figures(self) -> list[tuple[Measure, Figure]]:
+        return [(measure, figure) for name, measure in FIGURES.items() if (figure := getattr(self, name))]
+
+
+FIGURES: dict[str, Measure] = {
+    one.name: one.metadata["measure"] for one in fields(Certificate) if one.metadata
+}
+
+
+def build_certificate(counts: Counts, basis: Basis, terms: GuaranteeTerms, info: ColumnInfo) -> Certificate:
+    figures: dict[str, Any] = {name: figure(name, counts, basis, terms, info.weighted) for name in FIGURES}
+    return Certificate(
+        confidence=terms.confidence,
+        margin=terms.margin.value,
+        rows=counts.rows,
+        missing=info.missing,
+        misclassified=counts.fp + counts.fn,
+        width_errors=counts.width_fp + counts.width_fn,
+        **counts._asdict(),
+        **figures,
+        prevalence=terms.prevalence,
+    )
+
+
+def figure(name: str, counts: Counts, basis: Basis, terms: GuaranteeTerms, weighted: bool = False) -> Figure:
+    """Weights carry no guarantee, so with them there are no limits."""
+    measure, basis = FIGURES[name], basis.of(FIGURES[name])
+    bound, interval = Limits(None) if weighted else basis.limits(measure, counts, terms)
+    observed, worst = (measure.at(table, terms.prevalence) for table in (counts.observed, counts.worst))
+    return Figure(observed, worst, bound, basis.name, interval)

@@ -1,0 +1,103 @@
+"""The exact counts of a rule on some rows."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._rules.segments import Edges, Segments
+from maxwidth._tally.tally import Tally
+
+# Given sorted edges, the (negative, positive) rows at or below each, and then all rows.
+RowsUpTo: TypeAlias = Callable[[Array], Array]
+
+
+class TwoByTwo(NamedTuple):
+    """Rows, or shares of a population, by their true class and their call."""
+
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+
+    @classmethod
+    def of_rates(cls, sensitivity: float, specificity: float, prevalence: float) -> "TwoByTwo":
+        negatives = 1 - prevalence
+        return cls(
+            sensitivity * prevalence,
+            (1 - specificity) * negatives,
+            (1 - sensitivity) * prevalence,
+            specificity * negatives,
+        )
+
+
+class Counts(NamedTuple):
+    """The 2x2 table, and how many negatives (`width_fp`) and positives (`width_fn`) are width errors."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    width_fp: int
+    width_fn: int
+
+    @property
+    def positives(self) -> int:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> int:
+        return self.tn + self.fp
+
+    @property
+    def rows(self) -> int:
+        return self.positives + self.negatives
+
+    @property
+    def observed(self) -> TwoByTwo:
+        return TwoByTwo(self.tp, self.fp, self.fn, self.tn)
+
+    @property
+    def worst(self) -> TwoByTwo:
+        """The table with every width error as a wrong call."""
+        return TwoByTwo(
+            self.positives - self.width_fn, self.width_fp, self.width_fn, self.negatives - self.width_fp
+        )
+
+
+def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts:
+    """Count a rule with one request for running totals, whatever holds the rows."""
+    margin = edges.above is not edges.cut
+    points = np.unique(np.concatenate(edges)) if margin else edges.cut
+    totals = rows_up_to(points)
+    negatives, positives = totals[-1]
+
+    def running(keys: Array) -> Array:
+        """Totals at the start of the line, at each cut's edge, and at the end of the line."""
+        padded = np.zeros((len(segments.keys) + 2, 2))
+        padded[len(padded) - 1 - len(keys) :] = totals[np.append(np.searchsorted(points, keys), -1)]
+        return padded
+
+    def right_calls(starts: Array, ends: Array) -> tuple[int, int]:
+        inside = np.maximum(ends[1:] - starts[:-1], 0)
+        first_positive = int(not segments.starts_positive)
+        return int(inside[1 - first_positive :: 2, 0].sum()), int(inside[first_positive::2, 1].sum())
+
+    at_cuts = running(edges.cut)
+    tn, tp = right_calls(at_cuts, at_cuts)
+    clear_tn, clear_tp = right_calls(running(edges.above), running(edges.below)) if margin else (tn, tp)
+    n, p = int(negatives), int(positives)
+    return Counts(tp, n - tn, p - tp, tn, n - clear_tn, p - clear_tp)
+
+
+def count_on_tally(segments: Segments, scale: Scale, margin: Margin, tally: Tally) -> Counts:
+    """A coarse cell counts as above a cut that splits it, and as lost if it reaches into the margin."""
+    edges = segments.edges(scale, margin)
+    if margin and not tally.exact:
+        cell = np.maximum(np.searchsorted(tally.low, edges.above, side="right") - 1, 0)
+        split = (tally.low[cell] <= edges.above) & (edges.above < tally.high[cell])
+        edges = edges._replace(above=np.where(split, tally.high[cell], edges.above))
+    return count_rule(segments, edges, tally.rows_up_to)

@@ -1,0 +1,63 @@
+"""What a tally says about every single cut: the ROC curve, and the area under it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from maxwidth._base.compiled import Array
+from maxwidth._tally.tally import Tally
+
+
+@dataclass(frozen=True)
+class Auc:
+    """The area under the ROC curve: the chance that a positive row lies beyond a negative one, ties counting half.
+
+    Attributes
+    ----------
+    value
+        The area on these rows, when positives lie in `direction`: "higher" or "lower".
+    interval
+        DeLong's two-sided interval at the certificate's confidence. It is a normal approximation and no
+        guarantee. It is None with weights, with fewer than two rows in a class, and where DeLong's variance is 0
+        and so says nothing of the uncertainty: when the classes do not overlap, or all the values are tied.
+    coarse
+        Whether it comes from cells of several values, inside which all rows count as tied. The interval is
+        then wider by the most that their true order could change.
+    """
+
+    __module__ = "maxwidth"
+
+    value: float
+    interval: tuple[float, float] | None
+    direction: str
+    coarse: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"interval": self.interval and list(self.interval)}
+
+
+def area_under_curve(tally: Tally, direction: str | None, confidence: float) -> Auc | None:
+    """In the rule's direction if it has one cut, else in the direction with the greater area."""
+    negatives, positives = tally.class_rows
+    if not negatives or not positives:
+        return None
+    rows = np.diff(tally.count, axis=0)
+    # The share of each class below a row, ties counting half: DeLong's placement values.
+    below = (tally.count[:-1] + rows / 2) / tally.count[-1]
+    area = min(float((rows[:, 1] * below[:, 0]).sum()) / positives, 1.0)
+    direction = direction if direction in ("higher", "lower") else "higher" if area >= 0.5 else "lower"
+    value, interval = area if direction == "higher" else 1 - area, None
+    if min(negatives, positives) > 1 and tally.weight is None:
+        variance = (rows[:, 1] * (below[:, 0] - area) ** 2).sum() / (positives * (positives - 1))
+        variance += (rows[:, 0] * (1 - below[:, 1] - area) ** 2).sum() / (negatives * (negatives - 1))
+        reach = float(-ndtri((1 - confidence) / 2) * np.sqrt(variance))
+        reach += float(rows[tally.coarse].prod(axis=1).sum()) / (2 * negatives * positives)
+        interval = (max(0.0, value - reach), min(1.0, value + reach)) if variance else None
+    return Auc(value, interval, direction, not tally.exact)
+
+
+def flagged_rows(below: Array, tally: Tally, higher: bool) -> Array:
+    """The (negative, positive) rows that are flagged, given how many lie below each cut."""
+    return tally.count[-1] - below if higher else below

@@ -1,0 +1,34 @@
+"""Notices on missing values: how many, in which class, and codes that stand in for them."""
+
+from collections.abc import Iterator
+
+from maxwidth._base.percent import percent
+from maxwidth._base.wording import counted
+from maxwidth._columns.levels import levels_notices
+from maxwidth._fit.notices.missing_codes import code_notices
+from maxwidth._tally.rows import ColumnInfo
+from maxwidth._tally.tally import Tally
+
+
+def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[str]:
+    yield from info.notices
+    if missing := info.missing:
+        yield f"{counted(missing, 'row')} with a missing value or label {'was' if missing == 1 else 'were'} left out."
+        yield from _uneven(info, tally)
+    yield from levels_notices(info.levels) or code_notices(tally, info.scale)
+
+
+def _uneven(info: ColumnInfo, tally: Tally) -> Iterator[str]:
+    """At least twice as common and 5 points more, and by over two standard errors."""
+    sizes = [rows + absent for rows, absent in zip(tally.class_rows, info.unmeasured, strict=True)]
+    if 0 in sizes:
+        return
+    shares = [absent / size for absent, size in zip(info.unmeasured, sizes, strict=True)]
+    pooled, more = sum(info.unmeasured) / sum(sizes), shares[1] > shares[0]
+    error = (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1])) ** 0.5
+    if max(shares) - min(shares) > max(min(shares), 0.05, 2 * error):
+        yield (
+            f"Missing values are much commoner in one class: {percent(shares[more])} of the rows labelled "
+            f"{info.labels[more]}, against {percent(shares[not more])} of the others. The figures hold only "
+            "for rows that have a value."
+        )

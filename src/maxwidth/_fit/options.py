@@ -1,0 +1,205 @@
+"""The options of a fit. Each is declared here once: its flag, help and place in the estimators follow from that."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.declared import checked_options, option, options_of
+from maxwidth._base.errors import InputError, choice, positive_number, share, whole
+from maxwidth._columns.domain import Domain
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._learners.learner import Learner
+from maxwidth._learners.learners import LEARNERS
+from maxwidth._learners.problem import DIRECTIONS, Problem, allowed_shapes, class_prices
+from maxwidth._learners.targets import TARGETS, TargetTest
+from maxwidth._tally.tally import Tally
+
+_RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
+_OBJECTIVES = ("error", "youden")
+_MOST_CUTS, _MOST_COST_RATIO = 10_000, 1e12
+
+
+def _cost_ratio(name: str, value: Any) -> float:
+    if not 1 / _MOST_COST_RATIO <= (ratio := positive_number(name, value)) <= _MOST_COST_RATIO:
+        raise InputError(
+            f"{name} must lie from {1 / _MOST_COST_RATIO:g} to {_MOST_COST_RATIO:g}; got {ratio:g}."
+        )
+    return ratio
+
+
+def _one_of(default: str | None, choices: Collection[str], metavar: str, help: str) -> Any:
+    return option(
+        default, partial(choice, choices=choices), str, metavar, _RULE, help.format(", ".join(choices))
+    )
+
+
+def _target(help: str) -> Any:
+    return option(None, share, float, "P", TARGETS_PANEL, help)
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Checked options. `max_cuts` is filled in, and is None only for the learners that have no limit."""
+
+    method: str = _one_of("auto", LEARNERS, "NAME", "The learner: {}.")
+    max_cuts: int | None = option(
+        None,
+        partial(whole, most=_MOST_CUTS),
+        int,
+        "K",
+        _RULE,
+        "At most this many cuts: 6 for auto, 1 for min-error.",
+    )
+    direction: str | None = _one_of(None, DIRECTIONS, "WHERE", "Where the positives lie: {}.")
+    objective: str = _one_of(
+        "error", _OBJECTIVES, "NAME", "One of {}. In youden both classes weigh the same."
+    )
+    cost_ratio: float = option(
+        None, _cost_ratio, float, "R", _RULE, "The cost of a missed positive, in false alarms.", if_none=1.0
+    )
+    min_sensitivity: float | None = _target("The share of positives to find.")
+    min_specificity: float | None = _target("The share of negatives to clear.")
+    min_ppv: float | None = _target("The share of positive calls to get right.")
+    min_npv: float | None = _target("The share of negative calls to get right.")
+    margin: Margin = option(
+        0.0,
+        lambda _, value: Margin.of(value),
+        list[str],
+        "X",
+        GUARANTEE,
+        "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min. COL=X is for one column.",
+        if_none=0.0,
+    )
+    confidence: float = option(
+        0.95, share, float, "P", GUARANTEE, "The probability with which each limit holds."
+    )
+    prevalence: float | None = option(
+        None,
+        share,
+        float,
+        "P",
+        GUARANTEE,
+        "The share of positives where the rule will be used, if not the file's.",
+    )
+    holdout: float | None = option(
+        None, share, float, "P", GUARANTEE, "Keep this share of the rows to certify on."
+    )
+    seed: int = option(
+        0, partial(whole, most=2**64), int, "N", GUARANTEE, "Seeds --holdout and --stability.", if_none=0
+    )
+    domain: Domain | None = option(
+        None,
+        lambda _, ends: Domain.of(ends),
+        tuple[str, str],
+        "A B",
+        GUARANTEE,
+        "The least and greatest possible value. It adds the paper's bounds.",
+    )
+
+    searches: int = 1  # how many columns were tried
+    shapes: Array | None = None  # narrower than max_cuts and direction allow, for a resample
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.method]
+
+    @property
+    def terms(self) -> GuaranteeTerms:
+        return GuaranteeTerms(self.confidence, self.margin, self.prevalence, self.searches)
+
+    @cached_property
+    def targets(self) -> dict[str, float]:
+        return {name: level for name in TARGETS if (level := getattr(self, f"min_{name}")) is not None}
+
+    @property
+    def steering_prevalence(self) -> float | None:
+        return 0.5 if self.objective == "youden" else self.prevalence
+
+    @property
+    def target_test(self) -> TargetTest | None:
+        """The targets, if the sharp tests for one cut cover them."""
+        predictive = sum(name in self.targets for name in ("ppv", "npv"))
+        if not self.targets or self.max_cuts != 1 or predictive > (self.prevalence is None):
+            return None
+        return TargetTest(self.targets, Target.level(self.terms, len(self.targets), self.direction))
+
+    def but(self, **changes: Any) -> "Options":
+        """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
+        untargeted: dict[str, Any] = {f"min_{name}": None for name in TARGETS}
+        return replace(self, **untargeted | changes)
+
+    def problem(self, tally: Tally, scale: Scale) -> Problem:
+        allowed = allowed_shapes(self.max_cuts or 0, self.direction) if self.shapes is None else self.shapes
+        prices = class_prices(tally, self.cost_ratio, self.steering_prevalence)
+        return Problem(allowed, prices, self.margin.key(scale), scale, self.domain, self.terms.delta)
+
+
+def read_options(weighted: bool, /, **given: Any) -> Options:
+    """Check each option, and then each against the others. `weighted` says if the rows have weights."""
+    options = Options(**checked_options(Options, given))
+    learner, most, direction = options.learner, options.max_cuts, options.direction
+    if learner.needs_domain and options.domain is None:
+        raise InputError(
+            f"method={learner.name!r} needs a domain: the least and the greatest value that x could have."
+        )
+    targets = {f"min_{name}": True for name in options.targets}
+    if weighted:
+        _refuse("sample_weight", targets | {"holdout": bool(options.holdout)}, "weights carry no guarantee")
+    if options.holdout:
+        _refuse(
+            "holdout", targets, "a target is guaranteed on the rows that choose the cut, so it needs them all"
+        )
+    if most == 0:
+        _refuse("max_cuts=0", targets, "a target needs a cut")
+    if options.objective == "youden":
+        _refuse(
+            "objective='youden'",
+            {"cost_ratio": options.cost_ratio != 1},
+            "both set the weights of the classes",
+        )
+    if learner.default_cuts is None:
+        steering = ("max_cuts", "direction", "objective", "margin", "cost_ratio", "prevalence")
+        plain = checked_options(Options, {})
+        changed = {name: getattr(options, name) != plain[name] for name in steering} | {
+            "sample_weight": weighted
+        }
+        _refuse(
+            f"method={learner.name!r}", changed | targets, "that method chooses its own cuts and their width"
+        )
+    elif direction is not None:
+        cuts = DIRECTIONS[direction][0]
+        _refuse(
+            f"direction={direction!r}",
+            {f"max_cuts={most}": most not in (None, cuts)},
+            f"that direction means at most {cuts}",
+        )
+        most = cuts
+    elif most is None:
+        most = 1 if targets else learner.default_cuts
+    return replace(options, max_cuts=most)
+
+
+def read_margins(weighted: bool, given: Mapping[str, Any]) -> tuple[Options, dict[str, Margin]]:
+    """As `read_options`, where the margin may be a mapping from columns. Its key None is for all the others."""
+    if not isinstance(margins := given.get("margin"), Mapping):
+        return read_options(weighted, **given), {}
+    each = {
+        name: read_options(weighted, **{**given, "margin": one}) for name, one in {None: 0, **margins}.items()
+    }
+    return each.pop(None), {str(name): options.margin for name, options in each.items()}
+
+
+def options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a function's arguments that are options."""
+    return {name: arguments[name] for name in options_of(Options) if name in arguments}
+
+
+def _refuse(option: str, others: dict[str, bool], reason: str) -> None:
+    for other, given in others.items():
+        if given:
+            raise InputError(f"{option} and {other} contradict each other: {reason}. Leave one of them out.")

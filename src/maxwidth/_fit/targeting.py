@@ -1,0 +1,127 @@
+"""Meet guaranteed targets, or say what these rows can guarantee and how many more it would take."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, takewhile
+from typing import TypeAlias
+
+import numpy as np
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.wording import counted
+from maxwidth._bounds.binomial import rows_for_no_errors
+from maxwidth._columns.scale import Scale
+from maxwidth._fit.options import Options
+from maxwidth._fit.sweep import best_swept, swept_rules
+from maxwidth._learners.learner import Plan, finest_cells
+from maxwidth._learners.problem import Problem
+from maxwidth._learners.ranks import hiding_cells
+from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, directions, hopeful_ranks, meet_targets
+from maxwidth._tally.tally import Tally
+
+# The rule for some targets, if each row stood for some number of rows.
+_Attempt: TypeAlias = Callable[[Mapping[str, float], float], ChosenRule | None]
+
+# Refine this many candidate ranks in one scan, since the best on coarse counts can fail on exact ones.
+_RANKS_AT_ONCE = 4
+_MORE_ROWS = (1.1, 1.25, 1.5, 2, 3, 4, 6, 10, 15, 25, 50, 100, 300, 1000)
+
+
+def try_targets(tally: Tally, scale: Scale, options: Options) -> ChosenRule | None:
+    return _attempt(tally, scale, options)(options.targets, 1)
+
+
+def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
+    """Which coarse cells to split: for a ppv or npv those that hide the most hopeful ranks, and else the large ones."""
+    if not ((request := options.target_test) and request.predictive):
+        return finest_cells(tally)
+    hiding = np.zeros(len(tally), dtype=bool)
+    for rises in directions(problem):
+        hopeful = hopeful_ranks(tally, problem, request, request.allowances(tally), rises)
+        for cut in islice(takewhile(lambda cut: not cut.settled, hopeful), _RANKS_AT_ONCE):
+            hiding |= hiding_cells(tally, problem.margin, cut) & tally.coarse
+    return finest_cells(tally, hiding)
+
+
+def out_of_reach(tally: Tally, scale: Scale, options: Options) -> InputError:
+    attempt = _attempt(tally, scale, options)
+    wanted = targets_text(options.targets)
+    return InputError(
+        f"These {counted(tally.rows, 'row')} cannot guarantee {wanted} with "
+        f"{stated_percent(options.confidence)} confidence. {_within_reach(attempt, options.targets)} "
+        f"{_rows_lacking(attempt, tally, options)}{_other_test(tally, scale, options)}"
+    )
+
+
+def targets_text(levels: Mapping[str, float]) -> str:
+    return " and ".join(
+        f"{'an' if name == 'npv' else 'a'} {name} of {stated_percent(level)}"
+        for name, level in levels.items()
+    )
+
+
+def _attempt(tally: Tally, scale: Scale, options: Options) -> _Attempt:
+    if (request := options.target_test) is None:
+        rules = swept_rules(tally, scale, options)
+        return lambda levels, times: best_swept(rules, options, levels, times)
+    problem = options.problem(tally, scale)
+
+    def attempt(levels: Mapping[str, float], times: float) -> ChosenRule | None:
+        grown = tally if times == 1 else replace(tally, count=(tally.count * times).round())
+        return meet_targets(grown, scale, problem, replace(request, levels=levels))
+
+    return attempt
+
+
+def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
+    """Lower all the targets in proportion until they can be met."""
+    low, high, reached = 0.0, 1.0, None
+    for _ in range(15):
+        middle = (low + high) / 2
+        levels = {name: level * middle for name, level in targets.items()}
+        low, high, reached = (middle, high, levels) if attempt(levels, 1) else (low, middle, reached)
+    if reached is None:
+        return "They can guarantee nothing of the kind."
+    figures = (f"{name} {percent(level, 'down')}" for name, level in reached.items())
+    return f"They can guarantee {' and '.join(figures)}."
+
+
+def _rows_lacking(attempt: _Attempt, tally: Tally, options: Options) -> str:
+    if needs := list(_class_needs(tally, options)):
+        hint = "" if options.direction else " Stating the direction would need fewer."
+        return f"It takes at least {' and '.join(needs)}.{hint}"
+    more = rows_to_add(lambda times: attempt(options.targets, times) is not None, tally.rows)
+    if more is None:
+        cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
+        return f"More rows like these would not help: {cause}."
+    return f"It would take about {more:,} more rows like these."
+
+
+def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
+    """About how many more rows like these it takes, given a test of whether some multiple of them suffices."""
+    times = next(filter(suffices, _MORE_ROWS), None)
+    if times is None:
+        return None
+    more = rows * (times - 1)
+    return int(round(more, 1 - math.floor(math.log10(more)))) or 1
+
+
+def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
+    """One cut and several are tested in different ways, and either way can be the sharper."""
+    if options.shapes is not None:
+        return ""
+    other = replace(options, max_cuts=2 if options.max_cuts == 1 else 1, direction=None)
+    if try_targets(tally, scale, other) is None:
+        return ""
+    return f" With max_cuts={other.max_cuts} and no direction, another test applies, and they pass it."
+
+
+def _class_needs(tally: Tally, options: Options) -> Iterator[str]:
+    request = options.target_test
+    for name, kind, rows in zip(CLASS_TARGETS, ("negative", "positive"), tally.class_rows, strict=True):
+        if request and name in request.levels:
+            needed = rows_for_no_errors(request.levels[name], request.delta)
+            if needed > rows:
+                yield f"{needed:,} {kind} rows ({needed - rows:,} more)"

@@ -1,1 +1,0 @@
-"""From options and a source of rows to a result."""

@@ -1,0 +1,163 @@
+"""Which coarse cells could hide a better cut.
+
+A *slot* (a, b) stands for all the cuts for which the first a cells have a row that is clear below, and the
+first b cells have none that is clear above. No order of the rows inside the cells makes such a cut cost less
+than `cut_cost` at (a, b), and that cost is exact unless cell a - 1 or cell b is coarse. The dynamic programme of
+min-error, run over the slots from both ends, so bounds the loss of every rule with a cut in a given slot. Where
+that exceeds the loss of a rule in hand, the slot's cells need not be split. For n cells and k cuts it takes
+O(nk) time and memory. Ties count as doubt, so that they are broken as they would be on single values.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maxwidth._base.compiled import Array, kernel, steps
+from maxwidth._columns.keys import Key, apart
+from maxwidth._learners.best_rules import best_by_cuts
+from maxwidth._learners.centring import Centring, mean_square, penalised
+from maxwidth._learners.openings import cut_cost
+from maxwidth._learners.problem import Prices, Problem
+from maxwidth._tally.tally import Tally
+
+# With more cuts than this, so few cells would be spared that all count as doubtful.
+_MOST_TRACKED = 16
+
+
+class DoubtfulCells(NamedTuple):
+    """The coarse cells in which a best rule may cut, and the most by which it may beat the best between cells."""
+
+    cells: Array
+    slack: float
+
+
+class _Slots(NamedTuple):
+    below: Array  # a
+    above: Array  # b
+
+
+def doubt_of_least_loss(tally: Tally, problem: Problem) -> DoubtfulCells:
+    least = best_by_cuts(tally, problem).loss.min()
+    cells, slack = _doubt(tally, problem, np.full(len(problem.allowed), least))
+    return DoubtfulCells(cells, min(slack, least))
+
+
+def doubt_of_least_score(tally: Tally, problem: Problem) -> DoubtfulCells:
+    """For `auto`, in which a rule of more cuts needs a lower loss to win."""
+    unit = mean_square(tally, problem.prices)
+    score = penalised(best_by_cuts(tally, problem).loss, unit).min() + problem.prices.tie
+    charged = np.maximum(np.arange(len(problem.allowed)), 1) * np.sqrt(unit)
+    room = np.maximum(score - charged * np.sqrt(unit), 0)
+    roots = 2 * room / (charged + np.sqrt(charged**2 + 4 * room))  # of root**2 + charged * root = room
+    return _doubt(tally, problem, np.where(room > 0, roots**2, -np.inf))
+
+
+def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Array:
+    """The coarse cells that could weigh in these moves of `auto`."""
+    cells = np.zeros(len(tally), dtype=bool)
+    if moves:
+        slots = _slots(tally.low, tally.high, problem.margin)
+        for move in moves:
+            ceiling = move.ceiling + problem.prices.tie
+            _mark_cheap(slots, tally.mass, problem.prices, move.rises, move.cells, ceiling, cells)
+    return cells & tally.coarse
+
+
+def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
+    """A rule of k cuts matters if its loss could be at most `limits[k]`."""
+    slots, constants = _slots(tally.low, tally.high, problem.margin), problem.constant_losses(tally)
+    tracked = len(limits) <= _MOST_TRACKED + 1
+    ahead = np.full((len(slots.below) + 1 if tracked else 2, len(limits) + 2, 2), np.inf)
+    for cuts, first in np.argwhere(problem.allowed):
+        last = (first + cuts) % 2
+        ahead[len(slots.below) % len(ahead), cuts, last] = constants[last] - limits[cuts]
+    for step in reversed(list(steps(len(slots.below), 2 * len(limits)))):
+        _look_ahead(slots, step, tally.mass, problem.prices, ahead)
+    cells = np.full(len(tally), not tracked)
+    if tracked:
+        _mark_hopeful(slots, tally.mass, problem.prices, ahead, cells)
+    return DoubtfulCells(cells & tally.coarse, max(-float(ahead[0, 0].min()), 0.0))
+
+
+def _slots(low: Array, high: Array, margin: Key) -> _Slots:
+    """The slots that a cut passes through as it rises, while some row may be clear on each side."""
+    below, above = np.empty(2 * len(low), np.int64), np.empty(2 * len(low), np.int64)
+    size = _fill_slots(low, high, margin, below, above)
+    return _Slots(below[:size], above[:size])
+
+
+@kernel
+def _fill_slots(low: Array, high: Array, margin: Key, below: Array, above: Array) -> int:
+    size = a = b = 0
+    while b < len(low):
+        if a < len(low) and apart(low[a], high[b], margin):
+            a += 1
+        else:
+            b += 1
+        below[size], above[size] = a, b
+        size += a > 0 and b < len(low)
+    return size
+
+
+@kernel
+def _moves(mass: Array, prices: Prices, a: int, b: int, label: int) -> tuple[float, float]:
+    """The least costs of one cut and of two in a slot, after a segment with this label.
+
+    Two can at best put right the other class in a cell that spans them. More can do no better than these.
+    """
+    price = prices.negative if label else prices.positive
+    pair = -price * (mass[a, 1 - label] - mass[b, 1 - label]) if a > b else np.inf
+    return cut_cost(mass, prices, label == 0, a, b), pair
+
+
+@kernel
+def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Prices, ahead: Array) -> None:
+    """Set `ahead[slot, cuts so far, label]` to the least cost of the rest of a rule, less its limit.
+
+    If `ahead` has too few lines for the slots, they are used in turn.
+    """
+    for slot in range(step[1] - 1, step[0] - 1, -1):
+        here, after = slot % len(ahead), (slot + 1) % len(ahead)
+        for label in range(2):
+            one, two = _moves(mass, prices, slots.below[slot], slots.above[slot], label)
+            for cuts in range(ahead.shape[1] - 2):
+                ahead[here, cuts, label] = min(
+                    ahead[after, cuts, label],
+                    one + ahead[after, cuts + 1, 1 - label],
+                    two + ahead[after, cuts + 2, label],
+                )
+
+
+@kernel
+def _mark_hopeful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cells: Array) -> None:
+    behind = np.full(ahead.shape[1:], np.inf)
+    behind[0] = 0.0
+    for slot in range(len(slots.below)):
+        a, b, least = slots.below[slot], slots.above[slot], np.inf
+        moves = _moves(mass, prices, a, b, 0), _moves(mass, prices, a, b, 1)
+        for cuts in range(len(behind) - 3, -1, -1):  # downwards, so that no slot is used twice
+            for label in range(2):
+                one, two = behind[cuts, label] + moves[label][0], behind[cuts, label] + moves[label][1]
+                least = min(
+                    least, one + ahead[slot + 1, cuts + 1, 1 - label], two + ahead[slot + 1, cuts + 2, label]
+                )
+                behind[cuts + 1, 1 - label] = min(behind[cuts + 1, 1 - label], one)
+                behind[cuts + 2, label] = min(behind[cuts + 2, label], two)
+        if least <= 4 * prices.tie:
+            cells[a - 1] = cells[b] = True
+
+
+@kernel
+def _mark_cheap(
+    slots: _Slots,
+    mass: Array,
+    prices: Prices,
+    rises: bool,
+    within: tuple[int, int],
+    ceiling: float,
+    cells: Array,
+) -> None:
+    for slot in range(len(slots.below)):
+        a, b = slots.below[slot], slots.above[slot]
+        if within[0] < a and b <= within[1] and cut_cost(mass, prices, rises, a, b) <= ceiling:
+            cells[a - 1] = cells[b] = True

@@ -1,0 +1,1 @@
+"""Results as text, plots, a report or a file of predictions."""

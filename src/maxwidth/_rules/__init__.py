@@ -1,0 +1,1 @@
+"""The kinds of rule: how they predict, print, save and export."""

@@ -1,0 +1,1 @@
+"""Write a rule's conditions in another language."""

@@ -1,0 +1,89 @@
+"""A rule as an Excel formula."""
+
+import math
+import re
+from typing import Any
+
+from maxwidth._base.errors import InputError
+from maxwidth._columns.durations import NANOSECONDS
+from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.exports.sql_numbers import may_be_for_booleans
+from maxwidth._rules.segments import Segments
+
+# Excel's own limits.
+_MOST_NESTED, _LONGEST_FORMULA, _LONGEST_TEXT = 64, 8192, 255
+_LAST_COLUMN, _LAST_ROW = "XFD", 1_048_576
+_DAYS_BEFORE_1970 = 25_569
+_CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([1-9][0-9]{0,6})")
+# A sheet as a formula may hold it: in quotes, or one word, perhaps after a [workbook].
+_SHEET = re.compile(r"'([^']|'')+'|(\[[\w.]+\])?[^\W\d][\w.]*")
+
+
+def excel_formula(rule: Conditions, column: str | None) -> str:
+    segments = rule.cuts
+    if len(segments.keys) >= _MOST_NESTED:
+        raise InputError(
+            f"Excel nests at most {_MOST_NESTED} functions, and the rule has {len(segments.keys):,} cuts."
+        )
+    cell = _reference(column, rule.feature) if column else "A2"
+    present, (value, cuts) = f"ISNUMBER({cell})", _comparable(segments, cell)
+    if may_be_for_booleans(segments):  # to Excel, TRUE and FALSE are no numbers, and lie above them all
+        present, value = f"OR({present},ISLOGICAL({cell}))", f"{value}*1"
+    *labels, formula = map(_label, rule.outcomes)
+    for cut, above, label in reversed(list(zip(cuts, segments.equal_above, labels, strict=True))):
+        formula = f"IF({value}{'<' if above else '<='}{cut},{label},{formula})"
+    formula = f'=IF({present},{formula},"")'
+    if len(formula) > _LONGEST_FORMULA:
+        raise InputError(
+            f"Excel takes formulas of at most {_LONGEST_FORMULA:,} characters; this has {len(formula):,}."
+        )
+    return formula
+
+
+def _reference(column: str, feature: str | None) -> str:
+    """A cell, or a table's column. A name like CA125 is a column if it is the feature's, or follows an @."""
+    if feature not in (column, column.upper()):
+        if column.startswith("@") and _cell(column[1:]):
+            column = column[1:]
+        elif cell := _cell(column):
+            return cell
+    return "[@[{}]]".format(re.sub(r"[][#'@]", r"'\g<0>", column))
+
+
+def _cell(text: str) -> str | None:
+    """A cell such as b2 or My Sheet!$B$2, as a formula spells it. None if Excel has no such cell."""
+    sheet, mark, cell = text.rpartition("!")
+    found = _CELL.fullmatch(cell)
+    if (
+        not found
+        or found[1].upper().rjust(3) > _LAST_COLUMN
+        or int(found[2]) > _LAST_ROW
+        or (mark and not sheet)
+    ):
+        return None
+    if sheet and (not _SHEET.fullmatch(sheet) or _CELL.fullmatch(sheet)):
+        sheet = "'{}'".format(sheet.replace("'", "''"))
+    return sheet + mark + cell.upper()
+
+
+def _comparable(segments: Segments, cell: str) -> tuple[str, list[str]]:
+    scale = segments.scale
+    if scale.is_float:
+        return cell, [scale.text(key).upper() for key in segments.keys]
+    # A cell holds a time as a fraction of a day, which is exact only once rounded to milliseconds.
+    milliseconds = [amount / NANOSECONDS["ms"] for amount in segments.amounts()]
+    if not scale.unit or scale.timezone or any(amount.denominator > 1 for amount in milliseconds):
+        raise InputError(
+            "Excel keeps 15 digits, whole milliseconds and no time zones, so it cannot hold these cuts. "
+            "Export to 'sql' or 'python'."
+        )
+    origin = _DAYS_BEFORE_1970 * 86_400_000 if scale.is_datetime else 0
+    return f"ROUND({cell}*86400000,0)", [str(int(amount) + origin) for amount in milliseconds]
+
+
+def _label(label: Any) -> str:
+    if isinstance(label, int) or (isinstance(label, float) and math.isfinite(label)):
+        return str(label).upper()
+    text = str(label)
+    parts = [text[start : start + _LONGEST_TEXT] for start in range(0, len(text) or 1, _LONGEST_TEXT)]
+    return "&".join('"{}"'.format(part.replace('"', '""')) for part in parts)

@@ -1,0 +1,136 @@
+"""A rule's label and width for each value of a column."""
+
+import enum
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.errors import InputError
+from maxwidth._base.threads import in_parts
+from maxwidth._base.wording import counted
+from maxwidth._columns.column import Column
+from maxwidth._columns.keys import LARGEST_INT
+from maxwidth._columns.scale import Scale
+from maxwidth._rules.segments import Segments
+
+
+class _Default(enum.Enum):
+    REFUSE = enum.auto()
+
+
+REFUSE = _Default.REFUSE
+
+
+def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], missing: Any) -> Array:
+    if np.ndim(missing):
+        raise InputError(f"missing must be one value; got {missing}.")
+    choices = _label_array(labels if missing is REFUSE else (*labels, missing))
+    if choices.dtype.kind in "biuf":
+        answer, unknown = _alternate(segments, column, choices[:2])
+    else:
+        positive, unknown = _alternate(segments, column, np.array([0, 1], dtype=np.int8))
+        answer = choices[positive]
+    if unknown or column.missing is not None:
+        absent = column.absent()
+        if missing is REFUSE:
+            raise InputError(
+                f"x has {counted(int(absent.sum()), 'missing value')}, the first at position "
+                f"{absent.argmax()}. Pass missing= to say what to return there."
+            )
+        answer[absent] = missing
+    return answer
+
+
+def flagged(segments: Segments, column: Column) -> Array:
+    """Whether the rule gives each value the positive label. The answer for a missing one means nothing."""
+    return _alternate(segments, column, np.array([False, True]))[0]
+
+
+def signed_widths(segments: Segments, column: Column) -> Array:
+    sign = np.where(flagged(segments, column), 1, -1)
+    absent = column.absent()
+    if len(segments.keys) and segments.scale.unit and absent.all():
+        return np.full(len(absent), "NaT", dtype=f"m8[{segments.scale.unit}]")
+    if not len(segments.keys) or absent.all():
+        return np.where(absent, np.nan, sign * np.inf)
+    scale = min(segments.scale, column.scale, key=lambda scale: scale.tick)
+    if segments.scale.is_float and column.scale.is_float:
+        keys, cuts = column.keys, segments.keys
+    else:
+        keys, cuts = _comparable(segments, column, scale)
+    after = np.searchsorted(cuts, keys)
+    with np.errstate(over="ignore"):
+        nearest = np.minimum(
+            abs(keys - cuts[np.maximum(after - 1, 0)]), abs(keys - cuts[np.minimum(after, len(cuts) - 1)])
+        )
+    if scale.unit is None:
+        return np.where(absent, np.nan, sign * nearest.astype(np.float64)) + 0.0
+    widths = (sign * np.minimum(nearest, LARGEST_INT).astype(np.int64)).view(f"m8[{scale.unit}]")
+    widths[absent] = "NaT"
+    return widths
+
+
+def _comparable(segments: Segments, column: Column, finest: Scale) -> tuple[Array, Array]:
+    """Values and cuts in ticks of `finest`: as int64 where no difference can overflow, else as objects."""
+    keys = np.where(column.absent(), 0, column.keys)
+    cuts = [amount / finest.tick for amount in segments.amounts()]
+    exact_cuts = np.array([int(cut) if cut.denominator == 1 else cut for cut in cuts], dtype=object)
+    if column.scale.is_float:  # whole floats become integers, so that the subtraction is exact
+        return np.array([int(key) if key.is_integer() else key for key in keys.tolist()], object), exact_cuts
+    step, offset = column.scale.tick // finest.tick, column.scale.offset
+    reach = max(abs(int(keys.min())), abs(int(keys.max()))) * step + offset + max(map(abs, cuts))
+    if reach < LARGEST_INT and all(cut.denominator == 1 for cut in cuts):
+        return keys * step, exact_cuts.astype(np.int64)
+    return keys.astype(object) * step + offset, exact_cuts
+
+
+def _label_array(labels: tuple[Any, ...]) -> Array:
+    """The labels in one type if that changes none of them, else as objects."""
+    kinds = set(map(type, labels))
+    if kinds in ({str}, {bool}, {int}, {float}, {int, float}):
+        array = np.array(labels)
+        if array.tolist()[:2] == list(labels[:2]):
+            return array
+    return np.fromiter(labels, dtype=object, count=len(labels))
+
+
+def _alternate(segments: Segments, column: Column, choices: Array) -> tuple[Array, int]:
+    """The (negative, positive) choice for each key, and how many keys are NaN."""
+    keys = column.keys
+    nothing_known = column.scale.kind != segments.scale.kind and column.absent().all()
+    edges = keys[:0].copy() if nothing_known else segments.cut_edges(column.scale)
+    starts_positive = (segments.starts_positive + len(segments.keys) - len(edges)) % 2
+    first, second = choices[::-1] if starts_positive else choices
+    answer = np.empty(len(keys), dtype=choices.dtype)
+    unknown = in_parts(lambda part: _fill(keys[part], edges, first, second, answer[part]), len(keys))
+    return answer, sum(unknown)
+
+
+@kernel
+def _fill(keys: Array, edges: Array, first: Any, second: Any, answer: Array) -> int:
+    unknown = 0
+    if len(edges) == 1:  # the usual case, in a loop that the compiler can vectorise
+        edge = edges[0]
+        for row in range(len(keys)):
+            answer[row] = second if keys[row] > edge else first
+            unknown += keys[row] != keys[row]
+    else:
+        for row in range(len(keys)):
+            answer[row] = second if edges_below(edges, keys[row]) % 2 else first
+            unknown += keys[row] != keys[row]
+    return unknown
+
+
+@kernel
+def edges_below(edges: Array, key: Any) -> int:
+    """How many of the sorted edges are less than the key."""
+    start, size = 0, len(edges)
+    while size > 8:
+        half = size // 2
+        start += half * (edges[start + half - 1] < key)
+        size -= half
+    below = start
+    for index in range(start, start + size):
+        below += edges[index] < key
+    return below

@@ -1,0 +1,35 @@
+"""A rule as a sentence, such as "malignant when perimeter > 106.1, otherwise benign"."""
+
+from typing import Any
+
+from maxwidth._base.wording import printable
+from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.segments import Segments
+
+_MOST_SHOWN = 6
+
+
+def rule_text(rule: Conditions) -> str:
+    if not len(rule.cuts.keys):
+        return printable(f"always {rule.outcomes[0]}")
+    clauses = (
+        f"{label} when {condition_text(rule, label)}, " for label in rule.labels[1:] if label in rule.outcomes
+    )
+    return printable(f"{''.join(clauses)}otherwise {rule.labels[0]}")
+
+
+def condition_text(rule: Conditions, label: Any) -> str:
+    """Where a rule with at least one cut gives this label."""
+    places = [place for place, outcome in enumerate(rule.outcomes) if outcome == label]
+    text = " or ".join(_segment_text(rule.cuts, place, rule.feature or "x") for place in places[:_MOST_SHOWN])
+    return text + (f" or in {len(places) - _MOST_SHOWN:,} more ranges" if len(places) > _MOST_SHOWN else "")
+
+
+def _segment_text(cuts: Segments, place: int, name: str) -> str:
+    upper = ""
+    if place < len(cuts.keys):
+        upper = f" {'<' if cuts.equal_above[place] else '<='} {cuts.scale.text(cuts.keys[place])}"
+    if not place:
+        return f"{name}{upper}"
+    cut, equal = cuts.scale.text(cuts.keys[place - 1]), "=" if cuts.equal_above[place - 1] else ""
+    return f"{cut} <{equal} {name}{upper}" if upper else f"{name} >{equal} {cut}"

@@ -1,0 +1,53 @@
+"""Rows in memory as a source."""
+
+import numpy as np
+
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.threads import in_parts
+from maxwidth._rules.prediction import edges_below
+from maxwidth._tally.binning import binned_tally, sorted_bins
+from maxwidth._tally.hashing import hashed_tally
+from maxwidth._tally.rows import Rows
+from maxwidth._tally.sorting import sorted_tally
+from maxwidth._tally.tally import Tally
+
+# Fewer rows than this are sorted as quickly as they are binned.
+FEWEST_BINNED = 2**17
+# Where more than this share of the rows would have to be picked out and sorted, all are sorted.
+MOST_GATHERED = 0.25
+
+
+class ArraySource:
+    def __init__(self, rows: Rows) -> None:
+        self.rows, self.info = rows, rows.info
+
+    def tally(self, *, exact: bool, recount: bool) -> Tally:
+        rows = self.rows
+        if len(rows.keys) < FEWEST_BINNED or rows.counts is not None or rows.weights is not None:
+            return sorted_tally(rows)
+        return hashed_tally(rows) or (None if exact else binned_tally(rows)) or sorted_tally(rows)
+
+    def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally:
+        if tally.sizes()[wanted].sum() > MOST_GATHERED * tally.rows:
+            return sorted_tally(self.rows)
+        return tally.refined(wanted, sorted_bins(self.rows, tally, wanted))
+
+    def rows_up_to(self, edges: Array) -> Array:
+        keys, positive, counts = self.rows.keys, self.rows.positive, self.rows.counts
+
+        def count(part: slice) -> Array:
+            between = np.zeros((len(edges) + 1, 2))
+            _count_between(
+                keys[part], positive[part], None if counts is None else counts[part], edges, between
+            )
+            return between
+
+        return np.sum(in_parts(count, len(keys)), axis=0).cumsum(axis=0)
+
+
+@kernel
+def _count_between(keys: Array, positive: Array, counts: Array | None, edges: Array, between: Array) -> None:
+    for row in range(len(keys)):
+        between[edges_below(edges, keys[row]), 1 if positive[row] else 0] += (
+            1.0 if counts is None else counts[row]
+        )

@@ -1,0 +1,1 @@
+"""Data frames, whose rows stay in Polars, DuckDB, Dask or Spark."""

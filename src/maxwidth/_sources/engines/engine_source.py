@@ -1,0 +1,173 @@
+"""A lazy frame as a source. Its engine does the counting, in at most five scans for a fit.
+
+One is the survey, up to three split cells, and one counts the final rule if its edges lie inside cells. Where
+they cannot, that scan is spare, and makes up for a count of each value that met too many.
+"""
+
+from contextlib import nullcontext
+from typing import NoReturn
+
+import narwhals as nw
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.progress import ScanDisplay
+from maxwidth._columns.keys import LARGEST_FLOAT, Key
+from maxwidth._columns.series import plain
+from maxwidth._sources.engines.grouping import Groups, amounts, ends, grouped
+from maxwidth._sources.engines.numbers import Lazy
+from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_pieces
+from maxwidth._sources.engines.survey import survey
+from maxwidth._tally.rows import ChooseClasses
+from maxwidth._tally.tally import MOST_CELLS, Tally
+
+# A table of up to this many rows has each value counted where a fit asks for that, and is cheap to scan finely.
+SMALL_TABLE = 2_000_000
+# The groups that a count of each value may bring back otherwise: a fit's cells, for each class.
+MOST_VALUES = 2 * MOST_CELLS
+MOST_BINS = MOST_CELLS
+# The bins for all the rows of a large table. With more, the engine's counters would not stay in cache.
+FIRST_BINS = 4096
+
+_MOST_SCANS = 5
+
+
+class EngineSource:
+    def __init__(
+        self, frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay = nullcontext
+    ):
+        """The arguments are those of `survey`."""
+        found = survey(frame, names, choose, display)
+        self._frame, self._offset, self.info, self._surveyed, self._lines, surveys = found
+        self._display, self._scans_left, self._spare = display, 0, False
+        self._splitting_scans = _MOST_SCANS - 1 - surveys
+        # The distinct values met so far, or None once they are known to be more than a fit keeps.
+        self._few: Array | None = self._surveyed.low
+
+    def tally(self, *, exact: bool, recount: bool) -> Tally:
+        self._spare = not recount
+        tally, self._scans_left = self._surveyed, self._splitting_scans
+        if tally.exact:
+            return tally
+        if self._lines <= (SMALL_TABLE if exact else MOST_VALUES):
+            return self._by_value(tally, tally.coarse, self._lines) or _changed()
+        thorough = exact or self._lines <= SMALL_TABLE
+        tally = self._by_bin(tally, tally.coarse, MOST_BINS if thorough else FIRST_BINS)
+        if thorough and not tally.exact and self._few is not None:
+            most = self._lines if self._lines <= SMALL_TABLE else MOST_VALUES
+            return self._by_value(tally, tally.coarse, most) or tally
+        return tally
+
+    def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally | None:
+        many = self._few is None
+        if self._scans_left == 1 and not many:  # the last chance to get the rule of memory on few values
+            finer = self._by_value(tally, wanted, MOST_VALUES)
+            if finer or not self._spare:
+                return finer
+            self._scans_left, many = 1, True
+        if (
+            self._lines > SMALL_TABLE
+            and _rows_around(tally, wanted) > tally.rows / 8
+            and (many or urgent.any())
+        ):
+            wanted = urgent
+        if not self._scans_left or not wanted.any():
+            return None
+        if _rows_around(tally, wanted) <= MOST_VALUES:
+            return self._by_value(tally, wanted, MOST_VALUES)
+        hardly_finer = many and wanted.sum() > MOST_BINS / 2
+        return None if hardly_finer else self._by_bin(tally, wanted, MOST_BINS)
+
+    def rows_up_to(self, edges: Array) -> Array:
+        whole = Piece(self._surveyed.low[0].item(), self._surveyed.high[-1].item(), 1.0)
+        passed = [(nw.col("x") > self._value(edge)).cast(nw.Int32) * 2 for edge in edges.tolist()]
+        groups = self._scan([whole], {"slot": _total([nw.col("positive"), *passed])}, 2 * len(edges) + 2)
+        assert groups is not None
+        between = np.bincount(_integers(groups, "slot"), amounts(groups)[0], 2 * len(edges) + 2)
+        totals = between.reshape(-1, 2).cumsum(axis=0)
+        return totals if np.array_equal(totals[-1], self._surveyed.count[-1]) else _changed()
+
+    def _by_value(self, tally: Tally, wanted: Array, most: int) -> Tally | None:
+        """Count each value of the wanted cells, unless that makes more than `most` groups."""
+        self._scans_left -= 1
+        pieces = tight_pieces(tally, wanted)
+        groups = self._scan(pieces, {"x": nw.col("x"), "positive": nw.col("positive")}, most)
+        if groups is None:
+            self._few = None
+            return None
+        keys = self._keys(groups, "x")
+        return self._spliced(tally, pieces, keys, keys, _integers(groups, "positive"), *amounts(groups))
+
+    def _by_bin(self, tally: Tally, wanted: Array, bins: int) -> Tally:
+        self._scans_left -= 1
+        pieces, x = even_pieces(tally, wanted), nw.col("x")
+        place, first = None, 0
+        for piece, count in zip(pieces, bins_of(pieces, bins), strict=True):
+            scale = min(count / (piece.high - piece.low), LARGEST_FLOAT)
+            # Integers are subtracted before the cast, which would round away the digits in which they differ.
+            own = (x - self._value(piece.low)).cast(nw.Float64) * scale + float(first)
+            place = own if place is None else nw.when(x >= self._value(piece.low)).then(own).otherwise(place)
+            first += count + 1
+        assert place is not None
+        slot = place.floor().cast(nw.Int32) * 2 + nw.col("positive")
+        groups = self._scan(pieces, {"slot": slot}, 2 * first, **ends())
+        assert groups is not None
+        low, high = self._keys(groups, "low"), self._keys(groups, "high")
+        return self._spliced(tally, pieces, low, high, _integers(groups, "slot") % 2, *amounts(groups))
+
+    def _scan(
+        self, pieces: list[Piece], keys: dict[str, nw.Expr], most: int, **more: nw.Expr
+    ) -> Groups | None:
+        def within(low: Key, high: Key) -> nw.Expr:
+            return (nw.col("x") >= self._value(low)) & (nw.col("x") <= self._value(high))
+
+        frame = self._frame.filter(within(pieces[0].low, pieces[-1].high))
+        if len(pieces) > 1:
+            frame = frame.filter(
+                nw.any_horizontal((within(*piece[:2]) for piece in pieces), ignore_nulls=False)
+            )
+        return grouped(frame, keys, self._display, most, **more)
+
+    def _spliced(self, tally: Tally, pieces: list[Piece], low: Array, high: Array, *rest: Array) -> Tally:
+        if self._few is not None:
+            met = np.unique(np.concatenate([self._few, low, high]))
+            self._few = met if len(met) <= MOST_CELLS else None
+        if not len(low):
+            _changed()
+        finer = tally.refined(_covered(tally, pieces), Tally.of_groups(low, high, *rest))
+        return finer if np.array_equal(finer.count[-1], tally.count[-1]) else _changed()
+
+    def _value(self, key: Key) -> Key:
+        """A key as the engine holds it."""
+        return key + self._offset
+
+    def _keys(self, groups: Groups, name: str) -> Array:
+        values = plain(groups[name], name).values
+        return self.info.scale.as_keys(values - np.uint64(self._offset) if self._offset else values)
+
+
+def _covered(tally: Tally, pieces: list[Piece]) -> Array:
+    low, high, _ = zip(*pieces, strict=True)
+    return tally.overlapping(np.array(low), np.array(high))
+
+
+def _rows_around(tally: Tally, wanted: Array) -> float:
+    return tally.sizes()[_covered(tally, tight_pieces(tally, wanted))].sum()
+
+
+def _integers(groups: Groups, name: str) -> Array:
+    return groups[name].to_numpy().astype(np.int64)
+
+
+def _total(terms: list[nw.Expr]) -> nw.Expr:
+    """Added in pairs, because engines limit how deeply an expression may nest."""
+    half = len(terms) // 2
+    return _total(terms[:half]) + _total(terms[half:]) if half else terms[0]
+
+
+def _changed() -> NoReturn:
+    raise InputError(
+        "The table gave different rows in two scans. If it is being written to, or is a random sample, "
+        "save or cache it first."
+    )

@@ -1,0 +1,95 @@
+"""The columns of any data frame as a source of rows."""
+
+from operator import methodcaller
+from typing import Any
+
+import narwhals as nw
+from narwhals import dependencies
+
+from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.wording import shown
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.engines.engine_source import EngineSource
+from maxwidth._sources.source import Source
+from maxwidth._tally.rows import ChooseClasses, read_rows
+
+_ARGUMENTS = {"x": "feature", "y": "label", "counts": "counts", "sample_weight": "sample_weight"}
+
+
+class Frame:
+    """A data frame in memory, or a lazy one whose rows stay in its engine."""
+
+    def __init__(self, frame: Any) -> None:
+        native, names = _with_safe_names(nw.to_native(frame, pass_through=True))
+        self._table = nw.from_native(native, pass_through=True)
+        if not isinstance(self._table, nw.DataFrame | nw.LazyFrame):
+            raise InputError(
+                "frame must be a data frame of pandas, Polars, PyArrow, DuckDB, Dask or Spark; "
+                f"got a {type(frame).__name__}."
+            )
+        schema = self._table.collect_schema()
+        self._names = names or schema.names()
+        self._schema = nw.Schema(zip(dict.fromkeys(self._names), schema.dtypes(), strict=True))
+
+    def kinds(self) -> dict[Any, str | None]:
+        """What each column holds: "numbers", "times", "truth values", or None if it is no measurement."""
+        return {name: _kind(dtype) for name, dtype in self._schema.items()}
+
+    def check(self, role: str, name: Any) -> None:
+        if not isinstance(name, str | int | float | tuple):
+            raise InputError(f"{_ARGUMENTS[role]} must be the name of a column; got a {type(name).__name__}.")
+        if name not in self._schema:
+            raise unknown_name("column", name, self._schema.names())
+
+    def source(self, choose: ChooseClasses, x: Any, y: Any, **amounts: Any) -> Source:
+        """Each argument names a column. `amounts` are `counts` and `sample_weight`, either of which may be None."""
+        names = {"x": x, "y": y} | {role: name for role, name in amounts.items() if name is not None}
+        for role, name in names.items():
+            self.check(role, name)
+            if (times := self._names.count(name)) > 1:
+                raise InputError(
+                    f"The frame has {times} columns named {shown(name)}. Rename or drop all but one."
+                )
+        if isinstance(self._table, nw.DataFrame):
+            columns = {role: self._table.get_column(name) for role, name in names.items()}
+            return ArraySource(read_rows(choose=choose, feature=str(x), **columns))
+        places = {role: self._schema.names().index(name) for role, name in names.items()}
+        chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
+        return EngineSource(chosen, {role: str(name) for role, name in names.items()}, choose)
+
+
+def _kind(dtype: Any) -> str | None:
+    if dtype.is_numeric() or dtype == nw.Enum:  # an ordered category is a measurement
+        return "numbers"
+    return "truth values" if dtype == nw.Boolean else "times" if dtype.is_temporal() else None
+
+
+def _with_safe_names(frame: Any) -> tuple[Any, list[Any]]:
+    """A frame with the first column of each name, and all the names that it had. Other objects pass, with none.
+
+    Narwhals refuses repeated names. DuckDB and Spark also ignore case and read a dot as a path, so their columns
+    are named by position.
+    """
+    if dependencies.is_pyarrow_table(frame):
+        return frame.select(_firsts(frame.column_names)), frame.column_names
+    if dependencies.is_duckdb_relation(frame):
+        columns = (f"#{place + 1} AS column_{place}" for place in _firsts(frame.columns))
+        # Without the star, positions would count the shared key of a join twice.
+        return frame.select("*").select(", ".join(columns)), frame.columns
+    if dependencies.is_pyspark_dataframe(frame) or dependencies.is_pyspark_connect_dataframe(frame):
+        numbered = [f"column_{place}" for place in range(len(frame.columns))]
+        return frame.toDF(*numbered).select(
+            [numbered[place] for place in _firsts(frame.columns)]
+        ), frame.columns
+    if dask := dependencies.is_dask_dataframe(frame):
+        frame = frame.reset_index(drop=True)  # Dask would confuse an index named "x" with the column
+    elif not dependencies.is_pandas_like_dataframe(frame):
+        return frame, []
+    if len(firsts := _firsts(names := list(frame.columns))) == len(names):
+        return frame, names
+    take = methodcaller("take", firsts, axis=1)
+    return frame.map_partitions(take) if dask else take(frame), names
+
+
+def _firsts(names: list[Any]) -> list[int]:
+    return sorted({name: place for place, name in reversed(list(enumerate(names)))}.values())

@@ -1,0 +1,96 @@
+"""A column of a lazy frame as plain numbers, which every engine compares alike: floats, integers or ticks."""
+
+import re
+from typing import Any, TypeAlias
+
+import narwhals as nw
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._columns.scale import Scale, zone_name
+
+Lazy: TypeAlias = nw.LazyFrame[Any]
+
+_SPARK_MICROSECONDS = "cast(cast({} as decimal(24, 6)) * 1000000 as long)"
+# Narwhals has no exact way to the ticks of a time in these two engines. By SQL type: the unit, and the ticks.
+_DUCKDB_TICKS = {
+    "DATE": ("D", "x - DATE '1970-01-01'"),
+    "TIMESTAMP_S": ("s", "epoch_us(x::TIMESTAMP) // 1000000"),
+    "TIMESTAMP_MS": ("ms", "epoch_us(x::TIMESTAMP) // 1000"),
+    "TIMESTAMP_NS": ("ns", "epoch_ns(x)"),
+    **dict.fromkeys(["TIMESTAMP", "TIMESTAMP WITH TIME ZONE", "INTERVAL"], ("us", "epoch_us(x)")),
+}
+_SPARK_TICKS = {
+    "date": ("D", "cast(unix_date(x) as long)"),
+    "timestamp": ("us", "unix_micros(x)"),
+    "timestamp_ntz": ("us", _SPARK_MICROSECONDS.format("x - timestamp_ntz '1970-01-01 00:00:00'")),
+    "interval": ("us", _SPARK_MICROSECONDS.format("cast(x as interval day to second)")),
+}
+
+
+def as_numbers(frame: Lazy, name: str) -> tuple[Lazy, Scale | None]:
+    """Convert the column "x", which messages call `name`. Times also give their scale."""
+    dtype, x = frame.collect_schema()["x"], nw.col("x")
+    if dtype.is_integer() or (isinstance(dtype, nw.Decimal) and dtype.scale == 0):
+        return frame, None
+    if dtype.is_numeric() or dtype == nw.Boolean:
+        return frame.with_columns(x.cast(nw.Float64)), None
+    if (found := _ticks(frame, dtype)) is None:
+        raise InputError(
+            f"Column {shown(name)} must hold numbers, dates, timestamps or durations; it has the type {dtype}. "
+            "Cast it first."
+        )
+    ticks, unit = found
+    kind = "datetime64" if dtype in (nw.Date, nw.Datetime) else "timedelta64"
+    timezone = getattr(dtype, "time_zone", None)
+    return ticks, Scale(f"{kind}[{unit}]", timezone and zone_name(timezone))
+
+
+def without_statistics(frame: Lazy) -> Lazy:
+    """Make DuckDB look at each float, where it would answer from a Parquet file's least and greatest values.
+
+    Those leave NaN out, so NaN would pass a range filter, and even `isnan` would be false.
+    Adding `0 * random()` changes no value, but the optimiser cannot see through it.
+    """
+    if not frame.implementation.is_duckdb():
+        return frame
+    columns = (
+        f"{name} + 0 * random() AS {name}" if dtype.is_float() else name
+        for name, dtype in frame.collect_schema().items()
+    )
+    return nw.from_native(frame.to_native().select(", ".join(columns)))
+
+
+def has_value(frame: Lazy, column: str) -> nw.Expr:
+    """Whether a row is neither null nor NaN."""
+    value = nw.col(column)
+    return (
+        ~value.is_null() & ~value.is_nan() if frame.collect_schema()[column].is_float() else ~value.is_null()
+    )
+
+
+def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
+    """Give "x" a type of 64 bits that holds every value. Also return by how much it then exceeds the keys."""
+    x, offset = nw.col("x"), scale.offset
+    if offset and frame.implementation.is_spark_like():  # which has no unsigned type, nor a literal so large
+        x, offset = x - offset // 2 - offset // 2, 0
+    return frame.with_columns(
+        x.cast(nw.Float64 if scale.is_float else nw.UInt64 if offset else nw.Int64)
+    ), offset
+
+
+def _ticks(frame: Lazy, dtype: Any) -> tuple[Lazy, str] | None:
+    native, others = frame.to_native(), [name for name in frame.collect_schema() if name != "x"]
+    if frame.implementation.is_duckdb():
+        unit, sql = _DUCKDB_TICKS.get(str(native.select("x").types[0]), ("", ""))
+        return (nw.from_native(native.select(f"{sql} AS x, {', '.join(others)}")), unit) if sql else None
+    if frame.implementation.is_spark_like():
+        unit, sql = _SPARK_TICKS.get(
+            re.sub(" (day|hour|minute|second).*", "", dict(native.dtypes)["x"]), ("", "")
+        )
+        return (nw.from_native(native.selectExpr(f"{sql} AS x", *others)), unit) if sql else None
+    if dtype == nw.Date:
+        return frame.with_columns(nw.col("x").dt.timestamp("ms") // 86_400_000), "D"
+    if dtype in (nw.Datetime, nw.Duration):
+        return frame.with_columns(nw.col("x").cast(nw.Int64)), dtype.time_unit
+    return None

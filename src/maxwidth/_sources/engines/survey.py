@@ -1,0 +1,143 @@
+"""The first scan of a lazy frame, which checks the rows and finds the labels and where the values lie."""
+
+import math
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+import narwhals as nw
+import numpy as np
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.progress import ScanDisplay
+from maxwidth._base.wording import shown
+from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
+from maxwidth._columns.labels import read_labels
+from maxwidth._columns.levels import levels_of
+from maxwidth._columns.scale import Scale
+from maxwidth._columns.series import plain
+from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
+from maxwidth._sources.engines.numbers import Lazy, as_64_bits, as_numbers, has_value, without_statistics
+from maxwidth._tally.rows import (
+    LEAST_WEIGHT,
+    ChooseClasses,
+    ColumnInfo,
+    bad_amount,
+    check_total,
+    no_rows,
+    sort_out,
+    weight_exponent,
+)
+from maxwidth._tally.tally import Tally
+
+# All floats make about 65,000 bands, so more groups than this take more than two labels.
+_MOST_GROUPS = 2**19
+# Weights from 1 / this to this need no rescaling.
+_TAME_WEIGHT = 2.0**100
+
+
+class Survey(NamedTuple):
+    """`frame` has the rows with a value and a label, with "positive" as 0 or 1 and "x" as the key plus `offset`.
+
+    `lines` is how many rows it has, each counted once, and `scans` how many this took.
+    """
+
+    frame: Lazy
+    offset: int
+    info: ColumnInfo
+    tally: Tally
+    lines: int
+    scans: int
+
+
+def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay) -> Survey:
+    """`frame` has the columns "x" and "y", and perhaps "counts" and "sample_weight". `names` are the user's."""
+    if levels := levels_of(frame.collect_schema()["x"]):
+        text = nw.col("x").cast(nw.String)
+        places = (nw.when(text == str(level)).then(place) for place, level in enumerate(levels))
+        frame = frame.with_columns(x=nw.coalesce(*places).cast(nw.Float64))
+    frame, timed = as_numbers(without_statistics(frame), names["x"])
+    frame, groups, scans = _checked_bands(frame, names, display)
+    values = _read_ends(groups, timed)
+    labels, (rows, *weights) = read_labels(groups["y"]), amounts(groups)
+    check_total(rows.sum())
+    low, high = np.split(values.keys, 2)
+    lows = Column(
+        low, values.scale, None if values.missing is None else values.missing[: len(low)], names["x"], levels
+    )
+    kept, positive, info = sort_out(lows, labels, choose, rows, None, bool(weights))
+    used = slice(None) if kept is None else kept
+    tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
+
+    y, lines = nw.col("y"), groups["lines"].to_numpy() if "counts" in names else rows
+    for column, complete in (("x", not lows.absent().any()), ("y", labels.complete)):
+        frame = frame if complete else frame.filter(has_value(frame, column))
+    is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
+    frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
+    return Survey(frame, offset, info, tally, int(lines[used].sum()), scans)
+
+
+def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> tuple[Lazy, Groups, int]:
+    """The rows that have a count and weight above 0, their groups by label and band, and the scans made."""
+    roles, more = [role for role in ("counts", "sample_weight") if role in names], {}
+    for role in roles:
+        if not ((dtype := frame.collect_schema()[role]).is_numeric() or dtype == nw.Boolean):
+            raise bad_amount(role, f"column {shown(names[role])} has the type {dtype}")
+        frame = frame.with_columns(nw.col(role).cast(nw.Float64).fill_null(-math.inf))
+        frame = frame.filter((nw.col(role) != 0) | ~has_value(frame, role)).with_columns(
+            _is_bad(role).cast(nw.Int32).alias(f"is_bad_{role}")
+        )
+        more[f"bad_{role}"] = nw.col(f"is_bad_{role}").max()
+    weight = nw.col("sample_weight")
+    if "sample_weight" in roles:
+        more |= {"lightest": weight.min(), "heaviest": weight.max()}
+    groups = _bands(frame, names, display, more)
+    if not len(groups):
+        raise no_rows(0) if roles else InputError("There are no rows.")
+    for role in roles:
+        if groups[f"bad_{role}"].max():
+            value = collected(frame.filter(_is_bad(role)).select(role).head(1), display).item()
+            held = "a missing value" if value == -math.inf else f"{value:g}"
+            raise bad_amount(role, f"column {shown(names[role])} holds {held}")
+    if "sample_weight" in roles:
+        lightest, heaviest = groups["lightest"].min(), groups["heaviest"].max()
+        if not 1 / _TAME_WEIGHT < lightest <= heaviest < _TAME_WEIGHT:
+            half = 2.0 ** (-weight_exponent(heaviest) // 2)  # the whole factor might not be a float
+            frame = frame.with_columns((weight * half * half).clip(LEAST_WEIGHT))
+            return frame, _bands(frame, names, display, {}), 2
+    return frame, groups, 1
+
+
+def _is_bad(role: str) -> nw.Expr:
+    amount = nw.col(role)
+    good = (amount >= 0) & (amount < math.inf)
+    tame = amount.clip(0.0, float(EXACT_INTEGERS))
+    return ~(good & (tame == tame.floor()) if role == "counts" else good)
+
+
+def _bands(frame: Lazy, names: dict[str, str], display: ScanDisplay, more: dict[str, nw.Expr]) -> Groups:
+    """A band is the values that round to the same five bits, so it needs no range and wild ones get their own.
+
+    Veltkamp's splitting rounds with a product and two differences, which all engines have.
+    """
+    x = nw.col("x").cast(nw.Float64)
+    small = x * 2.0**-60
+    large = small * (2.0**48 + 1)
+    keys = {"y": nw.col("y"), "band": nw.when(x.is_finite()).then(large - (large - small)).otherwise(x)}
+    lines = {"lines": nw.len()} if "counts" in names else {}
+    groups = grouped(frame, keys, display, _MOST_GROUPS, **ends(), **lines, **more)
+    if groups is None:
+        raise InputError(f"Column {shown(names['y'])} must hold two labels; it holds very many.")
+    return groups
+
+
+def _read_ends(groups: Groups, timed: Scale | None) -> Column:
+    """The groups' least values and then their greatest, in the scale that the rows would get in memory."""
+    both = nw.concat([groups.select(x=nw.col(end)) for end in ("low", "high")])["x"]
+    if timed is None:
+        return read_column(both, "x")
+    ticks, missing, _, _ = plain(both, "x")
+    column = read_column(
+        np.ma.array(ticks.astype(np.int64).view(timed.dtype), mask=False if missing is None else missing), "x"
+    )
+    return Column(column.keys, timed, column.missing)

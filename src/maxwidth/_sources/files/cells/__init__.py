@@ -1,0 +1,1 @@
+"""Read a table's cells as measurements or labels."""

@@ -1,0 +1,97 @@
+"""Readings beyond an instrument's range, such as <0.01 and >1000."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from maxwidth._base.wording import counted
+from maxwidth._columns.scale import Scale
+from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.files.table.table import Table
+
+_SIDES = ["<", "<=", "≤"], [">", ">=", "≥"]
+_TOWARDS = {"<": -math.inf, ">": math.inf}
+
+
+@dataclass(frozen=True, eq=False)
+class Censoring:
+    """Which rows of a column lie `below` or `above` the range, and the innermost value that each side has."""
+
+    table: Table
+    index: int
+    values: pl.Expr
+    below: pl.Expr
+    above: pl.Expr
+    rows: tuple[int, int]
+    inner: tuple[float | None, float | None]
+
+    @classmethod
+    def of(cls, table: Table, index: int, limits: pl.Expr, mark: pl.Expr) -> "Censoring":
+        """Put each reading on the next float beyond its limit, or on the limit if its mark includes that."""
+        marked = table.frame.select(limit=limits, mark=mark).drop_nulls()
+        found = table.collect(marked.group_by("limit", "mark").len())
+        found = found.with_columns(
+            value=np.nextafter(
+                found["limit"].to_numpy(),
+                found["mark"]
+                .replace_strict(_TOWARDS, default=found["limit"], return_dtype=pl.Float64)
+                .to_numpy(),
+            )
+        )
+        values = limits
+        for sign in _TOWARDS:
+            moved = found.filter(mark=sign)
+            values = (
+                pl.when(mark == sign).then(limits.replace(moved["limit"], moved["value"])).otherwise(values)
+            )
+        below, above = (mark.is_in(marks) & limits.is_not_null() for marks in _SIDES)
+        low, high = (found.filter(pl.col("mark").is_in(marks)) for marks in _SIDES)
+        rows = int(low["len"].sum()), int(high["len"].sum())
+        return cls(
+            table,
+            index,
+            values,
+            below,
+            above,
+            rows,
+            (max(low["value"], default=None), min(high["value"], default=None)),
+        )
+
+    def notice(self) -> str:
+        sides = zip(self.rows, ("below", "above"), strict=True)
+        rows = " and ".join(f"{counted(count, 'reading')} {side}" for count, side in sides if count)
+        return f"The file has {rows} the instrument's range. Each counts as just beyond its limit."
+
+    def settled(self, rule: Rule) -> Rule:
+        """Write a learned cut between "<0.01" and 0.01 as "at least 0.01", which makes the same calls."""
+        self.check(rule)
+        segments, low = segments_of(rule), self.inner[0]
+        if low is None or not len(segments.keys) or segments.keys[0] != low:
+            return rule
+        keys, equal_above = segments.keys.copy(), segments.equal_above.copy()
+        keys[0], equal_above[0] = math.nextafter(low, math.inf), not equal_above[0]
+        if segments.equal_above[0] or keys[0] in keys[1:]:
+            return rule
+        return rule_of(
+            Segments(keys, segments.scale, rule.starts_positive, equal_above), rule.labels, rule.feature
+        )
+
+    def check(self, rule: Rule) -> None:
+        """Refuse a rule unless every such reading lies beyond all its cuts, where its exact value is no matter."""
+        segments = segments_of(rule)
+        edges, (low, high) = segments.cut_edges(Scale()), self.inner
+        if len(edges) and low is not None and low > edges[0]:
+            cut, unknown = segments.keys[0], self.below & (self.values > edges[0])
+        elif len(edges) and high is not None and high <= edges[-1]:
+            cut, unknown = segments.keys[-1], self.above & (self.values <= edges[-1])
+        else:
+            return
+        raise self.table.bad_cell(
+            self.index,
+            unknown,
+            f"and the cut at {segments.scale.text(cut)} lies beyond that limit, so the reading could be on either "
+            "side of it. Measure such rows again, or leave them out with --missing.",
+        )

@@ -1,0 +1,176 @@
+"""Numbers as people write them, read by the convention that the whole column shows."""
+
+import polars as pl
+
+from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._columns.keys import LARGEST_INT, LEAST_INT
+from maxwidth._sources.files.cells.censoring import Censoring
+from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text
+from maxwidth._sources.files.table.table import Table, key, number_key
+
+_MARK = r"^(<=|>=|[<>≤≥])\s*"
+_SIGN = r"(?:[a-z]{0,2}\$|\p{Sc}|%)"
+_SPACES = r"[\s'’]"
+
+
+def _digits(decimal: str, thousands: str) -> str:
+    """Groups of two before the last are Indian usage."""
+    grouped = rf"[1-9][0-9]{{0,2}}(?:{thousands}[0-9]{{3}}|{_SPACES}[0-9]{{3}})+"
+    indian = rf"[1-9][0-9]?(?:{thousands}[0-9]{{2}})+{thousands}[0-9]{{3}}"
+    whole = rf"(?:[0-9]+|{grouped}|{indian})"
+    return rf"[+-]?(?:(?:{whole}(?:{decimal}[0-9]*)?|{decimal}[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)"
+
+
+_WITH_POINT, _WITH_COMMA = _digits(r"\.", ","), _digits(",", r"\.")
+LOOKS = rf"^[<>≤≥=(−\s+-]*{_SIGN}?\s*(?:{_WITH_POINT}|{_WITH_COMMA})\s*{_SIGN}?\)?$"
+
+
+def read_numbers(table: Table, index: int) -> Measurement:
+    if (plain := _read_plain(table, index)) is not None:
+        return plain
+    text, stored = cell_text(table, index), pl.lit(None, pl.Float64)
+    if number_key(index) in table.schema:
+        stored = pl.when(text.is_not_null()).then(pl.col(number_key(index)))
+        text = pl.when(stored.is_null()).then(text)
+    mark = text.str.extract(_MARK)
+    body, per_cent = _bare_number(
+        table, index, text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True)
+    )
+    comma = _has_decimal_comma(table, index, body)
+    digits = body.str.replace_all(rf"{_SPACES}|{'[.]' if comma else ','}", "").str.replace(
+        ",", ".", literal=True
+    )
+
+    def read(digits: pl.Expr) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
+        floats = _without_codes(table, pl.coalesce(stored, digits.cast(pl.Float64, strict=False)), comma)
+        whole = pl.when(floats.is_not_null()).then(
+            digits.str.replace(r"\.0*$", "").cast(pl.Int128, strict=False)
+        )
+        return floats, whole, floats.is_infinite() & ~digits.str.contains("inf")
+
+    floats, whole, overflows = read(pl.col("digits"))
+    found = table.survey(
+        digits.alias("digits"),
+        censored=(mark.is_not_null() & floats.is_not_null()).any(),
+        overflows=overflows.any(),
+        least=whole.min(),
+        greatest=whole.max(),
+        fractions=(whole.is_null() & floats.is_not_null()).any(),
+    )
+    floats, whole, overflows = read(digits)
+    if found["overflows"]:
+        raise table.bad_cell(index, overflows, "which is beyond the largest float.")
+    least, greatest = found["least"] or 0, found["greatest"] or 0
+    if max(-least, greatest) > EXACT_INTEGERS:
+        for dtype, low, high in ((pl.Int64, LEAST_INT, LARGEST_INT), (pl.UInt64, 0, 2**64 - 1)):
+            if low <= least and greatest <= high and not found["fractions"] and not found["censored"]:
+                return Measurement(whole.cast(dtype), None, comma, per_cent)
+        rounded = whole != floats.cast(pl.Int128, strict=False)
+        if table.survey(rounded=rounded.any())["rounded"]:
+            problem = f"and no 64-bit type holds it and the other values with every digit. {DECLARE}"
+            raise table.bad_cell(index, rounded, problem)
+    censoring = Censoring.of(table, index, floats, mark) if found["censored"] else None
+    return Measurement(censoring.values if censoring else floats, censoring, comma, per_cent)
+
+
+def _read_plain(table: Table, index: int) -> Measurement | None:
+    """The usual column, which a cast reads several times faster than patterns do."""
+    if table.dtype(index) != pl.String or table.reading.decimal == "comma":
+        return None
+    cell, number = pl.col(key(index)), pl.col("number")
+    floats = cell.cast(pl.Float64, strict=False)
+    columns = [floats.alias("number"), pl.when(floats.is_null()).then(cell)]
+    figures = {"odd": (cell_text(table, index).is_not_null() | (number.abs() >= EXACT_INTEGERS)).any()}
+    if number_key(index) in table.schema:
+        figures["typed"] = (number.is_not_null() & pl.col(number_key(index)).is_null()).any()
+    if table.reading.decimal is None and _points_may_be_thousands(table):
+        columns.append(cell.str.contains(f"^{_WITH_COMMA}$").alias("grouped"))
+        figures["unclear"] = pl.when(number.is_not_nan()).then("grouped").all()
+    if any(table.survey(*columns, **figures).values()):
+        return None
+    return Measurement(_without_codes(table, floats.fill_nan(None)))
+
+
+def _without_codes(table: Table, floats: pl.Expr, comma: bool = False) -> pl.Expr:
+    codes = table.reading.missing_numbers(comma)
+    return pl.when(~floats.is_in(codes)).then(floats) if codes else floats
+
+
+def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool]:
+    """Drop a per cent or currency sign, and say if it was the first. Brackets around money mean a minus."""
+    sign = text.str.extract(f"({_SIGN})")
+    bare = (
+        text.str.replace(r"^\((.*\p{Sc}.*)\)$", "-$1")
+        .str.replace(rf"^([+-]?)\s*{_SIGN}\s*", "$1")
+        .str.replace(rf"\s*{_SIGN}$", "")
+    )
+    unreadable = ~bare.str.contains(f"^(?:{_WITH_POINT}|{_WITH_COMMA})$")
+    # Beside 50%, a bare 0.5 could mean either 50% or 0.5%. A workbook stores the first as the second.
+    cell = cell_text(table, index)
+    unsigned = (
+        sign.is_null()
+        & cell.str.contains("[1-9]")
+        & ~cell.cast(pl.Float64, strict=False).is_in(table.reading.missing_numbers()).fill_null(False)
+    )
+    found = table.survey(
+        unreadable=unreadable.any(),
+        numbers=(~unreadable).any(),
+        first=sign.min(),
+        last=sign.max(),
+        unsigned=unsigned.any(),
+    )
+    if found["unreadable"]:
+        advice = DECLARE if found["numbers"] else "No cell of it is, so it holds text and no measurement."
+        raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
+    if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):
+        other = unsigned if found["first"] == found["last"] else sign == found["last"]
+        raise table.clash(index, sign == found["first"], other, "Give them all in one unit.")
+    return bare, found["first"] == "%"
+
+
+def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
+    patterns, stated = (f"^{_WITH_POINT}$", f"^{_WITH_COMMA}$", ",", r"\."), table.reading.decimal
+    point, comma, has_comma, has_point = map(pl.col("body").str.contains, patterns)
+    only_point, only_comma, commas, points, hundreds = table.survey(
+        body.alias("body"),
+        only_point=(~comma).any(),
+        only_comma=(~point).any(),
+        commas=has_comma.any(),
+        points=has_point.any(),
+        hundreds=pl.col("body").str.contains("^[+-]?[1-9][0-9]{2}$").any(),
+    ).values()
+    point, comma, has_comma, has_point = map(body.str.contains, patterns)
+    if table.dtype(index) == pl.Decimal:
+        return False
+    if stated is not None:
+        if only_point if stated == "comma" else only_comma:
+            raise table.bad_cell(
+                index, ~comma if stated == "comma" else ~point, f"which has no decimal {stated}."
+            )
+        return stated == "comma"
+    if only_point and only_comma:
+        raise table.clash(index, ~comma, ~point, "Use either a decimal point or a decimal comma throughout.")
+    if commas and table.mixed:
+        raise table.bad_cell(
+            index,
+            has_comma,
+            "and files with different separators may differ in their decimal marks too. If they do not, say "
+            "which it is with --decimal point or --decimal comma.",
+        )
+    # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
+    stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
+    doubt = commas or (
+        points and (stored or table.decimal_commas or (hundreds and table.separator not in ", "))
+    )
+    if doubt and not only_point and not only_comma:
+        raise table.bad_cell(
+            index,
+            has_comma if commas else has_point,
+            f"and no cell shows whether the {'comma' if commas else 'point'} marks decimals or thousands. "
+            "Say which mark is the decimal one with --decimal point or --decimal comma.",
+        )
+    return bool(only_comma)
+
+
+def _points_may_be_thousands(table: Table) -> bool:
+    return table.decimal_commas or table.separator not in ", "

@@ -1,0 +1,143 @@
+"""Dates and times, in ISO form or as spreadsheets write them."""
+
+import polars as pl
+
+from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
+from maxwidth._sources.files.table.table import Table, number_key
+
+_NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = {
+    spelt: number
+    for number, name in enumerate(_NAMES, 1)
+    for spelt in (name, name[:3], name[:4], str(number), f"{number:02}")
+}
+_YEAR_LAST = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b"
+_ISO_DAY = r"^[0-9]{4}-[0-9]{2}-([0-9]{2})"
+_DAY_AND_NAME = r"^([0-9]{1,2})[ -]([a-z]{3,9})[.,]?[ -]([0-9]{4})\b"
+_NAME_AND_DAY = r"^([a-z]{3,9})\.? ([0-9]{1,2}),? ([0-9]{4})\b"
+_SHORT_YEAR = r"^[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[a-z]{3})[-/. ][0-9]{2}(?: |$)"
+_PARTS = (
+    r"^(?<year>[0-9]{4})[-/.](?<month>[0-9]{1,2}|[a-z]{3,9})[-/.](?<day>[0-9]{1,2})"
+    r"(?:(?:t|,? +)(?<hour>[01]?[0-9]|2[0-3]):(?<minute>[0-5][0-9])"
+    r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]{1,9}))?)?\s?(?<half>[ap]m)?"
+    r" ?(?<zone>z|utc|(?<sign>[+-])(?<zone_hour>[01][0-9])(?::?(?<zone_minute>[0-5][0-9]))?)?)?$"
+)
+LOOKS = "|".join(
+    [r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]", _YEAR_LAST, _DAY_AND_NAME, _NAME_AND_DAY, _SHORT_YEAR]
+)
+
+_LAST_NANOSECOND = 2**63 // 10**9 - 1  # in seconds
+
+
+def read_times(table: Table, index: int) -> Measurement:
+    """Dates if no cell has a time of day. Times with offsets become UTC."""
+    text = cell_text(table, index)
+    ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
+    ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")
+    parts = ordered.fill_null("").str.extract_groups(_PARTS).struct.with_fields(**_moment(), text=text)
+
+    def whole(formula: pl.Expr) -> pl.Expr:
+        """Polars would match the pattern again for each use of a part, were the parts not fields of one struct."""
+        return parts.struct.with_fields(value=formula).struct.field("value")
+
+    date, clock, fraction = map(pl.field, ("date", "clock", "fraction"))
+    seconds = 86_400 * date.cast(pl.Int64) + clock
+    faults = {
+        "unreadable": pl.field("text").is_not_null() & date.is_null(),
+        "zoned": pl.field("zone").is_not_null(),
+        "local": date.is_not_null() & pl.field("zone").is_null(),
+        "far": seconds.abs() > _LAST_NANOSECOND,
+    }
+    found = table.survey_fields(
+        parts, **faults, clocks=(clock != 0) | (fraction != 0), fine=fraction % 1000 != 0
+    )
+    unreadable, zoned, local, far = map(whole, faults.values())
+    if found["unreadable"]:
+        form = (
+            f"in the order of --dates {table.reading.dates}"
+            if table.reading.dates
+            else "such as 2024-03-01 12:30"
+        )
+        raise table.bad_cell(index, unreadable, f"which is not a date or time {form}. {DECLARE}")
+    if found["zoned"] and found["local"]:
+        raise table.clash(index, zoned, local, "Give every time an offset from UTC, or none.")
+    if found["fine"] and found["far"]:
+        raise table.bad_cell(
+            index, far, f"but times with nanoseconds reach only from 1678 to 2262. {DECLARE}"
+        )
+    zone = "UTC" if found["zoned"] else None
+    if found["fine"]:
+        return Measurement(whole(seconds * 10**9 + fraction).cast(pl.Datetime("ns", zone)))
+    if found["clocks"] or zone:
+        return Measurement(whole(seconds * 10**6 + fraction // 1000).cast(pl.Datetime("us", zone)))
+    return Measurement(whole(date))
+
+
+def _moment() -> dict[str, pl.Expr]:
+    """From the fields of `_PARTS`: the date, the seconds into it in UTC, and the nanoseconds."""
+
+    def number(name: str) -> pl.Expr:
+        return pl.field(name).cast(pl.Int64).fill_null(0)
+
+    month, half = pl.field("month").replace_strict(_MONTHS, default=None), pl.field("half")
+    date = pl.format("{}-{}-{}", pl.field("year"), month, pl.field("day")).str.to_date(
+        "%Y-%m-%d", strict=False
+    )
+    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
+    sign = pl.when(pl.field("sign") == "-").then(-1).otherwise(1)
+    offset = sign * (60 * number("zone_hour") + number("zone_minute"))
+    return {
+        "date": pl.when(half.is_null() | (number("hour") <= 12)).then(date),
+        "clock": 60 * (60 * hour + number("minute") - offset) + number("second"),
+        "fraction": nanoseconds(pl.field("fraction")),
+    }
+
+
+def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
+    parts = {
+        name: text.str.extract(pattern, group).cast(pl.Int64)
+        for name, pattern, group in (
+            ("first", _YEAR_LAST, 1),
+            ("second", _YEAR_LAST, 2),
+            ("iso_day", _ISO_DAY, 1),
+        )
+    }
+    short, (first, second, iso_day) = text.str.contains(_SHORT_YEAR), map(pl.col, parts)
+    found = table.survey(
+        *(part.alias(name) for name, part in parts.items()),
+        short=short.any(),
+        day=(first > 12).any(),
+        month=(second > 12).any(),
+        differ=(first != second).any(),
+        either=((first <= 12) & (second <= 12)).any(),
+        early=iso_day.max() <= 12,
+    )
+    first, second, _ = parts.values()
+    if found["short"]:
+        raise table.bad_cell(index, short, "which does not show its year. Write years with four digits.")
+    if table.reading.dates is not None:
+        return table.reading.dates == "day-first"
+    if found["day"] and found["month"]:
+        raise table.clash(index, first > 12, second > 12, "Put either the day or the month first throughout.")
+    if found["differ"] and found["early"] and not found["either"] and number_key(index) in table.schema:
+        raise table.bad_cell(
+            index,
+            first != second,
+            "as text, and every date that the workbook stores has a day up to 12. The spreadsheet may have swapped "
+            "their days and months. If it did not, give --dates day-first or --dates month-first.",
+        )
+    if found["either"] and found["differ"] and table.mixed:
+        raise table.bad_cell(
+            index,
+            first != second,
+            "and files with different separators may differ in their order of dates too. If they do not, say "
+            "which it is with --dates day-first or --dates month-first.",
+        )
+    if found["differ"] and not found["day"] and not found["month"]:
+        raise table.bad_cell(
+            index,
+            first != second,
+            "and no cell shows whether the day or the month comes first. "
+            "Say which with --dates day-first or --dates month-first.",
+        )
+    return bool(found["day"])

@@ -1,0 +1,1 @@
+"""Open each format as a table."""

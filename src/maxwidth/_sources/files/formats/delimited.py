@@ -1,0 +1,142 @@
+"""Open separated text as a table of text cells.
+
+Polars reads a file where it lies if that is safe. It would misread a stray quote, a lone carriage return or a
+row with too many cells without a word, so any other file is first copied in a tidy form.
+"""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.errors import InputError
+from maxwidth._sources.files.formats.decoding import LONGEST_LINE, text_lines
+from maxwidth._sources.files.formats.dialects import Dialect, find_dialect
+from maxwidth._sources.files.layout.body import misfit_error
+from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.scratch import Scratch
+from maxwidth._sources.files.table.table import Table, key
+
+# Lines that fit no header are kept until it is known whether they are notes, but not without end.
+_MOST_MISFITS = 100_000
+# Polars would take a file that starts like this for a compressed one.
+_ZLIB = (b"x\x01", b"x^", b"x\x9c", b"x\xda")
+_QUOTE, _RETURN, _NEWLINE = b'"\r\n'
+
+
+def open_delimited(
+    path: Path, reading: Reading, wanted: Sequence[str], scratch: Scratch
+) -> tuple[Table, Layout, dict[int, list[str]]]:
+    """The lines under the header, their layout, and by row the cells of those that do not fit it."""
+    csv.field_size_limit(LONGEST_LINE)
+    try:
+        with text_lines(path, reading) as lines:
+            head = list(islice(lines, HEAD_ROWS + (reading.header_row or 0)))
+            if head and "\0" in head[0]:
+                raise UnicodeError
+            dialect, layout = find_dialect(head, wanted, reading)
+            if reading.codec != "utf-8-sig":
+                with (path := scratch()).open("w", encoding="utf-8", newline="") as copy:
+                    copy.writelines(chain(head, lines))
+        in_place = dialect.cell is None and len(layout.top) == layout.has_header and not layout.row_names
+        top, misfits = len(layout.top), {}
+        if not (in_place and is_tidy(path, dialect.separator, len(layout.names))):
+            with text_lines(path, Reading()) as lines:
+                top, misfits = 1, _write_tidily(lines, dialect, layout, path := scratch())
+    except csv.Error:
+        raise InputError(
+            f"A quoted cell runs for over {LONGEST_LINE:,} characters. Close its quote."
+        ) from None
+    schema = {key(index): pl.String for index in range(len(layout.names))}
+    frame = pl.scan_csv(path, has_header=False, separator=dialect.separator, schema=schema, glob=False)
+    frame = frame.with_row_index("row", len(layout.top) + 1 - top).slice(top)
+    return Table(frame, layout.names, reading, dialect.separator, layout.decimal_commas), layout, misfits
+
+
+def is_tidy(path: Path, separator: str, width: int) -> bool:
+    """Whether quotes enclose whole cells, and each line is blank or has `width` cells."""
+    state, shape = np.array([0, 1, 0, _NEWLINE]), (ord(separator), width)
+    with path.open("rb") as file:
+        start = file.read(3)
+        file.seek(3 if start == b"\xef\xbb\xbf" else 0)
+        while block := file.read(2**22):
+            if start.startswith(_ZLIB) or not _follow(np.frombuffer(block, np.uint8), *shape, state):
+                return False
+    return state[3] != _RETURN and _follow(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
+
+
+def _write_tidily(
+    lines: Iterator[str], dialect: Dialect, layout: Layout, target: Path
+) -> dict[int, list[str]]:
+    """Write a header, and one row for each row under `layout.top`, so that they keep their numbers.
+
+    A short row is filled up, unless spaces or row names leave it unclear which of its cells is lacking.
+    """
+    width, misfits = len(layout.names), dict[int, list[str]]()
+    named = max(index + 1 for index, name in enumerate(layout.names) if name.strip())
+    least = width if dialect.cell or layout.row_names else 0
+    with target.open("w", encoding="utf-8", newline="") as copy:
+        writer = csv.writer(copy, delimiter=dialect.separator)
+        writer.writerow(map(key, range(width)))
+        for number, row in enumerate(
+            islice(_rows(lines, dialect), len(layout.top), None), len(layout.top) + 1
+        ):
+            if any(map(str.strip, row[named:] if len(row) > width else row if len(row) < least else ())):
+                if len(misfits) == _MOST_MISFITS:
+                    raise misfit_error(number, row, layout, dialect.separator)
+                misfits[number], row = row, ["?"]
+            writer.writerow(row and row[:width] + [""] * (width - len(row)))
+    return misfits
+
+
+def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
+    """Forgive a stray quote, unless it swallows the lines after it."""
+    taken: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    for number, row in enumerate(dialect.rows(recorded()), 1):
+        if len(taken) > 1:
+            try:
+                next(dialect.rows(taken, strict=True))
+            except csv.Error:
+                raise InputError(
+                    f"Row {number} opens a quote that is not closed at the end of a cell."
+                ) from None
+        taken.clear()
+        yield row
+
+
+@kernel
+def _follow(block: Array, separator: int, width: int, state: Array) -> bool:
+    """`state` carries over: whether a quote is open, the line's cells and bytes, and the last byte."""
+    quoted, cells, length, before = state[0], state[1], state[2], state[3]
+    for byte in block:
+        length += 1
+        if quoted:
+            quoted = byte != _QUOTE
+        elif byte == _NEWLINE:
+            if length > LONGEST_LINE or (cells != width and length > 1 + (before == _RETURN)):
+                return False
+            cells, length = 1, 0
+        elif before == _RETURN:
+            return False
+        elif byte == separator:
+            cells += 1
+        elif byte == _QUOTE:
+            if before != separator and before != _NEWLINE and before != _QUOTE:
+                return False
+            quoted = 1
+        elif before == _QUOTE and byte != _RETURN:
+            return False
+        before = byte
+    state[0], state[1], state[2], state[3] = quoted, cells, length, before
+    return True

@@ -1,0 +1,44 @@
+"""Read and write Parquet."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import unquote
+
+import polars as pl
+
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.table import Table, key
+
+
+def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
+    """Any of `folders` named like site=north gives a column of text, unless the file has that column itself."""
+    # Polars knows no offset such as +05:30 as a zone, and would refuse the whole file. Such times become UTC.
+    os.environ["POLARS_IGNORE_TIMEZONE_PARSE_ERROR"] = "1"
+    frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+    schema = frame.collect_schema()
+    names = schema.names()
+    frame = frame.rename({name: key(index) for index, name in enumerate(names)})
+    for index, dtype in enumerate(schema.dtypes()):
+        if isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-")):
+            frame = frame.with_columns(
+                pl.col(key(index)).to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
+            )
+    for name, equals, value in (map(unquote, folder.partition("=")) for folder in folders):
+        if equals and name not in names:
+            cell = pl.lit(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pl.String)
+            frame = frame.with_columns(cell.alias(key(len(names))))
+            names.append(name)
+    return Table(frame.with_row_index("row", 1), names, reading, form="Parquet")
+
+
+def sink(rows: pl.LazyFrame, output: BinaryIO | Path) -> None:
+    """Polars reports a full disk as a fault in the file, so it is raised again as what it is."""
+    try:
+        rows.sink_parquet(output)
+    except pl.exceptions.PolarsError as error:
+        if found := re.search(r"\(os error (\d+)\)", str(error)):
+            raise OSError(int(found[1]), os.strerror(int(found[1]))) from None
+        raise

@@ -1,0 +1,68 @@
+"""Open the files of SPSS, Stata and SAS, with their value labels. What they declare missing is null."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from maxwidth._base.errors import InputError
+from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.table import Table, key
+
+READERS = {
+    "SPSS": "read_sav",
+    "SPSS portable": "read_por",
+    "Stata": "read_dta",
+    "SAS": "read_sas7bdat",
+    "SAS transport": "read_xport",
+}
+
+
+def open_statistical(path: Path, form: str, reading: Reading) -> Table:
+    try:
+        import pyreadstat
+    except ImportError:
+        raise InputError(
+            f"Reading the {form} format needs the extra 'stats'. In maxwidth's folder: pip install \".[stats]\""
+        ) from None
+    # These files say what their encoding is, so only one that the user named is passed on.
+    options = {} if reading.encoding == "utf-8" or form == "SPSS portable" else {"encoding": reading.encoding}
+    read = getattr(pyreadstat, READERS[form])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            columns, about = read(str(path), output_format="dict", **options)
+            labels = about.variable_value_labels | (
+                _catalogued(path, about, options) if form == "SAS" else {}
+            )
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+        raise InputError(
+            f"The {form} file cannot be read: {error}. It may be damaged, or need --encoding, such as cp1252."
+        ) from None
+    for name in (name for name, kind in about.readstat_variable_types.items() if kind == "float"):
+        # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
+        columns[name] = [None if value is None else float(str(np.float32(value))) for value in columns[name]]
+    frame = pl.LazyFrame([_column(key(index), values) for index, values in enumerate(columns.values())])
+    named = {index: labels[name] for index, name in enumerate(columns) if name in labels}
+    return Table(frame.with_row_index("row", 1), list(columns), reading, form=form, value_labels=named)
+
+
+def _catalogued(path: Path, about: Any, options: dict[str, str]) -> dict[str, Any]:
+    """SAS keeps value labels apart from the data, in a catalogue of the same name or in formats.sas7bcat."""
+    import pyreadstat
+
+    for catalogue in filter(
+        Path.is_file, (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
+    ):
+        formats = pyreadstat.read_sas7bcat(str(catalogue), output_format="dict", **options)[1].value_labels
+        return {name: formats[used] for name, used in about.variable_to_label.items() if used in formats}
+    return {}
+
+
+def _column(name: str, values: Any) -> pl.Series:
+    """These programs store whole numbers as floats. They become integers again, so that a label is 1 and not 1.0."""
+    column = pl.Series(name, [None if value != value else value for value in values], strict=False)
+    whole = column.dtype.is_float() and ((column == column.round()) & (column.abs() <= EXACT_INTEGERS)).all()
+    return column.cast(pl.Int64) if whole else column

@@ -1,0 +1,143 @@
+"""The tables of several files as one."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import polars as pl
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import counted, listed, shown
+from maxwidth._sources.files.table.table import Table, folded, key, number_key
+
+_FINEST_FIRST = ("ns", "us", "ms")
+_COMPARED_ROWS = 50
+
+
+def joined(tables: list[Table], files: Sequence[str]) -> Table:
+    """Columns are matched by name, in any order."""
+    first, parts = tables[0], []
+    order = _named_in_order(first)
+    names = [first.names[index] for index in order.values()]
+    for table, file in zip(tables, files, strict=True):
+        own = _named_in_order(table)
+        if own.keys() != order.keys() or table.is_text != first.is_text:
+            odd = sorted({name for name, _ in own.keys() ^ order.keys()})
+            cause = (
+                f"only one has the column {listed(odd)}"
+                if odd
+                else f"one is {first.form} and the other {table.form}"
+            )
+            raise InputError(f"{files[0]} and {file} cannot be read together: {cause}.")
+        columns = [
+            pl.col(name_of(own[name])).alias(name_of(index))
+            for index, name in enumerate(order)
+            for name_of in (key, number_key)
+            if name_of(own[name]) in table.schema
+        ]
+        parts.append(
+            replace(table, frame=table.frame.select(*columns, "row", file=pl.lit(file)), names=names)
+        )
+    widened = [] if first.is_text else [_widened(parts, files, index) for index in range(len(names))]
+    return replace(
+        parts[0],
+        frame=pl.concat([part.frame.with_columns(widened) for part in parts], how="diagonal"),
+        decimal_commas=any(table.decimal_commas for table in tables),
+        mixed=len({table.separator for table in tables}) > 1,
+        large=any(table.large for table in tables),
+        form="workbook" if any(table.form == "workbook" for table in tables) else first.form,
+        value_labels=_shared_labels(tables, files, names),
+        notices=(*_own_notices(tables, files), *_copy_notices(parts, files)),
+        skipped=tuple(
+            line._replace(file=file)
+            for table, file in zip(tables, files, strict=True)
+            for line in table.skipped
+        ),
+    )
+
+
+def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
+    holders: dict[str, list[str]] = {}
+    for table, file in zip(tables, files, strict=True):
+        for notice in table.notices:
+            holders.setdefault(notice, []).append(file)
+    return (f"In {listed(names, 3)}: {notice}" for notice, names in holders.items())
+
+
+def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
+    """Rows that count twice tighten the limits for nothing. One table under two endings is refused."""
+    first_with: dict[object, str] = {}
+    by_stem: dict[object, str] = {}
+    for table, file in zip(tables, files, strict=True):
+        cells = table.frame.select(map(key, range(len(table.names)))).head(_COMPARED_ROWS).collect()
+        rows = tuple(cells.select(pl.struct(pl.all()).hash()).to_series())
+        stem = os.path.splitext(os.path.abspath(file).removesuffix(".gz"))[0]
+        for mark in ((stem, rows), os.path.abspath(file).removesuffix(".gz")):
+            if (twin := by_stem.setdefault(mark, file)) != file:
+                raise InputError(
+                    f"{twin} and {file} are one table, whose rows would count twice. Give only one."
+                )
+        if (twin := first_with.setdefault(rows, file)) != file and 2 * len(set(rows)) > len(rows) > 0:
+            yield (
+                f"{twin} and {file} begin with the same {counted(len(rows), 'row')}. If one is a copy, its rows "
+                "count twice and the limits are too tight: give only one."
+            )
+
+
+def _shared_labels(tables: list[Table], files: Sequence[str], names: list[str]) -> dict[int, dict[Any, str]]:
+    """A code must mean the same in every file that names it."""
+    shared: dict[int, dict[Any, str]] = {}
+    places = {name: place for place, name in enumerate(_named_in_order(tables[0]))}
+    for table, file in zip(tables, files, strict=True):
+        for name, index in _named_in_order(table).items():
+            for code, label in table.value_labels.get(index, {}).items():
+                if folded(known := shared.setdefault(places[name], {}).setdefault(code, label)) != folded(
+                    label
+                ):
+                    raise InputError(
+                        f"In column {shown(names[places[name]])}, {code} means {shown(label)} in {file} and "
+                        f"{shown(known)} in an earlier file."
+                    )
+    return shared
+
+
+def _named_in_order(table: Table) -> dict[tuple[str, int], int]:
+    """Each column's index, by its name and how many before it share that name."""
+    seen: dict[str, Iterator[int]] = {}
+    names = map(folded, table.names)
+    return {(name, next(seen.setdefault(name, count()))): index for index, name in enumerate(names)}
+
+
+def _widened(tables: list[Table], files: Sequence[str], index: int) -> pl.Expr:
+    """A column in one type for all the files, unless that would change a value."""
+    column = pl.col(key(index))
+    holders = {table.dtype(index): file for table, file in zip(tables, files, strict=True)}
+    dtypes = [dtype for dtype in holders if dtype != pl.Null] or [pl.Null()]
+    common = dtypes[0] if len(dtypes) == 1 else _common_type(dtypes)
+
+    def changes(table: Table) -> bool:
+        back = column.cast(common or pl.Null, strict=False).cast(table.dtype(index), strict=False)
+        query = table.frame.select(back.ne_missing(column).any())
+        return table.dtype(index) not in (common, pl.Null) and query.collect(engine="streaming").item()
+
+    if common is None or any(map(changes, tables)):
+        held = " and ".join(f"{dtype} in {holders[dtype]}" for dtype in dtypes)
+        raise InputError(
+            f"Column {shown(tables[0].name(index))} is {held}, and no one type holds all its values."
+        )
+    return column.cast(common)
+
+
+def _common_type(dtypes: list[pl.DataType]) -> pl.DataType | None:
+    if all(dtype in (pl.String, pl.Categorical, pl.Enum) for dtype in dtypes):
+        return pl.String()
+    if all(dtype.is_numeric() for dtype in dtypes):
+        empty = (pl.DataFrame(schema={"": dtype}) for dtype in dtypes)
+        return pl.concat(empty, how="vertical_relaxed").dtypes[0]
+    timed = [dtype for dtype in dtypes if isinstance(dtype, pl.Datetime | pl.Duration)]
+    kinds = {(type(dtype), getattr(dtype, "time_zone", None) is None) for dtype in timed}
+    if len(timed) == len(dtypes) and len(kinds) == 1:
+        return min(timed, key=lambda dtype: _FINEST_FIRST.index(dtype.time_unit))
+    return None

@@ -1,0 +1,1 @@
+"""Tell the rows of data from the header, the titles and the footer."""

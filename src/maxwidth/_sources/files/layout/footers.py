@@ -1,0 +1,105 @@
+"""Find where the data of a section end, and its summaries (Total, Mean, N) or notes begin.
+
+No one sign is enough: a patient may be called Max, and a row may have nothing but its identifier. So each line is
+given a number of signs, and the footer begins at the highest line that has two, with no line below that has none.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, Profile, count_filled, is_value
+from maxwidth._sources.files.table.skipped import Skipped
+from maxwidth._sources.files.table.table import folded
+
+_TOTAL = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|somme)"
+_SUMMARY = re.compile(
+    rf"({_TOTAL}|(geo(metric)? ?)?mean|average|avg|median|(std?|standard)\.? ?(dev|err)\w*|std|variance|minimum"
+    r"|maximum|count|overall|mittelwert|moyenne)( ?[(±/].*)?"
+)
+_SUMMARY_OR_NAME = re.compile(
+    r"n|s\.?d|s\.?e\.?m?|%? ?(cv|rsd) ?%?|min|max|var|mode|range|iqr|q[13]|[257][05]%|(95% ?)?ci|all|missing"
+)
+
+
+class Line(NamedTuple):
+    """A row's number and cells. Unless it `fits`, it has too many cells or too few to be set under the header."""
+
+    row: int
+    cells: Sequence[str]
+    fits: bool
+
+
+def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: bool) -> list[Skipped]:
+    """`upwards` are a section's lines from its end. If the section is `titled`, the next one's title may be here."""
+    run, sure, total = list[Skipped](), 0, False
+    for line, above in pairwise(chain(upwards, [None])):
+        assert line is not None
+        set_off = above is not None and above.row < line.row - 1
+        summary = _summary_signs(line, profile, set_off or (bool(run) and run[-1].kind == "summary"))
+        note = _note_signs(line, profile, set_off, titled and not last)
+        if not summary and not note:
+            break
+        run.append(Skipped.of("summary" if summary >= note else "note", line.row, line.cells))
+        if max(summary, note) >= 2:
+            sure, total = (
+                len(run),
+                last and len(run) == 1 and bool(re.fullmatch(_TOTAL, _lead(line.cells)[1])),
+            )
+    return [run[0]._replace(kind="total")] if total else run[:sure]
+
+
+def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
+    """A summary's word; a number among labels, such as their mean; and for a doubtful word, its place or length."""
+    texts = {index: folded(cell).rstrip(":.") for index, cell in enumerate(line.cells[:SAMPLED_COLUMNS])}
+    (first, lead), found = _lead(line.cells), profile.likeness(line.cells)
+
+    def is_own(index: int) -> bool:
+        """In a column of ratings "average" is one of them, and in one of per cents "50%" is."""
+        column = profile.cells.get(index, Counter())
+        alike = sum(text.endswith("%") for text in column) > 3 and texts[index].endswith("%")
+        return alike or (column[texts[index]] > 1 and 2 * len(column) <= column.total())
+
+    # Further along the row, the word must stand where a label should, or it could be anyone's remark.
+    if any(
+        _SUMMARY.fullmatch(texts[index]) and not is_own(index)
+        for index in texts
+        if index == first
+        or index in found.words
+        or (index in found.new and found.like and profile.is_required(index))
+    ):
+        return 2
+    numbers = [texts.get(index, "") for index in found.new & profile.values & found.like] if line.fits else []
+    if first in texts and _SUMMARY_OR_NAME.fullmatch(lead) and not is_own(first):
+        return 1 + (borne_out or not line.fits or bool(numbers) or first in found.words)
+    unlabelled = any(
+        profile.is_required(index) and profile.labels(index) and not texts.get(index)
+        for index in profile.cells
+    )
+    if first in found.words and any(not number.isdecimal() for number in numbers):
+        return 2
+    return int(line.fits and bool(found.like) and (first in found.words or bool(numbers) or unlabelled))
+
+
+def _note_signs(line: Line, profile: Profile, set_off: bool, title_due: bool) -> int:
+    """Nothing like the data; an empty row above, or a title's place; and one cell that reads as a sentence."""
+    if not line.fits:
+        return 2 * (profile.is_sentence(line.cells) or (title_due and not is_value(line.cells[0])))
+    (index, lead), found = _lead(line.cells), profile.likeness(line.cells)
+    if not lead or found.like:
+        titles = title_due and index in found.words and index in found.new
+        return 2 * (
+            titles or (set_off and len(found.unlike - found.like) > len(found.like) > 0 and lead[0] == "(")
+        )
+    spaces_are_usual = sum(times for text, times in profile.cells.get(index, {}).items() if " " in text) > 1
+    prose = lead[0] in "#*(" or ":" in lead or (lead.count(" ") > 1 and not spaces_are_usual)
+    sentence = prose and count_filled(line.cells) == 1
+    return 1 + (set_off or title_due) + sentence
+
+
+def _lead(cells: Sequence[str]) -> tuple[int, str]:
+    """The first cell that is not blank, and where it is."""
+    index = next((index for index, cell in enumerate(cells) if cell.strip()), 0)
+    return index, folded(cells[index]).rstrip(":.")

@@ -1,0 +1,170 @@
+"""Find the header among the first rows of a text file or a sheet, or find that there is none.
+
+The first of these rules that applies decides. `profile.py` defines their terms.
+
+1. `--header-row` says which row it is, or with 0 that there is none.
+2. It is the row that holds the most of the names asked for. A plain row of data that follows another never is.
+3. It is the fullest row above the first plain row that spans the table and is unlike the data.
+4. There is none. The columns are #1, #2 and so on.
+
+Lines above the header, or above the data if there is none, are titles. `body.py` accounts for the lines below.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
+
+from maxwidth._base.errors import InputError
+from maxwidth._sources.files.layout.profile import Profile, count_filled, is_value
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.table import column_number, folded
+
+HEAD_ROWS = 200
+MOST_COLUMNS = 100_000
+
+Rows: TypeAlias = Sequence[Sequence[str]]
+
+_DECIMAL_COMMA = re.compile(r"\W*(0,\d+|[\d.]+,(\d\d?|\d{4,}))\W*")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """`top` are the rows before the data, of which the last is the header if there is one. `head` follows them.
+
+    `named` counts the wanted columns that the header names, and `found` adds those wanted by a number that exists.
+    """
+
+    top: Rows
+    head: Rows
+    names: list[str]
+    profile: Profile
+    has_header: bool
+    named: int
+    found: int
+    measures: bool  # whether one of those is a column of values
+    row_names: bool
+    in_doubt: bool  # whether the header could be a row of data
+
+    @property
+    def decimal_commas(self) -> bool:
+        return any(_DECIMAL_COMMA.fullmatch(cell) for row in self.head for cell in row if "," in cell)
+
+
+def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: bool = False) -> Layout | None:
+    """None if the rows, or the row that was stated, hold nothing. `like_r` says they are quoted or spaced as by R."""
+    stated, names = reading.header_row, set(map(folded, wanted))
+    filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
+    if not filled or (stated and stated - 1 not in filled):
+        return None
+    numbered = {number - 1 for number in map(column_number, wanted) if number}
+    profile = Profile.of(rows, reading.missing_words, numbered)
+    first_plain = next((place for place in filled if profile.is_plain(rows[place])), len(rows))
+    if stated is not None:
+        header = stated - 1 if stated else None
+    elif (header := _by_names(rows, filled, names, profile, first_plain)) is None:
+        header = _by_shape(rows[:first_plain], numbered, profile, like_r)
+    if header is None:
+        start = next((place for place in filled if _begins_data(rows[place], profile)), filled[0])
+        width = _checked_width(profile.width)
+        found, measures = sum(index < width for index in numbered), bool(numbered & profile.values)
+        numbers = [f"#{index + 1}" for index in range(width)]
+        return Layout(rows[:start], rows[start:], numbers, profile, False, 0, found, measures, False, False)
+
+    cells, head = list(rows[header]), rows[header + 1 :]
+    asked = {
+        index + shift for index, cell in enumerate(cells) if folded(cell) in names for shift in (-1, 0, 1)
+    }
+    profile = Profile.of(head, reading.missing_words, numbered | asked)
+    if cells[0] == "#" and len(cells) == profile.width + 1:  # a header that is written as a comment
+        del cells[0]
+    row_names = _has_row_names(len(cells), head, profile, like_r)
+    cells = ["", *cells] if row_names else cells
+    named, likeness = len(names.intersection(map(folded, cells))), profile.likeness(cells)
+    guessed = not named and stated is None
+    in_doubt = named < 2 and bool(likeness.like & profile.values) and (guessed or profile.is_plain(cells))
+    found = named + len(numbered.intersection(range(_checked_width(len(cells)))))
+    measures = any(
+        index in numbered or folded(cells[index]) in names for index in profile.values if index < len(cells)
+    )
+    return Layout(rows[: header + 1], head, cells, profile, True, named, found, measures, row_names, in_doubt)
+
+
+def _by_names(
+    rows: Rows, filled: list[int], names: set[str], profile: Profile, first_plain: int
+) -> int | None:
+    """Of rows with as many names, prefer one that no data precedes, that spans the table, and has more words."""
+    ranks = {}
+    for place in filled:
+        row = rows[place]
+        if matches := len(names.intersection(map(folded, row))):
+            plain, early = profile.is_plain(row), place <= first_plain
+            if early or not _is_data(row, profile):
+                words = sum(not is_value(cell) and folded(cell) not in profile.missing for cell in row)
+                fits = abs(len(row) - profile.width) <= 1 and profile.spans(row)
+                ranks[place] = matches, fits, early, not plain, words, -place
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool) -> int | None:
+    """A row of words and values is a header if the words are as many, or would spoil a column that is wanted.
+
+    Between spaces, a line that begins with a lone # is a comment.
+    """
+
+    def is_header(row: Sequence[str]) -> bool:
+        found = profile.likeness(row)
+        unlike, like = found.unlike - found.like, found.like - found.new
+        if len(found.unlike) >= len(like) or profile.is_far(row):
+            return True
+        return any(index in asked for index in unlike) or not profile.values
+
+    places = [
+        place
+        for place, row in enumerate(rows)
+        if profile.spans(row) and is_header(row) and not (like_r and row[0] == "#")
+    ]
+    return max(
+        places, key=lambda place: (min(count_filled(rows[place]), profile.width), -place), default=None
+    )
+
+
+def _is_data(row: Sequence[str], profile: Profile) -> bool:
+    found = profile.likeness(row)
+    return len(row) == profile.width and len(found.like) > len(found.words)
+
+
+def _begins_data(row: Sequence[str], profile: Profile) -> bool:
+    """A line that could be a row with cells missing is taken as one, so that no row is lost as a title."""
+    found = profile.likeness(row)
+    return (
+        len(row) <= profile.width
+        and (bool(found.like) or profile.spans(row))
+        and (len(row) == profile.width or not found.words)
+    )
+
+
+def _has_row_names(width: int, head: Rows, profile: Profile, like_r: bool) -> bool:
+    """R writes each row's name before its cells, and no name above them.
+
+    A decimal comma with no quotes also gives a cell too many, so there the names must be words, or count upwards.
+    """
+    rows = [row for row in head if len(row) == width + 1]
+    names = [row[0].strip() for row in rows]
+    numbers = [int(name) for name in names if name.isdecimal()]
+    falls = sum(after <= before for before, after in pairwise(numbers))
+    return (
+        profile.width == width + 1
+        and len(rows) > 2 * sum(len(row) == width and any(map(is_value, row)) for row in head)
+        and not any(re.fullmatch(r"-?\d*\.\d+", name) for name in names[:1])
+        and (like_r or 10 * falls <= len(numbers))
+        and 3 * len(set(names)) > len(names)
+        and 2 * sum(bool(row[-1].strip()) for row in rows) > len(rows)
+    )
+
+
+def _checked_width(width: int) -> int:
+    if width > MOST_COLUMNS:
+        raise InputError(f"The file has {width:,} columns; at most {MOST_COLUMNS:,} can be read.")
+    return width

@@ -1,0 +1,66 @@
+"""From what was typed to the files that it stands for."""
+
+import glob
+import os
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from maxwidth._base.errors import InputError
+
+# A folder gives its files of the first group that it has, so that a log beside the tables is left alone.
+_ENDINGS = (
+    (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".pq", ".xlsx"),
+    (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+    (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz"),
+)
+
+
+def find_files(typed: Sequence[str]) -> list[str]:
+    """Expand folders and globs. A name that exists, such as d[1].csv, is never a glob."""
+    files: dict[object, str] = {}
+    for name in typed:
+        matches = [name]
+        if not os.path.exists(name) and glob.escape(name) != name:
+            matches = sorted(glob.glob(name, recursive=True))
+        found = [
+            file for match in matches for file in (_in_folder(match) if os.path.isdir(match) else [match])
+        ]
+        if not found:
+            raise InputError(f"{name} leads to no CSV, TSV, Parquet, .xlsx or other file of data.")
+        # A file that counted twice would make the guarantee look better than it is.
+        files |= {identity_of(file): file for file in found}
+    return list(files.values())
+
+
+def identity_of(path: str | Path) -> object:
+    """What all the names of one file share, its hard links too."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return os.path.realpath(path)
+    return (found.st_dev, found.st_ino) if found.st_ino else os.path.realpath(path)
+
+
+def readable(name: str) -> str:
+    """A file's name with any bytes that are not UTF-8 written out, as in caf\\xe9.csv."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def own_folders(files: Sequence[str]) -> list[tuple[str, ...]]:
+    """For each file, the names of its folders below the one that holds them all."""
+    folders = [Path(os.path.abspath(file)).parent.parts for file in files]
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
+    return [parts[shared:] for parts in folders]
+
+
+def _in_folder(folder: str) -> list[str]:
+    """Hidden files, Spark's markers and Excel's lock files are no data."""
+    files = [
+        str(path)
+        for path in sorted(Path(folder).rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    groups = ([file for file in files if file.lower().endswith(endings)] for endings in _ENDINGS)
+    return next(filter(None, groups), [])

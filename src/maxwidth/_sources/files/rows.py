@@ -1,0 +1,143 @@
+"""The columns of a file as sources of rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+import polars as pl
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import counted, shown
+from maxwidth._columns.labels import Classes
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.files.cells.labels import distinct_cells, holds, read_file_labels
+from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
+from maxwidth._sources.files.cells.ordering import in_natural_order
+from maxwidth._sources.files.formats.parquet import sink
+from maxwidth._sources.files.opening import LARGE_ROWS
+from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
+from maxwidth._sources.files.table.table import Table
+from maxwidth._sources.source import Source, not_screened
+from maxwidth._tally.rows import read_rows
+
+MOST_GROUPS = 1000
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which column is what, by the names that the user typed."""
+
+    label: str
+    positives: Sequence[str] = ()
+    counts: str | None = None
+    sample_weight: str | None = None
+
+
+class FileRows:
+    """A table with its labels, counts and weights, from which any column can be taken as the feature."""
+
+    def __init__(
+        self, table: Table, roles: Roles, scratch: Scratch, rule_labels: tuple[Any, Any] | None = None
+    ) -> None:
+        label = table.find(roles.label, "--label")
+        self.table, self._labels = table, read_file_labels(table, label, roles.positives, rule_labels)
+        self._notices = (*table.account(), *self._labels.notices)
+        self._label, self.distinct_labels = label, self._labels.distinct
+        self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
+        self._taken, self._amounts = {label}, {}
+        self._names, self._spool = {"y": table.name(label)}, cache(scratch)
+        for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
+            if name is not None:
+                index = table.find(name, f"--{role.replace('_', '-')}")
+                self._amounts[role] = _read_amounts(table, index, whole=role == "counts")
+                if role == "sample_weight" and (
+                    idle := table.survey(idle=(self._amounts[role] == 0).sum())["idle"]
+                ):
+                    self._notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
+                self._taken.add(index)
+                self._names[role] = table.name(index)
+
+    def source(self, feature: str, where: pl.Expr | None = None) -> Source:
+        """All the rows, with the file's notices, or one group of them. A source lasts until the next is made."""
+        source, measurement = self._bare_source(feature, where), self._measurement(feature)
+        if where is None:
+            source.info = replace(source.info, notices=(*self._notices, *measurement.notices))
+        if measurement.censoring:
+            source.info = replace(source.info, settled=measurement.censoring.settled)
+        return source
+
+    def _bare_source(self, feature: str, where: pl.Expr | None) -> Source:
+        table = self.table
+        if table.find(feature) == self._label:
+            self._measurement(feature)  # a column of text is better refused as that
+            raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
+        chosen = table.frame if where is None else table.frame.filter(where)
+        frame = chosen.select(x=self._measurement(feature).values, y=self._labels.positive, **self._amounts)
+        classes, name = Classes(self._labels.labels, (True,)), table.unique_name(table.find(feature))
+        if table.large and table.is_text:  # so that the text is converted once, and not in every scan
+            with table.display(), naming_scratch():
+                sink(frame, self._spool())
+            frame = chosen = pl.scan_parquet(self._spool(), glob=False)
+        if table.large and table.collect(chosen.select(pl.len())).item() > LARGE_ROWS:
+            import narwhals
+
+            from maxwidth._sources.engines.engine_source import EngineSource
+
+            return EngineSource(
+                narwhals.from_native(frame), self._names | {"x": name}, lambda _: classes, table.display
+            )
+        return ArraySource(
+            read_rows(choose=lambda _: classes, feature=name, **table.collect(frame).to_dict())
+        )
+
+    def in_per_cent(self, feature: str) -> bool:
+        return self._measurement(feature).per_cent
+
+    def candidates(self, but: str | None) -> tuple[list[str], dict[str, str]]:
+        """The columns to screen, and why each of the others is not screened."""
+        table, columns, skipped = self.table, [], {}
+        taken = self._taken | ({table.find(but, "--by")} if but else set())
+        for index in (index for index in range(len(table.names)) if index not in taken):
+            name, kind = table.unique_name(index), kind_of(table, index)
+            try:
+                if kind == "numbers":
+                    self._measurement(name)
+                    columns.append(name)
+                else:
+                    skipped[name] = not_screened(kind)
+            except InputError as error:
+                skipped[name] = str(error)
+        return columns, skipped
+
+    def group_sources(self, feature: str, by: str) -> dict[Any, Callable[[], Source]]:
+        """Rows with no group make one of their own. A word such as NA may be a region, so it is kept."""
+        table, index = self.table, self.table.find(by, "--by")
+        groups = distinct_cells(table, index, keep=["na"])
+        if len(groups) > MOST_GROUPS:
+            raise InputError(
+                f"Column {shown(by)} has {len(groups):,} groups; --by takes at most {MOST_GROUPS:,}."
+            )
+        tests = {name: holds(table, index, groups[name]) for name in in_natural_order(groups)}
+        rest = ~holds(table, index, [cell for cells in groups.values() for cell in cells]).fill_null(False)
+        if table.survey(rest=rest.any())["rest"]:
+            tests["(missing)"] = rest
+        return {name: partial(self.source, feature, test) for name, test in tests.items()}
+
+
+def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:
+    """The codes of --missing are for the measurement, so a count of 999 stays one."""
+    measurement = read_measurement(replace(table, reading=replace(table.reading, missing=())), index)
+    if measurement.censoring:
+        marked = measurement.censoring.below | measurement.censoring.above
+        raise table.bad_cell(index, marked, "but a count or weight must be exact.")
+    if table.frame.select(measurement.values).collect_schema().dtypes()[0].is_temporal():
+        raise InputError(f"Column {shown(table.name(index))} holds times, but a count or weight is a number.")
+    amounts = measurement.values.cast(pl.Float64)
+    bad = ~(amounts.is_finite() & (amounts >= 0) & ((amounts == amounts.floor()) | (not whole))).fill_null(
+        False
+    )
+    if table.survey(bad=bad.any())["bad"]:
+        wanted = "a count must be a whole number" if whole else "a weight must be a finite number"
+        raise table.bad_cell(index, bad, f"but {wanted}, 0 or more.")
+    return amounts

@@ -1,0 +1,1 @@
+"""An opened file, and what the user and the reader know about it."""

@@ -1,0 +1,86 @@
+"""What a user can say about a file, to settle what the file leaves open."""
+
+import codecs
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from maxwidth._base.declared import checked_options, option
+from maxwidth._base.errors import InputError, choice, whole
+from maxwidth._base.wording import shown
+from maxwidth._columns.column import EXACT_INTEGERS
+
+MISSING_WORDS = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", ".", "-")
+_PANEL = "Reading the file"
+
+
+def _encoding(name: str, value: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), value)
+    except (LookupError, ValueError):
+        raise InputError(f"There is no --{name} {shown(value)}. Try cp1252 or utf-16.") from None
+    return value
+
+
+def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
+    return option(
+        None,
+        lambda name, value: choice(f"--{name}", value, choices),
+        str,
+        metavar,
+        _PANEL,
+        f"{help}: {' or '.join(choices)}.",
+    )
+
+
+@dataclass(frozen=True)
+class Reading:
+    missing: tuple[str, ...] = option(
+        (),
+        lambda _, codes: tuple(codes),
+        list[str],
+        "VALUE",
+        _PANEL,
+        "A code for a missing value, such as -999. It may be repeated.",
+    )
+    sheet: str | None = option(None, lambda _, name: name, str, "NAME", _PANEL, "The workbook's sheet.")
+    encoding: str = option(
+        "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252."
+    )
+    header_row: int | None = option(
+        None,
+        lambda _, row: whole("--header-row", row, 0, 100_000),
+        int,
+        "N",
+        _PANEL,
+        "The row of column names, counted from 1; or 0 if there is none.",
+    )
+    decimal: str | None = _one_of(("point", "comma"), "MARK", "The decimal mark")
+    dates: str | None = _one_of(("day-first", "month-first"), "ORDER", "How to read 01/02/2024")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Reading":
+        return cls(**checked_options(cls, given))
+
+    @property
+    def codec(self) -> str:
+        """The encoding, with UTF-8's byte order mark allowed for."""
+        name = codecs.lookup(self.encoding).name
+        return "utf-8-sig" if name == "utf-8" else name
+
+    @property
+    def missing_words(self) -> list[str]:
+        return [*MISSING_WORDS, *(code.strip().lower() for code in self.missing)]
+
+    def missing_numbers(self, decimal_comma: bool = False) -> list[float]:
+        """The codes that are numbers, so that -999 also matches -999.0. A huge one must match as text."""
+        numbers = []
+        for code in self.missing:
+            try:
+                number = float(code.replace(",", ".") if decimal_comma else code)
+            except ValueError:
+                continue
+            if abs(number) < EXACT_INTEGERS or not code.strip(" +-").isdigit():
+                numbers.append(number)
+        return numbers

@@ -1,0 +1,45 @@
+"""A source of rows: all that a fit knows of arrays, files and clusters."""
+
+from typing import Protocol
+
+from maxwidth._base.compiled import Array
+from maxwidth._columns.margin import Margin
+from maxwidth._evidence.counts import Counts, count_rule
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.rows import ColumnInfo
+from maxwidth._tally.tally import Tally
+
+
+class Source(Protocol):
+    """Rows that can be tallied and counted. No answer may depend on the order of the rows."""
+
+    info: ColumnInfo
+
+    def tally(self, *, exact: bool, recount: bool) -> Tally:
+        """All the rows, in cells: coarse ones if that is quicker, or single values if `exact` and affordable.
+
+        `recount` says whether `rows_up_to` may follow, as it does for a margin or a given rule.
+        """
+
+    def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally | None:
+        """Its last tally with the `wanted` cells split, or None if it will not read the rows again for that.
+
+        Where splitting them all is costly, it may split only those of them that are `urgent`.
+        """
+
+    def rows_up_to(self, edges: Array) -> Array:
+        """Exactly how many (negative, positive) rows lie at or below each sorted edge, and then in all."""
+
+
+def count_exactly(segments: Segments, margin: Margin, source: Source, tally: Tally | None = None) -> Counts:
+    """Count a rule from a tally of the source where that is exact, and else from the rows."""
+
+    def rows_up_to(edges: Array) -> Array:
+        return (source if tally is None or tally.splits_a_cell(edges) else tally).rows_up_to(edges)
+
+    return count_rule(segments, segments.edges(source.info.scale, margin), rows_up_to)
+
+
+def not_screened(kind: str | None) -> str:
+    """Why a column of "times", "durations" or "truth values", or of anything else, is left out."""
+    return f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."

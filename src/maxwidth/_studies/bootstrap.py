@@ -1,0 +1,191 @@
+"""How much a rule owes to chance: fit again on resamples of the tally, which needs no sorting."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError, whole
+from maxwidth._base.wording import counted
+from maxwidth._evidence.certificate import FIGURES
+from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.holdout import with_rows
+from maxwidth._fit.learning import choose
+from maxwidth._fit.options import Options
+from maxwidth._learners.problem import allowed_shapes
+from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.tally import Tally
+
+# Called with the work done and the work in all.
+Progress: TypeAlias = Callable[[int, int], object]
+
+MOST_REPEATS = 1_000_000
+# Up to here it is quicker to draw rows one by one than to draw a count for each cell.
+_FEW_ROWS = 100_000
+
+
+class Spread(NamedTuple):
+    """A figure's mean over the resamples, and the middle range that holds the confidence's share of them."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Resampled:
+    """The fields of `Stability`, which describes them."""
+
+    rule: Rule
+    repeats: int
+    confidence: float
+    notices: tuple[str, ...]
+    _keys: Array
+    _cut_counts: tuple[tuple[int, float], ...]
+    _out_of_bag: tuple[tuple[float, float, float] | None, ...]  # in the order of `FIGURES`
+
+    @property
+    def cuts(self) -> Array:
+        """The cuts themselves, one row for each resample that gave as many as `rule` has."""
+        return self._values(self._keys)
+
+    @property
+    def intervals(self) -> Array:
+        return self._values(self._interval_keys())
+
+    @property
+    def cut_counts(self) -> dict[int, float]:
+        return dict(self._cut_counts)
+
+    @property
+    def out_of_bag(self) -> dict[str, Spread | None]:
+        return {
+            name: spread and Spread(*spread) for name, spread in zip(FIGURES, self._out_of_bag, strict=False)
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        scale = segments_of(self.rule).scale
+        return {
+            "repeats": self.repeats,
+            "confidence": self.confidence,
+            "intervals": [
+                [key if scale.is_float else scale.text(key) for key in ends]
+                for ends in self._interval_keys().tolist()
+            ],
+            "cut_counts": {str(cuts): share for cuts, share in self._cut_counts},
+            "out_of_bag": {name: spread and spread._asdict() for name, spread in self.out_of_bag.items()},
+            "notices": list(self.notices),
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Resampled) and (self.rule, self.to_dict()) == (other.rule, other.to_dict())
+
+    def __hash__(self) -> int:
+        return hash(self.rule)
+
+    def _interval_keys(self) -> Array:
+        if not self._keys.size:
+            return self._keys.reshape(0, 2)
+        outside = int((1 - self.confidence) / 2 * len(self._keys))
+        return np.sort(self._keys, axis=0)[[outside, -1 - outside]].T
+
+    def _values(self, keys: Array) -> Array:
+        return segments_of(self.rule).scale.user_values(keys.flatten()).reshape(keys.shape)
+
+
+def bootstrap(result: Learned, repeats: int, progress: Progress | None = None) -> Resampled:
+    options, repeats = result._options, whole("repeats", repeats, 1, MOST_REPEATS)
+    if options.holdout:
+        raise InputError("stability and holdout contradict each other: resampling leaves out its own rows.")
+    tally, scale, original = result._tally, result._scale, segments_of(result.rule)
+    options = replace(options, shapes=_same_direction(original, options))
+    rng, rows = np.random.default_rng(options.seed), tally.cell_rows().ravel()
+    resample = _resampler(rows, rng)
+    keys, sizes, figures = [], Counter[int](), []
+    for done in range(repeats):
+        drawn, left_out = resample()
+        choice = choose(with_rows(tally, drawn), scale, options)
+        if choice is not None:
+            segments = choice.segments
+            sizes[len(segments.keys)] += 1
+            if (
+                len(segments.keys) == len(original.keys)
+                and segments.starts_positive == original.starts_positive
+            ):
+                keys.append(segments.keys)
+            unseen = Tally.of_cells(tally.low, tally.high, left_out.reshape(-1, 2))
+            figures.append(_figures(count_on_tally(segments, scale, options.margin, unseen), options))
+        if progress:
+            progress(done + 1, repeats)
+
+    notices = (
+        [] if tally.exact else ["The resamples are of cells of several values each, which coarsens the cuts."]
+    )
+    if refused := repeats - len(figures):
+        notices.append(f"In {counted(refused, 'resample')} the targets were out of reach.")
+    confidence, by_figure = (
+        options.confidence,
+        np.array(figures, dtype=float).reshape(-1, len(FIGURES)).T,
+    )
+    return Resampled(
+        result.rule,
+        repeats,
+        confidence,
+        tuple(notices),
+        scale.as_keys(keys).reshape(len(keys), len(original.keys)),
+        tuple((cuts, times / repeats) for cuts, times in sorted(sizes.items())),
+        tuple(_spread(values[~np.isnan(values)], confidence) for values in by_figure),
+    )
+
+
+def _same_direction(original: Segments, options: Options) -> Array:
+    """A resample may choose another number of cuts, but may not turn the rule upside down."""
+    allowed = allowed_shapes(options.max_cuts or 0, options.direction)
+    if cuts := len(original.keys):
+        allowed[cuts:, int(not original.starts_positive)] = False
+    return allowed
+
+
+def _resampler(rows: Array, rng: np.random.Generator) -> Callable[[], tuple[Array, Array]]:
+    """A function that gives, for each cell and class, how often its rows are drawn and how many never are."""
+    total = int(rows.sum())
+    slot = np.repeat(np.arange(len(rows)), rows) if total <= _FEW_ROWS else None
+
+    def resample() -> tuple[Array, Array]:
+        if slot is not None:
+            times = np.bincount(rng.integers(0, total, total), minlength=total)
+            return np.bincount(slot, times, len(rows)), np.bincount(slot, times == 0, len(rows))
+        # Poisson draws stand in for the multinomial, from which they differ by 1 / sqrt(rows) in the total.
+        seen = rng.binomial(rows, -np.expm1(-1))
+        return _zero_free_poisson(seen, rng), rows - seen
+
+    return resample
+
+
+def _zero_free_poisson(rows: Array, rng: np.random.Generator) -> Array:
+    """For each cell, the total draws of this many rows, each Poisson(1) given that it is at least 1."""
+    total, still, tail, chance = rows.copy(), rows, -np.expm1(-1), np.exp(-1)
+    for draws in range(1, 16):
+        chance /= draws
+        still = rng.binomial(still, (tail - chance) / tail)
+        tail -= chance
+        total += still
+        if not still.any():
+            break
+    return total
+
+
+def _figures(counts: Counts, options: Options) -> list[float | None]:
+    return [measure.at(counts.worst, options.prevalence) for measure in FIGURES.values()]
+
+
+def _spread(values: Array, confidence: float) -> tuple[float, float, float] | None:
+    if not len(values):
+        return None
+    low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
+    return float(values.mean()), low, high

@@ -1,0 +1,50 @@
+"""Columns that predict the label without measuring anything: row numbers, identifiers and copies of the label."""
+
+import math
+import re
+
+import numpy as np
+
+from maxwidth._columns.scale import Scale
+from maxwidth._tally.tally import Tally
+
+_IDENTIFIER = re.compile(
+    r"(?i:id|idx|index|row|row[ _.]?(names?|num(ber)?|no)|unnamed: 0|.*[ _.]id)|.*[a-z]I[dD]"
+)
+# The most often that measurements may be taken for row numbers.
+_CHANCE = 1e-3
+
+
+def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
+    """What a column seems to be, if it is no measurement. `labels` is how many different ones the rows have."""
+    if (
+        tally.exact
+        and 1 < len(tally) <= labels
+        and tally.rows > len(tally)
+        and not tally.cell_rows().all(axis=1).any()
+    ):
+        return "a copy of the label"
+    ends = (tally.low, tally.high) if scale.is_float else ()
+    if scale.unit or any((np.floor(keys) != keys).any() or not np.isfinite(keys).all() for keys in ends):
+        return None
+    if _IDENTIFIER.fullmatch(name) and len(tally) > 2:
+        return "an identifier"
+    return "row numbers" if _numbers_the_rows(tally) else None
+
+
+def _numbers_the_rows(tally: Tally) -> bool:
+    """Whole numbers that never repeat, although they lie so close that measurements would have.
+
+    The order of the rows plays no part, since a file may have been shuffled or filtered after it was numbered.
+    """
+    sizes, places = tally.sizes(), int(tally.high[-1]) - int(tally.low[0]) + 1
+    rows = len(tally) if tally.exact else tally.rows
+    if tally.exact and len(tally) >= 20 and not tally.cell_rows().all(axis=1).any():
+        # A few rows may have been entered twice, or every patient may have as many rows, under one label.
+        sizes = np.ones(1) if np.mean(sizes == np.median(sizes)) >= 0.9 else sizes
+    if places > rows**2 or (sizes > tally.high - tally.low + 1).any():
+        return False
+    if not tally.exact:  # ties inside a cell cannot be seen, so only an unbroken run will do
+        return places == rows
+    log_chance = math.lgamma(places + 1) - math.lgamma(places - rows + 1) - rows * math.log(places)
+    return log_chance < math.log(_CHANCE)

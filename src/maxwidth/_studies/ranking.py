@@ -1,0 +1,53 @@
+"""Rank the fits of several columns by the loss that each guarantees on all the rows."""
+
+from dataclasses import replace
+
+from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.bases.search import Search
+from maxwidth._evidence.certificate import figure
+from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.options import Options
+from maxwidth._fit.sweep import guaranteed_loss
+from maxwidth._learners.targets import free_class
+from maxwidth._rules.cuts import segments_of
+from maxwidth._rules.segments import Segments
+
+
+def standing(result: Learned, options: Options, other: Segments | None = None) -> tuple[float, ...]:
+    """Less is better. With `other`, it is the standing of that rule on the same rows."""
+    segments, tally, margin = other or segments_of(result.rule), result._tally, options.margin
+    held_out = result.certificate.error.basis == "held-out" and other is None
+    basis = HeldOut() if held_out else Search(len(segments.keys))
+    # Weights have no bounds, so they rank by their loss, counted in very many parts.
+    if tally.weight is not None:
+        tally = replace(tally, count=(tally.weight / tally.weight[-1].sum() * 2**30).round())
+    if other is None and tally.weight is None:
+        counts = Counts(*(getattr(result.certificate, name) for name in Counts._fields))
+    else:
+        counts = count_on_tally(segments, result._scale, margin, tally)
+    unmeasured = [round(rows * counts.rows / result._tally.rows) for rows in result._unmeasured]
+    loss = guaranteed_loss(_with_unmeasured(counts, unmeasured, basis, options), basis, options)
+    return loss if tally.weight is None else loss[1:]
+
+
+def _with_unmeasured(counts: Counts, unmeasured: list[int], basis: Basis, options: Options) -> Counts:
+    """Add the (negative, positive) rows that have no value, so that leaving them blank gains a column nothing.
+
+    In each class they are wrong as often as a guess is, or as the rule may be, whichever is worse.
+    """
+    if not any(unmeasured):
+        return counts
+    positives = (counts.positives + unmeasured[1]) / (counts.rows + sum(unmeasured))
+    share = options.steering_prevalence or positives
+    share = share * options.cost_ratio / (1 - share + share * options.cost_ratio)
+    guess = (
+        (share, 1 - share) if free_class(options.targets) is None else (max(options.targets.values()),) * 2
+    )
+    fp, fn = (
+        round(rows * max(chance, 1 - (figure(name, counts, basis, options.terms).bound or 0)))
+        for name, rows, chance in zip(("specificity", "sensitivity"), unmeasured, guess, strict=True)
+    )
+    added = Counts(unmeasured[1] - fn, fp, fn, unmeasured[0] - fp, fp, fn)
+    return Counts(*(own + more for own, more in zip(counts, added, strict=True)))

@@ -1,1 +1,0 @@
-"""Data frames, in memory or in an engine."""

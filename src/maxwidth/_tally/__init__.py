@@ -1,0 +1,1 @@
+"""Boil rows down to the sorted counts that the learners work on."""

@@ -1,0 +1,163 @@
+"""Checked rows: a measurement, its labels and their counts or weights, with the missing ones left out."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.threads import in_parts
+from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
+from maxwidth._columns.labels import Classes, LabelColumn, read_labels
+from maxwidth._columns.scale import Scale
+from maxwidth._columns.series import check_same_index
+from maxwidth._rules.cuts import Rule
+
+ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
+
+# Beside a heaviest weight of 1, lighter ones count as this, so that their squares do not vanish.
+LEAST_WEIGHT = 2.0**-450
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    """What some rows are about, and how many were left out for a missing value or label.
+
+    `unmeasured` counts the (negative, positive) rows among those that lack only the value.
+    """
+
+    scale: Scale
+    labels: tuple[Any, Any]
+    feature: str | None
+    missing: int
+    weighted: bool
+    unmeasured: tuple[int, int]
+    levels: tuple[Any, ...] = ()  # of an ordered category
+    notices: tuple[str, ...] = ()  # on how a file was read
+    # Refuses a rule that these readings cannot answer, or respells it. Only censored readings need that.
+    settled: Callable[[Rule], Rule] = field(default=lambda rule: rule)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """At least one row, each with a value, a class, and a count and weight above 0."""
+
+    keys: Array
+    positive: Array
+    counts: Array | None
+    weights: Array | None
+    info: ColumnInfo
+
+
+def read_rows(
+    x: Any,
+    y: Any,
+    choose: ChooseClasses,
+    counts: Any = None,
+    sample_weight: Any = None,
+    feature: str | None = None,
+) -> Rows:
+    """Check and convert the caller's arrays, once. `choose` says which label is positive."""
+    column, labels = read_column(x, "x"), read_labels(y)
+    keys = column.keys
+    if len(keys) != len(labels.codes):
+        raise InputError(f"x and y must have the same length; got {len(keys):,} and {len(labels.codes):,}.")
+    check_same_index(x=x, y=y, counts=counts, sample_weight=sample_weight)
+    counts = _read_amounts(counts, "counts", len(keys))
+    weights = _read_amounts(sample_weight, "sample_weight", len(keys))
+    if not len(keys):
+        raise InputError("There are no rows.")
+
+    present = reduce(
+        np.logical_and, [amounts > 0 for amounts in (counts, weights) if amounts is not None] or [None]
+    )
+    column = column if feature is None else replace(column, name=feature)
+    used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None)
+    if used is not None:
+        keys, positive = keys[used], positive[used]
+        counts, weights = (None if amounts is None else amounts[used] for amounts in (counts, weights))
+    if weights is not None:
+        weights = np.maximum(np.ldexp(weights, -weight_exponent(weights.max())), LEAST_WEIGHT)
+    return Rows(keys, positive, counts, weights, info)
+
+
+def sort_out(
+    column: Column,
+    labels: LabelColumn,
+    choose: ChooseClasses,
+    counts: Array | None,
+    present: Array | None,
+    weighted: bool,
+) -> tuple[Array | None, Array, ColumnInfo]:
+    """Which rows can be used (None if all), which are positive, and what was left out.
+
+    An engine's groups of rows go through this too, with their sizes as `counts`. Rows that are not `present`, since
+    their count or weight is 0, play no part.
+    """
+    keys, found, used, left_out = column.keys, labels.found, None, np.zeros(0, dtype=np.int64)
+    has_nan = column.scale.is_float and any(in_parts(lambda part: np.isnan(keys[part].min()), len(keys)))
+    if has_nan or column.missing is not None or not labels.complete or not (present is None or present.all()):
+        present = np.ones(len(keys), dtype=bool) if present is None else present
+        used = present & ~column.absent() & (labels.codes >= 0)
+        found, left_out = found if present.all() else labels.among(present), np.flatnonzero(present & ~used)
+    sizes = np.ones(len(left_out)) if counts is None else counts[left_out]
+    if used is not None and not used.any():
+        raise no_rows(int(sizes.sum()))
+    classes = choose(found)
+    positive = labels.rows_with(classes.positives)
+    negatives, positives = np.bincount(positive[left_out], sizes * (labels.codes[left_out] >= 0), 2)
+    unmeasured = int(negatives), int(positives)
+    return (
+        used,
+        positive,
+        ColumnInfo(
+            column.scale, classes.labels, column.name, int(sizes.sum()), weighted, unmeasured, column.levels
+        ),
+    )
+
+
+def no_rows(missing: int) -> InputError:
+    cause = "has a missing value or label" if missing else "has a count or weight of 0"
+    return InputError(f"There are no rows to use: every row {cause}.")
+
+
+def weight_exponent(heaviest: float) -> int:
+    """The power of 2 to divide weights by, which is exact, so that their squares and sums stay finite."""
+    return math.frexp(heaviest)[1]
+
+
+def bad_amount(name: str, detail: str) -> InputError:
+    if name == "counts":
+        return InputError(
+            f"counts must be whole numbers, 0 or more; {detail}. For weights, use sample_weight."
+        )
+    return InputError(f"{name} must be finite numbers, 0 or more; {detail}.")
+
+
+def check_total(rows: float) -> None:
+    if rows >= EXACT_INTEGERS:
+        raise InputError(f"counts add up to {rows:.3g}; they must stay below 2**53.")
+
+
+def _read_amounts(data: Any, name: str, rows: int) -> Array | None:
+    if data is None:
+        return None
+    column = read_column(data, name)
+    if column.scale.unit:
+        raise bad_amount(name, f"got {column.scale.kind}")
+    amounts = np.where(column.absent(), np.nan, column.scale.values(column.keys))
+    if len(amounts) != rows:
+        raise InputError(f"x and {name} must have the same length; got {rows:,} and {len(amounts):,}.")
+    good = np.isfinite(amounts) & (amounts >= 0)
+    if name == "counts":
+        good &= amounts == np.floor(amounts)
+    if not good.all():
+        position = int(good.argmin())
+        raise bad_amount(name, f"position {position} holds {amounts[position]:g}")
+    if name == "counts":
+        check_total(max(amounts.max(initial=0), np.minimum(amounts, EXACT_INTEGERS).sum()))
+    return amounts

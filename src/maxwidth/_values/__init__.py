@@ -1,1 +1,0 @@
-"""Measurements, labels, rules and tallies: the data that every other layer passes around."""
