@@ -1,8 +1,14 @@
-"""The worked cases, and the code in the manual, run as written."""
+"""The worked cases and the manual's examples run as written, and its reference matches the program."""
 
 import doctest
+import os
 import re
 import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -10,6 +16,11 @@ import pytest
 import maxwidth as mw
 
 ROOT = Path(__file__).parents[1]
+DOCS, PACKAGE = ROOT / "docs", Path(mw.__file__).parent
+PAGES = {page.relative_to(DOCS).as_posix(): page.read_text(encoding="utf-8") for page in DOCS.rglob("*.md")}
+# A block's language and code, and the output that is shown straight after it.
+BLOCK = re.compile(r"^```(python|sh|diff)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
+NEW_FILE = "# New file: "
 
 
 def example(name):
@@ -33,17 +44,6 @@ def test_model_threshold():
     )
 
 
-@pytest.mark.parametrize("page", ["guide", "targets", "theory", "deploy", "scale"])
-def test_the_manuals_code_runs(page, cli):
-    text, names = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), {}
-    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(code, names)
-    assert "mw" in names
-    for line in re.findall(r"^maxwidth (.*)", text, re.MULTILINE):
-        outcome = cli(line)
-        assert outcome.status == 0, outcome.err
-
-
 @pytest.mark.parametrize("name", ["Rule", "WidthClassifier", "WidthThresholdClassifier"])
 def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
     """Pickles need that name, and it hides the class from pytest's own search for examples."""
@@ -51,3 +51,121 @@ def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
     outcomes = [doctest.DocTestRunner().run(test) for test in found]
     assert sum(outcome.attempted for outcome in outcomes) >= 2
     assert not any(outcome.failed for outcome in outcomes)
+
+
+def matches(shown, printed):
+    """In the output that a page shows, an ellipsis stands for anything."""
+    return re.fullmatch(".*".join(map(re.escape, shown.split("…"))), printed, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", sorted(p for p in PAGES if BLOCK.search(PAGES[p]) and p != "extending.md"))
+def test_a_pages_examples_run_and_print_what_it_shows(page, cli, capsys):
+    names = {}
+    for language, code, shown in BLOCK.findall(PAGES[page]):
+        if language == "python":
+            exec(code, names)
+            printed = capsys.readouterr().out
+        else:
+            printed = ""
+            for line in code.replace("\\\n", "").splitlines():
+                program, *words = shlex.split(line)
+                outcome = cli("", *words)
+                assert (program, outcome.status) == ("maxwidth", 0), outcome.err
+                printed += outcome.out
+        assert not shown or matches(shown, printed), printed
+
+
+def apply_diff(diff, package):
+    heading, _, hunks = diff.partition("\n")
+    path = package / heading.removeprefix("--- ")
+    text = path.read_text(encoding="utf-8")
+    for hunk in hunks.split("@@\n"):
+        old, new = (
+            "".join(f"{line[1:]}\n" for line in hunk.splitlines() if not line.startswith(other))
+            for other in "+-"
+        )
+        assert text.count(old) == 1, f"{heading} no longer has one place for:\n{hunk}"
+        text = text.replace(old, new)
+    path.write_text(text, encoding="utf-8")
+
+
+def test_the_recipes_for_contributors_work_on_a_copy_of_the_source(tmp_path):
+    package = shutil.copytree(PACKAGE, tmp_path / "maxwidth", ignore=shutil.ignore_patterns("__pycache__"))
+    script = expected = ""
+    for language, code, shown in BLOCK.findall(PAGES["extending.md"]):
+        first, _, rest = code.partition("\n")
+        if language == "diff":
+            apply_diff(code, package)
+        elif first.startswith(NEW_FILE):
+            (package / first.removeprefix(NEW_FILE)).write_text(rest, encoding="utf-8")
+        else:
+            script, expected = script + code, expected + shown
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, expected), done.stderr
+
+
+@pytest.mark.parametrize("page", ["contributing.md", "extending.md"])
+def test_the_code_that_a_page_points_to_exists(page):
+    places = re.findall(r"(?:`(\w+)`\s+in\s+)?`(_[\w/]+\.py)`", PAGES[page])
+    assert places
+    for name, path in places:
+        code = (PACKAGE / path).read_text(encoding="utf-8")
+        assert not name or re.search(rf"^(def|class) {name}\b", code, re.MULTILINE), (name, path)
+
+
+def first_column(section):
+    """The names in the first column of a section's tables."""
+    return re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (.*?) \|", section, re.MULTILINE)))
+
+
+def sections(page):
+    return dict(part.split("\n", 1) for part in PAGES[page].split("\n## ")[1:])
+
+
+def test_the_table_of_layers_is_the_one_that_is_enforced():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    layers = " | ".join(settings["tool"]["importlinter"]["contracts"][0]["layers"]).split(" | ")
+    folders = [name for name in layers if (PACKAGE / name).is_dir()]
+    assert first_column(sections("contributing.md")["The layers"]) == folders
+
+
+def test_the_reference_has_every_public_name():
+    listed = re.findall(
+        r"^::: maxwidth\.(\w+)", PAGES["reference/python.md"] + PAGES["reference/theory.md"], re.MULTILINE
+    )
+    assert sorted(listed) == sorted(mw.__all__)
+
+
+def test_the_page_of_commands_is_up_to_date():
+    written = runpy.run_path(str(DOCS / "site" / "commands.py"))["page"]()
+    assert PAGES["reference/commands.md"] == written, "Run: python docs/site/commands.py"
+
+
+def test_the_json_keys_are_those_of_real_output(cli):
+    rows = (f"{row},{row % 7},{'ab'[row % 2]},{int(row >= 100)}\n" for row in range(200))
+    Path("rows.csv").write_text("x,noise,site,y\n" + "".join(rows))
+    everything = "--feature noise --by site --repeats 3 --domain 0 200 --prevalence 0.1"
+    fit = cli(f"fit rows.csv --label y --feature x {everything} --json").json
+    targets = "--min-sensitivity 0.9 --min-specificity 0.9"
+    real = {
+        "A rule": mw.Rule([2**60], False).to_dict(),
+        "A fit": fit,
+        "A certificate": fit["certificate"],
+        "A figure": fit["certificate"]["error"],
+        "The AUC": fit["auc"],
+        "The paper's bounds": fit["paper"],
+        "A group": fit["groups"][0],
+        "Stability": fit["stability"],
+        "A grey zone": cli(f"fit rows.csv --label y --feature x --grey-zone {targets} --json").json,
+        "`bound`": cli("bound --rows 100 --json").json,
+        "`samples`": cli("samples --error 0.1 --json").json,
+        "`growth`": cli("growth --points 2 --json").json,
+    }
+    documented = {title: sorted(first_column(text)) for title, text in sections("reference/json.md").items()}
+    assert documented == {title: sorted(keys) for title, keys in real.items()}
+
+
+def test_the_readme_links_to_every_page_and_to_nothing_that_is_gone():
+    linked = set(re.findall(r"\(docs/([\w/-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert linked == PAGES.keys() - {"index.md"}
