@@ -1,0 +1,94 @@
+site_name: maxwidth
+site_description: Cut-offs with a safety margin and a guarantee that survives the search
+site_dir: build/site
+strict: true
+use_directory_urls: false  # so that the pages also open from a folder, with no server
+
+nav:
+  - Start: index.md
+  - Tutorial: tutorial.md
+  - How to:
+      - how-to/choose.md
+      - how-to/meet-a-target.md
+      - how-to/columns-and-groups.md
+      - how-to/certify.md
+      - how-to/report.md
+      - how-to/predict.md
+      - how-to/export.md
+      - how-to/scikit-learn.md
+      - how-to/large-data.md
+      - Worked cases:
+          - examples/grey_zone.md
+          - examples/part_range.md
+          - examples/model_threshold.md
+  - Reference:
+      - reference/python.md
+      - reference/theory.md
+      - reference/commands.md
+      - reference/json.md
+      - reference/values.md
+      - files.md
+      - benchmarks.md
+  - Mathematics:
+      - guarantee.md
+      - targets.md
+      - learners.md
+      - scale.md
+      - theory.md
+  - Glossary: glossary.md
+  - Contributing:
+      - contributing.md
+      - extending.md
+
+exclude_docs: |
+  *.py
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false  # the site fetches nothing
+  features: [content.code.copy, navigation.footer, navigation.sections]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate}
+
+extra_css: [site/style.css]
+hooks: [docs/site/hooks.py]
+
+markdown_extensions:
+  - admonition
+  - pymdownx.arithmatex: {generic: true, inline_syntax: [dollar], block_syntax: [dollar]}
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            extensions: [docs/site/docstrings.py]
+            filters: ["!^_"]
+            heading_level: 3
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_attribute_values: false
+            show_bases: false
+            show_if_no_docstring: true
+            show_labels: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
