@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import mean, variance
 
 SHAPES = {"higher": (1, 0), "lower": (1, 1), "inside": (2, 0), "outside": (2, 1)}
@@ -147,6 +147,84 @@ def upper_limit(errors, rows, alpha):
         middle = (low + high) / 2
         low, high = (middle, high) if binomial_tail(errors, rows, middle) >= alpha else (low, middle)
     return low
+
+
+def cuts_share(cuts):
+    return 0.1 if cuts == 0 else 0.9 / (cuts * (cuts + 1))
+
+
+def listed_events(cells, cuts, shifted=False):
+    """The search bound's list: a first label and a cell for each cut. With a margin, two grids take turns."""
+    step = 2 if shifted else 1
+    return [
+        (first, places)
+        for first in (0, 1)
+        for places in product(range(cells), repeat=cuts)
+        if all(places[index - step] <= places[index] for index in range(step, cuts))
+    ]
+
+
+def event_count(cells, cuts, shifted=False):
+    """The length of that list, where it is too long to write out."""
+    if shifted:
+        return event_count(cells, cuts // 2) * event_count(cells, cuts - cuts // 2) // 2
+    return 2 * math.comb(cells + cuts - 1, cuts)
+
+
+def grids(rows, cuts, delta, shifted):
+    """For each grid, the level of one event and the mass of the cells that hold cuts."""
+    sizes = [(math.ceil(16 * math.sqrt(rows)), 3 / 4), (rows, 1 / 4)] if cuts else [(1, 1)]
+    return [
+        (weight * delta * cuts_share(cuts) / event_count(cells, cuts, shifted), cuts / cells)
+        for cells, weight in sizes
+    ]
+
+
+def search_bound(errors, rows, cuts, delta, shifted=False):
+    limits = [upper_limit(errors, rows, level) + slack for level, slack in grids(rows, cuts, delta, shifted)]
+    return min(1, *limits)
+
+
+def predictive_bound(right, wrong, rows, cuts, delta, shifted=False):
+    flagged = 1 - search_bound(rows - right - wrong, rows, cuts, delta / 10, shifted)
+    if flagged <= 0:
+        return 0
+    choices = grids(rows, cuts, 0.9 * delta, shifted)
+    return max(
+        0, *(1 - upper_limit(wrong, right + wrong, level) - slack / flagged for level, slack in choices)
+    )
+
+
+def first_crossings(limits):
+    """The sum in the theorem on one cut: over e, the chance of e rows below b(e - 1) and the rest above b(e)."""
+    rows, before = len(limits), [0, *limits]
+    return sum(math.comb(rows, e) * before[e] ** e * (1 - limits[e]) ** (rows - e) for e in range(rows))
+
+
+def one_cut_bounds(rows, delta):
+    """The limit for each number of errors below `rows`."""
+
+    def boundary(z):
+        angles = (math.asin(math.sqrt((e + 1) / (rows + 1))) + z / (2 * math.sqrt(rows)) for e in range(rows))
+        return [math.sin(min(math.pi / 2, angle)) ** 2 for angle in angles]
+
+    low, high = 0.0, math.pi * math.sqrt(rows)
+    for _ in range(60):
+        middle = (low + high) / 2
+        too_low = first_crossings(boundary(middle)) > delta * cuts_share(1) / 2
+        low, high = (middle, high) if too_low else (low, middle)
+    return boundary(high)
+
+
+def target_bound(rows, target, delta):
+    """The limit reported for a sensitivity or specificity target: the lowest that still meets it."""
+    return min(bound for e in range(rows) if (bound := 1 - upper_limit(e, rows, delta)) >= target)
+
+
+def at_prevalence(sensitivity, specificity, prevalence):
+    tp, fn = prevalence * sensitivity, prevalence * (1 - sensitivity)
+    tn, fp = (1 - prevalence) * specificity, (1 - prevalence) * (1 - specificity)
+    return {"error": fp + fn, "ppv": tp / (tp + fp), "npv": tn / (tn + fn)}
 
 
 def rank_cut(x, y, level, delta, margin=0):

@@ -1,0 +1,169 @@
+"""Break each bound on purpose, and check that the tests of the guarantee notice.
+
+    python benchmarks/mutations.py [WORD ...]
+
+Each fault is put into a copy of the source, and one file of tests/certificate/test_power_*.py is run against it.
+Those files go from enumeration to accounting to twins, so the first test to fail is the strongest evidence.
+Words keep only the faults that mention one. The exit status is 1 unless every fault is caught by an assertion.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.util import cache_from_source
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+BINOMIAL, SEARCH, ONE_CUT = "_bounds/binomial.py", "_bounds/search.py", "_bounds/one_cut.py"
+HELD_OUT, BASIS, TARGET = (f"_evidence/bases/{name}.py" for name in ("held_out", "basis", "target"))
+TARGETS, ZONE, SCREENING = "_learners/targets.py", "_studies/grey_zone.py", "_studies/screening.py"
+TERMS = "_evidence/terms.py"
+
+# For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
+# fmt: off
+MUTATIONS = {
+    "held_out": [
+        (BINOMIAL, "alpha = math.exp(log_alpha)", "alpha = 2 * math.exp(log_alpha)", "binomial: doubled delta"),
+        (BINOMIAL, "expm1(log_alpha / rows)", "expm1(log_alpha / (rows + 1))", "binomial: a row more at no errors"),
+        (BINOMIAL, "betaincc(errors + 1.0,", "betaincc(errors + 0.0,", "binomial: an error fewer"),
+        (BINOMIAL, "if errors >= rows:", "if errors >= rows - 1:", "binomial: gives up an error early"),
+        (BINOMIAL, "-log_alpha - rows *", "-log_alpha - math.log(2) - rows *", "binomial: doubled tiny delta"),
+        (BINOMIAL, "math.log(delta / 2)", "math.log(delta)", "interval: no price for two sides"),
+        (BINOMIAL, "upper_limit(rows - errors,", "upper_limit(max(rows - errors - 1, 0),", "interval: off by one"),
+        (HELD_OUT, "wrong, terms.delta)", "wrong, 2 * terms.delta)", "interval: doubled delta"),
+        (HELD_OUT, "math.log(terms.delta)", "math.log(2 * terms.delta)", "held-out: doubled delta"),
+        (HELD_OUT, "counts.worst", "counts.observed", "held-out: margin ignored"),
+        (HELD_OUT, "(wrong, right + wrong,", "(wrong, right + wrong + 1,", "held-out: a row more"),
+        ("_fit/holdout.py", "with_rows(tally, rows - drawn)", "tally", "held-out: the learner sees the rows"),
+        (BASIS, "terms.shared(2)", "terms.shared(1)", "prevalence: no price for two classes, so doubled delta"),
+        (BASIS, "terms.shared(2)", "terms.shared(0.5)", "prevalence: four times delta"),
+        (BASIS, "terms.shared(2)", "terms.shared(3)", "prevalence: a share too many"),
+        (BASIS, "terms.prevalence or 0.5", "0.5", "prevalence: ignored in the limits"),
+    ],
+    "one_cut": [
+        (ONE_CUT, "math.log(delta)", "math.log(2 * delta)", "one cut: doubled delta"),
+        (ONE_CUT, "cuts_share(1) / 2", "cuts_share(1)", "one cut: no price for two ends"),
+        (ONE_CUT, "cuts_share(1) / 2", "1 / 2", "one cut: all of delta, not its share"),
+        (ONE_CUT, "np.log(np.exp(terms - largest).sum())", "0", "one cut: no union over the ranks"),
+        (ONE_CUT, "np.sin(_angle(errors,", "np.sin(_angle(errors - 1,", "one cut: an error fewer"),
+        (ONE_CUT, "2 * (rows - errors) *", "2 * (rows - errors + 1) *", "one cut: a row more in the sum"),
+        (ONE_CUT, "rows, 1, delta)", "rows, 1, 2 * delta)", "one cut: doubled delta on many rows"),
+    ],
+    "search": [
+        (SEARCH, "_grids(rows, cuts, delta,", "_grids(rows, cuts, 2 * delta,", "search: doubled delta"),
+        (SEARCH, "cuts / cells", "0.0", "search: split cells are free"),
+        (SEARCH, " - log_ways,", ",", "search: no union over the cells"),
+        (SEARCH, "cuts_share(cuts) / 2", "cuts_share(cuts)", "search: no price for the first label"),
+        (SEARCH, " + math.log(grid_share)", "", "search: no price for two grids"),
+        (SEARCH, "(rows, 0.25)", "(rows, 0.5)", "search: doubled delta on one grid"),
+        (SEARCH, "0.9 / (cuts * (cuts + 1))", "0.9 / (cuts * cuts)", "search: shares that add up to more than 1"),
+        (SEARCH, "upper_limit(errors, rows,", "upper_limit(max(errors - 1, 0), rows,", "search: an error fewer"),
+        (SEARCH, "cuts / cells", "(cuts - 1) / cells", "search: a split cell fewer"),
+        (SEARCH, "betaln(float(cells),", "betaln(float(max(cells - 1, 1)),", "search: a cell fewer in the union"),
+        (SEARCH, "if shifted else", "if False else", "search with a margin: no price for the second variable"),
+        (SEARCH, "cuts - cuts // 2)", "cuts // 2)", "search with a margin: a cut fewer if they are odd"),
+        (SEARCH, " - log_ways,", " - log_ways + shifted * math.log(2),", "search with a margin: doubled delta"),
+        (SEARCH, "0.9 * delta", "1.8 * delta", "predictive: doubled delta"),
+        (SEARCH, "0.9 * delta", "delta", "predictive: nothing kept for the share flagged"),
+        (SEARCH, "cuts, delta / 10,", "cuts, delta / 5,", "predictive: doubled delta for the share flagged"),
+        (SEARCH, "slack / least_flagged", "slack", "predictive: split cells not scaled by the share flagged"),
+        (SEARCH, "0.9 * delta, shifted", "0.9 * delta, False", "predictive: no price for a margin"),
+        (SEARCH, "(wrong, right + wrong,", "(wrong, right + wrong + 1,", "predictive: a right call more"),
+        (SEARCH, "(rows - right - wrong,", "(max(rows - right - wrong - 1, 0),", "predictive: a flagged row more"),
+    ],
+    "targets": [
+        (TARGET, "terms.delta / targets", "2 * terms.delta / targets", "targets: doubled delta"),
+        (TARGET, "(1 if direction else 2)", "1", "targets: no price for the direction"),
+        (TARGET, "terms.delta / targets", "terms.delta", "targets: no price for the second"),
+        (TARGETS, "math.log(request.delta)", "math.log(2 * request.delta)", "targets: doubled delta in the report"),
+        (TARGETS, "rows, math.log(delta))", "rows, math.log(2 * delta))", "targets: doubled delta in the test"),
+        (TARGETS, "> 1 - level) - 1", "> 1 - level)", "targets: an error more allowed"),
+        (TARGETS, "(losses[1] <= allowed[1])", "(losses[1] <= allowed[1] + 1)", "targets: a positive more lost"),
+        (TARGETS, "(losses[0] <= allowed[0])", "(losses[0] <= allowed[0] + 1)", "targets: a negative more lost"),
+        ("_fit/options.py", "self.margin.key(scale)", "Margin().key(scale)", "targets: margin ignored"),
+        (ZONE, "(tally, coarseness, _), scale =",
+         "request = replace(request, delta=2 * request.delta); (tally, coarseness, _), scale =",
+         "grey zone: doubled delta"),
+        (ZONE, "request.levels[name]})", "request.levels[name]}, delta=2 * request.delta)",
+         "grey zone: no price for the second cut"),
+        (ZONE, "request, info = options.target_test,",
+         'request, info = replace(options, direction="higher").target_test,',
+         "grey zone: no price for the direction"),
+        (ZONE, "meet_targets(tally, scale, problem, request)",
+         "meet_targets(replace(tally, count=tally.count + (tally.count == tally.count[-1])), scale, problem, request)",
+         "grey zone: a row more in each class"),
+    ],
+    "screening": [
+        (SCREENING, "searches=len(columns)", "searches=1", "screening: no price"),
+        (SCREENING, "searches=len(columns)", "searches=len(columns) / 2", "screening: doubled delta"),
+        (SCREENING, "searches=len(columns)", "searches=len(columns) - 1", "screening: a column fewer"),
+        (TERMS, "self.searches * ways", "ways", "screening: price lost at a stated prevalence"),
+        (TERMS, "(1 - self.confidence) /", "2 * (1 - self.confidence) /", "every limit: doubled delta"),
+    ],
+}
+# fmt: on
+
+
+def run_tests(source, names):
+    """Run these files of tests on a copy of the source, as far as the first failure."""
+    files = [f"tests/certificate/test_power_{name}.py" for name in names]
+    return subprocess.run(
+        [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", *files],
+        cwd=ROOT,
+        env=os.environ | {"PYTHONPATH": str(source), "COLUMNS": "400"},
+        capture_output=True,
+        text=True,
+    )
+
+
+def rewrite(path, text):
+    """Python would trust its bytecode for a file of the same length that changed within the same second."""
+    path.write_text(text, encoding="utf-8")
+    Path(cache_from_source(path)).unlink(missing_ok=True)
+
+
+def try_mutation(source, tests, file, old, new):
+    """The outcome, and the test that failed. A crash shows nothing about the tests, so it is not a catch."""
+    path = source / "maxwidth" / file
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    if text.count(old) != 1:
+        return f"old text found {text.count(old)} times", ""
+    rewrite(path, text.replace(old, new))
+    done = run_tests(source, [tests])
+    rewrite(path, text)
+    if done.returncode == 0:
+        return "survived", ""
+    failed = re.search(r"^FAILED \S+::(\w+).* - (assert|AssertionError)", done.stdout, re.MULTILINE)
+    return ("caught", f"`{failed[1]}`") if failed else ("crashed", "")
+
+
+def main(words):
+    chosen = [
+        (tests, *mutation)
+        for tests, mutations in MUTATIONS.items()
+        for mutation in mutations
+        if not words or any(word in mutation[-1] for word in words)
+    ]
+    if not chosen:
+        sys.exit(f"No fault mentions {' or '.join(words)}.")
+    with tempfile.TemporaryDirectory() as folder:
+        # One copy serves every fault, so that Numba compiles each kernel at most once.
+        source = shutil.copytree(ROOT / "src", Path(folder) / "src")
+        if (sound := run_tests(source, sorted({tests for tests, *_ in chosen}))).returncode:
+            sys.exit(f"The tests fail with no fault put in:\n{sound.stdout}{sound.stderr}")
+        print("| Fault | File | Outcome | First test to fail |\n|---|---|---|---|")
+        caught = 0
+        for tests, file, old, new, what in chosen:
+            outcome, test = try_mutation(source, tests, file, old, new)
+            caught += outcome == "caught"
+            print(f"| {what} | `{file}` | {outcome} | {test} |", flush=True)
+    print(f"\n{caught} of {len(chosen)} caught.")
+    return int(caught < len(chosen))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
