@@ -35,6 +35,7 @@ def fit(
     holdout: float | None = None,
     seed: int = 0,
     domain: tuple[Any, Any] | None = None,
+    cluster: Any = None,
 ) -> Fit:
     """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
 
@@ -54,7 +55,7 @@ def fit(
         At most this many cuts. By default 6 for "auto" and 1 for "min-error".
     direction
         Where the positives lie: "higher" or "lower" (at most one cut), "inside" or "outside" a range
-        (at most two). By default it is read from the rows.
+        (at most two). By default it is read from the rows. Stating it, or `max_cuts`, tightens the limits.
     objective
         "error" counts every mistake alike. In "youden" both classes weigh the same.
     margin
@@ -77,10 +78,14 @@ def fit(
         Targets that are guaranteed together, with one cut unless `max_cuts` or `direction` says more. Among
         the rules that meet them the best is taken. If there is none, the error says what is within reach.
     holdout, seed
-        Choose the rule without this random share of the rows, and certify it on them.
+        Choose the rule without this random share of the rows, and certify it on them. The seed also
+        orders tied rows for a ppv or npv target, and draws rows from clusters.
     domain
         The least and greatest value that x could have, fixed before the rows were seen. With it the result
         also has the paper's bounds.
+    cluster
+        The patient, lot or user that each row belongs to. The clusters are then what must be independent, and each
+        weighs the same, in the fit and in the figures. Hold-outs and resamples take whole clusters.
 
     Returns
     -------
@@ -97,12 +102,12 @@ def fit(
     >>> print(result.rule)
     1 when x > 5, otherwise 0
     >>> round(result.certificate.error.bound, 3)
-    0.085
+    0.102
 
-    With 95% confidence, this rule errs on less than 9% of future rows.
+    With 95% confidence, this rule errs on less than 10% of future rows.
     """
     options = read_options(sample_weight is not None, **options_among(locals()))
-    return Fit._of(fit_source(_source(x, y, pos_label, counts, sample_weight), options))
+    return Fit._of(fit_source(_source(x, y, pos_label, counts, sample_weight, cluster), options))
 
 
 def grey_zone(
@@ -117,6 +122,7 @@ def grey_zone(
     counts: Any = None,
     confidence: float = 0.95,
     prevalence: float | None = None,
+    cluster: Any = None,
 ) -> GreyZone:
     """A cut that rules out, a cut that rules in, and the share of rows to retest between them.
 
@@ -131,7 +137,7 @@ def grey_zone(
     (3.0, 7.0, 0.2)
     """
     options = read_options(False, **options_among(locals()))
-    return GreyZone._of(grey_zone_of(_source(x, y, pos_label, counts, None), options))
+    return GreyZone._of(grey_zone_of(_source(x, y, pos_label, counts, None, cluster), options))
 
 
 def stability(
@@ -144,6 +150,7 @@ def stability(
     pos_label: Any = None,
     counts: Any = None,
     sample_weight: Any = None,
+    cluster: Any = None,
     **options: Any,
 ) -> Stability:
     """Fit bootstrap resamples, to see how far the cuts move and how the rules do on the rows left out.
@@ -158,9 +165,11 @@ def stability(
     ([[5.0, 5.0]], {1: 1.0})
     """
     checked = read_options(sample_weight is not None, seed=seed, **options)
-    result = fit_source(_source(x, y, pos_label, counts, sample_weight), checked)
-    return Stability._of(bootstrap(result, repeats, progress))
+    source = _source(x, y, pos_label, counts, sample_weight, cluster)
+    return Stability._of(bootstrap(fit_source(source, checked), lambda: source, repeats, progress))
 
 
-def _source(x: Any, y: Any, pos_label: Any, counts: Any, sample_weight: Any) -> ArraySource:
-    return ArraySource(read_rows(x, y, partial(name_classes, pos_label=pos_label), counts, sample_weight))
+def _source(x: Any, y: Any, pos_label: Any, counts: Any, sample_weight: Any, cluster: Any) -> ArraySource:
+    return ArraySource(
+        read_rows(x, y, partial(name_classes, pos_label=pos_label), counts, sample_weight, cluster=cluster)
+    )

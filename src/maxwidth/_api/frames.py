@@ -11,8 +11,9 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.labels import match_classes, name_classes
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._fit.certifying import certify_source, terms_of_choice
 from maxwidth._fit.options import options_among, read_margins, read_options
-from maxwidth._fit.steps import certify_source, fit_source
+from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import not_screened
@@ -28,6 +29,7 @@ def fit_table(
     pos_label: Any = None,
     counts: Any = None,
     sample_weight: Any = None,
+    cluster: Any = None,
     **options: Any,
 ) -> Fit:
     """`fit` on the columns of a data frame: pandas, Polars (lazy too), PyArrow, DuckDB, Dask or Spark.
@@ -40,7 +42,7 @@ def fit_table(
     ----------
     frame
         The table. A lazy one must give the same rows each time that it is scanned.
-    feature, label, counts, sample_weight
+    feature, label, counts, sample_weight, cluster
         Names of columns.
     pos_label, **options
         As in `fit`.
@@ -58,12 +60,14 @@ def fit_table(
         read_options(sample_weight is not None, **options),
         partial(name_classes, pos_label=pos_label),
     )
-    source = Frame(frame).source(choose, feature, label, counts=counts, sample_weight=sample_weight)
+    source = Frame(frame).source(
+        choose, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster
+    )
     return Fit._of(fit_source(source, checked))
 
 
 def certify(
-    rule: Rule,
+    rule: Rule | Fit,
     x: Any,
     y: Any = None,
     *,
@@ -76,31 +80,38 @@ def certify(
     sample_weight: Any = None,
     confidence: float = 0.95,
     prevalence: float | None = None,
+    cluster: Any = None,
+    direction: str | None = None,
+    max_cuts: int | None = None,
+    searched: int | None = None,
 ) -> Certificate:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
     true with probability at least `confidence`. That holds even for a rule chosen by eye from these rows.
 
-    It does not hold if these rows also chose the column, as in `screen`. For the best of d columns, pass
-    `confidence=1 - 0.05 / d`, or use new rows. A rule does not keep the margin that it was fitted with, so give
+    If these rows also chose the column, as in `screen`, it holds only with `searched` set to the number of columns.
+    A rule does not keep the margin that it was fitted with, so give
     `margin` again.
 
     Parameters
     ----------
     rule
-        A learned rule, or one from `Rule.where`.
+        A learned rule, or one from `Rule.where`. A `Fit` brings its own `direction`, `max_cuts` and `searched`.
     x, y
         The measurement and the labels. Or `x` is any data frame that `fit_table` takes, and `y` is left out.
     feature, label
-        With a data frame, the names of its columns; `counts` and `sample_weight` are then names too. The
+        With a data frame, the names of its columns; `counts`, `sample_weight` and `cluster` are names too. The
         feature is by default the rule's.
     held_out
-        Say True only if these rows played no part in choosing the rule. The bounds are then tighter, and
-        each figure also gets a two-sided exact interval.
+        Say True only if these rows played no part in choosing the rule. The bounds are then tighter.
     pos_label
         The positive label, if the rows' labels are not the rule's.
-    margin, counts, sample_weight, confidence, prevalence
+    direction, max_cuts
+        What was fixed before these rows were seen. The limits spend nothing on the rules that this ruled out.
+    searched
+        How many columns were tried on these rows, of which the rule's was picked.
+    margin, counts, sample_weight, confidence, prevalence, cluster
         As in `fit`.
 
     Examples
@@ -112,23 +123,28 @@ def certify(
 
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
-    terms = read_options(False, **options_among(locals())).terms
-    segments_of(rule)
+    given = options_among(locals())
+    earlier, rule = (rule.certificate.to_dict(), rule.rule) if isinstance(rule, Fit) else ({}, rule)
+    terms, segments = (
+        terms_of_choice(read_options(False, **given), searched, earlier, held_out),
+        segments_of(rule),
+    )
     if not isinstance(held_out, bool | np.bool_):
         raise InputError(f"held_out must be True or False; got {shown(held_out)}.")
     choose = partial(match_classes, labels=rule.labels, pos_label=pos_label)
     if (y is None) == (label is None) or (y is not None and feature is not None):
         raise InputError("Give either x and y, or a data frame with label= and perhaps feature=.")
     if label is None:
-        return certify_source(
-            rule, ArraySource(read_rows(x, y, choose, counts, sample_weight)), terms, held_out
-        )
+        rows = read_rows(x, y, choose, counts, sample_weight, cluster=cluster)
+        return certify_source(segments, ArraySource(rows), terms, held_out=held_out)
     from maxwidth._sources.engines.frames import Frame
 
     if (feature := rule.feature if feature is None else feature) is None:
         raise InputError("The rule names no feature. Say which column to use with feature=.")
-    source = Frame(x).source(choose, feature, label, counts=counts, sample_weight=sample_weight)
-    return certify_source(rule, source, terms, held_out)
+    source = Frame(x).source(
+        choose, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster
+    )
+    return certify_source(segments, source, terms, held_out=held_out)
 
 
 def screen(
@@ -139,12 +155,14 @@ def screen(
     pos_label: Any = None,
     counts: Any = None,
     sample_weight: Any = None,
+    cluster: Any = None,
     **options: Any,
 ) -> Screening:
     """Fit every numeric column of a data frame, and rank them by what they guarantee.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
-    take. `label`, `counts` and `sample_weight` name columns, and `features` names those to try if not all.
+    take. `label`, `counts`, `sample_weight` and `cluster` name columns, and `features`
+    names those to try if not all.
     The other options are those of `fit`, and `margin` may be a mapping from each column to its own.
 
     An ordered category is ranked by the places of its levels. Every column that is not ranked is listed in
@@ -161,7 +179,7 @@ def screen(
     from maxwidth._sources.engines.frames import Frame
 
     (checked, margins), table = read_margins(sample_weight is not None, options), Frame(frame)
-    roles = {"y": label, "counts": counts, "sample_weight": sample_weight}
+    roles = {"y": label, "counts": counts, "sample_weight": sample_weight, "cluster": cluster}
     for role, name in roles.items():
         if name is not None or role == "y":
             table.check(role, name)

@@ -13,6 +13,7 @@ from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.output import json_text
 from maxwidth._cli.progress import passes
 from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.certifying import terms_of_choice
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
 from maxwidth._fit.steps import evaluate
 from maxwidth._output.summary import fit_text
@@ -27,7 +28,7 @@ _RULE = "The rule: a saved one, or one or two limits"
 
 
 @with_flags("reading", Reading)
-@with_flags("given", Options, "margin", "confidence", "prevalence")
+@with_flags("given", Options, "margin", "confidence", "prevalence", "direction", "max_cuts")
 def certify(
     files: flags.Files,
     label: flags.Label,
@@ -44,17 +45,21 @@ def certify(
     positive: flags.Positive = None,
     counts: flags.Counts = None,
     sample_weight: flags.Weights = None,
+    cluster: flags.Cluster = None,
     held_out: Annotated[
         bool, flag("These rows played no part in choosing the rule.", GUARANTEE, None, "--held-out")
     ] = False,
+    searched: Annotated[
+        int | None, flag("How many columns were tried on these rows.", GUARANTEE, "N")
+    ] = None,
     given: dict[str, Any],
     as_json: flags.Json = False,
     reading: dict[str, Any],
 ) -> None:
     """Give the guarantee for a saved rule, or for a limit that you already have.
 
-    Unless the rows are held out, the limits allow for the cuts having been chosen on them, and for the columns that
-    a saved screening tried. They do not allow for any other search over columns.
+    Unless the rows are held out, the limits allow for the cuts having been chosen on them. --direction and --max-cuts
+    say what was fixed beforehand, and --searched how many columns were tried. A saved fit brings its own.
     """
     options, margins = read_margins(False, given)
     stated = {"above": above, "at_least": at_least, "below": below, "at_most": at_most}
@@ -73,24 +78,26 @@ def certify(
         table = open_table(find_files(files), Reading.of(reading), [label, feature], scratch, passes())
         rows = FileRows(
             table,
-            Roles(label, positive or (), counts, sample_weight),
+            Roles(label, positive or (), counts, sample_weight, cluster),
             scratch,
             rule.labels if rule_file else None,
         )
-        terms = replace(
-            own_margin(table, feature, margins, options), searches=1 if held_out else saved.columns
-        ).terms
+        terms = terms_of_choice(
+            own_margin(table, feature, margins, options), searched, saved.certificate, held_out
+        )
         result = evaluate(rule, rows.source(feature), terms, held_out)
-    result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms)))
+    result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms, cluster)))
     print(json_text(result.to_dict()) if as_json else fit_text(result))
 
 
-def _saved_notices(saved: flags.Saved, terms: GuaranteeTerms) -> Iterator[str]:
-    if saved.margin and not terms.margin:
-        flag = "--margin " + str(saved.margin).replace(" ", "")
-        yield f"The rule was saved with a margin of {saved.margin}, and these limits have none. To keep it, say {flag}."
+def _saved_notices(saved: flags.Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:
+    if (margin := saved.certificate.get("margin")) and not terms.margin:
+        flag = "--margin " + str(margin).replace(" ", "")
+        yield f"The rule was saved with a margin of {margin}, and these limits have none. To keep it, say {flag}."
+    if saved.certificate.get("clusters") and cluster is None:
+        yield "The rule was fitted on rows in clusters, but these limits take each row as independent. Say --cluster."
     if terms.searches > 1:
         yield (
-            f"The limits also allow for picking this column out of {terms.searches:,}, as the saved rule was. "
+            f"The limits also allow for picking this column out of {terms.searches:,}. "
             "If these rows played no part in that, say --held-out."
         )

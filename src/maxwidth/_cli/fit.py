@@ -36,6 +36,7 @@ def fit(
     positive: flags.Positive = None,
     counts: flags.Counts = None,
     sample_weight: flags.Weights = None,
+    cluster: flags.Cluster = None,
     given: dict[str, Any],
     grey_zone: Annotated[
         bool,
@@ -66,7 +67,7 @@ def fit(
     outputs = Outputs(save, plot, report, as_json)
     with scratch_files() as scratch:
         features = feature or []
-        wanted = [name for name in (label, *features, counts, sample_weight, by) if name]
+        wanted = [name for name in (label, *features, counts, sample_weight, cluster, by) if name]
         table = open_table(files, Reading.of(reading), wanted, scratch, passes())
-        rows = FileRows(table, Roles(label, positive or (), counts, sample_weight), scratch)
+        rows = FileRows(table, Roles(label, positive or (), counts, sample_weight, cluster), scratch)
         run_fit(rows, features, margins, options, extras, outputs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ def run_fit(
         after.append(_Section("Groups", groups_text(extras.by, groups), saved))
     if extras.repeats is not None:
         with progress_bar("Resampling") as progress:
-            stability = bootstrap(result, extras.repeats, progress)
+            stability = bootstrap(result, partial(rows.source, feature), extras.repeats, progress)
         after.append(_Section("Stability", stability_text(stability), {"stability": stability.to_dict()}))
 
     if outputs.save and rows.in_per_cent(feature):  # it matters only once the rule leaves this file

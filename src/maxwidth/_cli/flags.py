@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
@@ -50,6 +51,9 @@ Counts = Annotated[str | None, flag("How many separately observed rows each row 
 Weights = Annotated[
     str | None, flag("Weights, which steer the fit but rule out a guarantee.", COLUMNS, "COL")
 ]
+Cluster = Annotated[
+    str | None, flag("The patient or lot of each row, if rows that share one may be alike.", COLUMNS, "COL")
+]
 Confidence = Annotated[float, flag(options_of(Options)["confidence"].help, GUARANTEE, "P")]
 Json = Annotated[bool, flag("Print JSON in place of text.", OUTPUT, None, "--json")]
 
@@ -85,8 +89,7 @@ class Saved(NamedTuple):
     """A saved rule and, if it was saved with its fit, what that says about how it was chosen."""
 
     rule: Rule
-    margin: Any = 0
-    columns: int = 1
+    certificate: Mapping[str, Any] = MappingProxyType({})
     notices: Sequence[Any] = ()
 
 
@@ -99,10 +102,9 @@ def load_saved(path: Path) -> Saved:
         raise InputError(f"{path}: {error}") from None
     try:
         fit = json.loads(saved)
-        # A column that gave no rule was searched too. The fit's own notice counts them all.
-        said = re.search(r"picking this column out of ([\d,]+)", " ".join(fit["notices"]))
-        columns = int(said[1].replace(",", "")) if said else max(len(fit.get("columns", ())), 1)
-        return Saved(rule, Margin.of(fit["certificate"]["margin"]), columns, fit["notices"])
+        # Release 0.1 did not record the search in the certificate, but lists the columns.
+        certificate = {"searched": max(len(fit.get("columns", ())), 1), **fit["certificate"]}
+        return Saved(rule, certificate | {"margin": Margin.of(certificate["margin"])}, fit["notices"])
     except (KeyError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
         return Saved(rule)
 

@@ -16,6 +16,7 @@ _Cuts = Annotated[int, flag("How many cuts the rule has.", None, "K")]
 _Width = Annotated[
     float | None, flag("The width, for the paper's bounds.", None, "GAMMA", "--width", "--gamma")
 ]
+_Prevalence = Annotated[float, flag("The share of positives, for the limit on one cut.", None, "P")]
 _Domain = Annotated[tuple[float, float] | None, flag("The least and greatest possible value.", None, "A B")]
 
 # A search of the orders of more points than this would hold up the table.
@@ -28,13 +29,14 @@ def bound(
     cuts: _Cuts = 1,
     width: _Width = None,
     domain: _Domain = None,
+    prevalence: _Prevalence = 0.5,
     confidence: flags.Confidence = 0.95,
     as_json: flags.Json = False,
 ) -> None:
     """Set all the limits on a rule's true error side by side."""
     whole("--errors", errors, 0, whole("--rows", rows, 1))
     limits = theory.compare_bounds(
-        errors, rows, cuts, 1 - share("confidence", confidence), width, _length(width, domain)
+        errors, rows, cuts, 1 - share("confidence", confidence), width, _length(width, domain), prevalence
     )
     given = {
         "rows": rows,
@@ -43,6 +45,7 @@ def bound(
         "width": width,
         "domain": domain,
         "confidence": confidence,
+        "prevalence": prevalence,
     }
     finite = {name: limit if math.isfinite(limit) else None for name, limit in limits.items()}
     print(
@@ -60,6 +63,7 @@ def samples(
     cuts: _Cuts = 1,
     width: _Width = None,
     domain: _Domain = None,
+    prevalence: _Prevalence = 0.5,
     confidence: flags.Confidence = 0.95,
     as_json: flags.Json = False,
 ) -> None:
@@ -76,7 +80,7 @@ def samples(
     rows = (
         {}
         if error is None
-        else theory.rows_needed(error, observed, cuts, delta, width, _length(width, domain))
+        else theory.rows_needed(error, observed, cuts, delta, width, _length(width, domain), prevalence)
     )
     class_rows = {
         name: {
@@ -86,7 +90,14 @@ def samples(
         for name, level in targets.items()
     }
     if as_json:
-        given = {"error": error, "observed": observed, "cuts": cuts, "width": width, "domain": domain}
+        given = {
+            "error": error,
+            "observed": observed,
+            "cuts": cuts,
+            "width": width,
+            "domain": domain,
+            "prevalence": prevalence,
+        }
         print(json_text(given | {"confidence": confidence, "rows": rows, "class_rows": class_rows}))
     else:
         print(theory_text.samples_text(error, observed, rows, targets, class_rows, confidence))

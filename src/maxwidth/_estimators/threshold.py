@@ -12,11 +12,12 @@ from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, share
-from maxwidth._base.wording import listed
+from maxwidth._base.wording import counted, listed
 from maxwidth._estimators.base import RuleClassifier
 from maxwidth._fit.options import read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.clusters import read_clusters
 from maxwidth._tally.rows import read_rows
 
 _RESPONSES = ("predict_proba", "decision_function")
@@ -70,7 +71,8 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         self.estimator, self.holdout, self.pos_label = estimator, holdout, pos_label
         self.response_method, self.random_state = response_method, random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` names each row's cluster, as `cluster` does in `maxwidth.fit`. Whole clusters are held out."""
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
         self._fitted_response = choice("response_method", self.response_method, ("auto", *_RESPONSES))
@@ -78,19 +80,22 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         y = column_or_1d(y, warn=True)
         assert_all_finite(y, input_name="y")
         X, y = indexable(X, y)
+        groups = None if groups is None else np.unique(read_clusters(groups, len(y)), return_inverse=True)[1]
         classes = self._read_classes(y)
         if isinstance(self.estimator, FrozenEstimator):
             # A wrapper of its own, since set_params can put another model into the caller's.
             self.estimator_ = FrozenEstimator(self.estimator.estimator)
             classes = self._read_classes(self._frozen_classes())
         else:
-            held, train = self._split(y)
+            held, train = self._split(y, groups)
             self.estimator_ = clone(self._model()).fit(_safe_indexing(X, train), y[train])
-            X, y = _safe_indexing(X, held), y[held]
+            X, y, groups = _safe_indexing(X, held), y[held], None if groups is None else groups[held]
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
-        rows = read_rows(self._scores(X, classes.labels[1]), y, lambda _: classes, feature="score")
+        rows = read_rows(
+            self._scores(X, classes.labels[1]), y, lambda _: classes, feature="score", cluster=groups
+        )
         try:
             self._keep(fit_source(ArraySource(rows), options))
         except InputError as error:
@@ -127,15 +132,24 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
     def _model(self) -> Any:
         return LogisticRegression() if self.estimator is None else self.estimator
 
-    def _split(self, y: Array) -> tuple[Array, Array]:
+    def _split(self, y: Array, groups: Array | None) -> tuple[Array, Array]:
         """A plain random split, since a stratified one would not leave independent rows."""
         if len(self.classes_) < 2:
             raise InputError(f"A model needs two classes to learn from; y has {len(self.classes_)} class.")
-        rng, size = check_random_state(self.random_state), math.ceil(share("holdout", self.holdout) * len(y))
+        units = len(y) if groups is None else groups.max() + 1
+        rng, size = check_random_state(self.random_state), math.ceil(share("holdout", self.holdout) * units)
         for _ in range(100):  # only a handful of rows in a class can need a second draw
-            order = rng.permutation(len(y))
-            if len(np.unique(y[order[size:]])) == 2:
-                return order[:size], order[size:]
+            order = rng.permutation(units)
+            held, train = (
+                part if groups is None else np.flatnonzero(np.isin(groups, part))
+                for part in np.split(order, [size])
+            )
+            if len(np.unique(y[train])) == 2:
+                if groups is not None and len(np.unique(y[held])) < 2:
+                    raise InputError(
+                        f"The {counted(size, 'group')} that were held out have only one class. Raise holdout."
+                    )
+                return held, train
         raise InputError(f"holdout={self.holdout} of {len(y):,} rows leaves the model without both classes.")
 
     def _values(self, X: Any) -> Array:

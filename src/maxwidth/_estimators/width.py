@@ -38,14 +38,16 @@ class WidthClassifier(RuleClassifier, without=()):
     def __init__(self, *, pos_label: Any = None) -> None:
         self.pos_label = pos_label
 
-    def fit(self, X: Any, y: Any, counts: Any = None) -> Self:
-        """Fit to columns of shape (rows, features). `counts` is as in `maxwidth.fit`."""
+    def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None) -> Self:
+        """Fit to columns of shape (rows, features). `counts` is as in `maxwidth.fit`, and `groups` is its `cluster`."""
         X, y = validate_data(self, X, y)
         classes = self._read_classes(y)
         names = list(getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))))
 
         def source(name: str) -> Source:
-            return ArraySource(read_rows(X[:, names.index(name)], y, lambda _: classes, counts, feature=name))
+            return ArraySource(
+                read_rows(X[:, names.index(name)], y, lambda _: classes, counts, feature=name, cluster=groups)
+            )
 
         options, margins = read_margins(False, self._fit_options())
         self._keep(screen_columns(Candidates(names, True, margins=margins), source, options).fits[0])

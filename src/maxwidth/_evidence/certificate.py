@@ -13,7 +13,8 @@ from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.figure import Figure
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
 from maxwidth._evidence.figures.error import Error
-from maxwidth._evidence.figures.measure import Limits, Measure
+from maxwidth._evidence.figures.flagged import Flagged
+from maxwidth._evidence.figures.measure import Measure
 from maxwidth._evidence.figures.predictive_values import Npv, Ppv
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.text import figures_text
@@ -32,7 +33,22 @@ class Certificate:
     If the rows were drawn independently from the population on which the rule will be used, then each
     figure's `bound` is true with probability at least `confidence`, each on its own. The counts are
     enough to recompute the bounds. `width_fp` and `width_fn` count the negative and the positive rows that
-    are misclassified or nearer to a cut than `margin`; `missing` counts the rows that were left out.
+    are misclassified or nearer to a cut than `margin`; `width_tp` counts the positives that are
+    flagged or that near; `missing` counts the rows that were left out.
+
+    Attributes
+    ----------
+    error, sensitivity, specificity, ppv, npv, flagged
+        The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
+    clusters
+        How many independent clusters the rows came in, or None. Each then weighs the same in every figure, while the
+        counts still take each row once.
+    searched, direction, max_cuts
+        How many columns were tried, and what was fixed before the rows were seen.
+    cuts, level
+        On the basis of a search, the rule's cuts, and the part of 1 - `confidence` that is left for rules of its shape.
+
+    A field is None in a certificate that is older than the field.
     """
 
     __module__ = "maxwidth"
@@ -55,6 +71,14 @@ class Certificate:
     ppv: Figure = _figure(Ppv())
     npv: Figure = _figure(Npv())
     prevalence: float | None = None
+    flagged: Figure | None = _figure(Flagged(), default=None)
+    width_tp: int | None = None
+    clusters: int | None = None
+    searched: int | None = None
+    direction: str | None = None
+    max_cuts: int | None = None
+    cuts: int | None = None
+    level: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as strict JSON. `prevalence` is there only if one was stated."""
@@ -81,23 +105,36 @@ FIGURES: dict[str, Measure] = {
 
 
 def build_certificate(counts: Counts, basis: Basis, terms: GuaranteeTerms, info: ColumnInfo) -> Certificate:
-    figures: dict[str, Any] = {name: figure(name, counts, basis, terms, info.weighted) for name in FIGURES}
+    """For clusters, each field of `counts` is an array, as `basis` expects."""
+    figures: dict[str, Any] = {
+        name: _bounded(one, counts, basis.of(one), terms, info.weighted) for name, one in FIGURES.items()
+    }
+    total = basis.total(counts)
     return Certificate(
         confidence=terms.confidence,
         margin=terms.margin.value,
-        rows=counts.rows,
+        rows=total.rows,
         missing=info.missing,
-        misclassified=counts.fp + counts.fn,
-        width_errors=counts.width_fp + counts.width_fn,
-        **counts._asdict(),
+        misclassified=total.fp + total.fn,
+        width_errors=total.width_fp + total.width_fn,
+        **total._asdict(),
         **figures,
         prevalence=terms.prevalence,
+        searched=terms.searches,
+        **basis.recorded(terms),
     )
 
 
-def figure(name: str, counts: Counts, basis: Basis, terms: GuaranteeTerms, weighted: bool = False) -> Figure:
-    """Weights carry no guarantee, so with them there are no limits."""
-    measure, basis = FIGURES[name], basis.of(FIGURES[name])
-    bound, interval = Limits(None) if weighted else basis.limits(measure, counts, terms)
-    observed, worst = (measure.at(table, terms.prevalence) for table in (counts.observed, counts.worst))
-    return Figure(observed, worst, bound, basis.name, interval)
+def _bounded(measure: Measure, counts: Counts, basis: Basis, terms: GuaranteeTerms, weighted: bool) -> Figure:
+    observed, worst = (
+        basis.value(measure, table, terms) for table in (counts.observed, measure.worst(counts))
+    )
+    if weighted:  # weights carry no guarantee
+        return Figure(observed, worst, None, basis.name)
+    return Figure(
+        observed,
+        worst,
+        basis.bound(measure, counts, terms),
+        basis.name,
+        basis.interval(measure, counts, terms),
+    )

@@ -35,7 +35,10 @@ class TwoByTwo(NamedTuple):
 
 
 class Counts(NamedTuple):
-    """The 2x2 table, and how many negatives (`width_fp`) and positives (`width_fn`) are width errors."""
+    """The 2x2 table, and how many negatives (`width_fp`) and positives (`width_fn`) are width errors.
+
+    `width_tp` counts the positives that are flagged, or within the margin of being so.
+    """
 
     tp: int
     fp: int
@@ -43,6 +46,7 @@ class Counts(NamedTuple):
     tn: int
     width_fp: int
     width_fn: int
+    width_tp: int
 
     @property
     def positives(self) -> int:
@@ -81,16 +85,23 @@ def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts
         padded[len(padded) - 1 - len(keys) :] = totals[np.append(np.searchsorted(points, keys), -1)]
         return padded
 
-    def right_calls(starts: Array, ends: Array) -> tuple[int, int]:
+    def calls(starts: Array, ends: Array) -> tuple[int, int, int]:
+        """The true negatives, true positives and false negatives that lie between these edges."""
         inside = np.maximum(ends[1:] - starts[:-1], 0)
         first_positive = int(not segments.starts_positive)
-        return int(inside[1 - first_positive :: 2, 0].sum()), int(inside[first_positive::2, 1].sum())
+        (tn, fn), tp = (
+            inside[1 - first_positive :: 2].sum(axis=0).tolist(),
+            inside[first_positive::2, 1].sum(),
+        )
+        return round(tn), round(tp), round(fn)
 
     at_cuts = running(edges.cut)
-    tn, tp = right_calls(at_cuts, at_cuts)
-    clear_tn, clear_tp = right_calls(running(edges.above), running(edges.below)) if margin else (tn, tp)
-    n, p = int(negatives), int(positives)
-    return Counts(tp, n - tn, p - tp, tn, n - clear_tn, p - clear_tp)
+    tn, tp, fn = calls(at_cuts, at_cuts)
+    clear_tn, clear_tp, clear_fn = (
+        calls(running(edges.above), running(edges.below)) if margin else (tn, tp, fn)
+    )
+    n, p = round(negatives), round(positives)
+    return Counts(tp, n - tn, p - tp, tn, n - clear_tn, p - clear_tp, p - clear_fn)
 
 
 def count_on_tally(segments: Segments, scale: Scale, margin: Margin, tally: Tally) -> Counts:

@@ -15,11 +15,11 @@ class Figure:
     worst_case
         The same, with every row nearer to a cut than the margin counted as wrong.
     bound
-        The limit on the worst case in the population: upper for the error, lower for the rest.
+        The limit on the worst case in the population: upper for the error and the share flagged, lower for the rest.
     basis
         Why the bound holds: "search" (for every rule at once), "target" or "held-out".
     interval
-        On held-out rows, the two-sided exact interval for the worst case.
+        The two-sided interval for the worst case, which holds on the same basis. A target has none.
     """
 
     __module__ = "maxwidth"

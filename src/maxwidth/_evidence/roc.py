@@ -1,5 +1,6 @@
 """What a tally says about every single cut: the ROC curve, and the area under it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +57,13 @@ def area_under_curve(tally: Tally, direction: str | None, confidence: float) -> 
         reach += float(rows[tally.coarse].prod(axis=1).sum()) / (2 * negatives * positives)
         interval = (max(0.0, value - reach), min(1.0, value + reach)) if variance else None
     return Auc(value, interval, direction, not tally.exact)
+
+
+def least_auc(tally: Tally, higher: bool) -> float:
+    """The least that the rows' AUC can be in one direction, whatever their order inside coarse cells."""
+    negatives, positives = np.diff(tally.count, axis=0).T
+    behind = tally.count[:-1, 0] if higher else tally.count[-1, 0] - tally.count[1:, 0]
+    return float(positives @ (behind + negatives * ~tally.coarse / 2)) / max(math.prod(tally.class_rows), 1)
 
 
 def flagged_rows(below: Array, tally: Tally, higher: bool) -> Array:

@@ -7,10 +7,15 @@ from maxwidth._columns.margin import Margin
 
 @dataclass(frozen=True)
 class GuaranteeTerms:
+    """`direction` and `max_cuts` are None unless the user ruled the other shapes of rule out."""
+
     confidence: float
     margin: Margin
     prevalence: float | None = None
-    searches: int = 1  # how many columns, or targets, share delta
+    searches: int = 1  # how many columns, or limits, share delta
+    direction: str | None = None
+    max_cuts: int | None = None
+    seed: int = 0  # for the draws from clusters
 
     @property
     def delta(self) -> float:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.text_layout import blocks, paragraph, table
+from maxwidth._base.wording import counted
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.search import Search
@@ -24,6 +25,8 @@ class Figures(Protocol):
     def margin(self) -> Any: ...
     @property
     def prevalence(self) -> float | None: ...
+    @property
+    def clusters(self) -> int | None: ...
     def _figures(self) -> list[tuple[Measure, Figure]]: ...
 
 
@@ -59,11 +62,21 @@ def small_print(certificate: Figures) -> str:
     """What the limits mean and assume. It is empty when there are none."""
     if all(figure.bound is None for _, figure in certificate._figures()):
         return ""
-    text = BASES[certificate._figures()[0][1].basis].small_print
+    text = BASES[certificate._figures()[0][1].basis].small_print.format(
+        units="clusters" if certificate.clusters else "rows"
+    )
+    if certificate.clusters:
+        text += (
+            f" The guarantee rests on {counted(certificate.clusters, 'cluster')}, which weigh the same in "
+            "each figure."
+        )
     if margin := Margin.of(certificate.margin):
         text += (
             f" It holds even if every future reading is off in the worst direction, by less than {margin}."
         )
     if certificate.prevalence:
-        text += f" Error, ppv and npv are for a prevalence of {stated_percent(certificate.prevalence)}."
+        text += (
+            " Error, ppv, npv and the share flagged are for a prevalence of "
+            f"{stated_percent(certificate.prevalence)}."
+        )
     return text

@@ -5,13 +5,14 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import try_targets
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.segments import Segments
+from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
 
-def choose(tally: Tally, scale: Scale, options: Options) -> ChosenRule | None:
-    """None if the targets are out of reach."""
+def choose(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> ChosenRule | None:
+    """None if the targets are out of reach. The `source` is for counting a rule in its clusters."""
     return (
-        try_targets(tally, scale, options)
+        try_targets(tally, scale, options, source)
         if options.targets
         else ChosenRule(learn(tally, scale, options), {})
     )

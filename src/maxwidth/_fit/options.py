@@ -8,6 +8,7 @@ from typing import Any
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import checked_options, option, options_of
 from maxwidth._base.errors import InputError, choice, positive_number, share, whole
+from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -15,8 +16,8 @@ from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._learners.learner import Learner
 from maxwidth._learners.learners import LEARNERS
-from maxwidth._learners.problem import DIRECTIONS, Problem, allowed_shapes, class_prices
-from maxwidth._learners.targets import TARGETS, TargetTest
+from maxwidth._learners.problem import Problem, allowed_shapes, class_prices
+from maxwidth._learners.targets import CLASS_TARGETS, TARGETS, TargetTest
 from maxwidth._tally.tally import Tally
 
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
@@ -90,7 +91,13 @@ class Options:
         None, share, float, "P", GUARANTEE, "Keep this share of the rows to certify on."
     )
     seed: int = option(
-        0, partial(whole, most=2**64), int, "N", GUARANTEE, "Seeds --holdout and --stability.", if_none=0
+        0,
+        partial(whole, most=2**64),
+        int,
+        "N",
+        GUARANTEE,
+        "Seeds --holdout, --stability and the other draws.",
+        if_none=0,
     )
     domain: Domain | None = option(
         None,
@@ -102,6 +109,8 @@ class Options:
     )
 
     searches: int = 1  # how many columns were tried
+    fixed_cuts: int | None = None  # the user's own max_cuts, on which the limits may rely
+    clustered: bool = False
     shapes: Array | None = None  # narrower than max_cuts and direction allow, for a resample
 
     @property
@@ -110,7 +119,15 @@ class Options:
 
     @property
     def terms(self) -> GuaranteeTerms:
-        return GuaranteeTerms(self.confidence, self.margin, self.prevalence, self.searches)
+        return GuaranteeTerms(
+            self.confidence,
+            self.margin,
+            self.prevalence,
+            self.searches,
+            self.direction,
+            self.fixed_cuts,
+            self.seed,
+        )
 
     @cached_property
     def targets(self) -> dict[str, float]:
@@ -121,12 +138,22 @@ class Options:
         return 0.5 if self.objective == "youden" else self.prevalence
 
     @property
+    def weighs_classes(self) -> bool:
+        """Whether the fit is judged by each class's own share of errors, and not by a share of all the rows."""
+        by_class = set(self.targets) <= set(CLASS_TARGETS) if self.targets else self.objective == "youden"
+        return by_class or self.prevalence is not None
+
+    @property
     def target_test(self) -> TargetTest | None:
-        """The targets, if the sharp tests for one cut cover them."""
-        predictive = sum(name in self.targets for name in ("ppv", "npv"))
-        if not self.targets or self.max_cuts != 1 or predictive > (self.prevalence is None):
+        """The targets, if the sharp tests for one cut, or for a range, cover them."""
+        between = {"inside": 1, "outside": 0}.get(self.direction or "")
+        walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
+        predictive = sum(name not in CLASS_TARGETS for name in self.targets)
+        if not self.targets or (self.max_cuts != 1 and between is None) or predictive > walkable:
             return None
-        return TargetTest(self.targets, Target.level(self.terms, len(self.targets), self.direction))
+        return TargetTest(
+            self.targets, Target.level(self.terms, len(self.targets), self.clustered), between, self.seed
+        )
 
     def but(self, **changes: Any) -> "Options":
         """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
@@ -181,7 +208,7 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
         most = cuts
     elif most is None:
         most = 1 if targets else learner.default_cuts
-    return replace(options, max_cuts=most)
+    return replace(options, max_cuts=most, fixed_cuts=None if direction else options.max_cuts)
 
 
 def read_margins(weighted: bool, given: Mapping[str, Any]) -> tuple[Options, dict[str, Margin]]:

@@ -2,12 +2,12 @@
 
 from maxwidth._base.errors import InputError
 from maxwidth._evidence.bases.held_out import HeldOut
-from maxwidth._evidence.bases.search import Search
-from maxwidth._evidence.bases.target import Target
-from maxwidth._evidence.certificate import Certificate, build_certificate
+from maxwidth._evidence.certificate import build_certificate
 from maxwidth._evidence.counts import count_on_tally
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.widths import paper_bounds
+from maxwidth._fit.certifying import certify_source
+from maxwidth._fit.clustering import for_learning, split_clusters
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.holdout import split
 from maxwidth._fit.learning import choose
@@ -19,29 +19,32 @@ from maxwidth._fit.refining import even_tally, tally_for_fit
 from maxwidth._fit.targeting import out_of_reach
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
-from maxwidth._sources.source import Source, count_exactly
-from maxwidth._tally.tally import Tally
+from maxwidth._sources.source import Source
 
 
 def fit_source(source: Source, options: Options) -> Learned:
     """Tally the rows, choose a rule, count it, bound its figures, and say what deserves a second look."""
     info, scale, terms = source.info, source.info.scale, options.terms
-    tally, coarseness, found = tally_for_fit(source, options)
+    clusters_apart = split_clusters(source, options)
+    to_learn_from, options = for_learning(clusters_apart[0] if clusters_apart else source, options)
+    tally, coarseness, found = tally_for_fit(to_learn_from, options)
     kept = tally.compact()
     if options.domain:
         options.domain.check(tally.low[0], tally.high[-1], scale)
 
     # The ends of coarse cells depend on all the rows, so none could be held out from them.
-    seen, unseen = (
-        split(tally, options.holdout, options.seed) if options.holdout and tally.exact else (tally, None)
-    )
-    chosen = ChosenRule(found, {}) if found else choose(seen, scale, options)
+    holds_out_rows = options.holdout and tally.exact and not options.clustered
+    seen, unseen = split(tally, options.holdout or 0, options.seed) if holds_out_rows else (tally, None)
+    chosen = ChosenRule(found, {}) if found else choose(seen, scale, options, source)
     if chosen is None:
-        raise InputError(" ".join([str(out_of_reach(seen, scale, options)), *coarseness]))
+        raise InputError(" ".join([str(out_of_reach(seen, scale, options, source)), *coarseness]))
     rule = rule_of(chosen.segments, info.labels, info.feature)
 
-    if unseen is None:
-        certificate = certify_chosen(chosen, source, terms, tally)
+    if clusters_apart:
+        certificate = certify_source(chosen.segments, clusters_apart[1], terms, held_out=True)
+        kept = even_tally(for_learning(source, options)[0]).compact()
+    elif unseen is None:
+        certificate = certify_source(chosen.segments, source, terms, tally=tally, targets=chosen.bounds)
     else:
         certificate = build_certificate(
             count_on_tally(chosen.segments, scale, terms.margin, unseen), HeldOut(), terms, info
@@ -62,27 +65,11 @@ def fit_source(source: Source, options: Options) -> Learned:
     )
 
 
-def certify_chosen(
-    chosen: ChosenRule, source: Source, terms: GuaranteeTerms, tally: Tally | None
-) -> Certificate:
-    counts = count_exactly(chosen.segments, terms.margin, source, tally)
-    return build_certificate(
-        counts, Target(chosen.bounds, Search(len(chosen.segments.keys))), terms, source.info
-    )
-
-
-def certify_source(
-    rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False, tally: Tally | None = None
-) -> Certificate:
-    counts = count_exactly(segments_of(rule), terms.margin, source, tally)
-    return build_certificate(counts, HeldOut() if held_out else Search(rule._search_size), terms, source.info)
-
-
 def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False) -> Evaluation:
     """A given rule on these rows, under the names that they use."""
-    info, tally = source.info, even_tally(source)
+    info, tally = source.info, even_tally(source.clusters.weighed(False) if source.clusters else source)
     info.settled(rule)
-    certificate = certify_source(rule, source, terms, held_out, tally)
+    certificate = certify_source(segments_of(rule), source, terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))
     rule = rule_of(segments_of(rule), info.labels, info.feature)
     return Evaluation(rule, certificate, notices, tally.compact(), info.scale)

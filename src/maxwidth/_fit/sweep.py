@@ -1,7 +1,8 @@
 """Targets that no sharp test covers: sweep the cost ratio, and keep the best rule whose search bounds pass."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +10,28 @@ import numpy as np
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.search import Search
-from maxwidth._evidence.certificate import figure
+from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._fit.clustering import counted_in_clusters
 from maxwidth._fit.options import Options
 from maxwidth._learners.best_rules import best_by_cuts
 from maxwidth._learners.placement import place
 from maxwidth._learners.problem import class_prices
 from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, free_class
 from maxwidth._rules.segments import Segments
+from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
 # The cost of losing all the positives, in units of losing all the negatives.
 _RATIOS = (1e-9, *np.geomspace(1e-3, 1e3, 73), 1e9)
+# With clusters the tally only estimates a rule's limits. So many of the best that come this near are counted.
+_MOST_TRIED, _NEAR = 16, 0.03
 
 
 class Swept(NamedTuple):
     segments: Segments
     counts: Counts
+    basis: Basis
 
 
 def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
@@ -39,32 +45,59 @@ def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
             cuts = best.cuts(int(count))
             found[cuts.starts_positive, cuts.left.tobytes(), cuts.right.tobytes()] = cuts
     placed = (place(cuts, tally, scale, problem.margin) for cuts in found.values())
-    return [Swept(segments, count_on_tally(segments, scale, options.margin, tally)) for segments in placed]
+    rules, compact = [], cache(tally.compact)
+    for segments in placed:
+        counts = count_on_tally(segments, scale, options.margin, tally)
+        rules.append(Swept(segments, counts, search_basis(segments, counts, options, compact)))
+    return rules
+
+
+def search_basis(rule: Segments, counts: Counts, options: Options, tally: Callable[[], Tally]) -> Search:
+    """The certificate's own basis. For clusters it estimates that, from counts in which each cluster weighs 1."""
+    basis = Search.of_rule(rule, options.terms, counts, None if options.clustered else tally)
+    return Search(basis.cuts, basis.share / 2, basis.read / 2) if options.clustered else basis
 
 
 def best_swept(
-    rules: list[Swept], options: Options, levels: Mapping[str, float], times: float = 1
+    rules: list[Swept],
+    options: Options,
+    levels: Mapping[str, float],
+    times: float = 1,
+    source: Source | None = None,
 ) -> ChosenRule | None:
-    """The rule to take if each row stood for `times` rows. All its targets hold together."""
-    jointly = options.terms.shared(len(levels))
+    """The rule to take if each row stood for `times` rows. All its targets hold together.
+
+    Where the `source` has clusters, the rule is counted in them before it is taken.
+    """
+    jointly, recount = options.terms.shared(len(levels)), source.clusters if source else None
+
+    def passes(counts: Counts, basis: Basis, slack: float = 0.0) -> bool:
+        return all(
+            (basis.bound(FIGURES[name], counts, jointly) or 0) >= level - slack
+            for name, level in levels.items()
+        )
+
     passing = []
-    for segments, counts in rules:
-        counts, basis = Counts(*(round(count * times) for count in counts)), Search(len(segments.keys))
-        if all((figure(name, counts, basis, jointly).bound or 0) >= level for name, level in levels.items()):
+    for segments, counts, basis in rules:
+        counts = Counts(*(round(count * times) for count in counts))
+        if passes(counts, basis, _NEAR if recount else 0.0):
             passing.append((guaranteed_loss(counts, basis, options), segments))
-    return ChosenRule(min(passing, key=lambda pair: pair[0])[1], {}) if passing else None
+    for _, segments in sorted(passing, key=lambda pair: pair[0])[:_MOST_TRIED]:
+        if not recount or passes(*counted_in_clusters(segments, recount, options.terms)):
+            return ChosenRule(segments, {})
+    return None
 
 
 def guaranteed_loss(counts: Counts, basis: Basis, options: Options) -> tuple[float, float]:
     """What the options ask to minimise, at its bound and then as observed. It ranks rules and columns."""
-    free = free_class(options.targets)
+    free, terms = free_class(options.targets), options.terms
     if free is None and options.objective == "error" and options.cost_ratio == 1:
-        error = figure("error", counts, basis, options.terms)
-        return (1.0 if error.bound is None else error.bound), error.worst_case or 0.0
+        bound = basis.bound(FIGURES["error"], counts, terms)
+        return (1.0 if bound is None else bound), FIGURES["error"].at(counts.worst, terms.prevalence) or 0.0
     share = options.steering_prevalence or counts.positives / counts.rows
     prices = (1 - share, share * options.cost_ratio) if free is None else (1 - free, free)
-    figures = [figure(name, counts, basis, options.terms) for name in CLASS_TARGETS]
+    priced = list(zip(prices, (FIGURES[name] for name in CLASS_TARGETS), strict=True))
     return (
-        sum(price * (1 - (one.bound or 0)) for price, one in zip(prices, figures, strict=True)),
-        sum(price * (1 - (one.worst_case or 0)) for price, one in zip(prices, figures, strict=True)),
+        sum(price * (1 - (basis.bound(rate, counts, terms) or 0)) for price, rate in priced),
+        sum(price * (1 - (rate.value(counts.worst) or 0)) for price, rate in priced),
     )

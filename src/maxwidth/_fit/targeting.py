@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice, takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -11,46 +10,53 @@ import numpy as np
 from maxwidth._base.errors import InputError
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
-from maxwidth._bounds.binomial import rows_for_no_errors
+from maxwidth._bounds.class_targets import fewest_rows
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
+from maxwidth._learners.predictive_target import doubtful_ranks
 from maxwidth._learners.problem import Problem
-from maxwidth._learners.ranks import hiding_cells
-from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, directions, hopeful_ranks, meet_targets
+from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, directions, meet_targets
+from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
 # The rule for some targets, if each row stood for some number of rows.
 _Attempt: TypeAlias = Callable[[Mapping[str, float], float], ChosenRule | None]
 
-# Refine this many candidate ranks in one scan, since the best on coarse counts can fail on exact ones.
-_RANKS_AT_ONCE = 4
 _MORE_ROWS = (1.1, 1.25, 1.5, 2, 3, 4, 6, 10, 15, 25, 50, 100, 300, 1000)
 
 
-def try_targets(tally: Tally, scale: Scale, options: Options) -> ChosenRule | None:
-    return _attempt(tally, scale, options)(options.targets, 1)
+def try_targets(
+    tally: Tally, scale: Scale, options: Options, source: Source | None = None
+) -> ChosenRule | None:
+    return attempt_on(tally, scale, options, source)(options.targets, 1)
+
+
+def in_units(tally: Tally, options: Options) -> Tally:
+    """A tally that counts what is independent: the rows, or their clusters."""
+    return Tally(tally.low, tally.high, tally.mass) if options.clustered else tally
 
 
 def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
-    """Which coarse cells to split: for a ppv or npv those that hide the most hopeful ranks, and else the large ones."""
-    if not ((request := options.target_test) and request.predictive):
+    """Which coarse cells to split: for a ppv or npv those on which a test could turn, and else the large ones."""
+    if not ((test := options.target_test) and (name := test.predictive)):
         return finest_cells(tally)
-    hiding = np.zeros(len(tally), dtype=bool)
-    for rises in directions(problem):
-        hopeful = hopeful_ranks(tally, problem, request, request.allowances(tally), rises)
-        for cut in islice(takewhile(lambda cut: not cut.settled, hopeful), _RANKS_AT_ONCE):
-            hiding |= hiding_cells(tally, problem.margin, cut) & tally.coarse
-    return finest_cells(tally, hiding)
+    cells = [
+        doubtful_ranks(tally, problem, rises, name, test.levels[name], test.delta)
+        for rises in directions(problem)
+    ]
+    return finest_cells(tally, np.any(cells, axis=0))
 
 
-def out_of_reach(tally: Tally, scale: Scale, options: Options) -> InputError:
-    attempt = _attempt(tally, scale, options)
+def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> InputError:
+    attempt = attempt_on(tally, scale, options)
     wanted = targets_text(options.targets)
     return InputError(
-        f"These {counted(tally.rows, 'row')} cannot guarantee {wanted} with "
-        f"{stated_percent(options.confidence)} confidence. {_within_reach(attempt, options.targets)} "
+        f"These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
+        f"cannot guarantee {wanted} with "
+        f"{stated_percent(options.confidence)} confidence. "
+        f"{_within_reach(attempt_on(tally, scale, options, source), options.targets)} "
         f"{_rows_lacking(attempt, tally, options)}{_other_test(tally, scale, options)}"
     )
 
@@ -62,15 +68,16 @@ def targets_text(levels: Mapping[str, float]) -> str:
     )
 
 
-def _attempt(tally: Tally, scale: Scale, options: Options) -> _Attempt:
+def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> _Attempt:
+    tally = in_units(tally, options)
     if (request := options.target_test) is None:
         rules = swept_rules(tally, scale, options)
-        return lambda levels, times: best_swept(rules, options, levels, times)
+        return lambda levels, times: best_swept(rules, options, levels, times, source)
     problem = options.problem(tally, scale)
 
     def attempt(levels: Mapping[str, float], times: float) -> ChosenRule | None:
         grown = tally if times == 1 else replace(tally, count=(tally.count * times).round())
-        return meet_targets(grown, scale, problem, replace(request, levels=levels))
+        return meet_targets(grown, problem, replace(request, levels=levels))
 
     return attempt
 
@@ -80,11 +87,12 @@ def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
     low, high, reached = 0.0, 1.0, None
     for _ in range(15):
         middle = (low + high) / 2
-        levels = {name: level * middle for name, level in targets.items()}
+        # A ppv is tested at other ranks for another target, so the one that is printed must be the one that passed.
+        levels = {name: float(percent(level * middle, "down")[:-1]) / 100 for name, level in targets.items()}
         low, high, reached = (middle, high, levels) if attempt(levels, 1) else (low, middle, reached)
     if reached is None:
         return "They can guarantee nothing of the kind."
-    figures = (f"{name} {percent(level, 'down')}" for name, level in reached.items())
+    figures = (f"{name} {percent(level)}" for name, level in reached.items())
     return f"They can guarantee {' and '.join(figures)}."
 
 
@@ -96,7 +104,7 @@ def _rows_lacking(attempt: _Attempt, tally: Tally, options: Options) -> str:
     if more is None:
         cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
         return f"More rows like these would not help: {cause}."
-    return f"It would take about {more:,} more rows like these."
+    return f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
 
 
 def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
@@ -110,18 +118,22 @@ def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
 
 def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
     """One cut and several are tested in different ways, and either way can be the sharper."""
-    if options.shapes is not None:
+    if options.shapes is not None or options.clustered:
         return ""
-    other = replace(options, max_cuts=2 if options.max_cuts == 1 else 1, direction=None)
+    cuts = 2 if options.max_cuts == 1 else 1
+    other = replace(options, max_cuts=cuts, fixed_cuts=cuts, direction=None)
     if try_targets(tally, scale, other) is None:
         return ""
     return f" With max_cuts={other.max_cuts} and no direction, another test applies, and they pass it."
 
 
 def _class_needs(tally: Tally, options: Options) -> Iterator[str]:
-    request = options.target_test
-    for name, kind, rows in zip(CLASS_TARGETS, ("negative", "positive"), tally.class_rows, strict=True):
-        if request and name in request.levels:
-            needed = rows_for_no_errors(request.levels[name], request.delta)
-            if needed > rows:
-                yield f"{needed:,} {kind} rows ({needed - rows:,} more)"
+    test, sizes = options.target_test, in_units(tally, options).class_rows
+    for label, (name, kind) in enumerate(zip(CLASS_TARGETS, ("negative", "positive"), strict=True)):
+        if (
+            test
+            and name in test.levels
+            and (needed := fewest_rows(test.levels[name], test.delta, test.kept(label))) > sizes[label]
+        ):
+            units = f"clusters with a {kind} row" if options.clustered else f"{kind} rows"
+            yield f"{needed:,} {units} ({needed - sizes[label]:,} more)"

@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.keys import Key
 from maxwidth._columns.scale import Scale
 from maxwidth._tally.tally import Tally
-
-# The most cuts of each direction, and whether a rule with that many starts positive.
-DIRECTIONS = {"higher": (1, False), "lower": (1, True), "inside": (2, False), "outside": (2, True)}
 
 # Losses this close, as a share of all the weight, differ only by rounding and count as a tie.
 _TIE = 2.0**-44

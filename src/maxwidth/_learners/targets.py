@@ -1,12 +1,10 @@
-"""One cut that is guaranteed to meet targets, and is as good as it can be otherwise.
+"""The cut, or the range, that is guaranteed to meet some targets and is as good as it can be otherwise.
 
-A target is fixed before the rows are seen, so it can be tested more sharply than the search bound allows;
-docs/targets.md has the proofs. It takes O(n) time for n cells, and O(n log n) for a ppv or npv. Ties go to the
-lesser loss, then to higher values being positive, then to the lower cut.
+A target is fixed before the rows are seen, so it can be tested more sharply than a search allows; docs/targets.md has
+the proofs. It takes O(n log n) time at most for n cells. Ties go to the lesser loss, then to fewer cuts, then to
+higher values being positive, then to the lower cut.
 """
 
-import math
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._bounds.binomial import upper_limit
-from maxwidth._columns.scale import Scale
-from maxwidth._learners.openings import clear_pairs
+from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
+from maxwidth._evidence.figures.measure import ROUNDING
+from maxwidth._learners.gaps import gaps_of
 from maxwidth._learners.placement import place
+from maxwidth._learners.predictive_target import safe_cuts
 from maxwidth._learners.problem import Cuts, Problem
-from maxwidth._learners.ranks import RankCut, rank_cuts
+from maxwidth._learners.range_target import best_ranges
 from maxwidth._rules.segments import Segments
 from maxwidth._tally.tally import Tally
 
@@ -37,31 +36,40 @@ class ChosenRule(NamedTuple):
 
 @dataclass(frozen=True)
 class TargetTest:
-    """Targets, with at most one of ppv and npv, and the delta with which each is tested in each direction."""
+    """Targets, with at most one of ppv and npv, and the delta with which each is tested in each direction.
+
+    For a range, `between` is the class that lies between the cuts. `seed` orders tied rows.
+    """
 
     levels: Mapping[str, float]
     delta: float
-
-    def allowances(self, tally: Tally) -> list[int]:
-        """The most (negative, positive) rows that a cut may lose; -1 if a class has too few for its target."""
-        return [
-            most_errors(rows, self.levels[name], self.delta) if name in self.levels else rows
-            for name, rows in zip(CLASS_TARGETS, tally.class_rows, strict=True)
-        ]
+    between: int | None = None
+    seed: int = 0
 
     @property
     def predictive(self) -> str | None:
         return next((name for name in self.levels if name not in CLASS_TARGETS), None)
 
+    def kept(self, label: int) -> Kept:
+        return "beside" if self.between is None else "between" if label == self.between else "beyond"
 
-class _Offer(NamedTuple):
-    standing: tuple[float, float]
-    rule: Cuts | RankCut
+    def allowances(self, tally: Tally) -> list[int]:
+        """The most (negative, positive) rows that a rule may lose; -1 if a class has too few for its target."""
+        return [
+            most_errors(rows, self.levels[name], self.delta, self.kept(label))
+            if name in self.levels
+            else rows
+            for label, (name, rows) in enumerate(zip(CLASS_TARGETS, tally.class_rows, strict=True))
+        ]
 
 
-def most_errors(rows: int, level: float, delta: float) -> int:
-    """The largest e with U(e, rows, delta) <= 1 - level, or -1."""
-    return bisect_left(range(rows), True, key=lambda e: upper_limit(e, rows, math.log(delta)) > 1 - level) - 1
+class _Offers(NamedTuple):
+    """Rules of one shape. `left` and `right` have a line for each cut, with -1 where a rule lacks it."""
+
+    starts_positive: bool
+    left: Array
+    right: Array
+    lost: Array
 
 
 def free_class(levels: Mapping[str, float]) -> int | None:
@@ -75,70 +83,44 @@ def directions(problem: Problem) -> list[bool]:
     return [rises for rises in (True, False) if problem.allowed[1, int(not rises)]]
 
 
-def meet_targets(tally: Tally, scale: Scale, problem: Problem, request: TargetTest) -> ChosenRule | None:
-    allowed = request.allowances(tally)
-    offers = _rank_offers if request.predictive else _gap_offers
-    best = min(offers(tally, problem, request, allowed), key=lambda offer: offer.standing, default=None)
-    if best is None:
+def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule | None:
+    """None if no rule passes. The tally's counts may be fractions, as they are for clusters."""
+    allowances, free, found = test.allowances(tally), free_class(test.levels), []
+    allowed = [errors + ROUNDING for errors in allowances]
+    for offers in _offers(tally, problem, test, allowed):
+        loss = problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1]
+        standing = (offers.left >= 0).sum(axis=0), loss, loss if free is None else offers.lost[free]
+        if len(passing := np.flatnonzero((offers.lost[0] <= allowed[0]) & (offers.lost[1] <= allowed[1]))):
+            best = passing[np.lexsort([key[passing] for key in standing])[0]]
+            there = offers.left[:, best] >= 0
+            starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
+            cuts = Cuts(starts_positive, offers.left[there, best], offers.right[there, best])
+            found.append(([key[best] for key in standing[::-1]], cuts))
+    if not found:
         return None
-    bounds = {
-        name: 1 - upper_limit(errors, rows, math.log(request.delta))
-        for name, errors, rows in zip(CLASS_TARGETS, allowed, tally.class_rows, strict=True)
-        if name in request.levels
+    bounds = dict(test.levels) | {
+        name: 1 - target_bound(allowances[label], tally.class_rows[label], test.delta, test.kept(label))
+        for label, name in enumerate(CLASS_TARGETS)
+        if name in test.levels
     }
-    if isinstance(best.rule, Cuts):
-        return ChosenRule(place(best.rule, tally, scale, problem.margin), bounds)
-    assert request.predictive is not None
-    cut = best.rule
-    segments = Segments(scale.as_keys([cut.low]), scale, not cut.rises, np.array([not cut.from_top]))
-    return ChosenRule(segments, bounds | {request.predictive: cut.bound})
+    return ChosenRule(
+        place(min(found, key=lambda pair: pair[0])[1], tally, problem.scale, problem.margin), bounds
+    )
 
 
-def _gap_offers(tally: Tally, problem: Problem, request: TargetTest, allowed: list[int]) -> Iterator[_Offer]:
-    """The rules with no cut, and then the best cut in each direction that loses no more than is allowed."""
-    negatives, positives = tally.class_rows
-    for positive, lost in ((True, (negatives, 0)), (False, (0, positives))):
-        if lost[0] <= allowed[0] and lost[1] <= allowed[1]:
-            yield _Offer(_standing(np.array(lost), problem, request), Cuts.none(positive))
-    pairs = clear_pairs(tally, problem)
+def _offers(tally: Tally, problem: Problem, test: TargetTest, allowed: list[float]) -> Iterator[_Offers]:
+    if (name := test.predictive) is None:
+        no_cuts = np.empty((0, 1), dtype=np.int64)
+        for positive in (True, False):
+            yield _Offers(positive, no_cuts, no_cuts, (tally.count[-1] * [positive, not positive])[:, None])
+    if test.between is not None:
+        free = free_class(test.levels)
+        prices = problem.prices[:2] if free is None else (1.0 - free, float(free))
+        yield _Offers(not test.between, *best_ranges(tally, problem, test.between, allowed, prices))
+        return
     for rises in directions(problem):
-        left, right = pairs.left[pairs.rises == rises], pairs.right[pairs.rises == rises]
-        below = int(not rises)
-        losses = np.empty((2, len(left)))
-        losses[below] = tally.count[-1, below] - tally.count[left + 1, below]
-        losses[1 - below] = tally.count[right, 1 - below]
-        passing = np.flatnonzero((losses[0] <= allowed[0]) & (losses[1] <= allowed[1]))
-        if len(passing):
-            best = passing[np.lexsort(_standing(losses[:, passing], problem, request)[::-1])[0]]
-            yield _Offer(
-                _standing(losses[:, best], problem, request), Cuts(not rises, left[[best]], right[[best]])
-            )
-
-
-def _rank_offers(tally: Tally, problem: Problem, request: TargetTest, allowed: list[int]) -> Iterator[_Offer]:
-    for rises in directions(problem):
-        cut = next(
-            (cut for cut in hopeful_ranks(tally, problem, request, allowed, rises) if cut.settled), None
-        )
-        if cut is not None:
-            yield _Offer(_standing(np.array(cut.lost), problem, request), cut)
-
-
-def hopeful_ranks(
-    tally: Tally, problem: Problem, request: TargetTest, allowed: list[int], rises: bool
-) -> Iterator[RankCut]:
-    """The cuts on ranks that meet every target, or on coarse cells still may, from the most rows beyond."""
-    assert request.predictive is not None
-    for cut in rank_cuts(tally, problem.margin, rises, request.predictive == "ppv", request.delta):
-        if (
-            cut.bound >= request.levels[request.predictive]
-            and cut.lost[0] <= allowed[0]
-            and cut.lost[1] <= allowed[1]
-        ):
-            yield cut
-
-
-def _standing(lost: Array, problem: Problem, request: TargetTest) -> tuple[float, float]:
-    loss = problem.prices.negative * lost[0] + problem.prices.positive * lost[1]
-    free = free_class(request.levels)
-    return loss if free is None else lost[free], loss
+        if name is None:
+            gaps = gaps_of(tally, problem, rises)
+        else:
+            gaps = safe_cuts(tally, problem, rises, name, test.levels[name], test.delta, test.seed)
+        yield _Offers(not rises, gaps.left[None], gaps.right[None], gaps.lost)

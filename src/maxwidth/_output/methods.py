@@ -11,6 +11,8 @@ from maxwidth._fit.targeting import targets_text
 from maxwidth._output.summary import auc_text
 from maxwidth._version import VERSION
 
+_SPELT = {"ppv": "PPV", "npv": "NPV", "flagged": "share flagged"}
+
 
 def methods_text(result: Learned) -> str:
     return " ".join([*_choice(result, result._options), *_evidence(result, result._options)])
@@ -39,7 +41,9 @@ def _choice(result: Learned, options: Options) -> Iterator[str]:
         how = options.learner.sentence.format(loss=loss, cuts=counted(options.max_cuts or 0, "cut"))
     fixed = f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
     yield f"The rule was chosen {how}; its direction {fixed}."
-    if result._tally.weight is not None:
+    if clusters := result.certificate.clusters:
+        yield f"Observations came in clusters, each of which weighed the same; the limits rest on {clusters:,} of them."
+    elif result._tally.weight is not None:
         yield "Observations were weighted in the fit; the figures are unweighted, and no limits are given."
     if options.margin:
         yield f"Observations nearer than {options.margin} to a cut counted as wrong in the fit and the limits."
@@ -53,7 +57,7 @@ def _evidence(result: Learned, options: Options) -> Iterator[str]:
     held_out = certificate.error.basis == "held-out"
     figures = [(measure, figure) for measure, figure in certificate._figures() if figure.observed is not None]
     listed = ", ".join(
-        f"{measure.name.upper() if len(measure.name) == 3 else measure.name} {measure.text(figure.observed)}"
+        f"{_SPELT.get(measure.name, measure.name)} {measure.text(figure.observed)}"
         + ("" if figure.bound is None else f" ({measure.limit_text(figure.bound)})")
         for measure, figure in figures
     )
@@ -69,6 +73,7 @@ def _evidence(result: Learned, options: Options) -> Iterator[str]:
             kind += f", with a Bonferroni correction for screening {options.searches:,} measurements"
         yield (
             f"The limits in brackets are one-sided, each with {stated_percent(certificate.confidence)} confidence. "
-            f"They are {kind}, and assume independent observations from the target population."
+            f"They are {kind}, and assume independent "
+            f"{'clusters' if certificate.clusters else 'observations'} from the target population."
         )
     yield auc_text(result)

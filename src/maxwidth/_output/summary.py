@@ -30,7 +30,8 @@ def rows_line(result: Evaluation) -> str:
     certificate, rule = result.certificate, result.rule
     label = rule.labels[1] if isinstance(rule.labels[1], str) else "positive"
     where = f"; {_WHERE[rule.direction]}" if rule.direction else ""
-    return f"{counted(certificate.rows, 'row')}, {certificate.tp + certificate.fn:,} {label}{where}"
+    clusters = f" in {counted(certificate.clusters, 'cluster')}" if certificate.clusters else ""
+    return f"{counted(certificate.rows, 'row')}{clusters}, {certificate.tp + certificate.fn:,} {label}{where}"
 
 
 def auc_text(result: Evaluation) -> str:

@@ -9,7 +9,8 @@ from maxwidth._base.wording import counted
 
 _BOUNDS = {
     "held_out": ("held-out", "a rule chosen without these rows"),
-    "search": ("search bound", "any rule; this is the certificate"),
+    "search": ("search bound", "any rule"),
+    "one_cut": ("one-cut bound", "any one cut; this is the certificate"),
     "vc": ("VC bound", "any rule, if the number of cuts was fixed beforehand"),
     "sharp_width": ("sharp width bound", "any rule, at any width"),
     "theorem_1": ("Theorem 1", "a rule whose segments are all twice the width or longer"),

@@ -1,11 +1,17 @@
 """Rows in memory as a source."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from maxwidth._base.compiled import Array, kernel
 from maxwidth._base.threads import in_parts
+from maxwidth._columns.margin import Margin
 from maxwidth._rules.prediction import edges_below
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.clusters import ClusterCounts, row_kind
 from maxwidth._tally.binning import binned_tally, sorted_bins
+from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
@@ -20,6 +26,30 @@ MOST_GATHERED = 0.25
 class ArraySource:
     def __init__(self, rows: Rows) -> None:
         self.rows, self.info = rows, rows.info
+
+    @property
+    def clusters(self) -> "ArraySource | None":
+        return None if self.rows.clusters is None else self
+
+    def weighed(self, by_class: bool) -> "ArraySource":
+        rows = self.rows
+        assert rows.clusters is not None
+        return ArraySource(
+            replace(rows, weights=cluster_weights(rows.clusters, rows.positive, rows.counts, by_class))
+        )
+
+    def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
+        rows, edges = self.rows, rule.edges(self.info.scale, margin)
+        assert rows.clusters is not None
+        kinds = row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
+        table = np.bincount(8 * rows.clusters + kinds, rows.counts, 8 * (rows.clusters.max() + 1)).reshape(
+            -1, 8
+        )
+        table = table[table.any(axis=1)]
+        return ClusterCounts.of(table, np.ones(len(table)))
+
+    def in_memory(self) -> Rows:
+        return self.rows
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         rows = self.rows

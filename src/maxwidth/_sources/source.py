@@ -6,14 +6,30 @@ from maxwidth._base.compiled import Array
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.counts import Counts, count_rule
 from maxwidth._rules.segments import Segments
-from maxwidth._tally.rows import ColumnInfo
+from maxwidth._sources.clusters import ClusterCounts
+from maxwidth._tally.rows import ColumnInfo, Rows
 from maxwidth._tally.tally import Tally
+
+
+class Clusters(Protocol):
+    """What a fit needs of rows that come in clusters."""
+
+    def weighed(self, by_class: bool) -> "Source":
+        """The rows with weights that add up to 1 in each cluster or, `by_class`, in each class of each cluster."""
+
+    def count(self, rule: Segments, margin: Margin) -> ClusterCounts: ...
+
+    def in_memory(self) -> Rows | None:
+        """The rows, to hold out or resample whole clusters, unless there are too many."""
 
 
 class Source(Protocol):
     """Rows that can be tallied and counted. No answer may depend on the order of the rows."""
 
     info: ColumnInfo
+
+    @property
+    def clusters(self) -> Clusters | None: ...
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         """All the rows, in cells: coarse ones if that is quicker, or single values if `exact` and affordable.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,22 +12,19 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, whole
 from maxwidth._base.wording import counted
 from maxwidth._evidence.certificate import FIGURES
-from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.holdout import with_rows
 from maxwidth._fit.learning import choose
 from maxwidth._fit.options import Options
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.segments import Segments
-from maxwidth._tally.tally import Tally
+from maxwidth._sources.source import Source
+from maxwidth._studies.resampling import of_clusters, of_rows
 
 # Called with the work done and the work in all.
 Progress: TypeAlias = Callable[[int, int], object]
 
 MOST_REPEATS = 1_000_000
-# Up to here it is quicker to draw rows one by one than to draw a count for each cell.
-_FEW_ROWS = 100_000
 
 
 class Spread(NamedTuple):
@@ -64,9 +62,7 @@ class Resampled:
 
     @property
     def out_of_bag(self) -> dict[str, Spread | None]:
-        return {
-            name: spread and Spread(*spread) for name, spread in zip(FIGURES, self._out_of_bag, strict=False)
-        }
+        return {name: spread and Spread(*spread) for name, spread in zip_longest(FIGURES, self._out_of_bag)}
 
     def to_dict(self) -> dict[str, Any]:
         scale = segments_of(self.rule).scale
@@ -98,18 +94,27 @@ class Resampled:
         return segments_of(self.rule).scale.user_values(keys.flatten()).reshape(keys.shape)
 
 
-def bootstrap(result: Learned, repeats: int, progress: Progress | None = None) -> Resampled:
+def bootstrap(
+    result: Learned, source: Callable[[], Source], repeats: int, progress: Progress | None = None
+) -> Resampled:
+    """The `source` is opened only for clusters, which the tally does not keep."""
     options, repeats = result._options, whole("repeats", repeats, 1, MOST_REPEATS)
     if options.holdout:
         raise InputError("stability and holdout contradict each other: resampling leaves out its own rows.")
     tally, scale, original = result._tally, result._scale, segments_of(result.rule)
     options = replace(options, shapes=_same_direction(original, options))
-    rng, rows = np.random.default_rng(options.seed), tally.cell_rows().ravel()
-    resample = _resampler(rows, rng)
+    if not options.clustered:
+        resample = of_rows(tally, scale, options)
+    elif (clusters := source().clusters) and (rows := clusters.in_memory()):
+        resample = of_clusters(rows, tally, options)
+    else:
+        raise InputError(
+            "The table has too many rows to resample its clusters. Try it on some of the clusters."
+        )
     keys, sizes, figures = [], Counter[int](), []
     for done in range(repeats):
-        drawn, left_out = resample()
-        choice = choose(with_rows(tally, drawn), scale, options)
+        drawn, out_of_bag = resample()
+        choice = choose(drawn, scale, options)
         if choice is not None:
             segments = choice.segments
             sizes[len(segments.keys)] += 1
@@ -118,8 +123,7 @@ def bootstrap(result: Learned, repeats: int, progress: Progress | None = None) -
                 and segments.starts_positive == original.starts_positive
             ):
                 keys.append(segments.keys)
-            unseen = Tally.of_cells(tally.low, tally.high, left_out.reshape(-1, 2))
-            figures.append(_figures(count_on_tally(segments, scale, options.margin, unseen), options))
+            figures.append(out_of_bag(segments))
         if progress:
             progress(done + 1, repeats)
 
@@ -149,39 +153,6 @@ def _same_direction(original: Segments, options: Options) -> Array:
     if cuts := len(original.keys):
         allowed[cuts:, int(not original.starts_positive)] = False
     return allowed
-
-
-def _resampler(rows: Array, rng: np.random.Generator) -> Callable[[], tuple[Array, Array]]:
-    """A function that gives, for each cell and class, how often its rows are drawn and how many never are."""
-    total = int(rows.sum())
-    slot = np.repeat(np.arange(len(rows)), rows) if total <= _FEW_ROWS else None
-
-    def resample() -> tuple[Array, Array]:
-        if slot is not None:
-            times = np.bincount(rng.integers(0, total, total), minlength=total)
-            return np.bincount(slot, times, len(rows)), np.bincount(slot, times == 0, len(rows))
-        # Poisson draws stand in for the multinomial, from which they differ by 1 / sqrt(rows) in the total.
-        seen = rng.binomial(rows, -np.expm1(-1))
-        return _zero_free_poisson(seen, rng), rows - seen
-
-    return resample
-
-
-def _zero_free_poisson(rows: Array, rng: np.random.Generator) -> Array:
-    """For each cell, the total draws of this many rows, each Poisson(1) given that it is at least 1."""
-    total, still, tail, chance = rows.copy(), rows, -np.expm1(-1), np.exp(-1)
-    for draws in range(1, 16):
-        chance /= draws
-        still = rng.binomial(still, (tail - chance) / tail)
-        tail -= chance
-        total += still
-        if not still.any():
-            break
-    return total
-
-
-def _figures(counts: Counts, options: Options) -> list[float | None]:
-    return [measure.at(counts.worst, options.prevalence) for measure in FIGURES.values()]
 
 
 def _spread(values: Array, confidence: float) -> tuple[float, float, float] | None:

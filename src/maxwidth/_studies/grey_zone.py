@@ -11,11 +11,12 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import area_under_curve
+from maxwidth._fit.certifying import certify_source
+from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import tally_for_fit
-from maxwidth._fit.steps import certify_chosen
-from maxwidth._fit.targeting import out_of_reach
+from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import CLASS_TARGETS, meet_targets
 from maxwidth._rules.cuts import Rule, rule_of
@@ -86,32 +87,36 @@ class Zone:
 
 
 def grey_zone_of(source: Source, options: Options) -> Zone:
+    to_learn_from, options = for_learning(source, options)
     request, info = options.target_test, source.info
-    if request is None or set(request.levels) != set(CLASS_TARGETS):
+    if request is None or request.between is not None or set(request.levels) != set(CLASS_TARGETS):
         raise InputError(
             "A grey zone takes min_sensitivity and min_specificity, no other target, and no range."
         )
     if options.domain:
         raise InputError("A grey zone takes no domain.")
-    (tally, coarseness, _), scale = tally_for_fit(source, options), info.scale
-    if min(request.allowances(tally)) < 0:
+    (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options), info.scale
+    units = in_units(tally, options)
+    if min(request.allowances(units)) < 0:
         raise _too_few_rows(tally, options)
     area = area_under_curve(tally, options.direction, options.confidence)
     assert area is not None
-    problem = replace(options.problem(tally, scale), allowed=allowed_shapes(1, area.direction))
+    problem = replace(options.problem(units, scale), allowed=allowed_shapes(1, area.direction))
 
     notices = [*row_notices(info, tally), *coarseness]
-    if (single := meet_targets(tally, scale, problem, request)) is not None:
+    if (single := meet_targets(units, problem, request)) is not None:
         notices.append("One cut meets both targets, so there is no grey zone.")
     choices = [
-        single or meet_targets(tally, scale, problem, replace(request, levels={name: request.levels[name]}))
+        single or meet_targets(units, problem, replace(request, levels={name: request.levels[name]}))
         for name in ("sensitivity", "specificity")
     ]
     rules, certificates = [], []
     for choice, verb in zip(choices, ("out", "in"), strict=True):
         assert choice is not None  # a rule with no cuts meets one target
         rules.append(info.settled(rule_of(choice.segments, info.labels, info.feature)))
-        certificates.append(certify_chosen(choice, source, options.terms, tally))
+        certificates.append(
+            certify_source(choice.segments, source, options.terms, tally=tally, targets=choice.bounds)
+        )
         if not len(choice.segments.keys):
             notices.append(f"No cut can rule anything {verb} at this target.")
     out, into = certificates
@@ -124,5 +129,5 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
 def _too_few_rows(tally: Tally, options: Options) -> InputError:
     """Each cut has only its own target to meet, so as much is within reach as if the classes lay apart."""
     values = np.array([0.0, 1.0])
-    apart = Tally.of_cells(values, values, np.diag(tally.count[-1]))
+    apart = Tally.of_cells(values, values, *(np.diag(total[-1]) for total in tally.totals))
     return out_of_reach(apart, Scale(), replace(options, margin=Margin(), shapes=allowed_shapes(1)))

@@ -6,8 +6,10 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.steps import certify_source, fit_source
+from maxwidth._fit.steps import fit_source
+from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.saved import json_value
 from maxwidth._sources.source import Source
 
@@ -33,7 +35,7 @@ def fit_groups(pooled: Learned, sources: Mapping[Any, Callable[[], Source]]) -> 
         certificate = None
         try:
             source = open_source()
-            certificate = certify_source(pooled.rule, source, pooled._options.terms)
+            certificate = certify_source(segments_of(pooled.rule), source, pooled._options.terms)
             groups.append(Group(name, fit_source(source, pooled._options), certificate, None))
         except InputError as error:
             groups.append(Group(name, None, certificate, str(error)))

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.held_out import HeldOut
-from maxwidth._evidence.bases.search import Search
-from maxwidth._evidence.certificate import figure
+from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
-from maxwidth._fit.sweep import guaranteed_loss
+from maxwidth._fit.sweep import guaranteed_loss, search_basis
+from maxwidth._fit.targeting import in_units
 from maxwidth._learners.targets import free_class
 from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.segments import Segments
@@ -19,17 +19,20 @@ def standing(result: Learned, options: Options, other: Segments | None = None) -
     """Less is better. With `other`, it is the standing of that rule on the same rows."""
     segments, tally, margin = other or segments_of(result.rule), result._tally, options.margin
     held_out = result.certificate.error.basis == "held-out" and other is None
-    basis = HeldOut() if held_out else Search(len(segments.keys))
     # Weights have no bounds, so they rank by their loss, counted in very many parts.
-    if tally.weight is not None:
-        tally = replace(tally, count=(tally.weight / tally.weight[-1].sum() * 2**30).round())
+    weighted = tally.weight is not None and not options.clustered
+    units = (
+        replace(tally, count=(tally.mass / tally.mass[-1].sum() * 2**30).round())
+        if weighted
+        else in_units(tally, options)
+    )
     if other is None and tally.weight is None:
         counts = Counts(*(getattr(result.certificate, name) for name in Counts._fields))
     else:
-        counts = count_on_tally(segments, result._scale, margin, tally)
-    unmeasured = [round(rows * counts.rows / result._tally.rows) for rows in result._unmeasured]
-    loss = guaranteed_loss(_with_unmeasured(counts, unmeasured, basis, options), basis, options)
-    return loss if tally.weight is None else loss[1:]
+        counts = count_on_tally(segments, result._scale, margin, units)
+    basis = HeldOut() if held_out else search_basis(segments, counts, options, lambda: tally)
+    unmeasured = [round(rows * counts.rows / tally.rows) for rows in result._unmeasured]
+    return guaranteed_loss(_with_unmeasured(counts, unmeasured, basis, options), basis, options)[weighted:]
 
 
 def _with_unmeasured(counts: Counts, unmeasured: list[int], basis: Basis, options: Options) -> Counts:
@@ -46,8 +49,8 @@ def _with_unmeasured(counts: Counts, unmeasured: list[int], basis: Basis, option
         (share, 1 - share) if free_class(options.targets) is None else (max(options.targets.values()),) * 2
     )
     fp, fn = (
-        round(rows * max(chance, 1 - (figure(name, counts, basis, options.terms).bound or 0)))
+        round(rows * max(chance, 1 - (basis.bound(FIGURES[name], counts, options.terms) or 0)))
         for name, rows, chance in zip(("specificity", "sensitivity"), unmeasured, guess, strict=True)
     )
-    added = Counts(unmeasured[1] - fn, fp, fn, unmeasured[0] - fp, fp, fn)
+    added = Counts(unmeasured[1] - fn, fp, fn, unmeasured[0] - fp, fp, fn, unmeasured[1] - fn)
     return Counts(*(own + more for own, more in zip(counts, added, strict=True)))

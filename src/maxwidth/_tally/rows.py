@@ -16,6 +16,7 @@ from maxwidth._columns.labels import Classes, LabelColumn, read_labels
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import check_same_index
 from maxwidth._rules.cuts import Rule
+from maxwidth._tally.clusters import numbered_by_content, read_clusters
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
 
@@ -51,6 +52,13 @@ class Rows:
     counts: Array | None
     weights: Array | None
     info: ColumnInfo
+    clusters: Array | None = None  # a code from 0 for each row's cluster
+
+    def among(self, chosen: Array) -> "Rows":
+        arrays: Any = {
+            name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
+        return replace(self, **arrays)
 
 
 def read_rows(
@@ -60,13 +68,15 @@ def read_rows(
     counts: Any = None,
     sample_weight: Any = None,
     feature: str | None = None,
+    cluster: Any = None,
 ) -> Rows:
     """Check and convert the caller's arrays, once. `choose` says which label is positive."""
     column, labels = read_column(x, "x"), read_labels(y)
     keys = column.keys
     if len(keys) != len(labels.codes):
         raise InputError(f"x and y must have the same length; got {len(keys):,} and {len(labels.codes):,}.")
-    check_same_index(x=x, y=y, counts=counts, sample_weight=sample_weight)
+    check_same_index(x=x, y=y, counts=counts, sample_weight=sample_weight, cluster=cluster)
+    check_not_both(sample_weight, cluster)
     counts = _read_amounts(counts, "counts", len(keys))
     weights = _read_amounts(sample_weight, "sample_weight", len(keys))
     if not len(keys):
@@ -77,12 +87,28 @@ def read_rows(
     )
     column = column if feature is None else replace(column, name=feature)
     used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None)
-    if used is not None:
-        keys, positive = keys[used], positive[used]
-        counts, weights = (None if amounts is None else amounts[used] for amounts in (counts, weights))
-    if weights is not None:
-        weights = np.maximum(np.ldexp(weights, -weight_exponent(weights.max())), LEAST_WEIGHT)
-    return Rows(keys, positive, counts, weights, info)
+    rows = Rows(
+        keys, positive, counts, weights, info, None if cluster is None else read_clusters(cluster, len(keys))
+    )
+    rows = rows if used is None else rows.among(used)
+    if rows.weights is not None:
+        return replace(
+            rows,
+            weights=np.maximum(np.ldexp(rows.weights, -weight_exponent(rows.weights.max())), LEAST_WEIGHT),
+        )
+    if rows.clusters is not None:
+        return replace(
+            rows, clusters=numbered_by_content(rows.clusters, rows.keys, rows.positive, rows.counts)
+        )
+    return rows
+
+
+def check_not_both(sample_weight: Any, cluster: Any) -> None:
+    if sample_weight is not None and cluster is not None:
+        raise InputError(
+            "sample_weight and cluster contradict each other: weights carry no guarantee, and clusters set the "
+            "weights themselves. Leave one of them out."
+        )
 
 
 def sort_out(

@@ -79,7 +79,7 @@ class Tally:
     @property
     def class_rows(self) -> tuple[int, int]:
         """How many rows are negative, and how many positive."""
-        return int(self.count[-1, 0]), int(self.count[-1, 1])
+        return round(self.count[-1, 0]), round(self.count[-1, 1])
 
     @property
     def rows(self) -> int:

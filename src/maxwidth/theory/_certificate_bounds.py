@@ -1,4 +1,4 @@
-"""The bounds that certificates use. docs/guarantee.md proves them.
+"""The bounds for any number of cuts, and for held-out rows. docs/guarantee.md proves them.
 
 Each holds with probability at least 1 - `delta`, for independent rows from any distribution.
 """
@@ -27,7 +27,7 @@ def search_bound(errors: int, m: int, cuts: int, delta: float, shifted: bool = F
 def one_cut_bound(errors: int, m: int, delta: float) -> float:
     """An upper limit on the share of one class that a single cut gets wrong, for every cut at once.
 
-    `m` counts the rows of that class.
+    `m` counts the rows of that class. It covers both directions. Certificates use the tighter `ray_bound`.
 
     Examples
     --------

@@ -2,9 +2,14 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from maxwidth._base.errors import InputError, real, share, whole
+from maxwidth._bounds.levels import direction_level, share_of_cuts
 from maxwidth._columns.domain import as_typed
+from maxwidth._evidence.counts import TwoByTwo
+from maxwidth._evidence.figures.error import Error
+from maxwidth._evidence.figures.measure import SearchLevel
 from maxwidth.theory._certificate_bounds import held_out_bound, search_bound
 from maxwidth.theory._checks import binomial_sum, errors_among, exact_ratio, least_rows
 from maxwidth.theory._theorems import regular_epsilon, sharp_width_bound, width_epsilon, zero_error_bound
@@ -20,12 +25,14 @@ def compare_bounds(
     delta: float = 0.05,
     gamma: float | None = None,
     length: float | None = None,
+    prevalence: float | None = None,
 ) -> dict[str, float]:
     """Each bound's limit on the true error of a rule with this many cuts, and errors among m rows.
 
     The keys are "held_out", "search" and "vc". Given `gamma` and `length`, the errors are width errors, and
     there are also "sharp_width", "theorem_2", "equation_11", "theorem_1" (for a rule that is gamma-regular, if
     gamma is at most half the length) and, with no errors, "theorem_3". A limit of 1 or more says nothing.
+    For one cut and a `prevalence`, "one_cut" is the certificate's limit when both classes have the same error rate.
 
     Examples
     --------
@@ -34,7 +41,8 @@ def compare_bounds(
     """
     errors, m = errors_among(errors, m)
     return {
-        name: bound(errors, m) for name, bound in _bounds(cuts, delta, gamma, length, errors == 0).items()
+        name: bound(errors, m)
+        for name, bound in _bounds(cuts, delta, gamma, length, errors == 0, prevalence).items()
     }
 
 
@@ -45,6 +53,7 @@ def rows_needed(
     delta: float = 0.05,
     gamma: float | None = None,
     length: float | None = None,
+    prevalence: float | None = None,
 ) -> dict[str, int | None]:
     """The rows from which on each bound of `compare_bounds` is at most `error`, or None if over 10^13.
 
@@ -76,11 +85,19 @@ def rows_needed(
         last = math.floor(errors / rate)
         return least_rows(lambda m: m > last or (m >= errors and bound(errors, m) <= error), _MOST_ROWS)
 
-    return {name: needed(bound) for name, bound in _bounds(cuts, delta, gamma, length, observed == 0).items()}
+    return {
+        name: needed(bound)
+        for name, bound in _bounds(cuts, delta, gamma, length, observed == 0, prevalence).items()
+    }
 
 
 def _bounds(
-    cuts: int, delta: float, gamma: float | None, length: float | None, perfect: bool
+    cuts: int,
+    delta: float,
+    gamma: float | None,
+    length: float | None,
+    perfect: bool,
+    prevalence: float | None,
 ) -> dict[str, Callable[[int, int], float]]:
     cuts = whole("cuts", cuts, 0, 1000)
     bounds: dict[str, Callable[[int, int], float]] = {
@@ -89,6 +106,8 @@ def _bounds(
         # On 2m points a rule is its first label and the gaps, at most `cuts` of them, where it changes.
         "vc": lambda e, m: e / m + vc_epsilon(m, 2 * binomial_sum(2 * m - 1, cuts + 1), delta),
     }
+    if prevalence is not None and cuts == 1:
+        bounds["one_cut"] = partial(_one_cut, share("prevalence", prevalence), share("delta", delta))
     if gamma is None and length is None:
         return bounds
     if gamma is None or length is None:
@@ -101,3 +120,13 @@ def _bounds(
     if perfect:
         bounds["theorem_3"] = lambda _, m: zero_error_bound(m, gamma, delta, length)
     return bounds
+
+
+def _one_cut(prevalence: float, delta: float, errors: int, m: int) -> float:
+    """With nothing fixed beforehand, and the direction read from rows whose AUC is the least that the cut allows."""
+    positives = round(prevalence * m)
+    fn = min(max(round(errors * positives / m), errors - (m - positives)), positives)
+    table = TwoByTwo(positives - fn, errors - fn, fn, m - positives - errors + fn)
+    both, auc = delta * share_of_cuts(1), max((1 - errors / m) ** 2, 0.5)
+    read = direction_level(auc, min(positives, m - positives), both)
+    return Error().most_wrong(table, SearchLevel(1, both / 2, read, False, None, True))

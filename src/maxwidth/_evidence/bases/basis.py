@@ -1,43 +1,70 @@
 """What defines a basis: how it spends delta on a figure's limits, and the sentences that explain it."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
-from maxwidth._evidence.figures.measure import Limits, Measure, Share
+from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
-ASSUMPTION = "independent rows from the population on which the rule will be used"
+ASSUMPTION = "independent {units} from the population on which the rule will be used"
 
 
 class Basis(ABC):
     name: ClassVar[str]
-    small_print: ClassVar[str]  # under the table of figures
+    small_print: ClassVar[str]  # under the table of figures; {units} is "rows" or "clusters"
     in_methods: ClassVar[str]  # completes "The limits are ..."
 
     @abstractmethod
-    def share_limits(self, share: Share, counts: Counts, terms: GuaranteeTerms) -> Limits:
-        """The caller knows that the share has some rows."""
+    def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
+        """An upper limit on the true share of wrong calls. Unless `upper`, the table is the figure's opposite."""
+
+    def takes_whole_table(self, share: Share) -> bool:
+        """Whether the limit rests on both classes' counts together, and so can take a stated prevalence."""
+        return False
 
     def of(self, measure: Measure) -> "Basis":
         """The basis on which this figure's limit rests."""
         return self
 
-    def limits(self, measure: Measure, counts: Counts, terms: GuaranteeTerms) -> Limits:
-        if measure.at(counts.worst, terms.prevalence) is None:
-            return Limits(None)
-        if isinstance(measure, Share) and not (measure.needs_prevalence and terms.prevalence):
-            return self.share_limits(measure, counts, terms)
-        if measure.needs_prevalence and not terms.prevalence:
-            return Limits(None)
+    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+        """The fields of the certificate that let a reader recompute its limits."""
+        return {}
+
+    def total(self, counts: Counts) -> Counts:
+        return counts
+
+    def value(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms) -> float | None:
+        return measure.at(table, terms.prevalence)
+
+    def bound(
+        self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
+    ) -> float | None:
+        table = measure.worst(counts)
+        has_limit = isinstance(measure, Share) or terms.prevalence or not measure.needs_prevalence
+        defined = has_limit and self.value(measure, table, terms) is not None
+        return self._limit(measure, table, terms, bad_side) if defined else None
+
+    def interval(self, measure: Measure, counts: Counts, terms: GuaranteeTerms) -> tuple[float, float] | None:
+        """Each end gets half of delta."""
+        halved = terms.shared(2)
+        bad, good = self.bound(measure, counts, halved), self.bound(measure, counts, halved, bad_side=False)
+        return None if bad is None or good is None else (min(bad, good), max(bad, good))
+
+    def _limit(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool) -> float:
+        reweighted = measure.needs_prevalence and terms.prevalence
+        if isinstance(measure, Share) and (not reweighted or self.takes_whole_table(measure)):
+            if not bad_side:
+                table, prevalence = measure.opposite(table, terms.prevalence)
+                terms = terms if prevalence == terms.prevalence else replace(terms, prevalence=prevalence)
+            wrong = self.most_wrong(measure, table, terms, bad_side)
+            return 1 - wrong if measure.higher_is_better == bad_side else wrong
         # The figure is monotone in sensitivity and specificity, which get half of delta each.
-        hits, passes = (self.limits(rate(), counts, terms.shared(2)) for rate in (Sensitivity, Specificity))
-
-        def value(sensitivity: Any, specificity: Any) -> float:
-            return measure.value(TwoByTwo.of_rates(sensitivity, specificity, terms.prevalence or 0.5)) or 0.0
-
-        if not (hits.interval and passes.interval):
-            return Limits(value(hits.bound, passes.bound))
-        low, high = sorted(map(value, hits.interval, passes.interval))
-        return Limits(value(hits.bound, passes.bound), (low, high))
+        sensitivity = self._limit(
+            Sensitivity(), table, terms.shared(2), bad_side == measure.better_with_sensitivity
+        )
+        specificity = self._limit(Specificity(), table, terms.shared(2), bad_side)
+        value = measure.value(TwoByTwo.of_rates(sensitivity, specificity, terms.prevalence or 0.5))
+        return float(measure.higher_is_better != bad_side) if value is None else value

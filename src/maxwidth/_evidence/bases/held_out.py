@@ -2,10 +2,10 @@
 
 import math
 
-from maxwidth._bounds.binomial import exact_interval, upper_limit
+from maxwidth._bounds.binomial import upper_limit
 from maxwidth._evidence.bases.basis import ASSUMPTION, Basis
-from maxwidth._evidence.counts import Counts
-from maxwidth._evidence.figures.measure import Limits, Share
+from maxwidth._evidence.counts import TwoByTwo
+from maxwidth._evidence.figures.measure import Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
 
@@ -16,9 +16,5 @@ class HeldOut(Basis):
     )
     in_methods = "exact binomial limits"
 
-    def share_limits(self, share: Share, counts: Counts, terms: GuaranteeTerms) -> Limits:
-        right, wrong = share.calls(counts.worst)
-        return Limits(
-            share.from_wrong(upper_limit(wrong, right + wrong, math.log(terms.delta))),
-            exact_interval(right if share.higher_is_better else wrong, right + wrong, terms.delta),
-        )
+    def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
+        return upper_limit(*share.whole_calls(table), math.log(terms.delta))

@@ -1,20 +1,68 @@
 """Limits for a rule that was chosen on the same rows. They hold for every rule at once, so for that one too."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from maxwidth._base.errors import InputError
+from maxwidth._bounds.levels import DIRECTIONS, direction_level, share_of_cuts
 from maxwidth._evidence.bases.basis import ASSUMPTION, Basis
-from maxwidth._evidence.counts import Counts
-from maxwidth._evidence.figures.measure import Limits, Share
+from maxwidth._evidence.counts import Counts, TwoByTwo
+from maxwidth._evidence.figures.measure import SearchLevel, Share
+from maxwidth._evidence.roc import least_auc
 from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._rules.segments import Segments
+from maxwidth._tally.tally import Tally
 
 
 @dataclass(frozen=True)
 class Search(Basis):
+    """`share` is the part of delta for the rules of this shape, and `read` is as in `SearchLevel`."""
+
     name = "search"
     small_print = f"Each limit allows for the rule having been chosen on these rows. It assumes {ASSUMPTION}."
     in_methods = "distribution-free and allow for the rule having been chosen on these data"
 
     cuts: int
+    share: float
+    read: float
 
-    def share_limits(self, share: Share, counts: Counts, terms: GuaranteeTerms) -> Limits:
-        return Limits(share.from_wrong(share.most_wrong(counts, self.cuts, terms)))
+    @classmethod
+    def of_rule(
+        cls, rule: Segments, terms: GuaranteeTerms, counts: Counts, tally: Callable[[], Tally] | None
+    ) -> "Search":
+        """`tally` is asked for only if the direction must be read from the AUC. Without one, each gets half."""
+        cuts = len(rule.keys)
+        most, starts_positive = DIRECTIONS[terms.direction] if terms.direction else (terms.max_cuts, None)
+        stated = terms.direction is not None and cuts == most
+        if (most is not None and cuts > most) or (stated and rule.starts_positive != starts_positive):
+            fixed = f"direction={terms.direction!r}" if terms.direction else f"max_cuts={most}"
+            raise InputError(
+                f"The rule is not one that {fixed} allows, so that cannot have been fixed beforehand."
+            )
+        both = share_of_cuts(cuts, most, terms.direction is not None and most == 2)
+        share = both if stated else both / 2
+        if stated or cuts != 1 or tally is None:  # the bound for arcs covers inside and outside at once
+            return cls(cuts, share, both if cuts == 2 else share)
+        delta, smaller = terms.delta * both, min(counts.positives, counts.negatives)
+        # The cut's own counts show that the AUC is at least sensitivity times specificity, which often settles it.
+        level = direction_level(
+            counts.tp * counts.tn / max(counts.positives * counts.negatives, 1), smaller, delta
+        )
+        if level <= delta / 2:
+            level = direction_level(least_auc(tally(), higher=not rule.starts_positive), smaller, delta)
+        return cls(cuts, share, level / terms.delta)
+
+    def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
+        delta = terms.delta
+        level = SearchLevel(
+            self.cuts, delta * self.share, delta * self.read, bool(terms.margin), terms.prevalence, upper
+        )
+        return share.most_wrong(table, level)
+
+    def takes_whole_table(self, share: Share) -> bool:
+        return self.cuts == 1 and share.uses_both_classes
+
+    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+        fixed = {"direction": terms.direction, "max_cuts": terms.max_cuts}
+        return fixed | {"cuts": self.cuts, "level": terms.delta * self.read}

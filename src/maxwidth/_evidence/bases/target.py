@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.search import Search
-from maxwidth._evidence.counts import Counts
-from maxwidth._evidence.figures.measure import Limits, Measure, Share
+from maxwidth._evidence.counts import Counts, TwoByTwo
+from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
 
@@ -17,15 +18,30 @@ class Target(Basis):
     name, small_print, in_methods = "target", Search.small_print, Search.in_methods
 
     bounds: Mapping[str, float]
-    search: Search
+    search: Basis
 
     @staticmethod
-    def level(terms: GuaranteeTerms, targets: int, direction: str | None) -> float:
+    def level(terms: GuaranteeTerms, targets: int, clustered: bool) -> float:
         """The delta with which each target is tested in each direction, so that all hold together."""
-        return terms.delta / targets / (1 if direction else 2)
+        return terms.delta / targets / (1 if terms.direction else 2) / (2 if clustered else 1)
 
     def of(self, measure: Measure) -> Basis:
         return self if measure.name in self.bounds else self.search
 
-    def share_limits(self, share: Share, counts: Counts, terms: GuaranteeTerms) -> Limits:
-        return Limits(self.bounds[share.name])
+    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+        return self.search.recorded(terms)
+
+    def total(self, counts: Counts) -> Counts:
+        return self.search.total(counts)
+
+    def value(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms) -> float | None:
+        return self.search.value(measure, table, terms)
+
+    def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
+        return 1 - self.bounds[share.name]
+
+    def bound(
+        self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
+    ) -> float | None:
+        """A target has one side only."""
+        return self.bounds[measure.name] if bad_side else None

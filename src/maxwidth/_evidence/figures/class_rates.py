@@ -2,19 +2,24 @@
 
 from typing import Any
 
-from maxwidth._bounds.one_cut import one_cut_bound
+from maxwidth._bounds.rays import LARGE_SHARE, SMALL_SHARE, arc_bound, ray_bound
 from maxwidth._bounds.search import search_bound
-from maxwidth._evidence.counts import Counts, TwoByTwo
-from maxwidth._evidence.figures.measure import Share
-from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._evidence.counts import TwoByTwo
+from maxwidth._evidence.figures.measure import SearchLevel, Share
+
+
+def lost_share(wrong: int, rows: int, level: SearchLevel, centre: float) -> float:
+    """An upper limit on the share of one population that lies in a ray, an arc, or some intervals."""
+    if level.cuts == 1:
+        return ray_bound(wrong, rows, level.read, centre)
+    if level.cuts == 2:
+        return arc_bound(wrong, rows, level.read, centre)
+    return search_bound(wrong, rows, level.cuts, level.for_grid)
 
 
 class _ClassRate(Share):
-    def most_wrong(self, counts: Counts, cuts: int, terms: GuaranteeTerms) -> float:
-        right, wrong = self.calls(counts.worst)
-        if cuts == 1:
-            return one_cut_bound(wrong, right + wrong, terms.delta)
-        return search_bound(wrong, right + wrong, cuts, terms.delta)
+    def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
+        return lost_share(*self.whole_calls(table), level, SMALL_SHARE if level.upper else LARGE_SHARE)
 
 
 class Sensitivity(_ClassRate):

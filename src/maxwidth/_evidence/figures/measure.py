@@ -1,34 +1,57 @@
 """What defines a figure: its value on a 2x2 table, its limits in the population, and how it is shown."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from maxwidth._base.percent import percent
+from maxwidth._bounds.search import cuts_share
 from maxwidth._evidence.counts import Counts, TwoByTwo
-from maxwidth._evidence.terms import GuaranteeTerms
+
+# A sum of clusters' shares may miss a whole number by this much.
+ROUNDING = 1e-9
 
 
-class Limits(NamedTuple):
-    """`bound` is on the figure's bad side."""
+class SearchLevel(NamedTuple):
+    """What a limit for every rule of one shape may spend.
 
-    bound: float | None
-    interval: tuple[float, float] | None = None
+    `delta` is for the rules with this many cuts that start with this label. `read` is what the theorems for rays and
+    arcs may spend instead, which is more where the rows leave no doubt about the direction. `upper` is false for the
+    good end of an interval, which is found as the bad end of the opposite figure.
+    """
+
+    cuts: int
+    delta: float
+    read: float
+    shifted: bool
+    prevalence: float | None
+    upper: bool
+
+    @property
+    def for_grid(self) -> float:
+        """The delta to give the search bound, which divides it among all numbers of cuts and both first labels."""
+        return self.delta * 2 / cuts_share(self.cuts)
 
 
 class Measure(ABC):
-    """A figure that never gets worse as the sensitivity or the specificity rises needs only `value`.
+    """A figure that only moves one way with the sensitivity, and one way with the specificity, needs only `value`.
 
-    Its limits then follow from theirs, unless it needs a prevalence and none is stated. A figure that is a
-    share of some of the rows is a `Share`, and has limits of its own.
+    Its limits then follow from theirs, unless it needs a prevalence and none is stated. A figure that is a share of
+    some of the rows is a `Share`, and has limits of its own.
     """
 
     name: ClassVar[str]
     higher_is_better: ClassVar[bool] = True
     needs_prevalence: ClassVar[bool] = False  # whether it changes with the share of positives
+    better_with_sensitivity: ClassVar[bool] = True
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
         """None where it is undefined."""
+
+    def worst(self, counts: Counts) -> TwoByTwo:
+        """The table after each reading has moved by the margin, in the way that is worst for this figure."""
+        return counts.worst
 
     def text(self, value: float | None, rounding: Literal["up", "down", "nearest"] = "nearest") -> str:
         return percent(value, rounding)
@@ -59,17 +82,28 @@ class Measure(ABC):
 class Share(Measure):
     """The share of right calls among some of the rows or, if lower is better, of wrong ones."""
 
+    # Whether the rule decides which rows it is a share of, as with the ppv.
+    rows_depend_on_rule: ClassVar[bool] = False
+    # Whether `most_wrong` looks at more of the table than its own calls. For one cut it then takes a prevalence.
+    uses_both_classes: ClassVar[bool] = False
+
     @abstractmethod
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         """How many of its rows are called rightly, and how many wrongly."""
 
     @abstractmethod
-    def most_wrong(self, counts: Counts, cuts: int, terms: GuaranteeTerms) -> float:
-        """An upper limit on the share of wrong calls, which holds for every rule of this many cuts at once."""
+    def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
+        """An upper limit on the true share of wrong calls, which holds for every rule of one shape at once."""
+
+    def opposite(self, table: TwoByTwo, prevalence: float | None) -> tuple[TwoByTwo, float | None]:
+        """A table and prevalence in which its right calls and its wrong ones have changed places."""
+        return TwoByTwo(table.fn, table.tn, table.tp, table.fp), prevalence
 
     def value(self, table: TwoByTwo) -> float | None:
         right, wrong = self.calls(table)
         return (right if self.higher_is_better else wrong) / (right + wrong) if right + wrong else None
 
-    def from_wrong(self, share: float) -> float:
-        return 1 - share if self.higher_is_better else share
+    def whole_calls(self, table: TwoByTwo) -> tuple[int, int]:
+        """Its wrong calls, rounded up, and its rows. A table of clusters holds fractions."""
+        right, wrong = self.calls(table)
+        return math.ceil(wrong - ROUNDING), round(right + wrong)

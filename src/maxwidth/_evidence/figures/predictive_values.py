@@ -2,29 +2,39 @@
 
 from typing import Any
 
+from maxwidth._bounds.rays import odds_bound, ratio_bound
 from maxwidth._bounds.search import predictive_bound
-from maxwidth._evidence.counts import Counts, TwoByTwo
-from maxwidth._evidence.figures.measure import Share
-from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._evidence.counts import TwoByTwo
+from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 
-class _PredictiveValue(Share):
-    needs_prevalence = True
-
-    def most_wrong(self, counts: Counts, cuts: int, terms: GuaranteeTerms) -> float:
-        right, wrong = self.calls(counts.worst)
-        return 1 - predictive_bound(right, wrong, counts.rows, cuts, terms.delta, bool(terms.margin))
-
-
-class Ppv(_PredictiveValue):
-    name = "ppv"
+class Ppv(Share):
+    name, needs_prevalence, rows_depend_on_rule, uses_both_classes = "ppv", True, True, True
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp, table.fp
 
+    def opposite(self, table: TwoByTwo, prevalence: float | None) -> tuple[TwoByTwo, float | None]:
+        return TwoByTwo(table.fp, table.tp, table.tn, table.fn), prevalence and 1 - prevalence
 
-class Npv(_PredictiveValue):
+    def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
+        tp, fp, fn, tn = map(round, table)
+        if level.cuts != 1:
+            return 1 - predictive_bound(tp, fp, tp + fp + fn + tn, level.cuts, level.for_grid, level.shifted)
+        if level.prevalence is None:
+            return 1 - 1 / (1 + odds_bound(tp, fp, tp + fp + fn + tn, level.read))
+        return 1 / (
+            1 + ratio_bound(tp, tp + fn, fp, fp + tn, level.read) * level.prevalence / (1 - level.prevalence)
+        )
+
+
+class Npv(Ppv):
     name = "npv"
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tn, table.fn
+
+    def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
+        """The ppv of the other class."""
+        mirrored = level._replace(prevalence=level.prevalence and 1 - level.prevalence)
+        return super().most_wrong(TwoByTwo(*table[::-1]), mirrored)

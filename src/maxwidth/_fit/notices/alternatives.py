@@ -47,8 +47,8 @@ def alternative_notices(
                 and count(plain) != count(rule)
             ):
                 yield (
-                    f"A target for {options.target_test.predictive} tries only cuts at fixed ranks. Without a target "
-                    f"the rule does better on these rows: {plain}. That has {figures(plain)}."
+                    f"A target for {options.target_test.predictive} takes the last cut that passes its test. Without "
+                    f"a target the rule does better on these rows: {plain}. That has {figures(plain)}."
                 )
         return
     cuts = len(segments_of(rule).keys)

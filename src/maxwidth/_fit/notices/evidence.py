@@ -23,7 +23,7 @@ def evidence_notices(certificate: Certificate, info: ColumnInfo) -> Iterator[str
             "Such rows cannot show where a cut should lie."
         )
     elif (bound := certificate.error.bound) is not None:
-        share = certificate.prevalence or positives / certificate.rows
+        share = certificate.prevalence or _share_of_positives(certificate)
         # A rule that favours the rarer class may err more often on purpose, and still be guaranteed to help.
         helps = (certificate.sensitivity.bound or 0) + (certificate.specificity.bound or 0) > 1
         if bound >= min(share, 1 - share):
@@ -34,13 +34,22 @@ def evidence_notices(certificate: Certificate, info: ColumnInfo) -> Iterator[str
             )
 
 
+def _share_of_positives(certificate: Certificate) -> float:
+    """As the figures weigh the rows, which with clusters is not as they are counted."""
+    if certificate.clusters is None or certificate.flagged is None:
+        return (certificate.tp + certificate.fn) / certificate.rows
+    flagged = certificate.flagged.observed or 0
+    return flagged * (certificate.ppv.observed or 0) + (1 - flagged) * (1 - (certificate.npv.observed or 0))
+
+
 def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
     if certificate.error.basis == "held-out":
         yield f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}."
     elif options.holdout:
         yield (
-            "The table has too many distinct values to hold rows out. The rule was chosen on all the rows, "
-            "and the limits allow for that."
+            "The table has too many "
+            f"{'rows to hold clusters' if options.clustered else 'distinct values to hold rows'} out. "
+            "The rule was chosen on all the rows, and the limits allow for that."
         )
     if options.searches > 1:
         yield f"The limits also allow for picking this column out of {options.searches:,}."

@@ -6,8 +6,7 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.learning import learn
 from maxwidth._fit.options import Options
-from maxwidth._fit.sweep import best_swept, swept_rules
-from maxwidth._fit.targeting import rows_to_add
+from maxwidth._fit.targeting import attempt_on, rows_to_add
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._tally.tally import Tally
 
@@ -51,10 +50,10 @@ def _keeps_upper_limit(rule: Rule, options: Options) -> bool:
 
 
 def _rows_for_both(tally: Tally, scale: Scale, options: Options) -> str:
-    rules = swept_rules(tally, scale, options)
+    attempt = attempt_on(tally, scale, options)
 
     def keeps_both(times: float) -> bool:
-        choice = best_swept(rules, options, options.targets, times)
+        choice = attempt(options.targets, times)
         return choice is not None and len(choice.segments.keys) == 2
 
     more = rows_to_add(keeps_both, tally.rows)

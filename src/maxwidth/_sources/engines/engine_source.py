@@ -14,12 +14,17 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
+from maxwidth._columns.margin import Margin
 from maxwidth._columns.series import plain
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.clusters import ClusterCounts, row_kind
+from maxwidth._sources.engines.clusters import check_names, count_by_cluster, with_cluster_weights
 from maxwidth._sources.engines.grouping import Groups, amounts, ends, grouped
 from maxwidth._sources.engines.numbers import Lazy
 from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_pieces
 from maxwidth._sources.engines.survey import survey
-from maxwidth._tally.rows import ChooseClasses
+from maxwidth._tally.clusters import numbered_by_content, read_clusters
+from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both
 from maxwidth._tally.tally import MOST_CELLS, Tally
 
 # A table of up to this many rows has each value counted where a fit asks for that, and is cheap to scan finely.
@@ -38,12 +43,57 @@ class EngineSource:
         self, frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay = nullcontext
     ):
         """The arguments are those of `survey`."""
-        found = survey(frame, names, choose, display)
-        self._frame, self._offset, self.info, self._surveyed, self._lines, surveys = found
+        if "cluster" in names:
+            check_not_both(names.get("sample_weight"), names["cluster"])
+            check_names(frame, names, display)
+        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display)
+        self._frame, self._offset, self.info, self._surveyed, self._lines, surveys, _ = self._survey
         self._display, self._scans_left, self._spare = display, 0, False
         self._splitting_scans = _MOST_SCANS - 1 - surveys
         # The distinct values met so far, or None once they are known to be more than a fit keeps.
         self._few: Array | None = self._surveyed.low
+
+    @property
+    def clusters(self) -> "EngineSource | None":
+        return self if "cluster" in self._given[1] else None
+
+    def weighed(self, by_class: bool) -> "EngineSource":
+        frame, names, choose = self._given
+        names = {role: name for role, name in names.items() if role != "cluster"} | {
+            "sample_weight": "weight"
+        }
+        return EngineSource(with_cluster_weights(frame, self._survey, by_class), names, choose, self._display)
+
+    def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
+        def whole(condition: nw.Expr) -> nw.Expr:
+            return condition.cast(nw.Int32)
+
+        def passed(keys: Array) -> nw.Expr:
+            return _total(
+                [nw.col("positive") * 0, *(whole(nw.col("x") > self._value(key)) for key in keys.tolist())]
+            )
+
+        kind = row_kind(rule, rule.edges(self.info.scale, margin), nw.col("positive"), passed, whole)
+        found = count_by_cluster(self._frame, kind, self._display)
+        return found if found.times @ found.counts.rows == self._surveyed.rows else _changed()
+
+    def in_memory(self) -> Rows | None:
+        if self._lines > SMALL_TABLE:
+            return None
+        groups = grouped(
+            self._frame,
+            {name: nw.col(name) for name in ("cluster", "x", "positive")},
+            self._display,
+            self._lines,
+        )
+        assert groups is not None
+        keys, positive, counts = (
+            self._keys(groups, "x"),
+            _integers(groups, "positive") > 0,
+            amounts(groups)[0],
+        )
+        clusters = numbered_by_content(read_clusters(groups["cluster"], len(keys)), keys, positive, counts)
+        return Rows(keys, positive, counts, None, self.info, clusters)
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount

@@ -13,7 +13,7 @@ from maxwidth._sources.engines.engine_source import EngineSource
 from maxwidth._sources.source import Source
 from maxwidth._tally.rows import ChooseClasses, read_rows
 
-_ARGUMENTS = {"x": "feature", "y": "label", "counts": "counts", "sample_weight": "sample_weight"}
+_ARGUMENTS = {"x": "feature", "y": "label"}
 
 
 class Frame:
@@ -37,12 +37,17 @@ class Frame:
 
     def check(self, role: str, name: Any) -> None:
         if not isinstance(name, str | int | float | tuple):
-            raise InputError(f"{_ARGUMENTS[role]} must be the name of a column; got a {type(name).__name__}.")
+            raise InputError(
+                f"{_ARGUMENTS.get(role, role)} must be the name of a column; got a {type(name).__name__}."
+            )
         if name not in self._schema:
             raise unknown_name("column", name, self._schema.names())
 
     def source(self, choose: ChooseClasses, x: Any, y: Any, **amounts: Any) -> Source:
-        """Each argument names a column. `amounts` are `counts` and `sample_weight`, either of which may be None."""
+        """Each argument names a column.
+
+        `amounts` are `counts`, `sample_weight` and `cluster`, any of which may be None.
+        """
         names = {"x": x, "y": y} | {role: name for role, name in amounts.items() if name is not None}
         for role, name in names.items():
             self.check(role, name)

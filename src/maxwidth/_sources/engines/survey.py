@@ -48,10 +48,11 @@ class Survey(NamedTuple):
     tally: Tally
     lines: int
     scans: int
+    is_positive: nw.Expr
 
 
 def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay) -> Survey:
-    """`frame` has the columns "x" and "y", and perhaps "counts" and "sample_weight". `names` are the user's."""
+    """`frame` has "x" and "y", and perhaps "counts", "sample_weight" or "cluster". `names` are the user's."""
     if levels := levels_of(frame.collect_schema()["x"]):
         text = nw.col("x").cast(nw.String)
         places = (nw.when(text == str(level)).then(place) for place, level in enumerate(levels))
@@ -74,7 +75,7 @@ def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: S
         frame = frame if complete else frame.filter(has_value(frame, column))
     is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
     frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
-    return Survey(frame, offset, info, tally, int(lines[used].sum()), scans)
+    return Survey(frame, offset, info, tally, int(lines[used].sum()), scans, is_positive)
 
 
 def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> tuple[Lazy, Groups, int]:

@@ -11,6 +11,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.labels import Classes
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.files.cells.clusters import cluster_names, repeated_names_notices
 from maxwidth._sources.files.cells.labels import distinct_cells, holds, read_file_labels
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.ordering import in_natural_order
@@ -32,6 +33,7 @@ class Roles:
     positives: Sequence[str] = ()
     counts: str | None = None
     sample_weight: str | None = None
+    cluster: str | None = None
 
 
 class FileRows:
@@ -57,6 +59,12 @@ class FileRows:
                     self._notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
                 self._taken.add(index)
                 self._names[role] = table.name(index)
+        if roles.cluster is None:
+            self._notices += tuple(repeated_names_notices(table, self._taken))
+        else:
+            index = table.find(roles.cluster, "--cluster")
+            self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
+            self._taken.add(index)
 
     def source(self, feature: str, where: pl.Expr | None = None) -> Source:
         """All the rows, with the file's notices, or one group of them. A source lasts until the next is made."""

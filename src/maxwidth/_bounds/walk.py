@@ -1,0 +1,66 @@
+"""Which cuts are sure to meet a ppv target: walk down the rows from the top, testing at each rank.
+
+A test that passes hands its level on to the next rank, so a long run of passes costs one test. After a failure the
+walk waits for the next of a few starting ranks, which share delta. docs/targets.md has the proof. It takes time in
+proportion to the logarithm of the rows for each start, since whole blocks of ranks are passed at once.
+"""
+
+import math
+
+import numpy as np
+from scipy.special import betaincc
+
+from maxwidth._base.compiled import Array
+from maxwidth._bounds.binomial import rows_for_no_errors
+
+_FIRST_SHARE, _GROWTH = 0.5, 1.25
+_BLOCKS = 256
+
+
+def starts(rows: int, target: float, delta: float) -> list[tuple[int, float]]:
+    """The starting ranks and their levels, which add up to delta. They depend on nothing but these arguments."""
+    first = rows_for_no_errors(target, _FIRST_SHARE * delta)
+    if 8 * first > rows:  # too few rows for a second chance to be worth its price
+        return [(rank, delta) for rank in [rows_for_no_errors(target, delta)] if rank < rows]
+    steps = range(1, math.ceil(math.log(rows / first, _GROWTH)))
+    later = sorted({rank for step in steps if first < (rank := math.ceil(first * _GROWTH**step)) < rows})
+    return [
+        (first, _FIRST_SHARE * delta),
+        *((rank, (1 - _FIRST_SHARE) * delta / len(later)) for rank in later),
+    ]
+
+
+def passing_ranks(ranks: Array, wrongs: Array, target: float, delta: float) -> list[tuple[int, int]]:
+    """The runs (first, last) of the numbers of rows that a cut may flag.
+
+    `wrongs[i]` of the first `ranks[i]` rows are wrong calls, and between two such points all are, or none.
+    """
+    plan, runs, level = starts(int(ranks[-1]), target, delta), list[tuple[int, int]](), 0.0
+
+    def first_failure(start: int, end: int, level: float) -> int:
+        bounds = np.unique(np.linspace(start, end, min(_BLOCKS, end - start) + 1).round())
+        # No rank of a block is worse than its first rank's right calls with its last one's wrong calls.
+        right, wrong = (
+            bounds[:-1] - np.interp(bounds[:-1], ranks, wrongs),
+            np.interp(bounds[1:] - 1, ranks, wrongs),
+        )
+        for block in np.flatnonzero(p_values(right, wrong, target) > level):
+            low, high = int(bounds[block]), int(bounds[block + 1])
+            if (found := low if high == low + 1 else first_failure(low, high, level)) < high:
+                return found
+        return end
+
+    for (start, share), end in zip(plan, [*(rank for rank, _ in plan[1:]), int(ranks[-1])], strict=False):
+        carried = level > 0 and first_failure(start, start + 1, level) > start
+        level = level + share if carried else share
+        stop = first_failure(start, end, level)
+        # A fresh start vouches only for the ranks after it.
+        first = runs.pop()[0] if carried else start + 1
+        runs.append((first, stop - 1))
+        level = level if stop == end else 0.0
+    return [(first, last) for first, last in runs if first <= last]
+
+
+def p_values(right: Array, wrong: Array, target: float) -> Array:
+    """The chance of so few wrong calls, were the share of right ones only `target`."""
+    return np.where(right > 0, betaincc(wrong + 1, np.maximum(right, 1), 1 - target), 1.0)

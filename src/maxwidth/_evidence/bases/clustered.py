@@ -1,0 +1,66 @@
+"""Limits for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
+
+One row drawn from each cluster gives independent rows, on which another basis holds. The median of its limit over
+such draws, taken at half of delta, is valid; docs/guarantee.md has the proof. Each cell of a table here is an array,
+with an entry for each distinct pattern of counts that some cluster has.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.counts import Counts, TwoByTwo
+from maxwidth._evidence.figures.measure import Measure, Share
+from maxwidth._evidence.terms import GuaranteeTerms
+
+_DRAWS = 101
+
+
+@dataclass(frozen=True, eq=False)
+class Clustered(Basis):
+    """`times` is how many clusters have each pattern. It takes the name and the sentences of `basis`."""
+
+    basis: Basis
+    times: Array
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return self.basis.name
+
+    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+        return self.basis.recorded(terms.shared(2)) | {"clusters": int(self.times.sum())}
+
+    def total(self, counts: Counts) -> Counts:
+        return Counts(*(int(self.times @ np.asarray(count)) for count in counts))
+
+    def value(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms) -> float | None:
+        by_class = not measure.needs_prevalence or terms.prevalence is not None
+        return measure.at(self._mean(table, by_class), terms.prevalence)
+
+    def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
+        halved = terms.shared(2)
+        if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):
+            # The limit rests on one count, whose median is at most its mean rounded up.
+            return self.basis.most_wrong(share, self._mean(table, not share.needs_prevalence), halved, upper)
+        rng, chances = np.random.default_rng(terms.seed), np.column_stack(table) / sum(table)[:, None]  # type: ignore[index]
+        limit = cache(lambda *cells: self.basis.most_wrong(share, TwoByTwo(*cells), halved, upper))
+        return median(
+            limit(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
+        )
+
+    def _mean(self, table: TwoByTwo, by_class: bool) -> TwoByTwo:
+        """The expected table of one row from each cluster or, `by_class`, of one from each class that it has."""
+        positives, negatives = table.tp + table.fn, table.fp + table.tn
+        sizes = (positives, negatives) * 2 if by_class else (positives + negatives,) * 4
+        return TwoByTwo(
+            *(
+                math.fsum(self.times * cell / np.maximum(size, 1))
+                for cell, size in zip(table, sizes, strict=True)
+            )
+        )

@@ -1,0 +1,54 @@
+"""Count a rule on a source's rows, and give its figures the limits that fit how it was chosen."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.errors import whole
+from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.bases.search import Search
+from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.certificate import Certificate, build_certificate
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.clustering import counted_in_clusters
+from maxwidth._fit.options import Options, read_options
+from maxwidth._fit.refining import even_tally
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.source import Source, count_exactly
+from maxwidth._tally.tally import Tally
+
+
+def certify_source(
+    rule: Segments,
+    source: Source,
+    terms: GuaranteeTerms,
+    *,
+    held_out: bool = False,
+    tally: Tally | None = None,
+    targets: Mapping[str, float] | None = None,
+) -> Certificate:
+    """`tally` is the source's, if one was made. `targets` are the bounds that the rule was chosen to meet."""
+    basis: Basis
+    if source.clusters:
+        counts, basis = counted_in_clusters(rule, source.clusters, terms, held_out)
+    else:
+        counts, cells = (
+            count_exactly(rule, terms.margin, source, tally),
+            lambda: (tally or even_tally(source)).compact(),
+        )
+        basis = HeldOut() if held_out else Search.of_rule(rule, terms, counts, cells)
+    return build_certificate(counts, Target(targets, basis) if targets else basis, terms, source.info)
+
+
+def terms_of_choice(
+    options: Options, searched: Any, earlier: Mapping[str, Any], held_out: Any
+) -> GuaranteeTerms:
+    """The terms for a given rule. Where the user is silent, its `earlier` certificate says how it was chosen."""
+    searched = whole("searched", (earlier.get("searched") or 1) if searched is None else searched, 1)
+    if options.direction is None and options.fixed_cuts is None:
+        fixed = read_options(False, direction=earlier.get("direction"), max_cuts=earlier.get("max_cuts"))
+        options = replace(options, direction=fixed.direction, fixed_cuts=fixed.fixed_cuts)
+    return replace(options, searches=1 if held_out is True or held_out is np.True_ else searched).terms

@@ -1,0 +1,81 @@
+"""What changes in a fit when the rows come in clusters: each cluster weighs the same, and is held out whole."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import counted, shown
+from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.clustered import Clustered
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.bases.search import Search
+from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.options import Options
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.source import Clusters, Source
+from maxwidth._tally.rows import ColumnInfo
+from maxwidth._tally.tally import Tally
+
+
+def for_learning(source: Source, options: Options) -> tuple[Source, Options]:
+    """The source to learn from, and the options. With no clusters they are as they were."""
+    if source.clusters is None:
+        return source, options
+    options = replace(options, clustered=True)
+    return _Weighed(source.clusters.weighed(options.weighs_classes), source.info), options
+
+
+@dataclass
+class _Weighed:
+    """Rows whose variance is that of their clusters, as if those of one cluster were all right or all wrong.
+
+    Otherwise `auto` would take the quirks of a few patients for further cuts.
+    """
+
+    source: Source
+    info: ColumnInfo
+    clusters = None
+
+    def tally(self, *, exact: bool, recount: bool) -> Tally:
+        tally = self.source.tally(exact=exact, recount=recount)
+        return replace(tally, square=tally.weight)
+
+    def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally | None:
+        finer = self.source.refine(tally, wanted, urgent)
+        return finer and replace(finer, square=finer.weight)
+
+    def rows_up_to(self, edges: Array) -> Array:
+        return self.source.rows_up_to(edges)
+
+
+def split_clusters(source: Source, options: Options) -> tuple[Source, Source] | None:
+    """The clusters that choose the rule, and those that certify it. None if none are to be held out, or can be."""
+    if not (options.holdout and source.clusters and (rows := source.clusters.in_memory())):
+        return None
+    assert rows.clusters is not None
+    total = int(rows.clusters.max()) + 1
+    if not 0 < (size := round(options.holdout * total)) < total:
+        raise InputError(
+            f"holdout={options.holdout:g} of {counted(total, 'cluster')} leaves none on one side of the split."
+        )
+    held = (np.random.default_rng(options.seed).permutation(total) < size)[rows.clusters]
+    for part, name in ((~held, "that choose the rule"), (held, "that were held out")):
+        if lacking := set(np.unique(rows.positive).tolist()) - set(np.unique(rows.positive[part]).tolist()):
+            raise InputError(
+                f"The {counted(len(np.unique(rows.clusters[part])), 'cluster')} {name} have no row labelled "
+                f"{shown(rows.info.labels[lacking.pop()])}. Too few clusters have one to hold any "
+                "out: leave holdout out."
+            )
+    seen, unseen = (ArraySource(replace(rows.among(part), info=source.info)) for part in (~held, held))
+    return seen, unseen
+
+
+def counted_in_clusters(
+    rule: Segments, clusters: Clusters, terms: GuaranteeTerms, held_out: bool = False
+) -> tuple[Counts, Basis]:
+    counts, times = clusters.count(rule, terms.margin)
+    return counts, Clustered(HeldOut() if held_out else Search.of_rule(rule, terms, counts, None), times)

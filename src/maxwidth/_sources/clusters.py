@@ -1,0 +1,38 @@
+"""Count a rule in each cluster of rows, in the same way in memory and in an engine."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._evidence.counts import Counts
+from maxwidth._rules.segments import Edges, Segments
+
+
+class ClusterCounts(NamedTuple):
+    """A rule's counts in the clusters. Each field of `counts` is an array, and `times` clusters share each entry."""
+
+    counts: Counts
+    times: Array
+
+    @classmethod
+    def of(cls, kinds: Array, times: Array) -> "ClusterCounts":
+        """From the rows of each `row_kind` in each cluster. The result is the same in any order."""
+        kinds, pattern = np.unique(kinds.astype(np.int64), axis=0, return_inverse=True)
+        near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = kinds.T
+        tp, fp, fn, tn = near_tp + clear_tp, near_fp + clear_fp, near_fn + clear_fn, near_tn + clear_tn
+        counts = Counts(tp, fp, fn, tn, fp + near_tn, fn + near_tp, tp + near_fn)
+        return cls(counts, np.bincount(pattern.ravel(), times).astype(np.int64))
+
+
+def row_kind(
+    rule: Segments, edges: Edges, positive: Any, passed: Callable[[Array], Any], whole: Callable[[Any], Any]
+) -> Any:
+    """4 for a positive row, plus 2 if it is flagged, plus 1 if it is clear of the margin.
+
+    It works on arrays and on an engine's expressions. `passed` counts the edges that lie below a row's value, and
+    `whole` makes a truth value a number.
+    """
+    cut, below, above = (passed(keys) + (len(rule.keys) - len(keys)) for keys in edges)
+    return positive * 4 + (cut + int(rule.starts_positive)) % 2 * 2 + whole(below == above)
