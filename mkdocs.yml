@@ -11,6 +11,7 @@ nav:
       - how-to/choose.md
       - how-to/meet-a-target.md
       - how-to/columns-and-groups.md
+      - how-to/clusters.md
       - how-to/certify.md
       - how-to/report.md
       - how-to/predict.md

@@ -42,3 +42,11 @@ def normals(rows, seed=0, apart=2.0, prevalence=0.5):
     rng = np.random.default_rng(seed)
     y = (rng.random(rows) < prevalence).astype(np.int64)
     return rng.normal(size=rows) + apart * y, y
+
+
+def visits(patients, seed=0):
+    """Rows in clusters of unequal size. Each patient has a level of their own, and a chance of being positive."""
+    rng = np.random.default_rng(seed)
+    patient = np.repeat(np.arange(patients), rng.integers(1, 9, patients))
+    y = (rng.random(len(patient)) < rng.beta(0.5, 0.5, patients)[patient]).astype(np.int64)
+    return 2.2 * y + rng.normal(0, 0.8, patients)[patient] + rng.normal(0, 0.6, len(y)), y, patient

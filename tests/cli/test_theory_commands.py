@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import maxwidth as mw
 from maxwidth import theory
 
 
@@ -16,7 +17,7 @@ def test_bound_sets_the_limits_side_by_side(cli):
 
 def test_samples_gives_rows_for_an_error_and_for_a_target(cli):
     found = cli("samples --error 0.1 --min-sensitivity 0.9 --json").json
-    assert found["rows"] == theory.rows_needed(0.1)
+    assert found["rows"] == theory.rows_needed(0.1, prevalence=0.5)
     assert found["class_rows"] == {"sensitivity": {"direction_stated": 29, "direction_from_rows": 36}}
     assert "needs 59 negative rows" in cli("samples --min-specificity 0.95 --error 0.2").out
 
@@ -47,3 +48,10 @@ def test_fit_shows_the_width_that_min_bound_chose(cli):
 )
 def test_meaningless_arguments_are_refused(cli, line, message):
     assert message in cli(line).error
+
+
+def test_the_limit_for_one_cut_is_the_certificates(cli):
+    found = cli("bound --rows 2000 --errors 200 --prevalence 0.2 --json").json["bounds"]
+    certificate = mw.certify(mw.Rule([0.5], False), [0, 1, 0, 1], [0, 0, 1, 1], counts=[1440, 160, 40, 360])
+    assert found["one_cut"] == pytest.approx(certificate.error.bound)
+    assert "one_cut" not in cli("bound --rows 2000 --cuts 2 --json").json["bounds"]

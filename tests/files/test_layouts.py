@@ -145,7 +145,7 @@ def test_every_line_is_a_row_or_is_named(cli, seed):
         ("id,conc,sick\n" + ROWS + "Note: one, two, three, four\n", "", "Row 14 is a note"),
         ("id,conc,sick\n" + NAMED.replace("p11", "Max"), "--positive ill", None),
         ("id,conc,sick\n" + NAMED.replace("p11", "SD"), "--positive ill", None),
-        ("id,conc,sick\n" + RATED, "--positive ill", None),
+        ("rating,conc,sick\n" + RATED, "--positive ill", None),
         ("id,conc,sick\n" + NAMED + "p12,,\n", "--positive ill", "1 row with a missing"),
         ("id,conc,sick,remark\n" + ROWS.replace("\n", ",ok\n").replace("111,8.7,1,ok", "111R,8.7,1,rerun"), "", None),
         ("id,site,conc,sick\n"

@@ -1,6 +1,7 @@
 """Costs, prevalence, hold-out, the grey zone, screening, stability, the AUC and the candidates."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -21,11 +22,8 @@ def test_cost_ratio_and_prevalence_act_as_class_weights_but_keep_the_guarantee()
     assert rare.rule == mw.fit(x, y, sample_weight=np.where(y, 0.1 / y.sum(), 0.9 / (1 - y).sum())).rule
     assert costly.rule.cuts[0] < mw.fit(x, y).rule.cuts[0] < rare.rule.cuts[0]
     c = rare.certificate
-    s, t = (
-        1 - theory.one_cut_bound(c.fn, c.fn + c.tp, 0.025),
-        1 - theory.one_cut_bound(c.fp, c.fp + c.tn, 0.025),
-    )
-    assert c.ppv.bound == pytest.approx(0.1 * s / (0.1 * s + 0.9 * (1 - t)))
+    odds = theory.ratio_bound(c.tp, c.fp, c.fn, c.tn, c.level) * 0.1 / 0.9
+    assert c.ppv.bound == pytest.approx(odds / (1 + odds))
     assert c.error.observed == pytest.approx(
         0.1 * (1 - c.sensitivity.observed) + 0.9 * (1 - c.specificity.observed)
     )
@@ -150,8 +148,15 @@ def test_a_column_recorded_for_one_class_is_not_ranked():
     )
 
 
-def test_the_limits_of_fixed_ranks_are_said():
+def test_a_ppv_target_on_separated_classes_cuts_between_them():
     x = np.arange(1000)
-    assert "Without a target the rule does better" in mw.fit(x, x >= 500, min_ppv=0.95).notices[0]
-    with pytest.raises(mw.InputError, match="With max_cuts=2 and no direction"):
-        mw.fit(x, x >= 500, min_sensitivity=0.95, min_ppv=0.95)
+    for more in ({}, {"min_sensitivity": 0.95}):
+        assert mw.fit(x, x >= 500, min_ppv=0.95, **more).rule.cuts.tolist() == [499.5]
+
+
+def test_the_level_that_is_said_to_be_within_reach_is():
+    x, y = normals(300, apart=1.2)
+    with pytest.raises(mw.InputError, match="can guarantee ppv") as refusal:
+        mw.fit(x, y, min_ppv=0.97)
+    level = float(re.search(r"can guarantee ppv ([\d.]+)%", str(refusal.value))[1]) / 100
+    assert mw.fit(x, y, min_ppv=level).certificate.ppv.bound == level > 0.7

@@ -49,15 +49,15 @@ def test_left_out_rows_one_class_and_weights_are_mentioned():
     assert "Weights carry no guarantee" in weighted.notices[0]
     assert [
         figure["bound"] for figure in weighted.certificate.to_dict().values() if isinstance(figure, dict)
-    ] == [None] * 5
+    ] == [None] * 6
 
 
 def test_the_summary_rounds_limits_outwards():
     result = mw.fit([1, 2], [0, 1], counts=[29, 29])
-    assert 0.797 < result.certificate.sensitivity.bound < 0.798
-    assert "sensitivity          100.0%   at least 79.7%" in str(result)
-    assert 0.1602 < result.certificate.error.bound < 0.1605
-    assert "at most 16.1%" in str(result)
+    assert 0.8235 < result.certificate.sensitivity.bound < 0.824
+    assert "sensitivity          100.0%   at least 82.3%" in str(result)
+    assert 0.1500 < result.certificate.error.bound < 0.1505
+    assert "at most 15.1%" in str(result)
 
 
 def test_a_wrong_direction_is_pointed_out():
@@ -99,10 +99,23 @@ def test_honest_real_columns_are_not_suspected_of_codes():
     assert [name for name, x, y in real_columns() if "--missing" in notices(x, y)] == []
 
 
-@pytest.mark.parametrize("negatives", [60, 150])
-def test_a_target_that_costs_a_limit_says_how_many_rows_would_keep_it(negatives):
+def two_tails(negatives):
     x = np.concatenate([np.linspace(9, 11, negatives), np.linspace(5, 8, 30), np.linspace(12, 15, 30)])
-    y, options = np.arange(len(x)) >= negatives, {"direction": "outside", "min_specificity": 0.9}
+    return x, np.arange(len(x)) >= negatives
+
+
+@pytest.mark.parametrize("negatives", [46, 60, 150])
+def test_46_negatives_keep_both_limits_of_a_range_at_90_per_cent(negatives):
+    assert mw.fit(*two_tails(negatives), direction="outside", min_specificity=0.9).rule.cuts.tolist() == [
+        8.5,
+        11.5,
+    ]
+    with pytest.raises(mw.InputError, match=r"46 negative rows \(1 more\)"):
+        mw.fit(*two_tails(45), direction="outside", min_specificity=0.9)
+
+
+def test_a_target_that_costs_a_limit_says_how_many_rows_would_keep_it():
+    (x, y), options = two_tails(90), {"max_cuts": 2, "min_specificity": 0.9}
     said = notices(x, y, **options)
     more = int(re.search(r"The target cost .* about ([\d,]+) more rows", said)[1])
     assert "No cut that meets" not in said

@@ -61,7 +61,10 @@ def check_same_rule(x, y, weights, chosen, seed, joined):
     source = Merged(read_rows(x, y, name_classes, sample_weight=weights), seed, joined)
     found = fit_source(source, read_options(weights is not None, **chosen))
     plain = mw.fit(x, y, sample_weight=weights, **chosen)
-    assert (found.rule, found.certificate) == (plain.rule, plain.certificate)
+    # Coarse cells give only a lower limit on the AUC, which can leave the rule's direction a lower level.
+    assert (found.rule, found.certificate.level <= plain.certificate.level) == (plain.rule, True)
+    assert found.certificate == plain.certificate or found.certificate.level < plain.certificate.level
+    assert found.certificate.width_errors == plain.certificate.width_errors
 
 
 @given(samples(most=14) | samples(awkward_floats), options, seeds, st.booleans())
