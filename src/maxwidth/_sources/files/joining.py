@@ -18,18 +18,15 @@ _COMPARED_ROWS = 50
 
 def joined(tables: list[Table], files: Sequence[str]) -> Table:
     """Columns are matched by name, in any order."""
-    first, parts = tables[0], []
+    first, parts, skipped = tables[0], [], []
     order = _named_in_order(first)
     names = [first.names[index] for index in order.values()]
     for table, file in zip(tables, files, strict=True):
         own = _named_in_order(table)
         if own.keys() != order.keys() or table.is_text != first.is_text:
             odd = sorted({name for name, _ in own.keys() ^ order.keys()})
-            cause = (
-                f"only one has the column {listed(odd)}"
-                if odd
-                else f"one is {first.form} and the other {table.form}"
-            )
+            forms = f"one is {first.form} and the other {table.form}"
+            cause = f"only one has the column {listed(odd)}" if odd else forms
             raise InputError(f"{files[0]} and {file} cannot be read together: {cause}.")
         columns = [
             pl.col(name_of(own[name])).alias(name_of(index))
@@ -37,9 +34,9 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
             for name_of in (key, number_key)
             if name_of(own[name]) in table.schema
         ]
-        parts.append(
-            replace(table, frame=table.frame.select(*columns, "row", file=pl.lit(file)), names=names)
-        )
+        frame = table.frame.select(*columns, "row", file=pl.lit(file))
+        parts.append(replace(table, frame=frame, names=names))
+        skipped += [line._replace(file=file) for line in table.skipped]
     widened = [] if first.is_text else [_widened(parts, files, index) for index in range(len(names))]
     return replace(
         parts[0],
@@ -50,11 +47,7 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         form="workbook" if any(table.form == "workbook" for table in tables) else first.form,
         value_labels=_shared_labels(tables, files, names),
         notices=(*_own_notices(tables, files), *_copy_notices(parts, files)),
-        skipped=tuple(
-            line._replace(file=file)
-            for table, file in zip(tables, files, strict=True)
-            for line in table.skipped
-        ),
+        skipped=tuple(skipped),
     )
 
 
@@ -71,10 +64,10 @@ def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
     first_with: dict[object, str] = {}
     by_stem: dict[object, str] = {}
     for table, file in zip(tables, files, strict=True):
-        cells = table.frame.select(map(key, range(len(table.names)))).head(_COMPARED_ROWS).collect()
+        cells = table.frame.select(table.cell_keys).head(_COMPARED_ROWS).collect()
         rows = tuple(cells.select(pl.struct(pl.all()).hash()).to_series())
-        stem = os.path.splitext(os.path.abspath(file).removesuffix(".gz"))[0]
-        for mark in ((stem, rows), os.path.abspath(file).removesuffix(".gz")):
+        unpacked = os.path.abspath(file).removesuffix(".gz")
+        for mark in ((os.path.splitext(unpacked)[0], rows), unpacked):
             if (twin := by_stem.setdefault(mark, file)) != file:
                 raise InputError(
                     f"{twin} and {file} are one table, whose rows would count twice. Give only one."
@@ -93,9 +86,8 @@ def _shared_labels(tables: list[Table], files: Sequence[str], names: list[str]) 
     for table, file in zip(tables, files, strict=True):
         for name, index in _named_in_order(table).items():
             for code, label in table.value_labels.get(index, {}).items():
-                if folded(known := shared.setdefault(places[name], {}).setdefault(code, label)) != folded(
-                    label
-                ):
+                known = shared.setdefault(places[name], {}).setdefault(code, label)
+                if folded(known) != folded(label):
                     raise InputError(
                         f"In column {shown(names[places[name]])}, {code} means {shown(label)} in {file} and "
                         f"{shown(known)} in an earlier file."

@@ -23,9 +23,7 @@ def find_files(typed: Sequence[str]) -> list[str]:
         matches = [name]
         if not os.path.exists(name) and glob.escape(name) != name:
             matches = sorted(glob.glob(name, recursive=True))
-        found = [
-            file for match in matches for file in (_in_folder(match) if os.path.isdir(match) else [match])
-        ]
+        found = [file for match in matches for file in _files_at(match)]
         if not found:
             raise InputError(f"{name} leads to no CSV, TSV, Parquet, .xlsx or other file of data.")
         # A file that counted twice would make the guarantee look better than it is.
@@ -54,13 +52,15 @@ def own_folders(files: Sequence[str]) -> list[tuple[str, ...]]:
     return [parts[shared:] for parts in folders]
 
 
-def _in_folder(folder: str) -> list[str]:
-    """Hidden files, Spark's markers and Excel's lock files are no data."""
-    files = [
-        str(path)
-        for path in sorted(Path(folder).rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
-    ]
+def _files_at(place: str) -> list[str]:
+    """A file itself, or the tables in a folder, apart from hidden files, Spark's markers and Excel's lock files."""
+    if not os.path.isdir(place):
+        return [place]
+    paths = filter(Path.is_file, sorted(Path(place).rglob("*")))
+    files = [str(path) for path in paths if not _is_hidden(path.relative_to(place))]
     groups = ([file for file in files if file.lower().endswith(endings)] for endings in _ENDINGS)
     return next(filter(None, groups), [])
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith((".", "_", "~$")) for part in path.parts)

@@ -1,7 +1,7 @@
 """Readings beyond an instrument's range, such as <0.01 and >1000."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,6 @@ import polars as pl
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
-from maxwidth._rules.segments import Segments
 from maxwidth._sources.files.table.table import Table
 
 _SIDES = ["<", "<=", "≤"], [">", ">=", "≥"]
@@ -33,32 +32,18 @@ class Censoring:
         """Put each reading on the next float beyond its limit, or on the limit if its mark includes that."""
         marked = table.frame.select(limit=limits, mark=mark).drop_nulls()
         found = table.collect(marked.group_by("limit", "mark").len())
-        found = found.with_columns(
-            value=np.nextafter(
-                found["limit"].to_numpy(),
-                found["mark"]
-                .replace_strict(_TOWARDS, default=found["limit"], return_dtype=pl.Float64)
-                .to_numpy(),
-            )
-        )
+        towards = found["mark"].replace_strict(_TOWARDS, default=found["limit"], return_dtype=pl.Float64)
+        found = found.with_columns(value=np.nextafter(found["limit"].to_numpy(), towards.to_numpy()))
         values = limits
         for sign in _TOWARDS:
             moved = found.filter(mark=sign)
-            values = (
-                pl.when(mark == sign).then(limits.replace(moved["limit"], moved["value"])).otherwise(values)
-            )
+            beyond = limits.replace(moved["limit"], moved["value"])
+            values = pl.when(mark == sign).then(beyond).otherwise(values)
         below, above = (mark.is_in(marks) & limits.is_not_null() for marks in _SIDES)
         low, high = (found.filter(pl.col("mark").is_in(marks)) for marks in _SIDES)
         rows = int(low["len"].sum()), int(high["len"].sum())
-        return cls(
-            table,
-            index,
-            values,
-            below,
-            above,
-            rows,
-            (max(low["value"], default=None), min(high["value"], default=None)),
-        )
+        inner = max(low["value"], default=None), min(high["value"], default=None)
+        return cls(table, index, values, below, above, rows, inner)
 
     def notice(self) -> str:
         sides = zip(self.rows, ("below", "above"), strict=True)
@@ -75,9 +60,7 @@ class Censoring:
         keys[0], equal_above[0] = math.nextafter(low, math.inf), not equal_above[0]
         if segments.equal_above[0] or keys[0] in keys[1:]:
             return rule
-        return rule_of(
-            Segments(keys, segments.scale, rule.starts_positive, equal_above), rule.labels, rule.feature
-        )
+        return rule_of(replace(segments, keys=keys, equal_above=equal_above), rule.labels, rule.feature)
 
     def check(self, rule: Rule) -> None:
         """Refuse a rule unless every such reading lies beyond all its cuts, where its exact value is no matter."""

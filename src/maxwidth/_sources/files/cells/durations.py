@@ -24,23 +24,19 @@ def read_durations(table: Table, index: int) -> Measurement:
         return pl.when(part(pattern, group) == "-").then(-1).otherwise(1)
 
     days, hours, minutes, seconds = (part(_CLOCK, group).cast(pl.Int128) for group in (1, 3, 4, 5))
-    clock = (((days.fill_null(0) * 24 + hours) * 60 + minutes) * 60 + seconds) * 10**9 + nanoseconds(
-        part(_CLOCK, 6)
-    )
+    whole_seconds = ((days.fill_null(0) * 24 + hours) * 60 + minutes) * 60 + seconds
+    clock = whole_seconds * 10**9 + nanoseconds(part(_CLOCK, 6))
     billionths = part(_WITH_UNIT, 2).cast(pl.Int128) * 10**9 + nanoseconds(part(_WITH_UNIT, 3))
     size = part(_WITH_UNIT, 4).replace_strict(_SIZES, default=None)
     amount = billionths // 10**9 * size + billionths % 10**9 * size // 10**9
     ticks = pl.coalesce(sign(_CLOCK, 2) * clock, sign(_WITH_UNIT, 1) * amount)
     thousands = r"^-?[1-9][0-9]{0,2}%s[0-9]{3}[^0-9]" % (r"\." if table.reading.decimal == "comma" else ",")
+    grouped, two_parts = text.str.contains(thousands), text.str.contains(_TWO_PARTS)
+    unreadable = text.is_not_null() & ticks.is_null()
     problems = {
-        "which could have a mark for thousands. Write it with none, or say --decimal.": text.str.contains(
-            thousands
-        ),
-        "which could be hours and minutes, or minutes and seconds. Write it as h:mm:ss.": text.str.contains(
-            _TWO_PARTS
-        ),
-        f"which is not a duration such as '90 min' or 1:30:00. {DECLARE}": text.is_not_null()
-        & ticks.is_null(),
+        "which could have a mark for thousands. Write it with none, or say --decimal.": grouped,
+        "which could be hours and minutes, or minutes and seconds. Write it as h:mm:ss.": two_parts,
+        f"which is not a duration such as '90 min' or 1:30:00. {DECLARE}": unreadable,
         "which is longer than the 292 years that a duration may have.": ticks.abs() > LARGEST_INT,
     }
     for problem, found in table.survey(**{problem: bad.any() for problem, bad in problems.items()}).items():

@@ -34,9 +34,8 @@ def read_file_labels(
     of_rule = [rule_labels[0], *parts_of(rule_labels[1])] if rule_labels else []
     if of_rule and set(map(identity, positives)) == set(map(identity, of_rule[2:] or of_rule[1:])):
         positives = ()
-    spellings = _without_codes(
-        table, distinct_cells(table, index, keep=[*positives] or of_rule), [*positives, *of_rule]
-    )
+    spellings = distinct_cells(table, index, keep=[*positives] or of_rule)
+    spellings = _without_codes(table, spellings, [*positives, *of_rule])
     if not spellings:
         raise InputError(f"Column {shown(table.name(index))} holds no labels.")
     found = sorted(spellings, key=str)
@@ -65,11 +64,9 @@ def read_file_labels(
         return holds(table, index, [cell for label in labels for cell in spellings.get(label, [])])
 
     rest = [label for label in found if label not in (classes.labels[0], *classes.positives)]
-    notices = (
-        [f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."] if len(rest) > 1 else []
-    )
+    notice = f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
     positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
-    return FileLabels(positive_rows, classes.labels, len(found), tuple(notices))
+    return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 
 
 def _without_codes(table: Table, spellings: dict[Any, list[Any]], wanted: list[Any]) -> dict[Any, list[Any]]:
@@ -96,13 +93,12 @@ def distinct_cells(table: Table, index: int, keep: list[Any]) -> dict[Any, list[
 
     A word for "missing" is no label, unless it is one to `keep`, or is "-" beside "+".
     """
-    if table.dtype(index).is_nested():
-        raise InputError(
-            f"Column {shown(table.name(index))} has the type {table.dtype(index)}, which is no label."
-        )
+    column, dtype = shown(table.name(index)), table.dtype(index)
+    if dtype.is_nested():
+        raise InputError(f"Column {column} has the type {dtype}, which is no label.")
     tallied = table.collect(table.frame.group_by(key(index)).len().head(MOST_LABELS + 1)).rows()
     if len(tallied) > MOST_LABELS:
-        raise InputError(f"Column {shown(table.name(index))} has over {MOST_LABELS:,} different values.")
+        raise InputError(f"Column {column} has over {MOST_LABELS:,} different values.")
     votes: dict[Any, Counter[Any]] = {}
     cells: dict[Any, list[Any]] = {}
     for cell, rows in tallied:

@@ -55,9 +55,8 @@ def _levels(table: Table, index: int) -> tuple[str, ...]:
     """Those of an ordered category, unless they spell measurements themselves."""
     if not isinstance(dtype := table.dtype(index), pl.Enum):
         return ()
-    spelt = dtype.categories.str.to_lowercase().str.contains(
-        "|".join(looks for looks, _ in _READERS.values())
-    )
+    any_kind = "|".join(looks for looks, _ in _READERS.values())
+    spelt = dtype.categories.str.to_lowercase().str.contains(any_kind)
     return () if 2 * spelt.sum() >= len(spelt) else tuple(dtype.categories)
 
 

@@ -33,19 +33,16 @@ def read_numbers(table: Table, index: int) -> Measurement:
         stored = pl.when(text.is_not_null()).then(pl.col(number_key(index)))
         text = pl.when(stored.is_null()).then(text)
     mark = text.str.extract(_MARK)
-    body, per_cent = _bare_number(
-        table, index, text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True)
-    )
+    unmarked = text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True)
+    body, per_cent = _bare_number(table, index, unmarked)
     comma = _has_decimal_comma(table, index, body)
-    digits = body.str.replace_all(rf"{_SPACES}|{'[.]' if comma else ','}", "").str.replace(
-        ",", ".", literal=True
-    )
+    thousands_marks = rf"{_SPACES}|{'[.]' if comma else ','}"
+    digits = body.str.replace_all(thousands_marks, "").str.replace(",", ".", literal=True)
 
     def read(digits: pl.Expr) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
         floats = _without_codes(table, pl.coalesce(stored, digits.cast(pl.Float64, strict=False)), comma)
-        whole = pl.when(floats.is_not_null()).then(
-            digits.str.replace(r"\.0*$", "").cast(pl.Int128, strict=False)
-        )
+        integers = digits.str.replace(r"\.0*$", "").cast(pl.Int128, strict=False)
+        whole = pl.when(floats.is_not_null()).then(integers)
         return floats, whole, floats.is_infinite() & ~digits.str.contains("inf")
 
     floats, whole, overflows = read(pl.col("digits"))
@@ -83,7 +80,8 @@ def _read_plain(table: Table, index: int) -> Measurement | None:
     figures = {"odd": (cell_text(table, index).is_not_null() | (number.abs() >= EXACT_INTEGERS)).any()}
     if number_key(index) in table.schema:
         figures["typed"] = (number.is_not_null() & pl.col(number_key(index)).is_null()).any()
-    if table.reading.decimal is None and _points_may_be_thousands(table):
+    points_may_group = table.decimal_commas or table.separator not in ", "
+    if table.reading.decimal is None and points_may_group:
         columns.append(cell.str.contains(f"^{_WITH_COMMA}$").alias("grouped"))
         figures["unclear"] = pl.when(number.is_not_nan()).then("grouped").all()
     if any(table.survey(*columns, **figures).values()):
@@ -99,19 +97,13 @@ def _without_codes(table: Table, floats: pl.Expr, comma: bool = False) -> pl.Exp
 def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool]:
     """Drop a per cent or currency sign, and say if it was the first. Brackets around money mean a minus."""
     sign = text.str.extract(f"({_SIGN})")
-    bare = (
-        text.str.replace(r"^\((.*\p{Sc}.*)\)$", "-$1")
-        .str.replace(rf"^([+-]?)\s*{_SIGN}\s*", "$1")
-        .str.replace(rf"\s*{_SIGN}$", "")
-    )
+    minus_for_brackets = text.str.replace(r"^\((.*\p{Sc}.*)\)$", "-$1")
+    bare = minus_for_brackets.str.replace(rf"^([+-]?)\s*{_SIGN}\s*", "$1").str.replace(rf"\s*{_SIGN}$", "")
     unreadable = ~bare.str.contains(f"^(?:{_WITH_POINT}|{_WITH_COMMA})$")
     # Beside 50%, a bare 0.5 could mean either 50% or 0.5%. A workbook stores the first as the second.
     cell = cell_text(table, index)
-    unsigned = (
-        sign.is_null()
-        & cell.str.contains("[1-9]")
-        & ~cell.cast(pl.Float64, strict=False).is_in(table.reading.missing_numbers()).fill_null(False)
-    )
+    is_code = cell.cast(pl.Float64, strict=False).is_in(table.reading.missing_numbers()).fill_null(False)
+    unsigned = sign.is_null() & cell.str.contains("[1-9]") & ~is_code
     found = table.survey(
         unreadable=unreadable.any(),
         numbers=(~unreadable).any(),
@@ -129,6 +121,9 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
 
 
 def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
+    """Whether 1,234 is a little over 1. Unless --decimal says, some cell must be readable in only one way."""
+    if table.dtype(index) == pl.Decimal:
+        return False
     patterns, stated = (f"^{_WITH_POINT}$", f"^{_WITH_COMMA}$", ",", r"\."), table.reading.decimal
     point, comma, has_comma, has_point = map(pl.col("body").str.contains, patterns)
     only_point, only_comma, commas, points, hundreds = table.survey(
@@ -140,13 +135,10 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
         hundreds=pl.col("body").str.contains("^[+-]?[1-9][0-9]{2}$").any(),
     ).values()
     point, comma, has_comma, has_point = map(body.str.contains, patterns)
-    if table.dtype(index) == pl.Decimal:
-        return False
     if stated is not None:
-        if only_point if stated == "comma" else only_comma:
-            raise table.bad_cell(
-                index, ~comma if stated == "comma" else ~point, f"which has no decimal {stated}."
-            )
+        contradicted, fits = (only_point, comma) if stated == "comma" else (only_comma, point)
+        if contradicted:
+            raise table.bad_cell(index, ~fits, f"which has no decimal {stated}.")
         return stated == "comma"
     if only_point and only_comma:
         raise table.clash(index, ~comma, ~point, "Use either a decimal point or a decimal comma throughout.")
@@ -159,10 +151,8 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
         )
     # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
     stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
-    doubt = commas or (
-        points and (stored or table.decimal_commas or (hundreds and table.separator not in ", "))
-    )
-    if doubt and not only_point and not only_comma:
+    points_may_group = stored or table.decimal_commas or (hundreds and table.separator not in ", ")
+    if (commas or (points and points_may_group)) and not only_point and not only_comma:
         raise table.bad_cell(
             index,
             has_comma if commas else has_point,
@@ -170,7 +160,3 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             "Say which mark is the decimal one with --decimal point or --decimal comma.",
         )
     return bool(only_comma)
-
-
-def _points_may_be_thousands(table: Table) -> bool:
-    return table.decimal_commas or table.separator not in ", "

@@ -2,13 +2,14 @@
 
 import polars as pl
 
+from maxwidth._base.errors import InputError
+from maxwidth._sources.files.cells.ordering import MONTH_NAMES
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
 from maxwidth._sources.files.table.table import Table, number_key
 
-_NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTHS = {
     spelt: number
-    for number, name in enumerate(_NAMES, 1)
+    for number, name in enumerate(MONTH_NAMES.split(), 1)
     for spelt in (name, name[:3], name[:4], str(number), f"{number:02}")
 }
 _YEAR_LAST = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b"
@@ -22,9 +23,8 @@ _PARTS = (
     r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]{1,9}))?)?\s?(?<half>[ap]m)?"
     r" ?(?<zone>z|utc|(?<sign>[+-])(?<zone_hour>[01][0-9])(?::?(?<zone_minute>[0-5][0-9]))?)?)?$"
 )
-LOOKS = "|".join(
-    [r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]", _YEAR_LAST, _DAY_AND_NAME, _NAME_AND_DAY, _SHORT_YEAR]
-)
+_YEAR_FIRST = r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]"
+LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _NAME_AND_DAY, _SHORT_YEAR])
 
 _LAST_NANOSECOND = 2**63 // 10**9 - 1  # in seconds
 
@@ -48,23 +48,18 @@ def read_times(table: Table, index: int) -> Measurement:
         "local": date.is_not_null() & pl.field("zone").is_null(),
         "far": seconds.abs() > _LAST_NANOSECOND,
     }
-    found = table.survey_fields(
-        parts, **faults, clocks=(clock != 0) | (fraction != 0), fine=fraction % 1000 != 0
-    )
+    has_clock = (clock != 0) | (fraction != 0)
+    found = table.survey_fields(parts, **faults, clocks=has_clock, fine=fraction % 1000 != 0)
     unreadable, zoned, local, far = map(whole, faults.values())
     if found["unreadable"]:
-        form = (
-            f"in the order of --dates {table.reading.dates}"
-            if table.reading.dates
-            else "such as 2024-03-01 12:30"
-        )
+        order = table.reading.dates
+        form = f"in the order of --dates {order}" if order else "such as 2024-03-01 12:30"
         raise table.bad_cell(index, unreadable, f"which is not a date or time {form}. {DECLARE}")
     if found["zoned"] and found["local"]:
         raise table.clash(index, zoned, local, "Give every time an offset from UTC, or none.")
     if found["fine"] and found["far"]:
-        raise table.bad_cell(
-            index, far, f"but times with nanoseconds reach only from 1678 to 2262. {DECLARE}"
-        )
+        problem = f"but times with nanoseconds reach only from 1678 to 2262. {DECLARE}"
+        raise table.bad_cell(index, far, problem)
     zone = "UTC" if found["zoned"] else None
     if found["fine"]:
         return Measurement(whole(seconds * 10**9 + fraction).cast(pl.Datetime("ns", zone)))
@@ -80,9 +75,8 @@ def _moment() -> dict[str, pl.Expr]:
         return pl.field(name).cast(pl.Int64).fill_null(0)
 
     month, half = pl.field("month").replace_strict(_MONTHS, default=None), pl.field("half")
-    date = pl.format("{}-{}-{}", pl.field("year"), month, pl.field("day")).str.to_date(
-        "%Y-%m-%d", strict=False
-    )
+    iso_date = pl.format("{}-{}-{}", pl.field("year"), month, pl.field("day"))
+    date = iso_date.str.to_date("%Y-%m-%d", strict=False)
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
     sign = pl.when(pl.field("sign") == "-").then(-1).otherwise(1)
     offset = sign * (60 * number("zone_hour") + number("zone_minute"))
@@ -94,14 +88,9 @@ def _moment() -> dict[str, pl.Expr]:
 
 
 def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
-    parts = {
-        name: text.str.extract(pattern, group).cast(pl.Int64)
-        for name, pattern, group in (
-            ("first", _YEAR_LAST, 1),
-            ("second", _YEAR_LAST, 2),
-            ("iso_day", _ISO_DAY, 1),
-        )
-    }
+    """Whether 01/02/2024 is 1 February. Unless --dates says, a number above 12 in some cell must show it."""
+    groups = {"first": (_YEAR_LAST, 1), "second": (_YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
+    parts = {name: text.str.extract(*group).cast(pl.Int64) for name, group in groups.items()}
     short, (first, second, iso_day) = text.str.contains(_SHORT_YEAR), map(pl.col, parts)
     found = table.survey(
         *(part.alias(name) for name, part in parts.items()),
@@ -119,25 +108,22 @@ def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
         return table.reading.dates == "day-first"
     if found["day"] and found["month"]:
         raise table.clash(index, first > 12, second > 12, "Put either the day or the month first throughout.")
-    if found["differ"] and found["early"] and not found["either"] and number_key(index) in table.schema:
-        raise table.bad_cell(
-            index,
-            first != second,
+    if not found["differ"]:
+        return bool(found["day"])
+
+    def unclear(problem: str) -> InputError:
+        return table.bad_cell(index, first != second, f"{problem} --dates day-first or --dates month-first.")
+
+    if found["early"] and not found["either"] and number_key(index) in table.schema:
+        raise unclear(
             "as text, and every date that the workbook stores has a day up to 12. The spreadsheet may have swapped "
-            "their days and months. If it did not, give --dates day-first or --dates month-first.",
+            "their days and months. If it did not, give"
         )
-    if found["either"] and found["differ"] and table.mixed:
-        raise table.bad_cell(
-            index,
-            first != second,
+    if found["either"] and table.mixed:
+        raise unclear(
             "and files with different separators may differ in their order of dates too. If they do not, say "
-            "which it is with --dates day-first or --dates month-first.",
+            "which it is with"
         )
-    if found["differ"] and not found["day"] and not found["month"]:
-        raise table.bad_cell(
-            index,
-            first != second,
-            "and no cell shows whether the day or the month comes first. "
-            "Say which with --dates day-first or --dates month-first.",
-        )
+    if not found["day"] and not found["month"]:
+        raise unclear("and no cell shows whether the day or the month comes first. Say which with")
     return bool(found["day"])

@@ -83,10 +83,10 @@ def _write_tidily(
     with target.open("w", encoding="utf-8", newline="") as copy:
         writer = csv.writer(copy, delimiter=dialect.separator)
         writer.writerow(map(key, range(width)))
-        for number, row in enumerate(
-            islice(_rows(lines, dialect), len(layout.top), None), len(layout.top) + 1
-        ):
-            if any(map(str.strip, row[named:] if len(row) > width else row if len(row) < least else ())):
+        body = islice(_rows(lines, dialect), len(layout.top), None)
+        for number, row in enumerate(body, len(layout.top) + 1):
+            unplaced = row[named:] if len(row) > width else row if len(row) < least else ()
+            if any(map(str.strip, unplaced)):
                 if len(misfits) == _MOST_MISFITS:
                     raise misfit_error(number, row, layout, dialect.separator)
                 misfits[number], row = row, ["?"]
@@ -104,13 +104,8 @@ def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
             yield line
 
     for number, row in enumerate(dialect.rows(recorded()), 1):
-        if len(taken) > 1:
-            try:
-                next(dialect.rows(taken, strict=True))
-            except csv.Error:
-                raise InputError(
-                    f"Row {number} opens a quote that is not closed at the end of a cell."
-                ) from None
+        if len(taken) > 1 and not dialect.closes_quotes(taken, rows=1):
+            raise InputError(f"Row {number} opens a quote that is not closed at the end of a cell.")
         taken.clear()
         yield row
 

@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from maxwidth._base.errors import InputError
 from maxwidth._sources.files.layout.header import Layout, find_layout
-from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, is_value
+from maxwidth._sources.files.layout.profile import likely_data
 from maxwidth._sources.files.table.reading import Reading
 
 SEPARATORS = (",", ";", "\t", "|")
@@ -34,15 +35,21 @@ class Dialect(NamedTuple):
             [*map(_unquoted, cell.findall(line))] if '"' in line else cell.findall(line) for line in lines
         )
 
+    def closes_quotes(self, lines: Iterable[str], rows: int | None = None) -> bool:
+        """Whether each quote ends where a cell does, in the first `rows` rows or in all."""
+        try:
+            return all(True for _ in islice(self.rows(lines, strict=True), rows))
+        except csv.Error:
+            return False
+
 
 def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) -> tuple[Dialect, Layout]:
     hinted = re.fullmatch(r'"?sep=([,;\t|])"?\s*', lines[0]) if lines else None
     text, ranked = "".join(lines), []
     for dialect in [_separated(text, hinted[1])] if hinted else _candidates(text):
         layout = find_layout(list(dialect.rows(lines)), wanted, reading, bool(dialect.cell) or '\n"' in text)
-        if layout and (
-            layout.has_header or dialect.cell is not _WORDS
-        ):  # only a header can part date from time
+        # Only a header can show that a date and the time after it are two columns.
+        if layout and (layout.has_header or dialect.cell is not _WORDS):
             ranked.append((_rank(dialect, layout, lines, reading), dialect, layout))
             if layout.named == len(wanted) > 1 and _fitting(layout) == 1:
                 break
@@ -71,7 +78,7 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
         bool(layout.named or values),
         round(fitting, 2) if layout.named else 0,
         bool(layout.named) and separates and not layout.row_names,
-        _closes_its_quotes(dialect, lines),
+        dialect.closes_quotes(lines),
         not layout.row_names or not values,
         not (dialect.separator == "," and separates and reading.decimal == "comma"),
         values,
@@ -84,16 +91,8 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
 
 def _fitting(layout: Layout) -> float:
     """The share of the rows with a value that have the header's cells, and nothing beyond them."""
-    width, rows = len(layout.names), [row for row in layout.head if any(map(is_value, row[:SAMPLED_COLUMNS]))]
-    rows = rows or [row for row in layout.head if row]
+    width, rows = len(layout.names), likely_data(layout.head)
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows) if rows else 1
-
-
-def _closes_its_quotes(dialect: Dialect, lines: Sequence[str]) -> bool:
-    try:
-        return all(True for _ in dialect.rows(lines, strict=True))
-    except csv.Error:
-        return False
 
 
 def _separated(text: str, separator: str) -> Dialect:

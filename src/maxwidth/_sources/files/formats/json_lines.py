@@ -44,8 +44,9 @@ def _records(lines: Iterator[str], names: dict[str, str]) -> Iterator[dict[str, 
             raise InputError(f"Line {row} is not JSON: {getattr(error, 'msg', error)}.") from None
         if not isinstance(record, dict):
             raise InputError(f"Line {row} is no JSON object, which each line of JSON Lines must be.")
-        for name in record.keys() - names.keys() and record:
-            names.setdefault(name, key(len(names)))
+        if not record.keys() <= names.keys():
+            for name in record:
+                names.setdefault(name, key(len(names)))
         yield {"row": row} | {names[name]: _text(value) for name, value in record.items()}
 
 

@@ -23,9 +23,8 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
     frame = frame.rename({name: key(index) for index, name in enumerate(names)})
     for index, dtype in enumerate(schema.dtypes()):
         if isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-")):
-            frame = frame.with_columns(
-                pl.col(key(index)).to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
-            )
+            in_utc = pl.col(key(index)).to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
+            frame = frame.with_columns(in_utc)
     for name, equals, value in (map(unquote, folder.partition("=")) for folder in folders):
         if equals and name not in names:
             cell = pl.lit(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pl.String)

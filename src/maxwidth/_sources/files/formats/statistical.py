@@ -34,9 +34,8 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     try:
         with warnings.catch_warnings(action="ignore"):
             columns, about = read(str(path), output_format="dict", **options)
-            labels = about.variable_value_labels | (
-                _catalogued(path, about, options) if form == "SAS" else {}
-            )
+            catalogued = _catalogued(path, about, options) if form == "SAS" else {}
+            labels = about.variable_value_labels | catalogued
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(
             f"The {form} file cannot be read: {error}. It may be damaged, or need --encoding, such as cp1252."
@@ -53,9 +52,8 @@ def _catalogued(path: Path, about: Any, options: dict[str, str]) -> dict[str, An
     """SAS keeps value labels apart from the data, in a catalogue of the same name or in formats.sas7bcat."""
     import pyreadstat
 
-    for catalogue in filter(
-        Path.is_file, (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
-    ):
+    catalogues = path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")
+    for catalogue in filter(Path.is_file, catalogues):
         formats = pyreadstat.read_sas7bcat(str(catalogue), output_format="dict", **options)[1].value_labels
         return {name: formats[used] for name, used in about.variable_to_label.items() if used in formats}
     return {}

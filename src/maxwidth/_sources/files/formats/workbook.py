@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,14 +28,12 @@ def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[
         top = len(layout.top)
         cells = _exact_cells(book, sheet, text.slice(top), top).with_row_index("row", top + 1)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(
-            f"The file is no .xlsx workbook, or is damaged: {str(error).splitlines()[0]}"
-        ) from None
+        cause = str(error).splitlines()[0]
+        raise InputError(f"The file is no .xlsx workbook, or is damaged: {cause}") from None
     if true_rows:
         cells = cells.with_columns(row=pl.Series(true_rows[top : top + len(cells)], dtype=pl.UInt32))
-    return Table(
-        cells.lazy(), layout.names, reading, decimal_commas=layout.decimal_commas, form="workbook"
-    ), layout
+    table = Table(cells.lazy(), layout.names, reading, decimal_commas=layout.decimal_commas, form="workbook")
+    return table, layout
 
 
 def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[str, pl.DataFrame, Layout]:
@@ -73,11 +71,8 @@ def _exact_cells(book: Any, sheet: str, texts: pl.DataFrame, skip: int) -> pl.Da
     """The reader rounds numbers in its text, and gives a duration or a time of day as an early date."""
     floats, truths = _load(book, sheet, "float", skip), _load(book, sheet, "boolean", skip)
     durations = cache(lambda: _load(book, sheet, "duration", skip))
-    kinds = cache(
-        lambda: (
-            book.load_sheet(sheet, header_row=None, skip_rows=skip, schema_sample_rows=None).selected_columns
-        )
-    )
+    inferred = partial(book.load_sheet, sheet, header_row=None, skip_rows=skip, schema_sample_rows=None)
+    kinds = cache(lambda: inferred().selected_columns)
     columns = []
     for index, text in enumerate(texts):
         # Only a stored number or truth value has a truth, whereas a text such as "007" also reads as a float.

@@ -79,7 +79,7 @@ class _Lines:
     def __init__(
         self, table: Table, rows: int, marks: Sequence[int], misfits: Mapping[int, Sequence[str]]
     ) -> None:
-        frame = table.frame.select("row", *map(key, range(len(table.names))))
+        frame = table.frame.select("row", *table.cell_keys)
         parts = [frame.head(HEAD_ROWS), frame.slice(max(rows - HEAD_ROWS, 0), HEAD_ROWS)]
         if marks:
             near = {row for mark in marks for row in range(max(mark - _AROUND, 0), mark + _AROUND)}
@@ -103,10 +103,8 @@ class _Lines:
 
     def profile(self, layout: Layout) -> Profile:
         """Of both ends, since a sorted file has other labels at its end."""
-        tail = [
-            self.at(row).cells for row in self._rows[-_AROUND:] if row > len(layout.top) + len(layout.head)
-        ]
-        known = layout.profile
+        known, head_end = layout.profile, len(layout.top) + len(layout.head)
+        tail = [self.at(row).cells for row in self._rows[-_AROUND:] if row > head_end]
         return Profile.of([*layout.head, *tail], known.missing, known.cells) if tail else known
 
 
@@ -115,20 +113,16 @@ def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int],
     names = [name.strip(_PADDING) for name in table.names]
     row, repeats = pl.col("row"), {}
     if layout.has_header and not layout.in_doubt and not all(is_value(name) or not name for name in names):
-        # One column shows them, if its own cells are not its name, as those under "case" may be.
+        # Searching one column is enough. Prefer one whose name is not among its own cells, as "case" may be.
         cells = layout.profile.cells
-        index = min(
-            range(len(names)), key=lambda at: (not names[at], cells.get(at, Counter())[names[at].lower()] > 4)
-        )
+        flaws = [(not name, cells.get(at, Counter())[name.lower()] > 4) for at, name in enumerate(names)]
+        index = flaws.index(min(flaws))
         spellings = "|".join(pl.escape_regex(name) for name in {names[index], *names[:20]} if name)
-        repeats = {
-            "repeats": row.filter(
-                pl.col(key(index)).str.contains(f"(?i)^[{_PADDING}]*(?:{spellings})[{_PADDING}]*$")
-            ).implode()
-        }
+        is_name = pl.col(key(index)).str.contains(f"(?i)^[{_PADDING}]*(?:{spellings})[{_PADDING}]*$")
+        repeats["repeats"] = row.filter(is_name).implode()
     found = table.survey(gaps=blank(0).any(), rows=pl.len(), **repeats)
     if found["gaps"]:
-        kept = pl.concat_str([*map(key, range(len(table.names)))], ignore_nulls=True).str.strip_chars() != ""
+        kept = pl.concat_str(table.cell_keys, ignore_nulls=True).str.strip_chars() != ""
         if len(table.names) == 1:
             kept = row <= (table.survey(last=row.filter(kept).max())["last"] or 0)
         table = replace(table, frame=table.frame.filter(kept))
@@ -148,9 +142,8 @@ def _without_empty_columns(table: Table) -> Table:
 
 
 def _repeats(line: Line, header: Sequence[str]) -> bool:
-    names, cells = (
-        [folded(cell.strip(_PADDING)) for cell in row if cell.strip()] for row in (header, line.cells)
-    )
+    names = [folded(name.strip(_PADDING)) for name in header if name.strip()]
+    cells = [folded(cell.strip(_PADDING)) for cell in line.cells if cell.strip()]
     if cells != names and sorted(cells) == sorted(names):
         raise InputError(
             f"Row {line.row} repeats the header with its columns in another order. Save each table as a file of "

@@ -44,10 +44,8 @@ def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: boo
             break
         run.append(Skipped.of("summary" if summary >= note else "note", line.row, line.cells))
         if max(summary, note) >= 2:
-            sure, total = (
-                len(run),
-                last and len(run) == 1 and bool(re.fullmatch(_TOTAL, _lead(line.cells)[1])),
-            )
+            sure = len(run)
+            total = last and sure == 1 and bool(re.fullmatch(_TOTAL, _lead(line.cells)[1]))
     return [run[0]._replace(kind="total")] if total else run[:sure]
 
 
@@ -63,21 +61,15 @@ def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
         return alike or (column[texts[index]] > 1 and 2 * len(column) <= column.total())
 
     # Further along the row, the word must stand where a label should, or it could be anyone's remark.
-    if any(
-        _SUMMARY.fullmatch(texts[index]) and not is_own(index)
-        for index in texts
-        if index == first
-        or index in found.words
-        or (index in found.new and found.like and profile.is_required(index))
-    ):
+    new_labels = filter(profile.is_required, found.new) if found.like else ()
+    places = texts.keys() & {first, *found.words, *new_labels}
+    if any(_SUMMARY.fullmatch(texts[index]) and not is_own(index) for index in places):
         return 2
     numbers = [texts.get(index, "") for index in found.new & profile.values & found.like] if line.fits else []
     if first in texts and _SUMMARY_OR_NAME.fullmatch(lead) and not is_own(first):
         return 1 + (borne_out or not line.fits or bool(numbers) or first in found.words)
-    unlabelled = any(
-        profile.is_required(index) and profile.labels(index) and not texts.get(index)
-        for index in profile.cells
-    )
+    required = filter(profile.is_required, profile.cells)
+    unlabelled = any(profile.labels(index) and not texts.get(index) for index in required)
     if first in found.words and any(not number.isdecimal() for number in numbers):
         return 2
     return int(line.fits and bool(found.like) and (first in found.words or bool(numbers) or unlabelled))
@@ -90,9 +82,8 @@ def _note_signs(line: Line, profile: Profile, set_off: bool, title_due: bool) ->
     (index, lead), found = _lead(line.cells), profile.likeness(line.cells)
     if not lead or found.like:
         titles = title_due and index in found.words and index in found.new
-        return 2 * (
-            titles or (set_off and len(found.unlike - found.like) > len(found.like) > 0 and lead[0] == "(")
-        )
+        mostly_unlike = len(found.unlike - found.like) > len(found.like) > 0
+        return 2 * (titles or (set_off and mostly_unlike and lead[0] == "("))
     spaces_are_usual = sum(times for text, times in profile.cells.get(index, {}).items() if " " in text) > 1
     prose = lead[0] in "#*(" or ":" in lead or (lead.count(" ") > 1 and not spaces_are_usual)
     sentence = prose and count_filled(line.cells) == 1

@@ -73,10 +73,9 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
         return Layout(rows[:start], rows[start:], numbers, profile, False, 0, found, measures, False, False)
 
     cells, head = list(rows[header]), rows[header + 1 :]
-    asked = {
-        index + shift for index, cell in enumerate(cells) if folded(cell) in names for shift in (-1, 0, 1)
-    }
-    profile = Profile.of(head, reading.missing_words, numbered | asked)
+    asked = [index for index, cell in enumerate(cells) if folded(cell) in names]
+    around_asked = {index + shift for index in asked for shift in (-1, 0, 1)}
+    profile = Profile.of(head, reading.missing_words, numbered | around_asked)
     if cells[0] == "#" and len(cells) == profile.width + 1:  # a header that is written as a comment
         del cells[0]
     row_names = _has_row_names(len(cells), head, profile, like_r)
@@ -85,9 +84,8 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
     guessed = not named and stated is None
     in_doubt = named < 2 and bool(likeness.like & profile.values) and (guessed or profile.is_plain(cells))
     found = named + len(numbered.intersection(range(_checked_width(len(cells)))))
-    measures = any(
-        index in numbered or folded(cells[index]) in names for index in profile.values if index < len(cells)
-    )
+    wanted_columns = {index for index, cell in enumerate(cells) if index in numbered or folded(cell) in names}
+    measures = bool(wanted_columns & profile.values)
     return Layout(rows[: header + 1], head, cells, profile, True, named, found, measures, row_names, in_doubt)
 
 
@@ -114,20 +112,16 @@ def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool
     """
 
     def is_header(row: Sequence[str]) -> bool:
+        if not profile.spans(row) or (like_r and row[0] == "#"):
+            return False
         found = profile.likeness(row)
         unlike, like = found.unlike - found.like, found.like - found.new
         if len(found.unlike) >= len(like) or profile.is_far(row):
             return True
         return any(index in asked for index in unlike) or not profile.values
 
-    places = [
-        place
-        for place, row in enumerate(rows)
-        if profile.spans(row) and is_header(row) and not (like_r and row[0] == "#")
-    ]
-    return max(
-        places, key=lambda place: (min(count_filled(rows[place]), profile.width), -place), default=None
-    )
+    filled = {place: count_filled(row) for place, row in enumerate(rows) if is_header(row)}
+    return max(filled, key=lambda place: min(filled[place], profile.width), default=None)
 
 
 def _is_data(row: Sequence[str], profile: Profile) -> bool:
@@ -138,11 +132,9 @@ def _is_data(row: Sequence[str], profile: Profile) -> bool:
 def _begins_data(row: Sequence[str], profile: Profile) -> bool:
     """A line that could be a row with cells missing is taken as one, so that no row is lost as a title."""
     found = profile.likeness(row)
-    return (
-        len(row) <= profile.width
-        and (bool(found.like) or profile.spans(row))
-        and (len(row) == profile.width or not found.words)
-    )
+    if len(row) > profile.width or (len(row) < profile.width and found.words):
+        return False
+    return bool(found.like) or profile.spans(row)
 
 
 def _has_row_names(width: int, head: Rows, profile: Profile, like_r: bool) -> bool:

@@ -59,28 +59,22 @@ class Profile:
         cls, rows: Sequence[Sequence[str]], missing: Collection[str], also: Collection[int] = ()
     ) -> "Profile":
         """Only rows with a value are looked at. Of a wide table, the first and last columns, and those `also`."""
-        body = [row for row in rows if any(map(is_value, row[:SAMPLED_COLUMNS]))] or [
-            row for row in rows if row
-        ]
+        body = likely_data(rows)
         later = body[len(body) // 2 :]  # clear of a long preamble
         widths = Counter(map(len, later))
         width = max(widths, key=lambda size: (widths[size], sum(len(row) == size for row in body)), default=0)
         body, absent = [row for row in body if len(row) == width], frozenset([*missing, "?"])
-        cells, values = {}, set()
+        cells, values, serials = {}, set(), {}
         for index in {*range(SAMPLED_COLUMNS), width - 1, *also}.intersection(range(width)):
             texts = (row[index].strip().lower() for row in body)
             cells[index] = found = Counter(text for text in texts if text not in absent)
             if 2 * sum(times for text, times in found.items() if is_value(text)) > found.total():
                 values.add(index)
+            elif found:
+                form, times = Counter(map(_form, found)).most_common(1)[0]
+                if "0" in form and times > 2:
+                    serials[index] = form
         filled = median_low([count_filled(row) for row in body[-21:]] or [0])
-        forms = {
-            index: Counter(map(_form, found)).most_common(1)
-            for index, found in cells.items()
-            if index not in values
-        }
-        serials = {
-            index: form for index, top in forms.items() for form, times in top if "0" in form and times > 2
-        }
         return cls(width, filled, frozenset(values), cells, absent, serials)
 
     def labels(self, index: int) -> Collection[str]:
@@ -120,26 +114,28 @@ class Profile:
         """Whether all of a row's numbers, two or more, lie far above their columns, as years or wavelengths do."""
         far = 0
         for index in self.values.intersection(range(len(row))):
-            own, others = _numbers([row[index]]), _numbers(self.cells[index].elements())
-            if own and (
-                len(others) < 4 or own[0] < others[-1] or own[0] - others[-2] < 3 * (others[-2] - others[0])
-            ):
-                return False
-            far += bool(own)
+            if own := _numbers([row[index]]):
+                value, others = own[0], _numbers(self.cells[index].elements())
+                if len(others) < 4 or value < others[-1] or value - others[-2] < 3 * (others[-2] - others[0]):
+                    return False
+                far += 1
         return far > 1
 
     def is_sentence(self, cells: Sequence[str]) -> bool:
         """Whether cells that fit no header are prose, and no row with a stray separator or a cell left out."""
-        values, labels = (
-            sum(map(is_value, cells)),
-            {text for index in self.cells for text in self.labels(index)},
-        )
+        values = sum(map(is_value, cells))
+        labels = {text for index in self.cells for text in self.labels(index)}
         has_label = any(cell.strip().lower() in labels and not is_value(cell) for cell in cells)
         return 2 * values < len(cells) and values < len(self.values) and not has_label
 
     def spans(self, row: Sequence[str]) -> bool:
         """Whether a row reaches across the table, as a header does and a title does not."""
         return 2 * count_filled(row) > self.filled and count_filled(row) <= self.width + 1
+
+
+def likely_data(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """The rows that hold a value or, if none does, all those with any cell."""
+    return [row for row in rows if any(map(is_value, row[:SAMPLED_COLUMNS]))] or [row for row in rows if row]
 
 
 def count_filled(row: Sequence[str]) -> int:

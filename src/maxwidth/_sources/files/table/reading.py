@@ -23,22 +23,26 @@ def _encoding(name: str, value: str) -> str:
     return value
 
 
+def _codes(name: str, codes: list[str]) -> tuple[str, ...]:
+    return tuple(codes)
+
+
+def _row_number(name: str, row: int) -> int:
+    return whole("--header-row", row, 0, 100_000)
+
+
 def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
-    return option(
-        None,
-        lambda name, value: choice(f"--{name}", value, choices),
-        str,
-        metavar,
-        _PANEL,
-        f"{help}: {' or '.join(choices)}.",
-    )
+    def check(name: str, value: str) -> str:
+        return choice(f"--{name}", value, choices)
+
+    return option(None, check, str, metavar, _PANEL, f"{help}: {' or '.join(choices)}.")
 
 
 @dataclass(frozen=True)
 class Reading:
     missing: tuple[str, ...] = option(
         (),
-        lambda _, codes: tuple(codes),
+        _codes,
         list[str],
         "VALUE",
         _PANEL,
@@ -49,12 +53,7 @@ class Reading:
         "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252."
     )
     header_row: int | None = option(
-        None,
-        lambda _, row: whole("--header-row", row, 0, 100_000),
-        int,
-        "N",
-        _PANEL,
-        "The row of column names, counted from 1; or 0 if there is none.",
+        None, _row_number, int, "N", _PANEL, "The row of column names, counted from 1; or 0 if there is none."
     )
     decimal: str | None = _one_of(("point", "comma"), "MARK", "The decimal mark")
     dates: str | None = _one_of(("day-first", "month-first"), "ORDER", "How to read 01/02/2024")

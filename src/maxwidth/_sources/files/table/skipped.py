@@ -1,6 +1,7 @@
 """The lines of a file that are no rows of data, and the notices that name them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from maxwidth._base.wording import counted, listed
@@ -42,25 +43,16 @@ def skipped_notices(lines: Sequence[Skipped]) -> Iterator[str]:
         notice = f"Row {place} {one}, and was" if len(own) == 1 else f"Rows {place} {several}, and were"
         notice += f" left out{texts}."
         if rest := len(found) - len(own):
-            rows = (
-                "was the last row"
-                if kind == "total"
-                else f"{'was' if rest == 1 else 'were'} {counted(rest, 'row')}"
-            )
+            rows = f"{'was' if rest == 1 else 'were'} {counted(rest, 'row')}"
+            rows = "was the last row" if kind == "total" else rows
             notice += f" So {rows} of {counted(len({line.file for line in found}) - 1, 'other file')}."
         yield notice
 
 
 def _ranges(rows: list[int]) -> str:
     """Such as "1 to 3, 15, 16"."""
-    runs: list[list[int]] = []
-    for row in rows:
-        if runs and runs[-1][-1] == row - 1:
-            runs[-1].append(row)
-        else:
-            runs.append([row])
-    texts = [
-        f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs[:_MOST_RUNS]
-    ]
+    # Along a run of consecutive rows, a row's number less its place in the list stays the same.
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+    texts = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
     more = sum(map(len, runs[_MOST_RUNS:]))
-    return ", ".join(texts) + (f" and {more:,} more" if more else "")
+    return ", ".join(texts[:_MOST_RUNS]) + (f" and {more:,} more" if more else "")

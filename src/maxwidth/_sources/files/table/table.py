@@ -43,6 +43,11 @@ class Table:
         """Whether it is a grid of text cells, which has a layout to be found."""
         return self.form in ("text", "workbook")
 
+    @property
+    def cell_keys(self) -> list[str]:
+        """The frame's names for the file's own columns, in order."""
+        return [key(index) for index in range(len(self.names))]
+
     def account(self) -> tuple[str, ...]:
         """Notices on how the file was read, which name every line that is no row."""
         return *skipped_notices(self.skipped), *self.notices
@@ -83,11 +88,8 @@ class Table:
 
     def unique_name(self, index: int) -> str:
         """A name by which `find` gives this column and no other."""
-        twins = [
-            other
-            for other in self._indexes[folded(self.names[index])]
-            if self.name(other) == self.name(index)
-        ]
+        alike = self._indexes[folded(self.names[index])]
+        twins = [other for other in alike if self.name(other) == self.name(index)]
         return self.name(index) if len(twins) == 1 else f"#{index + 1}"
 
     def dtype(self, index: int) -> pl.DataType:
