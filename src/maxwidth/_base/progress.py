@@ -6,3 +6,5 @@ from typing import TypeAlias
 
 # Gives the context in which a scan runs, such as a progress display.
 ScanDisplay: TypeAlias = Callable[[], AbstractContextManager[object]]
+# Called with the work done so far, and with all the work if that is known.
+Progress: TypeAlias = Callable[[int, int | None], object]

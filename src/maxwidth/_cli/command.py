@@ -23,10 +23,7 @@ class Command(TyperCommand):
         return _without_type_names(super().get_params(ctx))
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return [
-            "[OPTIONS]",
-            *(str(param.metavar) for param in self.params if isinstance(param, TyperArgument)),
-        ]
+        return ["[OPTIONS]", *(str(one.metavar) for one in self.params if isinstance(one, TyperArgument))]
 
     def invoke(self, ctx: Any) -> Any:
         """A reader that has what it wanted, as with `| head`, is no failure. Typer would exit with 1."""

@@ -61,18 +61,15 @@ def run(arguments: list[str]) -> int | str | None:
         return _fail(with_flag_names(str(error)))
     except PolarsError as error:
         cause = str(error).strip().partition("\n")[0]
-        return _fail(
-            str(not_in_encoding("utf-8")) if "utf-8" in cause else f"The file cannot be read: {cause}"
-        )
+        message = not_in_encoding("utf-8") if "utf-8" in cause else f"The file cannot be read: {cause}"
+        return _fail(str(message))
     except UnicodeEncodeError as error:
-        return _fail(
-            f"Standard output cannot show {error.object[error.start]!a}. Set PYTHONUTF8=1, or use --json."
-        )
+        character = error.object[error.start]
+        return _fail(f"Standard output cannot show {character!a}. Set PYTHONUTF8=1, or use --json.")
     except OSError as error:
         drop_unwritten_output()
-        return _fail(
-            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-        )
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+        return _fail(f"{cause}.")
     return status
 
 

@@ -1,17 +1,17 @@
 """Progress on standard error, if that is a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from maxwidth._base.progress import ScanDisplay
+from maxwidth._base.progress import Progress, ScanDisplay
 
 _showing = False
 
 
 @contextmanager
-def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[int, int | None], object]]:
+def progress_bar(title: str, wanted: bool = True) -> Iterator[Progress]:
     """Gives a function to call with the work done, and with all the work if that is known.
 
     A bar that opens inside another shows nothing.
@@ -20,19 +20,19 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[int, int
     if _showing or not wanted or not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+    from rich import console, progress
 
-    columns = title, BarColumn(), "{task.description}", TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
+    columns = title, progress.BarColumn(), "{task.description}", progress.TimeElapsedColumn()
+    stderr = console.Console(stderr=True)
+    with progress.Progress(*columns, console=stderr, transient=True, redirect_stdout=False) as display:
         task, _showing = display.add_task("", total=None), True
+
+        def update(done: int, total: int | None) -> None:
+            text = f"{done:,} of {total:,}" if total else f"{done:,}"
+            display.update(task, completed=done, total=total, description=text)
+
         try:
-            yield lambda done, total: display.update(
-                task,
-                completed=done,
-                total=total,
-                description=f"{done:,}" + (f" of {total:,}" if total else ""),
-            )
+            yield update
         finally:
             _showing = False
 
