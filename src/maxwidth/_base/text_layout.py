@@ -11,23 +11,15 @@ WIDTH = 100
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
     """Indented columns. `align` has "<" or ">" for each of them."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "   ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True))
-        for row in rows
-    )
-    return "\n".join(f"  {line}".rstrip() for line in lines)
+    formats = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
+    return "\n".join(("  " + "   ".join(map(format, row, formats))).rstrip() for row in rows)
 
 
 def paragraph(text: str, first: str = "") -> str:
     """Wrapped text, which hangs under the prefix `first`. No number or name is split."""
-    return textwrap.fill(
-        text,
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=" " * len(first),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    hanging = " " * len(first)
+    wrapper = textwrap.TextWrapper(WIDTH, first, hanging, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(text)
 
 
 def notes(notices: Iterable[str]) -> str:

@@ -56,9 +56,8 @@ def read_column(data: Any, name: str) -> Column:
         keys = keys ^ np.int64(LEAST_INT) if scale.offset else keys
     else:
         keys = np.ascontiguousarray(values, dtype=np.float64)
-        return Column(
-            keys if missing is None else np.where(missing, np.nan, keys), Scale(), None, title, levels
-        )
+        keys = keys if missing is None else np.where(missing, np.nan, keys)
+        return Column(keys, Scale(), None, title, levels)
     missing = missing if missing is not None and missing.any() else None
     return Column(np.ascontiguousarray(keys), scale, missing, title)
 

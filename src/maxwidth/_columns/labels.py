@@ -13,14 +13,7 @@ from maxwidth._base.wording import listed, shown
 from maxwidth._columns.series import is_missing, plain
 
 # The (negative, positive) pairs that need no pos_label. Booleans equal 0 and 1.
-_USUAL_PAIRS: tuple[tuple[Any, Any], ...] = (
-    (0, 1),
-    (-1, 1),
-    ("no", "yes"),
-    ("false", "true"),
-    ("0", "1"),
-    ("-1", "1"),
-)
+_USUAL_PAIRS: list[Any] = [(0, 1), (-1, 1), ("no", "yes"), ("false", "true"), ("0", "1"), ("-1", "1")]
 
 
 class Classes(NamedTuple):
@@ -97,9 +90,9 @@ def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any 
             raise InputError(f"pos_label is {shown(labels[0])}, but that is the rule's negative label.")
         return classes
     positives = [label for label in found if label == labels[1] or str(label) in parts_of(labels[1])[1:]]
-    if all(label in (labels[0], *positives) for label in found) or (
-        labels[0] == rest_label(labels[1]) and (positives or _could_all_be_rest(found, labels[1]))
-    ):
+    all_known = all(label in (labels[0], *positives) for label in found)
+    one_against_rest = labels[0] == rest_label(labels[1])
+    if all_known or (one_against_rest and (positives or _could_all_be_rest(found, labels[1]))):
         return Classes(labels, tuple(positives))
     if _usual_pair(labels) == labels and _usual_pair(found):
         return name_classes(found)
@@ -129,10 +122,9 @@ def _could_all_be_rest(found: Sequence[Any], positive: Any) -> bool:
     if not isinstance(positive, str):
         return not any(isinstance(label, str | bool) for label in found)
     spellings = {part.strip().casefold() for part in parts_of(positive)}
-    return all(part.isdigit() for part in parts_of(positive)[1:] or [""]) or not (
-        _usual_pair(found)
-        or any(not isinstance(label, str) or label.strip().casefold() in spellings for label in found)
-    )
+    joins_numbers = all(part.isdigit() for part in parts_of(positive)[1:] or [""])
+    recoded = any(not isinstance(label, str) or label.strip().casefold() in spellings for label in found)
+    return joins_numbers or not (recoded or _usual_pair(found))
 
 
 def _usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:

@@ -61,11 +61,8 @@ def is_missing(value: Any) -> bool:
 def check_same_index(**columns: Any) -> None:
     """Refuse pandas series whose rows would be paired by position against their indexes."""
     pandas = sys.modules.get("pandas")
-    indexed = [
-        (name, column.index)
-        for name, column in columns.items()
-        if pandas and isinstance(column, pandas.Series | pandas.DataFrame)
-    ]
+    kinds = (pandas.Series, pandas.DataFrame) if pandas else ()
+    indexed = [(name, column.index) for name, column in columns.items() if isinstance(column, kinds)]
     for name, index in indexed[1:]:
         if not index.equals(indexed[0][1]):
             raise InputError(

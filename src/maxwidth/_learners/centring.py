@@ -37,8 +37,8 @@ class Centring(NamedTuple):
 
 def centred(tally: Tally, problem: Problem) -> tuple[Cuts, list[Centring]]:
     """The rule, and how each cut of the best rule with as many cuts was moved."""
-    unit = mean_square(tally, problem.prices)
-    best = _best_penalised(tally, problem, unit)
+    unit, rules = mean_square(tally, problem.prices), best_by_cuts(tally, problem)
+    best = rules.cuts(first_least(penalised(rules.loss, unit), problem.prices.tie))
     moves = list(_centre_each(tally, problem, best, unit))
     left, right = np.array([(move.left, move.right) for move in moves], dtype=np.int64).reshape(-1, 2).T
     constants = problem.constant_losses(tally)
@@ -46,11 +46,6 @@ def centred(tally: Tally, problem: Problem) -> tuple[Cuts, list[Centring]]:
     # On a few values, or in pure noise, the centre can be worse than no cut at all.
     worse = loss > min(constants) + problem.prices.tie
     return best if worse else Cuts(best.starts_positive, left, right), moves
-
-
-def _best_penalised(tally: Tally, problem: Problem, unit: float) -> Cuts:
-    best = best_by_cuts(tally, problem)
-    return best.cuts(first_least(penalised(best.loss, unit), problem.prices.tie))
 
 
 def mean_square(tally: Tally, prices: Prices) -> float:

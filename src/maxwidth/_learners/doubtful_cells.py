@@ -58,8 +58,7 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
     if moves:
         slots = _slots(tally.low, tally.high, problem.margin)
         for move in moves:
-            ceiling = move.ceiling + problem.prices.tie
-            _mark_cheap(slots, tally.mass, problem.prices, move.rises, move.cells, ceiling, cells)
+            _mark_cheap(slots, tally.mass, problem.prices, move, cells)
     return cells & tally.coarse
 
 
@@ -148,15 +147,9 @@ def _mark_hopeful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cell
 
 
 @kernel
-def _mark_cheap(
-    slots: _Slots,
-    mass: Array,
-    prices: Prices,
-    rises: bool,
-    within: tuple[int, int],
-    ceiling: float,
-    cells: Array,
-) -> None:
+def _mark_cheap(slots: _Slots, mass: Array, prices: Prices, move: Centring, cells: Array) -> None:
+    """Mark the cells beside each slot that is within a cut's two segments and cheap enough to get a weight."""
+    rises, within, ceiling = move.rises, move.cells, move.ceiling + prices.tie
     for slot in range(len(slots.below)):
         a, b = slots.below[slot], slots.above[slot]
         if within[0] < a and b <= within[1] and cut_cost(mass, prices, rises, a, b) <= ceiling:

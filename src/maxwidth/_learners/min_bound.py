@@ -59,11 +59,9 @@ def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cut
         heapq.heappush(open_intervals, (fewest + epsilon(middle), middle, narrow, fewest))
 
     problem = Problem(allowed_shapes(0), class_prices(tally), margin(best_ratio))
-    openings = turning_points(tally, problem)
+    openings, constants = turning_points(tally, problem), problem.constant_losses(tally)
     chosen = np.empty(len(openings.cost), dtype=np.int64)
-    cuts, starts_positive = _best_chain(
-        openings, tally.low, tally.high, problem.constant_losses(tally), chosen
-    )
+    cuts, starts_positive = _best_chain(openings, tally.low, tally.high, constants, chosen)
     return Cuts(starts_positive, openings.left[chosen[:cuts]], openings.right[chosen[:cuts]])
 
 
@@ -90,10 +88,8 @@ def _best_chain(
 ) -> tuple[int, bool]:
     """List the openings of the best rule with any number of cuts. Return how many, and if it starts positive."""
     previous = np.empty(len(openings.cost), dtype=np.int64)
-    best = [
-        (0.0, 0, -np.inf, -1),
-        (0.0, 0, -np.inf, -1),
-    ]  # by label: cost, cuts, -narrowest gap, last opening
+    # For each last label, the best rule so far: its cost, cuts, narrowest gap (negated) and last opening.
+    best = [(0.0, 0, -np.inf, -1), (0.0, 0, -np.inf, -1)]
     for index in range(len(openings.cost)):
         label = 1 if openings.rises[index] else 0
         cost, cuts, narrowest, previous[index] = best[1 - label]

@@ -36,9 +36,8 @@ def turning_points(tally: Tally, problem: Problem) -> Openings:
 def clear_pairs(tally: Tally, problem: Problem) -> Openings:
     """The cells of opposite classes that are each other's nearest at twice the margin or more."""
     found = _room(2 * len(tally))
-    return _first(
-        found, _clear_pairs(tally.low, tally.high, tally.mass, problem.prices, problem.margin, found)
-    )
+    size = _clear_pairs(tally.low, tally.high, tally.mass, problem.prices, problem.margin, found)
+    return _first(found, size)
 
 
 def cheap_gaps(

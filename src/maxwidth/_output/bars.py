@@ -31,9 +31,8 @@ def bar_edges(places: Array, rows: Array) -> Array:
     # Some widths suit the values better than others, such as whole weeks for working days.
     most = int(np.clip(1.5 * np.sqrt(before[-1]), _LEAST_BARS, MOST_BARS))
     counts = np.arange(most, max(most / 2, _LEAST_BARS) - 0.25, -0.5)
-    return min(
-        (_stepped(places, sizes > 1, half, (span + 2 * half) / count) for count in counts), key=roughness
-    )
+    choices = (_stepped(places, sizes > 1, half, (span + 2 * half) / count) for count in counts)
+    return min(choices, key=roughness)
 
 
 def _stepped(places: Array, tied: Array, half: float, width: float) -> Array:
@@ -48,8 +47,7 @@ def _stepped(places: Array, tied: Array, half: float, width: float) -> Array:
         after = max(np.searchsorted(places, edge), np.searchsorted(places, edges[-1]) + 1)
         if after < len(places) and tied[after - 1 : after + 1].any():
             middle = places[after - 1] / 2 + places[after] / 2
-            edge = (
-                middle if middle > edges[-1] and abs(middle - edge) <= _WIDEST_ROUNDING / 2 * width else edge
-            )
+            if middle > edges[-1] and abs(middle - edge) <= _WIDEST_ROUNDING / 2 * width:
+                edge = middle
         edges.append(edge)
     return np.array(edges)

@@ -11,6 +11,7 @@ from maxwidth._evidence.roc import flagged_rows
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.segments import Segments
+from maxwidth._tally.tally import Tally
 
 
 def candidates(result: Evaluation) -> pl.DataFrame:
@@ -18,9 +19,8 @@ def candidates(result: Evaluation) -> pl.DataFrame:
     higher = auc is None or auc.direction == "higher"
     negatives, positives = tally.class_rows
     cuts, chosen = midpoints(tally.high[:-1], tally.low[1:]), np.zeros(len(tally) - 1, dtype=bool)
-    for cut, edge in zip(
-        segments_of(result.rule).keys, segments_of(result.rule).cut_edges(scale), strict=False
-    ):
+    segments = segments_of(result.rule)
+    for cut, edge in zip(segments.keys, segments.cut_edges(scale), strict=False):
         gap = int(np.searchsorted(tally.high, edge, side="right")) - 1
         if 0 <= gap < len(cuts) and edge < tally.low[gap + 1]:
             cuts[gap], chosen[gap] = cut if cut < tally.low[gap + 1] else cuts[gap], True
@@ -29,9 +29,7 @@ def candidates(result: Evaluation) -> pl.DataFrame:
     columns = {"cut": as_series(cuts, scale), "tp": tp, "fp": fp, "fn": positives - tp, "tn": negatives - fp}
     if margin := Margin.of(result.certificate.margin):
         edges = Segments(cuts, scale, False, np.zeros(len(cuts), dtype=bool)).edges(scale, margin)
-        below, above = (
-            _padded(tally.rows_up_to(keys)[:-1], len(cuts)) for keys in (edges.below, edges.above)
-        )
+        below, above = _rows_up_to(tally, edges.below, len(cuts)), _rows_up_to(tally, edges.above, len(cuts))
         columns["width_fp"] = negatives - below[:, 0] if higher else above[:, 0]
         columns["width_fn"] = above[:, 1] if higher else positives - below[:, 1]
 
@@ -64,5 +62,6 @@ def as_series(keys: Array, scale: Scale) -> pl.Series:
     return series.dt.replace_time_zone("UTC") if scale.timezone else series
 
 
-def _padded(totals: Array, size: int) -> Array:
-    return np.pad(totals, ((size - len(totals), 0), (0, 0))).astype(np.int64)
+def _rows_up_to(tally: Tally, edges: Array, cuts: int) -> Array:
+    """For each cut, the rows up to its edge. Leading edges may have been left out, as lying below every key."""
+    return np.pad(tally.rows_up_to(edges)[:-1], ((cuts - len(edges), 0), (0, 0))).astype(np.int64)

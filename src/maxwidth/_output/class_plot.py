@@ -73,21 +73,14 @@ def _draw_classes(
 
     entries: list[tuple[Any, str]] = []
     for side, colour in ((1, POSITIVE), (0, NEGATIVE)):
-        shares = (
-            (2 * side - 1) * np.bincount(bar, rows[:, side], len(edges) - 1) / max(tally.class_rows[side], 1)
-        )
-        bars = ax.stairs(shares, edges, fill=True, color=colour, alpha=0.8)
+        shares = np.bincount(bar, rows[:, side], len(edges) - 1) / max(tally.class_rows[side], 1)
+        bars = ax.stairs(shares if side else -shares, edges, fill=True, color=colour, alpha=0.8)
         entries.append((bars, f"{rule.labels[side]} ({counted(tally.class_rows[side], 'row')})"))
     ax.axhline(0, color=INK, linewidth=0.6)
     ax.yaxis.set_major_formatter(lambda share, _: f"{abs(share) * 100:.3g}%")
     name = ruler.name + ("" if ax.get_xscale() == "linear" else ", on a log scale")
-    label(
-        ax,
-        title,
-        name + (f"; {counted(beyond, 'row')} beyond the axis" if beyond else ""),
-        "share of the class",
-        tally,
-    )
+    name += f"; {counted(beyond, 'row')} beyond the axis" if beyond else ""
+    label(ax, title, name, "share of the class", tally)
     return entries
 
 
@@ -97,9 +90,8 @@ def _spread(tally: Tally, ruler: Ruler) -> tuple[Array, Array]:
     if not finite.any():
         return np.zeros(1), np.zeros((1, 2))
     sizes = tally.sizes()
-    parts = (
-        np.where(tally.coarse, np.ceil(np.minimum(sizes, sizes / tally.rows * 2**17)), 1).astype(int) * finite
-    )
+    parts_if_coarse = np.ceil(np.minimum(sizes, sizes / tally.rows * 2**17))
+    parts = np.where(tally.coarse, parts_if_coarse, 1).astype(int) * finite
     cell = np.repeat(np.arange(len(tally)), parts)
     along = (np.arange(len(cell)) - (np.cumsum(parts) - parts)[cell] + 0.5) / parts[cell]
     low, high = ruler.positions(tally.low)[cell], ruler.positions(tally.high)[cell]
@@ -123,11 +115,9 @@ def _choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler
         if values[0] > 0:
             ax.set_xscale("log")
         else:
-            typical = max(
-                float(np.median(np.abs([quantile(0.25), quantile(0.5), quantile(0.75)]))), (high - low) / 1e4
-            )
+            quartiles = [quantile(0.25), quantile(0.5), quantile(0.75)]
+            typical = max(float(np.median(np.abs(quartiles))), (high - low) / 1e4)
             ax.set_xscale("symlog", linthresh=10 ** np.ceil(np.log10(typical)))
-        ax.xaxis.set(
-            major_formatter=ticker.StrMethodFormatter("{x:,g}"), minor_formatter=ticker.NullFormatter()
-        )
+        ax.xaxis.set_major_formatter("{x:,g}")
+        ax.xaxis.set_minor_formatter(ticker.NullFormatter())
     return inside

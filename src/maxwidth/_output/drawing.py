@@ -41,9 +41,8 @@ def label(ax: Axes, title: str, x: str, y: str, tally: Tally) -> None:
 
 
 def legend(ax: Axes, entries: list[tuple[Any, str]], **options: Any) -> None:
-    shown = ax.legend(
-        [handle for handle, _ in entries], [" "] * len(entries), fontsize=9, framealpha=0.85, **options
-    )
+    handles = [handle for handle, _ in entries]
+    shown = ax.legend(handles, [" "] * len(entries), fontsize=9, framealpha=0.85, **options)
     for text, (_, name) in zip(shown.get_texts(), entries, strict=True):
         drawn, families = lettered(name)
         text.set(text=drawn, fontfamily=families, parse_math=False)
@@ -59,26 +58,19 @@ class Ruler:
     """Keys as floats to draw. Dates become matplotlib's days, and what floats would blur becomes an offset."""
 
     def __init__(self, tally: Tally, scale: Scale, name: str) -> None:
-        self.scale, self.name, self.origin, self.shift, self.unit, self.dates = (
-            scale,
-            name,
-            0,
-            0.0,
-            1.0,
-            False,
-        )
+        self.scale, self.name, self.dates = scale, name, False
+        self.origin, self.shift, self.unit = 0, 0.0, 1.0
         if scale.is_float:
             return
         first, span = int(tally.low[0]), (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
         # matplotlib's dates end at the years 1 and 9999, which the margins of a plot must not pass.
-        drawable = (
-            _DATES[0] < first * scale.tick - span // 4 and first * scale.tick + span * 5 // 4 < _DATES[1]
-        )
+        start = first * scale.tick
+        drawable = _DATES[0] < start - span // 4 and start + span * 5 // 4 < _DATES[1]
         self.origin, self.dates = first, scale.is_datetime and span >= NANOSECONDS["s"] and drawable
         size, unit = (NANOSECONDS["D"], "") if self.dates else duration_unit(span) if scale.unit else (1, "")
         self.unit = size
         if self.dates or (scale.unit and not scale.is_datetime):
-            self.shift = first * scale.tick / size
+            self.shift = start / size
         else:
             self.name = f"{name} − {scale.text(first)}"
         self.name += f" ({unit})" if unit else ""

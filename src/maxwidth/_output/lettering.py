@@ -8,6 +8,9 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 
+from matplotlib import rc_context, rcParams
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
+
 from maxwidth._base.wording import escaped, printable
 
 # These have a box for every character.
@@ -19,8 +22,6 @@ _viewer_has_fonts = ContextVar("viewer_has_fonts", default=False)
 
 def lettered(text: str) -> tuple[str, list[str]]:
     """The text as it can be drawn without a warning, and the font families to draw it in."""
-    from matplotlib import rcParams
-
     text, families = printable(text), list(rcParams["font.family"])
     lacking = frozenset(character for character in text if not character.isascii())
     for family in families:
@@ -34,8 +35,6 @@ def lettered(text: str) -> tuple[str, list[str]]:
 @contextmanager
 def svg_with_text() -> Iterator[None]:
     """An SVG that is drawn and saved in here holds text and not outlines, so its viewer supplies the fonts."""
-    from matplotlib import rc_context
-
     token = _viewer_has_fonts.set(True)
     try:
         with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
@@ -46,14 +45,10 @@ def svg_with_text() -> Iterator[None]:
 
 
 def _not_in(family: str, characters: frozenset[str]) -> frozenset[str]:
-    from matplotlib.font_manager import FontProperties, findfont
-
     return characters and _without_glyph(findfont(FontProperties(family=[family])), characters)
 
 
 def _without_glyph(path: str, characters: frozenset[str]) -> frozenset[str]:
-    from matplotlib.font_manager import get_font
-
     try:
         font = get_font(path)
     except (OSError, RuntimeError):  # removed or damaged since matplotlib listed it
@@ -66,8 +61,6 @@ def _without_glyph(path: str, characters: frozenset[str]) -> frozenset[str]:
 @cache
 def _fallbacks(lacking: frozenset[str]) -> tuple[tuple[str, ...], frozenset[str]]:
     """A few installed families that have these characters, and the characters that none has."""
-    from matplotlib.font_manager import fontManager
-
     if not lacking:
         return (), lacking
     _list_new_fonts()
@@ -88,8 +81,6 @@ def _fallbacks(lacking: frozenset[str]) -> tuple[tuple[str, ...], frozenset[str]
 @cache
 def _list_new_fonts() -> None:
     """matplotlib lists the system's fonts when it first runs, and misses those installed later."""
-    from matplotlib.font_manager import findSystemFonts, fontManager
-
     for path in sorted(set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}):
         with suppress(Exception):  # as matplotlib skips a font that it cannot read
             fontManager.addfont(path)

@@ -161,10 +161,9 @@ class Rule(RuleKind):
 
     @property
     def _conditions(self) -> Conditions:
-        outcomes = (
-            self.labels[(self.starts_positive + place) % 2] for place in range(len(self._segments.keys) + 1)
-        )
-        return Conditions(self.feature, self._segments, tuple(outcomes), self.labels)
+        places = range(len(self._segments.keys) + 1)
+        outcomes = tuple(self.labels[(self.starts_positive + place) % 2] for place in places)
+        return Conditions(self.feature, self._segments, outcomes, self.labels)
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain data, so that a pickle names no private class."""
@@ -190,10 +189,8 @@ def segments_of(rule: Rule) -> Segments:
 def _checked_labels(labels: Any) -> tuple[Any, Any]:
     if isinstance(labels, list | tuple | np.ndarray) and len(labels) == 2:
         pair = python_label(labels[0]), python_label(labels[1])
-        if (
-            not any(isinstance(label, list | dict) or is_missing(label) for label in pair)
-            and pair[0] != pair[1]
-        ):
+        unusable = any(isinstance(label, list | dict) or is_missing(label) for label in pair)
+        if not unusable and pair[0] != pair[1]:
             return pair
     raise InputError(f"labels must be two different labels, (negative, positive); got {shown(labels)}.")
 

@@ -60,10 +60,9 @@ def signed_widths(segments: Segments, column: Column) -> Array:
     else:
         keys, cuts = _comparable(segments, column, scale)
     after = np.searchsorted(cuts, keys)
+    lower, upper = np.maximum(after - 1, 0), np.minimum(after, len(cuts) - 1)
     with np.errstate(over="ignore"):
-        nearest = np.minimum(
-            abs(keys - cuts[np.maximum(after - 1, 0)]), abs(keys - cuts[np.minimum(after, len(cuts) - 1)])
-        )
+        nearest = np.minimum(abs(keys - cuts[lower]), abs(keys - cuts[upper]))
     if scale.unit is None:
         return np.where(absent, np.nan, sign * nearest.astype(np.float64)) + 0.0
     widths = (sign * np.minimum(nearest, LARGEST_INT).astype(np.int64)).view(f"m8[{scale.unit}]")

@@ -77,13 +77,9 @@ class Segments:
         if scale.is_float:
             below, above = clearance(scale.as_keys([float(amount) for amount in self.amounts()]), width)
             return Edges(cut, np.minimum(below, cut), np.maximum(above, cut))
-        return Edges(
-            cut,
-            _in_range([scale.floor(amount - margin.amount) for amount in self.amounts()], scale),
-            _in_range(
-                [scale.floor(amount + margin.amount, strictly=True) for amount in self.amounts()], scale
-            ),
-        )
+        lower = [scale.floor(amount - margin.amount) for amount in self.amounts()]
+        upper = [scale.floor(amount + margin.amount, strictly=True) for amount in self.amounts()]
+        return Edges(cut, _in_range(lower, scale), _in_range(upper, scale))
 
     def amounts(self) -> list[Fraction]:
         return [self.scale.amount(key) for key in self.keys]

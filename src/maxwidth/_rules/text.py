@@ -12,9 +12,8 @@ _MOST_SHOWN = 6
 def rule_text(rule: Conditions) -> str:
     if not len(rule.cuts.keys):
         return printable(f"always {rule.outcomes[0]}")
-    clauses = (
-        f"{label} when {condition_text(rule, label)}, " for label in rule.labels[1:] if label in rule.outcomes
-    )
+    named = (label for label in rule.labels[1:] if label in rule.outcomes)
+    clauses = (f"{label} when {condition_text(rule, label)}, " for label in named)
     return printable(f"{''.join(clauses)}otherwise {rule.labels[0]}")
 
 

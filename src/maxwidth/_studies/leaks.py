@@ -17,12 +17,7 @@ _CHANCE = 1e-3
 
 def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
     """What a column seems to be, if it is no measurement. `labels` is how many different ones the rows have."""
-    if (
-        tally.exact
-        and 1 < len(tally) <= labels
-        and tally.rows > len(tally)
-        and not tally.cell_rows().all(axis=1).any()
-    ):
+    if 1 < len(tally) <= labels and tally.rows > len(tally) and _each_value_has_one_label(tally):
         return "a copy of the label"
     ends = (tally.low, tally.high) if scale.is_float else ()
     if scale.unit or any((np.floor(keys) != keys).any() or not np.isfinite(keys).all() for keys in ends):
@@ -32,6 +27,10 @@ def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
     return "row numbers" if _numbers_the_rows(tally) else None
 
 
+def _each_value_has_one_label(tally: Tally) -> bool:
+    return tally.exact and not tally.cell_rows().all(axis=1).any()
+
+
 def _numbers_the_rows(tally: Tally) -> bool:
     """Whole numbers that never repeat, although they lie so close that measurements would have.
 
@@ -39,7 +38,7 @@ def _numbers_the_rows(tally: Tally) -> bool:
     """
     sizes, places = tally.sizes(), int(tally.high[-1]) - int(tally.low[0]) + 1
     rows = len(tally) if tally.exact else tally.rows
-    if tally.exact and len(tally) >= 20 and not tally.cell_rows().all(axis=1).any():
+    if len(tally) >= 20 and _each_value_has_one_label(tally):
         # A few rows may have been entered twice, or every patient may have as many rows, under one label.
         sizes = np.ones(1) if np.mean(sizes == np.median(sizes)) >= 0.9 else sizes
     if places > rows**2 or (sizes > tally.high - tally.low + 1).any():

@@ -11,7 +11,9 @@ from maxwidth._tally.tally import Tally
 def sorted_tally(rows: Rows) -> Tally:
     """One cell for each distinct value."""
     if rows.counts is None and rows.weights is None:
-        return tally_of_classes(*_split(rows.keys, rows.positive, int(np.count_nonzero(rows.positive))))
+        both, negatives = np.empty_like(rows.keys), len(rows.keys) - np.count_nonzero(rows.positive)
+        _fill_from_both_ends(rows.keys, rows.positive, both)
+        return tally_of_classes(both[:negatives], both[negatives:])
     # In a thread, since an argsort of many rows takes seconds and cannot be interrupted.
     return in_threads(_tally_of_amounts, [rows], len(rows.keys))[0]
 
@@ -42,12 +44,6 @@ def tally_of_classes(negatives: Array, positives: Array) -> Tally:
     if 2 * cells < rows:  # let go of the room that was not needed
         values, count = values.copy(), count.copy()
     return Tally(values, values, count)
-
-
-def _split(keys: Array, positive: Array, positives: int) -> tuple[Array, Array]:
-    both = np.empty_like(keys)
-    _fill_from_both_ends(keys, positive, both)
-    return both[: len(keys) - positives], both[len(keys) - positives :]
 
 
 @kernel

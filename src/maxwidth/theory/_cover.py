@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
@@ -47,14 +46,11 @@ def snap(rule: Rule, gamma: float, length: float) -> CoverMember:
         number_domain((0, length)).check(segments.keys[0], segments.keys[-1], segments.scale, "The rule")
     positive_number("The last point of the grid", last * step)
     landed = Counter(round(cut / step) for cut in segments.amounts())
-    points = [
-        point for point, cuts in landed.items() for _ in range(1 if cuts % 2 or point in (0, last) else 2)
-    ]
+    repeats = {point: 1 if cuts % 2 or point in (0, last) else 2 for point, cuts in landed.items()}
+    roots = [float(point * step) for point in Counter(repeats).elements()]
     # On the domain, a double root at 0 is a single one with the other first sign.
     flipped = landed[0] > 0 and landed[0] % 2 == 0
-    return CoverMember(
-        np.array([float(point * step) for point in points]), segments.starts_positive != flipped
-    )
+    return CoverMember(np.array(roots), segments.starts_positive != flipped)
 
 
 def cover_size(gamma: float, length: float) -> int:
@@ -83,13 +79,8 @@ def cover(gamma: float, length: float) -> list[CoverMember]:
         raise InputError(f"That means 8 * 3^{steps - 1:,} members of the cover, far too many to list.")
     refuse_if_large("members of the cover", cover_size(gamma, length), 80)
     grid = np.array([float(point * as_typed(gamma)) for point in range(steps + 1)])
-
-    def members() -> Iterator[CoverMember]:
-        for repeats in product((0, 1), *[(0, 1, 2)] * (steps - 1), (0, 1)):
-            roots = grid.repeat(repeats)
-            yield from (CoverMember(roots, False), CoverMember(roots, True))
-
-    return list(members())
+    root_counts = product((0, 1), *[(0, 1, 2)] * (steps - 1), (0, 1))
+    return [CoverMember(roots, start) for roots in map(grid.repeat, root_counts) for start in (False, True)]
 
 
 def cover_lower_bound(gamma: float, length: float, m: int | None = None) -> float:

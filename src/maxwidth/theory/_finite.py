@@ -57,9 +57,8 @@ class FiniteSet(HypothesisSet):
             best = max(best, len({row & subset for row in self._rows}))
             if best == most:
                 break
-            if (
-                tried == 1 + _FIRST_STEPS // each
-            ):  # easy cases end before this, however many subsets there are
+            # Easy cases end before this, however many subsets there are.
+            if tried == 1 + _FIRST_STEPS // each:
                 refuse_if_large("subsets of the points", math.comb(len(self._bits), n), each)
         return best
 

@@ -54,9 +54,8 @@ def coordinates(points: Any, dimension: int) -> Array:
     """Finite points as an array with one row for each."""
     try:
         given = np.array(points)
-        if given.dtype.kind not in "biufO" or (
-            given.dtype.kind != "f" and np.abs(given).max(initial=0) > 2**53
-        ):
+        kind = given.dtype.kind
+        if kind not in "biufO" or (kind != "f" and np.abs(given).max(initial=0) > 2**53):
             raise TypeError(given.dtype)
         # Through text, a float32 keeps the decimal that was typed.
         array = (given.astype(str) if given.dtype == np.float32 else given).astype(np.float64)
@@ -82,15 +81,11 @@ def prefix_sets(values: Array) -> list[int]:
 
 
 def sign_rows(sets: Collection[int], points: int) -> Array:
+    """A row of -1 and +1 for each set, in which point i is +1 if the set's bit i is."""
     size = (points + 7) // 8
     packed = np.frombuffer(b"".join(bits.to_bytes(size, "little") for bits in sets), dtype=np.uint8)
-    return (
-        np.unpackbits(packed.reshape(len(sets), size), axis=1, count=points, bitorder="little").astype(
-            np.int8
-        )
-        * 2
-        - 1
-    )
+    bits = np.unpackbits(packed.reshape(len(sets), size), axis=1, count=points, bitorder="little")
+    return 2 * bits.astype(np.int8) - 1
 
 
 def checked_dichotomies(matrix: Any) -> Array:

@@ -52,11 +52,8 @@ class Perceptrons(HypothesisSet):
             for depth in range(rank)
         )
         restrictions = n * binomial_sum(n, max(rank - 1, 0))
-        refuse_if_large(
-            "dichotomies",
-            regions,
-            (walls + restrictions * len(points) * (20 + 4 * self.dimension)) // regions,
-        )
+        work = walls + restrictions * len(points) * (20 + 4 * self.dimension)
+        refuse_if_large("dichotomies", regions, work // regions)
         return _regions(_vectors(points), {})
 
     def _growth(self, n: int) -> int:
@@ -67,9 +64,8 @@ class Perceptrons(HypothesisSet):
 
     def _rank(self, points: Array) -> int:
         most = min(len(points), self.dimension + 1)
-        refuse_if_large(
-            "operations on exact numbers", most * len(points) * (self.dimension + 1), 10 + most**2 // 16
-        )
+        operations = most * len(points) * (self.dimension + 1)
+        refuse_if_large("operations on exact numbers", operations, 10 + most**2 // 16)
         vectors, rank = _vectors(points), 0
         while vectors:
             vectors, rank = _within(vectors, next(iter(vectors.values())))[0], rank + 1
@@ -107,10 +103,8 @@ def _within(vectors: _Vectors, normal: list[int]) -> tuple[_Vectors, int, int]:
     sign = 1 if normal[axis] > 0 else -1
     rest, along, against = {}, 0, 0
     for bit, vector in vectors.items():
-        reduced = [
-            sign * (normal[axis] * own - vector[axis] * other)
-            for own, other in zip(vector, normal, strict=True)
-        ]
+        pairs = zip(vector, normal, strict=True)
+        reduced = [sign * (normal[axis] * own - vector[axis] * other) for own, other in pairs]
         if divisor := math.gcd(*reduced):
             rest[bit] = [value // divisor for value in reduced]
         elif sign * vector[axis] > 0:

@@ -51,9 +51,8 @@ def width_error(rule: Rule, x: Any, y: Any, gamma: Any, *, pos_label: Any = None
     """
     segments, tally, scale = _sample(rule, x, y, pos_label)
     gamma = np.array(gamma, dtype=object)
-    counts = [
-        count_on_tally(segments, scale, Margin.of(real("gamma", one), "gamma"), tally) for one in gamma.flat
-    ]
+    margins = (Margin.of(real("gamma", one), "gamma") for one in gamma.flat)
+    counts = [count_on_tally(segments, scale, margin, tally) for margin in margins]
     shares = np.reshape([(one.width_fp + one.width_fn) / one.rows for one in counts], np.shape(gamma))
     return shares if shares.ndim else float(shares)
 
@@ -130,11 +129,8 @@ def _regularity(segments: Segments, domain: Domain) -> Fraction:
     low, high = domain.exact(domain.low), domain.exact(domain.high)
     cuts = map(as_typed, segments.keys) if segments.scale.is_float else segments.amounts()
     # A cut on an end of the domain leaves a segment of one point there if that point belongs to the far side.
-    inside = [
-        cut
-        for cut, above in zip(cuts, segments.equal_above, strict=True)
-        if low < cut < high or cut == (high if above else low)
-    ]
+    sides = zip(cuts, segments.equal_above, strict=True)
+    inside = [cut for cut, above in sides if low < cut < high or cut == (high if above else low)]
     return min(stop - start for start, stop in pairwise([low, *inside, high])) / 2
 
 

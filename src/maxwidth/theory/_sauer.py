@@ -58,10 +58,8 @@ def sauer_dichotomies(n: int, break_point: int) -> Array:
     size = sauer_bound(n, break_point)
     n = int(n)
     refuse_if_large("dichotomies", size, 20 + n // 2)
-    sizes = range(min(int(break_point), n + 1))
-    return sign_rows(
-        [sum(1 << point for point in chosen) for k in sizes for chosen in combinations(range(n), k)], n
-    )
+    subsets = (chosen for k in range(min(int(break_point), n + 1)) for chosen in combinations(range(n), k))
+    return sign_rows([sum(1 << point for point in chosen) for chosen in subsets], n)
 
 
 def split_dichotomies(dichotomies: Any) -> Split:

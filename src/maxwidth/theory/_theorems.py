@@ -41,9 +41,8 @@ def width_epsilon(m: int, gamma: float, delta: float, length: float, fixed: bool
     >>> round(width_epsilon(m=1000, gamma=0.1, delta=0.05, length=1), 3)
     0.496
     """
-    return float(
-        theorem_2_epsilon(whole("m", m, 1), float_ratio(length, gamma), share("delta", delta), fixed)
-    )
+    epsilon = theorem_2_epsilon(whole("m", m, 1), float_ratio(length, gamma), share("delta", delta), fixed)
+    return float(epsilon)
 
 
 def zero_error_bound(m: int, gamma: float, delta: float, length: float, fixed: bool = False) -> float:
@@ -70,6 +69,5 @@ def sharp_width_bound(errors: int, m: int, gamma: float, delta: float, length: f
     >>> round(sharp_width_bound(errors=0, m=1000, gamma=0.1, delta=0.05, length=1), 3)
     0.02
     """
-    return sharp_bound(
-        *errors_among(errors, m), math.floor(exact_ratio(length, gamma)) + 1, share("delta", delta)
-    )
+    errors, m = errors_among(errors, m)
+    return sharp_bound(errors, m, math.floor(exact_ratio(length, gamma)) + 1, share("delta", delta))

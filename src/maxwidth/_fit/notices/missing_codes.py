@@ -40,10 +40,8 @@ def code_notices(tally: Tally, scale: Scale) -> Iterator[str]:
     if not (codes := [*lower, *upper[::-1]]):
         return
     *firsts, last = texts = [scale.text(code.value) for code in codes]
-    rows, flags = (
-        counted(sum(code.rows for code in codes), "row"),
-        " ".join(f"--missing={text}" for text in texts),
-    )
+    rows = counted(sum(code.rows for code in codes), "row")
+    flags = " ".join(f"--missing={text}" for text in texts)
     if firsts:
         yield (
             f"The values {', '.join(firsts)} and {last}, in {rows}, lie apart from the others and look like codes for "
@@ -58,13 +56,12 @@ def code_notices(tally: Tally, scale: Scale) -> Iterator[str]:
 
 def _codes(tally: Tally, cells: range) -> list[_Value]:
     """The most values at the start of `cells`, which run inwards from one end, that all look like codes."""
-    ends = tally.low if cells.step > 0 else tally.high
-    running = tally.count[
-        [cell + side for cell in cells[: _MOST_CODES + _NEIGHBOURS] for side in (0, 1)]
-    ].sum(axis=1)
+    ends, count = tally.low if cells.step > 0 else tally.high, tally.count
     outer = [
-        _Value(float(ends[cell]), int(rows), tally.low[cell] == tally.high[cell])
-        for cell, rows in zip(cells, (running[1::2] - running[::2]).tolist(), strict=False)
+        _Value(
+            float(ends[cell]), int(sum(count[cell + 1] - count[cell])), tally.low[cell] == tally.high[cell]
+        )
+        for cell in cells[: _MOST_CODES + _NEIGHBOURS]
     ]
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):
@@ -85,9 +82,8 @@ def _lie_apart(codes: list[_Value], near: list[_Value], tally: Tally, rest: rang
     heavy = rows >= max(3, 2 * median(value.rows for value in near))
     if usual and rest.step > 0 and inner.value < 0 <= edge:  # the only negative values
         odd = codes[0].value <= -9 or not all(value.value.is_integer() for value in near)
-        if (gap > 1 and odd) or (
-            rows > 2 * len(codes) and (gap > 2.5 * step or (many and 2 * rows >= near[0].rows))
-        ):
+        repeated = rows > 2 * len(codes) and (gap > 2.5 * step or (many and 2 * rows >= near[0].rows))
+        if (gap > 1 and odd) or repeated:
             return True
     if not gap > 2.5 * step:
         return False

@@ -54,12 +54,9 @@ def _cell(text: str) -> str | None:
     """A cell such as b2 or My Sheet!$B$2, as a formula spells it. None if Excel has no such cell."""
     sheet, mark, cell = text.rpartition("!")
     found = _CELL.fullmatch(cell)
-    if (
-        not found
-        or found[1].upper().rjust(3) > _LAST_COLUMN
-        or int(found[2]) > _LAST_ROW
-        or (mark and not sheet)
-    ):
+    if not found or (mark and not sheet):
+        return None
+    if found[1].upper().rjust(3) > _LAST_COLUMN or int(found[2]) > _LAST_ROW:
         return None
     if sheet and (not _SHEET.fullmatch(sheet) or _CELL.fullmatch(sheet)):
         sheet = "'{}'".format(sheet.replace("'", "''"))

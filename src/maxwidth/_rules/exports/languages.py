@@ -14,12 +14,9 @@ def export(rule: Conditions, language: str, column: str | None, dialect: str | N
     choice("The language to export to", language, LANGUAGES)
     if column is not None and not (isinstance(column, str) and column):
         raise InputError(f"column must be a name; got {shown(column)}.")
+    name = column or rule.feature or "x"
     if language == "sql":
-        return sql_expression(rule, column or rule.feature or "x", dialect)
+        return sql_expression(rule, name, dialect)
     if dialect is not None:
         raise InputError(f"dialect is for 'sql' only; got it with {language!r}.")
-    return (
-        excel_formula(rule, column)
-        if language == "excel"
-        else python_function(rule, column or rule.feature or "x")
-    )
+    return excel_formula(rule, column) if language == "excel" else python_function(rule, name)

@@ -24,10 +24,9 @@ def number_tests(segments: Segments, name: str, dialect: str | None) -> tuple[st
     value = f"CAST({name} AS DOUBLE PRECISION)"
     if dialect in (None, "postgresql") and may_be_for_booleans(segments):
         value = _through_text(name, dialect)
-    return _not_a_number(name, value, dialect), [
-        _below(name, value, "<" if above else "<=", cut, dialect)
-        for cut, above in zip(segments.amounts(), segments.equal_above, strict=True)
-    ]
+    cuts = zip(segments.amounts(), segments.equal_above, strict=True)
+    tests = [_below(name, value, "<" if above else "<=", cut, dialect) for cut, above in cuts]
+    return _not_a_number(name, value, dialect), tests
 
 
 def _through_text(name: str, dialect: str | None) -> str:

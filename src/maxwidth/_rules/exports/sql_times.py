@@ -34,9 +34,8 @@ def time_tests(segments: Segments, name: str, dialect: str | None) -> tuple[str 
             f"{name} <= '{_iso(tick, 'ns')}' AND {name} < TIMESTAMP '{_iso(tick // 1000 + 1, 'us')}'"
             for tick in ticks
         ]
-    kind, offset = (
-        ("TIMESTAMPTZ", "+00") if scale.timezone else ("TIMESTAMP_NS" if in_nanoseconds else "TIMESTAMP", "")
-    )
+    kind = "TIMESTAMPTZ" if scale.timezone else "TIMESTAMP_NS" if in_nanoseconds else "TIMESTAMP"
+    offset = "+00" if scale.timezone else ""
     return None, [f"{name} <= {kind} '{_iso(tick, unit)}{offset}'" for tick in ticks]
 
 
@@ -64,11 +63,10 @@ def _not_iso(text: str) -> str:
     Only a fraction may follow.
     """
     seconds = f"SUBSTR({text}, 1, 19)"
-    return "\n    OR ".join(
-        [
-            f"{text} NOT GLOB '????-??-??*'",
-            f"SUBSTR(DATETIME({seconds}, '+0 days'), 1, LENGTH({text})) IS NOT {seconds}",
-            f"SUBSTR({text}, 20) GLOB '[^.]*'",
-            f"SUBSTR({text}, 21) GLOB '*[^0-9]*'",
-        ]
-    )
+    faults = [
+        f"{text} NOT GLOB '????-??-??*'",
+        f"SUBSTR(DATETIME({seconds}, '+0 days'), 1, LENGTH({text})) IS NOT {seconds}",
+        f"SUBSTR({text}, 20) GLOB '[^.]*'",
+        f"SUBSTR({text}, 21) GLOB '*[^0-9]*'",
+    ]
+    return "\n    OR ".join(faults)

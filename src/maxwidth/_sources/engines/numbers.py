@@ -63,10 +63,8 @@ def without_statistics(frame: Lazy) -> Lazy:
 
 def has_value(frame: Lazy, column: str) -> nw.Expr:
     """Whether a row is neither null nor NaN."""
-    value = nw.col(column)
-    return (
-        ~value.is_null() & ~value.is_nan() if frame.collect_schema()[column].is_float() else ~value.is_null()
-    )
+    value, is_float = nw.col(column), frame.collect_schema()[column].is_float()
+    return ~value.is_null() & ~value.is_nan() if is_float else ~value.is_null()
 
 
 def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
@@ -74,9 +72,8 @@ def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
     x, offset = nw.col("x"), scale.offset
     if offset and frame.implementation.is_spark_like():  # which has no unsigned type, nor a literal so large
         x, offset = x - offset // 2 - offset // 2, 0
-    return frame.with_columns(
-        x.cast(nw.Float64 if scale.is_float else nw.UInt64 if offset else nw.Int64)
-    ), offset
+    dtype = nw.Float64 if scale.is_float else nw.UInt64 if offset else nw.Int64
+    return frame.with_columns(x.cast(dtype)), offset
 
 
 def _ticks(frame: Lazy, dtype: Any) -> tuple[Lazy, str] | None:
@@ -85,9 +82,8 @@ def _ticks(frame: Lazy, dtype: Any) -> tuple[Lazy, str] | None:
         unit, sql = _DUCKDB_TICKS.get(str(native.select("x").types[0]), ("", ""))
         return (nw.from_native(native.select(f"{sql} AS x, {', '.join(others)}")), unit) if sql else None
     if frame.implementation.is_spark_like():
-        unit, sql = _SPARK_TICKS.get(
-            re.sub(" (day|hour|minute|second).*", "", dict(native.dtypes)["x"]), ("", "")
-        )
+        sql_type = re.sub(" (day|hour|minute|second).*", "", dict(native.dtypes)["x"])
+        unit, sql = _SPARK_TICKS.get(sql_type, ("", ""))
         return (nw.from_native(native.selectExpr(f"{sql} AS x", *others)), unit) if sql else None
     if dtype == nw.Date:
         return frame.with_columns(nw.col("x").dt.timestamp("ms") // 86_400_000), "D"

@@ -64,9 +64,8 @@ def even_pieces(tally: Tally, wanted: Array) -> list[Piece]:
 
 def _span(low: Array, high: Array) -> Array:
     """`high - low` as floats, for `low <= high`. Integers are subtracted before they are rounded."""
-    return (
-        high - low if low.dtype.kind == "f" else np.subtract(high, low).astype(np.uint64).astype(np.float64)
-    )
+    span = high - low if low.dtype.kind == "f" else np.subtract(high, low).astype(np.uint64)
+    return span.astype(np.float64)
 
 
 def bins_of(pieces: list[Piece], bins: int) -> list[int]:
@@ -75,12 +74,8 @@ def bins_of(pieces: list[Piece], bins: int) -> list[int]:
 
 
 def _pieces(tally: Tally, cells: Array, bounds: list[int]) -> list[Piece]:
-    rows = tally.sizes()[cells]
+    low, high, rows = tally.low[cells], tally.high[cells], tally.sizes()[cells]
     return [
-        Piece(
-            tally.low[cells[start]].item(),
-            tally.high[cells[end - 1]].item(),
-            rows[start:end].sum() / rows.sum(),
-        )
+        Piece(low[start].item(), high[end - 1].item(), rows[start:end].sum() / rows.sum())
         for start, end in pairwise(bounds)
     ]
