@@ -1,4 +1,4 @@
-"""The start of the `maxwidth` program, which loads nothing before it can take an interruption."""
+"""The entry point of the `maxwidth` program. It sets up signals before any slow import, so Ctrl-C works at once."""
 
 import os
 import signal

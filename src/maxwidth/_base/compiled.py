@@ -1,4 +1,4 @@
-"""How kernels are compiled, so that they are fast and Ctrl-C still works.
+"""Compile the inner loops, called *kernels*, with Numba, in such a way that Ctrl-C still works.
 
 Python runs a signal's handler in the main thread, at the next Python code that it meets. Numba runs Python code
 where it cannot survive an exception: while it compiles or loads a kernel, and while it turns a kernel's array into

@@ -1,4 +1,4 @@
-"""Shares as text."""
+"""Write a share such as 0.0412 as a percentage, rounded so that a bound never looks better than it is."""
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal

@@ -1,4 +1,4 @@
-"""How the command line is told that a scan is under way."""
+"""The types of the callbacks by which the library reports progress, and the command line shows it."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

@@ -27,4 +27,5 @@ def notes(notices: Iterable[str]) -> str:
 
 
 def blocks(*parts: str) -> str:
+    """Join the parts that are not empty, with a blank line between them."""
     return printable("\n\n".join(part for part in parts if part), keep="\n")

@@ -15,7 +15,7 @@ def shown(value: object) -> str:
 
 
 def printable(text: str, keep: str = "") -> str:
-    """The text with each control character, except those in `keep`, as an escape that steers no terminal."""
+    """Write control characters, except those in `keep`, as escapes, so that a file's text cannot steer a terminal."""
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else escaped(found[0]), text)
 
 

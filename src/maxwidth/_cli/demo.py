@@ -1,4 +1,4 @@
-"""`maxwidth demo`."""
+"""`maxwidth demo`: a first fit that needs no file, on data that scikit-learn ships."""
 
 from pathlib import Path
 from typing import Annotated

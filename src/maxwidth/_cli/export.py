@@ -1,4 +1,4 @@
-"""`maxwidth export`."""
+"""`maxwidth export`: print a saved rule as SQL, an Excel formula or Python."""
 
 import sys
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The `maxwidth` program: its commands, and how it ends."""
+"""The `maxwidth` program: list its commands, run one, and turn a failure into a short message and an exit status."""
 
 import io
 import sys

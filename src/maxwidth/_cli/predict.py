@@ -1,4 +1,4 @@
-"""`maxwidth predict`."""
+"""`maxwidth predict`: apply a saved rule to the rows of a file."""
 
 import sys
 from contextlib import nullcontext

@@ -1,4 +1,4 @@
-"""A measurement as keys, with every digit."""
+"""Read a user's column of numbers, times or durations as keys (see `scale.py`), without losing a digit."""
 
 import numbers
 from dataclasses import dataclass
@@ -63,6 +63,7 @@ def read_column(data: Any, name: str) -> Column:
 
 
 def _needs_every_digit(integers: Array) -> bool:
+    """Whether some integer is too large for a float64 to be sure of holding it exactly."""
     if integers.itemsize < 8 or not len(integers):
         return False
     return int(integers.max()) > EXACT_INTEGERS or int(integers.min()) < -EXACT_INTEGERS
@@ -106,6 +107,7 @@ def _kind(value: object) -> str | None:
 
 
 def _numbers(present: list[Any], name: str) -> Array:
+    """Python numbers as floats or, if they are whole and too large for floats, as 64-bit integers."""
     exact: list[Any] = [value for value in present if isinstance(value, numbers.Rational | Decimal)]
     large = next((value for value in exact if EXACT_INTEGERS < abs(value) < float("inf")), None)
     if large is not None and all(abs(value) <= 2**64 and value == int(value) for value in present):

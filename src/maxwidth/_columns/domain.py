@@ -1,4 +1,7 @@
-"""The domain of the paper: an interval that holds every possible value, fixed before the rows are seen."""
+"""The interval that holds every possible value of x, which the bounds of Anthony and Ratsaby need.
+
+It must be fixed before the rows are seen. Its length is their B.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,6 +1,8 @@
-"""Midpoints, distances and margins on keys: the float64 or int64 form in which kernels see values.
+"""Exact arithmetic on keys: midpoints, distances, and which cuts keep a margin from a value.
 
-A key equal to a cut belongs below it. A margin has the type of the keys.
+Kernels see every measurement as a *key*, a float64 or an int64 that sorts as the values do; `scale.py` converts. A
+key equal to a cut belongs below it. A key is *clear* of a cut if it is at least the margin away, and a margin has
+the type of the keys.
 """
 
 import math
@@ -20,7 +22,7 @@ LARGEST_INT = 2**63 - 1
 # A distance may fall short of the margin by this share of the cut and of the margin, two to four ulps of
 # each. That covers the rounding of three decimals, so 5.1 and 5.2 are both 0.05 from 5.15.
 _SLACK = 2.0**-51
-# Of two bisections over all the floats.
+# The most steps that two bisections over all the floats can take.
 _MOST_HALVINGS = 4200
 
 
@@ -101,6 +103,7 @@ def _fill_clearance(cuts: Array, margin: float, below: Array, above: Array) -> N
 
 @kernel
 def _last_key(cut: float, margin: float, below: bool) -> float:
+    """By bisection, the highest float that is clear below a cut or, unless `below`, that is not clear above it."""
     low, high = (-math.inf, np.nextafter(cut, math.inf)) if below else (cut, math.inf)
     while np.nextafter(low, math.inf) < high:
         key = max(midpoint(low, high), np.nextafter(low, math.inf))

@@ -137,6 +137,7 @@ def _usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:
 
 
 def _in_style_of(model: Any, label: Any) -> Any:
+    """The label that is absent, in the type or letter case of the one that occurs: "NO" beside "YES"."""
     if not isinstance(model, str):
         return type(model)(label)
     return label.upper() if model.isupper() else label.title() if model.istitle() else label

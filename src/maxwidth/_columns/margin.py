@@ -61,7 +61,7 @@ class Margin:
         return np.timedelta64(int(self.amount) // NANOSECONDS[unit], unit)
 
     def key(self, scale: Scale) -> Key:
-        """The margin in the keys of a column. Whole ticks are `margin` apart only at its ceiling."""
+        """The margin in a column's keys. For integer keys it is rounded up, since rows are whole ticks apart."""
         if self and self.is_duration != (scale.unit is not None):
             wanted = "a duration, such as '90 min'" if scale.unit else "a number"
             raise InputError(f"x holds {scale.kind}, so margin must be {wanted}; got {self}.")

@@ -1,4 +1,8 @@
-"""What keys stand for: floats, large integers, times or durations, each with every digit."""
+"""Convert between a column's values and its keys, the float64 or int64 form in which kernels see them.
+
+A float would round a 64-bit identifier or a time in nanoseconds, so those keep integer keys, and a `Scale` records
+what the keys stand for.
+"""
 
 import math
 import re

@@ -40,7 +40,10 @@ def plain(data: Any, name: str) -> Plain:
 
 
 def as_places(data: Any) -> tuple[Any, tuple[Any, ...]]:
-    """A series of an ordered category as the places of its levels, and those. Anything else passes, with none."""
+    """Replace the levels of an ordered category by 0, 1, 2 and so on, and return the levels too.
+
+    Any other data come back unchanged, with no levels.
+    """
     if isinstance(data, np.ndarray | list | tuple | range) or (series := _as_series(data)) is None:
         return data, ()
     if not (levels := levels_of(series.dtype)):

@@ -1,10 +1,11 @@
-"""The rule with the least loss among those with at most k cuts, with or without a margin.
+"""Find the rule with the least loss for each number of cuts up to k, with or without a margin.
 
-A dynamic programme over the turning points, with the state (cuts used, current label). For n cells it takes
-O(nk) time and nk bits. The paper asks for this minimum in section 4.2 and gives no algorithm.
+A rule's loss is a sum with one term for each cut (see `openings.py`). So a dynamic programme can pass once over the
+places where a cut may go, keeping the best rule so far for each state (last label, cuts used). For n cells it takes
+O(nk) time and nk bits. Anthony and Ratsaby ask for this minimum in section 4.2, and give no algorithm.
 
-Ties go to fewer cuts, then to the wider narrowest gap, then to the rule that starts negative, and then to
-the lower cuts.
+Ties go to fewer cuts, then to the wider narrowest gap, then to the rule that starts negative, and then to the lower
+cuts.
 """
 
 from dataclasses import dataclass
@@ -108,6 +109,7 @@ def _finish(
 
 @kernel
 def _trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
+    """Fill `chosen` with the openings of the best rule that ends with `label`, by following `taken` backwards."""
     index, count = len(rises), len(chosen)
     while count:
         index -= 1

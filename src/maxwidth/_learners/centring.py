@@ -1,8 +1,11 @@
-"""The default learner: choose the number of cuts, then cut in the middle of all the nearly best cuts.
+"""The default learner, `auto`: choose the number of cuts, then move each to the middle of its nearly best places.
 
-Algorithm MW cuts in the middle of the perfect cuts, and real columns have none. Averaging the nearly best
-ones gets what bootstrap averaging gets, with no random numbers. docs/learners.md gives the steps. For n cells
-and at most k cuts it takes O(nk) time and O(n) memory. Ties go to fewer cuts, then to the lower gap.
+Where the classes overlap, many thresholds have almost the least loss, and which of them wins is mostly noise. So
+each gap between values gets a weight that falls exponentially with its excess loss, at a rate set by a
+*temperature*, and the cut goes to their weighted mean. That gets what bootstrap averaging gets, with no random
+numbers. It extends Algorithm MW, which cuts in the middle of the perfect thresholds, to columns that have none.
+
+For n cells and at most k cuts it takes O(nk) time and O(n) memory. Ties go to fewer cuts, then to the lower gap.
 """
 
 import math
@@ -25,7 +28,11 @@ _CLIPPED = 0.05
 
 
 class Centring(NamedTuple):
-    """One cut's move: the cells of its two segments, the highest cost that had weight, and its new place."""
+    """How one cut was moved.
+
+    `cells` are the first and last cell of the two segments beside it, and gaps that cost more than `ceiling` got no
+    weight. It now lies between the cells `left` and `right`, where it costs `cost`.
+    """
 
     rises: bool
     cells: tuple[int, int]
@@ -60,6 +67,7 @@ def penalised(loss: Array, unit: float) -> Array:
 
 
 def _centre_each(tally: Tally, problem: Problem, cuts: Cuts, unit: float) -> Iterator[Centring]:
+    """Centre the cuts from the lowest up, each between its neighbours. A cut with no loss beside it stays put."""
     prices, first = problem.prices, 0
     for index, (left, right) in enumerate(zip(cuts.left.tolist(), cuts.right.tolist(), strict=True)):
         last = int(cuts.left[index + 1]) if index + 1 < len(cuts.left) else len(tally) - 1

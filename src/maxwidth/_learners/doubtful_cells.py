@@ -1,11 +1,21 @@
-"""Which coarse cells could hide a better cut.
+"""Large columns are binned. This finds the bins that might hide a better cut, so that only those are sorted.
 
-A *slot* (a, b) stands for all the cuts for which the first a cells have a row that is clear below, and the
-first b cells have none that is clear above. No order of the rows inside the cells makes such a cut cost less
-than `cut_cost` at (a, b), and that cost is exact unless cell a - 1 or cell b is coarse. The dynamic programme of
-min-error, run over the slots from both ends, so bounds the loss of every rule with a cut in a given slot. Where
-that exceeds the loss of a rule in hand, the slot's cells need not be split. For n cells and k cuts it takes
-O(nk) time and memory. Ties count as doubt, so that they are broken as they would be on single values.
+A bin with several values is a *coarse cell* of the tally: its counts are known, but not the order of its rows. So a
+cut inside it has no exact cost, only a lower bound. Cuts that share one lower bound form a *slot*. Here are six
+rows in three cells, with no margin:
+
+    rows     1       2       4       5       7       8
+    cells   [    0    ]     [    1    ]     [    2    ]
+    slots     (1, 0)  (1, 1)  (2, 1)  (2, 2)  (3, 2)
+
+In slot (a, b), the first a cells have some row below the cut, and the first b cells have no row above it. With a
+margin, read "clear of the margin" for both. The lower bound is `cut_cost` at (a, b), which supposes the most
+favourable order of the rows. It is exact unless cell a - 1 or cell b is coarse and the cut or its margin enters it.
+
+Running the dynamic programme of `best_rules.py` over the slots, once from each end, gives a lower bound on the loss
+of every rule with a cut in a given slot. If that exceeds the loss of a rule already found, the slot's cells need
+not be sorted. Otherwise they are *doubtful*. A tie counts as doubtful, so that it is broken as it would be on
+single values. For n cells and k cuts this takes O(nk) time and memory.
 """
 
 from typing import NamedTuple
@@ -20,12 +30,12 @@ from maxwidth._learners.openings import cut_cost
 from maxwidth._learners.problem import Prices, Problem
 from maxwidth._tally.tally import Tally
 
-# With more cuts than this, so few cells would be spared that all count as doubtful.
+# With more cuts than this the lower bounds would rule out few cells, so every coarse cell counts as doubtful.
 _MOST_TRACKED = 16
 
 
 class DoubtfulCells(NamedTuple):
-    """The coarse cells in which a best rule may cut, and the most by which it may beat the best between cells."""
+    """`cells` marks the coarse cells in which a best rule may cut. Sorting them lowers the loss by at most `slack`."""
 
     cells: Array
     slack: float
@@ -37,13 +47,14 @@ class _Slots(NamedTuple):
 
 
 def doubt_of_least_loss(tally: Tally, problem: Problem) -> DoubtfulCells:
+    """The doubtful cells for `min-error`, which takes the least loss whatever the number of cuts."""
     least = best_by_cuts(tally, problem).loss.min()
     cells, slack = _doubt(tally, problem, np.full(len(problem.allowed), least))
     return DoubtfulCells(cells, min(slack, least))
 
 
 def doubt_of_least_score(tally: Tally, problem: Problem) -> DoubtfulCells:
-    """For `auto`, in which a rule of more cuts needs a lower loss to win."""
+    """The doubtful cells for `auto`, which charges for each cut, so that more cuts need a lower loss to win."""
     unit = mean_square(tally, problem.prices)
     score = penalised(best_by_cuts(tally, problem).loss, unit).min() + problem.prices.tie
     charged = np.maximum(np.arange(len(problem.allowed)), 1) * np.sqrt(unit)
@@ -63,7 +74,7 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
 
 
 def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
-    """A rule of k cuts matters if its loss could be at most `limits[k]`."""
+    """The coarse cells in which some rule of k cuts could cut, and have a loss of at most `limits[k]`."""
     slots, constants = _slots(tally.low, tally.high, problem.margin), problem.constant_losses(tally)
     tracked = len(limits) <= _MOST_TRACKED + 1
     ahead = np.full((len(slots.below) + 1 if tracked else 2, len(limits) + 2, 2), np.inf)
@@ -74,7 +85,7 @@ def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
         _look_ahead(slots, step, tally.mass, problem.prices, ahead)
     cells = np.full(len(tally), not tracked)
     if tracked:
-        _mark_hopeful(slots, tally.mass, problem.prices, ahead, cells)
+        _mark_doubtful(slots, tally.mass, problem.prices, ahead, cells)
     return DoubtfulCells(cells & tally.coarse, max(-float(ahead[0, 0].min()), 0.0))
 
 
@@ -99,10 +110,10 @@ def _fill_slots(low: Array, high: Array, margin: Key, below: Array, above: Array
 
 
 @kernel
-def _moves(mass: Array, prices: Prices, a: int, b: int, label: int) -> tuple[float, float]:
-    """The least costs of one cut and of two in a slot, after a segment with this label.
+def _cost_bounds(mass: Array, prices: Prices, a: int, b: int, label: int) -> tuple[float, float]:
+    """Lower bounds on the cost of one cut in slot (a, b), and of two, after a segment with this label.
 
-    Two can at best put right the other class in a cell that spans them. More can do no better than these.
+    Two cuts inside one cell can at best correct all its rows of the other class. Three or more do no better.
     """
     price = prices.negative if label else prices.positive
     pair = -price * (mass[a, 1 - label] - mass[b, 1 - label]) if a > b else np.inf
@@ -111,14 +122,14 @@ def _moves(mass: Array, prices: Prices, a: int, b: int, label: int) -> tuple[flo
 
 @kernel
 def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Prices, ahead: Array) -> None:
-    """Set `ahead[slot, cuts so far, label]` to the least cost of the rest of a rule, less its limit.
+    """The backward pass: set `ahead[slot, cuts so far, label]` to the least cost of the rest, less the rule's limit.
 
-    If `ahead` has too few lines for the slots, they are used in turn.
+    If `ahead` has fewer lines than there are slots, they are reused, and only the first slot's result survives.
     """
     for slot in range(step[1] - 1, step[0] - 1, -1):
         here, after = slot % len(ahead), (slot + 1) % len(ahead)
         for label in range(2):
-            one, two = _moves(mass, prices, slots.below[slot], slots.above[slot], label)
+            one, two = _cost_bounds(mass, prices, slots.below[slot], slots.above[slot], label)
             for cuts in range(ahead.shape[1] - 2):
                 ahead[here, cuts, label] = min(
                     ahead[after, cuts, label],
@@ -128,12 +139,13 @@ def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Price
 
 
 @kernel
-def _mark_hopeful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cells: Array) -> None:
+def _mark_doubtful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cells: Array) -> None:
+    """The forward pass: mark the cells beside each slot through which some rule could come within its limit."""
     behind = np.full(ahead.shape[1:], np.inf)
     behind[0] = 0.0
     for slot in range(len(slots.below)):
         a, b, least = slots.below[slot], slots.above[slot], np.inf
-        moves = _moves(mass, prices, a, b, 0), _moves(mass, prices, a, b, 1)
+        moves = _cost_bounds(mass, prices, a, b, 0), _cost_bounds(mass, prices, a, b, 1)
         for cuts in range(len(behind) - 3, -1, -1):  # downwards, so that no slot is used twice
             for label in range(2):
                 one, two = behind[cuts, label] + moves[label][0], behind[cuts, label] + moves[label][1]

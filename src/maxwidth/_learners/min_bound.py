@@ -1,10 +1,10 @@
-"""Model selection (Anthony and Ratsaby, section 4.2): the rule and width with the least bound of Theorem 2.
+"""The learner `min-bound`: the rule and width gamma that minimise the bound of Theorem 2 of Anthony and Ratsaby.
 
-The paper states the objective, (width errors at gamma) / m + epsilon(gamma), and no algorithm. The first term
-never falls and the second never rises with gamma, so on an interval their sum is at least the first at the
-left end plus the second at the right. Branch and bound on that comes within `TOLERANCE` of the minimum in
-some dozens of passes, each O(n) in time and memory. At the chosen width, ties go to fewer cuts and then to
-the wider narrowest gap.
+Their section 4.2 states the objective, (width errors at gamma) / m + epsilon(gamma), and no algorithm. As gamma
+grows, the first term never falls and the second never rises. So on an interval of gamma, the first at the left end
+plus the second at the right is a lower bound on their sum. Branch and bound on that comes within `TOLERANCE` of the
+minimum in some dozens of passes, each O(n) in time and memory. At the chosen width, ties go to fewer cuts and then
+to the wider narrowest gap.
 """
 
 import heapq
@@ -67,9 +67,10 @@ def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cut
 
 @kernel
 def fewest_width_errors(low: Array, high: Array, count: Array, margin: Key, kept: Array) -> float:
-    """The width-error pass, for any number of cuts.
+    """The fewest rows that any rule, with any number of cuts, gets wrong or leaves within the margin of a cut.
 
-    `kept[i, y]` becomes the most rows of the first i cells that can be kept if the last kept one has label y.
+    A dynamic programme: `kept[i, y]` becomes the most rows of the first i cells that can be right and clear of the
+    margin, if the last of them has the label y.
     """
     kept[0, 0] = kept[0, 1] = 0.0
     behind = 0

@@ -1,9 +1,15 @@
-"""The places where a cut can go, and what it costs there.
+"""List the places where a learner may put a cut, called *openings*, each with what a cut there adds to the loss.
 
-The loss of a rule is a sum with one term for each cut. A rising cut costs the positives that are not clear
-above it, less the negatives that are clear below it; a falling cut costs the reverse. To the terms add the
-whole class that the last segment gets wrong. Where a segment is too short to keep a row the sum comes out
-too high, never too low, and dropping that segment's cuts does at least as well.
+The loss of a rule is a sum with one term for each cut, which is what lets a dynamic programme minimise it. A cut
+*rises* if it has negatives below it and positives above, and a row is *clear* of it if at least the margin away. A
+rising cut costs the positives that are not clear above it, less the negatives that are clear below it; a falling
+cut costs the reverse. To these terms add the whole class that the last segment gets wrong:
+
+    labels   -  -  +  -  |  +  +      a rising cut, with no margin
+    loss     1 positive below - 3 negatives below + all 3 negatives = 1
+
+Where a segment is too short to keep a row, the sum comes out too high, never too low, and dropping that segment's
+cuts does at least as well.
 """
 
 from typing import NamedTuple
@@ -26,18 +32,18 @@ class Openings(NamedTuple):
 
 
 def turning_points(tally: Tally, problem: Problem) -> Openings:
-    """The openings from which no small move lowers the cost. A best rule uses no others. O(cells)."""
+    """The openings at which the cost has a local minimum. A best rule uses no others. It takes O(cells)."""
     if problem.margin:
         return clear_pairs(tally, problem)
-    found = _room(2 * len(tally))
-    return _first(found, _turns(tally.mass, problem.prices, found))
+    found = _allocate(2 * len(tally))
+    return _trimmed(found, _turns(tally.mass, problem.prices, found))
 
 
 def clear_pairs(tally: Tally, problem: Problem) -> Openings:
     """The cells of opposite classes that are each other's nearest at twice the margin or more."""
-    found = _room(2 * len(tally))
+    found = _allocate(2 * len(tally))
     size = _clear_pairs(tally.low, tally.high, tally.mass, problem.prices, problem.margin, found)
-    return _first(found, size)
+    return _trimmed(found, size)
 
 
 def cheap_gaps(
@@ -48,19 +54,19 @@ def cheap_gaps(
     A gap is two cells that are each other's nearest at twice the margin or more; with none, two neighbours.
     On rounded data, a cut anywhere else would lose a whole value for nothing.
     """
-    found = _room(cells[1] - cells[0])
+    found = _allocate(cells[1] - cells[0])
     size = _gaps_below(
         tally.low, tally.high, tally.mass, problem.prices, problem.margin, rises, cells, ceiling, found
     )
-    return _first(found, size)
+    return _trimmed(found, size)
 
 
-def _first(found: Openings, size: int) -> Openings:
+def _trimmed(found: Openings, size: int) -> Openings:
     return Openings(*(array[:size] for array in found))
 
 
-def _room(size: int) -> Openings:
-    """Memory that is never written to is never taken, so the worst case may be asked for."""
+def _allocate(size: int) -> Openings:
+    """Empty openings for a kernel to fill. Pages that are never written cost nothing, so `size` may be generous."""
     return Openings(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, bool), np.empty(size))
 
 

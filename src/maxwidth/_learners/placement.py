@@ -1,4 +1,8 @@
-"""From the gaps that a learner chose to the cuts that are stored and printed."""
+"""Turn the gaps that a learner chose into thresholds that are pleasant to read.
+
+Any value in a gap makes the same calls on the rows. Between 105.9 and 106.3 the cut becomes 106.1, not
+106.10000000000001.
+"""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
-"""Where the bars of a histogram begin and end.
+"""Choose the edges of a histogram's bars, so that rounded data do not look jagged.
 
-A bar's height is its plain share of the rows. Equal bars over rounded values would then draw a false comb, as
-when they hold two and three whole numbers in turn. So the edges follow the values.
+Bars of equal width over whole numbers may hold two values and three in turn, which draws a comb that is not in the
+data. So the edges are moved to the gaps between values.
 """
 
 import numpy as np
@@ -36,9 +36,9 @@ def bar_edges(places: Array, rows: Array) -> Array:
 
 
 def _stepped(places: Array, tied: Array, half: float, width: float) -> Array:
-    """Each edge is a width beyond the last, and moves to the middle of its gap if that lies beside tied rows.
+    """Edges about `width` apart. One that falls beside a repeated value moves to the middle of its gap.
 
-    Since the next step starts from there, every bar over evenly rounded values holds equally many of them.
+    The next step starts from there, so every bar over evenly rounded values holds equally many of them.
     """
     edges = [places[0] - half]
     while edges[-1] <= places[-1]:

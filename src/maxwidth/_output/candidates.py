@@ -1,4 +1,4 @@
-"""Every possible single cut, as a table."""
+"""The table of every threshold between neighbouring values, with its confusion counts and figures."""
 
 import numpy as np
 import polars as pl

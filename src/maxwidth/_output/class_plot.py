@@ -1,4 +1,4 @@
-"""The two classes along x, with the cuts."""
+"""Plot a histogram of each class along x, with a rule's cuts or a grey zone drawn over them."""
 
 from itertools import pairwise
 from typing import Any

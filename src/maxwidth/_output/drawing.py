@@ -1,4 +1,4 @@
-"""What the plots share: colours, and a way to draw any scale."""
+"""What the plots share: colours, titles and legends, and an axis for any type of measurement."""
 
 import textwrap
 import unicodedata
@@ -55,7 +55,11 @@ def duration_unit(nanoseconds: float) -> tuple[int, str]:
 
 
 class Ruler:
-    """Keys as floats to draw. Dates become matplotlib's days, and what floats would blur becomes an offset."""
+    """Converts keys to positions on an axis.
+
+    Dates become matplotlib's days. Integers or times that a float would blur are drawn as offsets from the least,
+    and `name`, the axis's title, says so.
+    """
 
     def __init__(self, tally: Tally, scale: Scale, name: str) -> None:
         self.scale, self.name, self.dates = scale, name, False

@@ -1,4 +1,7 @@
-"""Users' names in a picture: a font for each character, and an escape such as \\x1b where there is none."""
+"""Draw users' column names and labels in any script, with no empty boxes or warnings from matplotlib.
+
+Each character gets an installed font that has it. One that no font has is written as an escape, such as \\x1b.
+"""
 
 import re
 import warnings

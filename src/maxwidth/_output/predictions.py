@@ -1,4 +1,4 @@
-"""A table's rows, with a rule's prediction and width added."""
+"""Write a table's rows back out with a rule's prediction and width added, for `maxwidth predict`."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The rule: sorted cuts, and the label of the lowest segment."""
+"""`Rule`, the yes/no rule on one measurement: a threshold, a range, or any number of cuts."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,8 @@
-"""What every kind of rule offers. A kind gives its conditions and its saved form, and the rest follows."""
+"""The base class of the kinds of rule.
+
+A kind predicts, and gives its `Conditions` and its saved form. It inherits its sentence, its exports, JSON and
+equality, which are all written from those two.
+"""
 
 import json
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""A rule's label and width for each value of a column."""
+"""Apply a rule to a column: each value's label, and its *width*, the signed distance to the nearest cut."""
 
 import enum
 from typing import Any
@@ -27,9 +27,9 @@ def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], 
         raise InputError(f"missing must be one value; got {missing}.")
     choices = _label_array(labels if missing is REFUSE else (*labels, missing))
     if choices.dtype.kind in "biuf":
-        answer, unknown = _alternate(segments, column, choices[:2])
+        answer, unknown = _choose_by_segment(segments, column, choices[:2])
     else:
-        positive, unknown = _alternate(segments, column, np.array([0, 1], dtype=np.int8))
+        positive, unknown = _choose_by_segment(segments, column, np.array([0, 1], dtype=np.int8))
         answer = choices[positive]
     if unknown or column.missing is not None:
         absent = column.absent()
@@ -44,7 +44,7 @@ def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], 
 
 def flagged(segments: Segments, column: Column) -> Array:
     """Whether the rule gives each value the positive label. The answer for a missing one means nothing."""
-    return _alternate(segments, column, np.array([False, True]))[0]
+    return _choose_by_segment(segments, column, np.array([False, True]))[0]
 
 
 def signed_widths(segments: Segments, column: Column) -> Array:
@@ -94,8 +94,8 @@ def _label_array(labels: tuple[Any, ...]) -> Array:
     return np.fromiter(labels, dtype=object, count=len(labels))
 
 
-def _alternate(segments: Segments, column: Column, choices: Array) -> tuple[Array, int]:
-    """The (negative, positive) choice for each key, and how many keys are NaN."""
+def _choose_by_segment(segments: Segments, column: Column, choices: Array) -> tuple[Array, int]:
+    """Give each key one of `choices`, (negative, positive), by its segment. Also count the keys that are NaN."""
     keys = column.keys
     nothing_known = column.scale.kind != segments.scale.kind and column.absent().all()
     edges = keys[:0].copy() if nothing_known else segments.cut_edges(column.scale)

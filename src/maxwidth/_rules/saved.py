@@ -1,4 +1,4 @@
-"""The saved form of a rule. Every later release must still read each version that was ever written."""
+"""Write a rule as JSON and read it back. Every later release must still read each format that was ever written."""
 
 import json
 import math

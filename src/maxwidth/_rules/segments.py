@@ -1,4 +1,8 @@
-"""A rule's cuts as keys, and the exact edges that they make in any column."""
+"""A rule's cuts in the form in which they are compared with a column, exactly, whatever the types of the two.
+
+Each cut is turned into an *edge*: the highest key of the column that lies below it. On a column of dates, a cut at
+noon on 3 March has the edge 3 March. After that, `key > edge` is the only test that a kernel needs.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -32,9 +32,10 @@ def _each_value_has_one_label(tally: Tally) -> bool:
 
 
 def _numbers_the_rows(tally: Tally) -> bool:
-    """Whole numbers that never repeat, although they lie so close that measurements would have.
+    """Whether the values are whole numbers that never repeat, though so dense that real measurements would.
 
-    The order of the rows plays no part, since a file may have been shuffled or filtered after it was numbered.
+    This is the birthday problem. The order of the rows plays no part, since a file may have been shuffled or
+    filtered after it was numbered.
     """
     sizes, places = tally.sizes(), int(tally.high[-1]) - int(tally.low[0]) + 1
     rows = len(tally) if tally.exact else tally.rows

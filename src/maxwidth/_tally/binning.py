@@ -1,4 +1,8 @@
-"""A coarse tally of rows in memory, in bins of equal width, and the exact tally of some of those bins."""
+"""Tally a large column in memory without sorting it all.
+
+`binned_tally` counts the rows in bins of equal width. Once a learner has said which bins could hide a better cut,
+`sorted_bins` sorts the rows of those alone.
+"""
 
 import math
 from typing import NamedTuple
@@ -29,7 +33,7 @@ class _Grid(NamedTuple):
 
 
 def binned_tally(rows: Rows) -> Tally | None:
-    """None if equal bins do not suit the values. There must be at least two of those."""
+    """One cell for each bin with a row, or None if a bin is crowded. The column must have two distinct values."""
     keys = rows.keys
     ends = np.concatenate(in_parts(lambda part: _ends(keys[part]), len(keys)))
     low, high = ends.min(), ends.max()

@@ -1,4 +1,4 @@
-"""The exact tally of many rows with few distinct values, in one pass and with no sort of the rows."""
+"""Tally a long column with few distinct values, such as ages, by counting them in a hash table instead of sorting."""
 
 import numpy as np
 
@@ -35,7 +35,10 @@ def hashed_tally(rows: Rows) -> Tally | None:
 
 @kernel
 def _count(bits: Array, positive: Array, table: Array, most: int) -> bool:
-    """Each line of `table` gets a key's bits and its negative and positive rows. A taken line passes to the next."""
+    """Count into a hash table with linear probing, whose lines are (a key's bits, negative rows, positive rows).
+
+    Give up, and return False, on meeting more than `most` distinct keys.
+    """
     for row in range(len(bits)):
         key = bits[row]
         line = np.int64(np.uint64(key ^ (key >> 32)) * _GOLDEN_RATIO >> np.uint64(64 - _BITS))

@@ -15,10 +15,11 @@ def sorted_tally(rows: Rows) -> Tally:
         _fill_from_both_ends(rows.keys, rows.positive, both)
         return tally_of_classes(both[:negatives], both[negatives:])
     # In a thread, since an argsort of many rows takes seconds and cannot be interrupted.
-    return in_threads(_tally_of_amounts, [rows], len(rows.keys))[0]
+    return in_threads(_weighted_tally, [rows], len(rows.keys))[0]
 
 
-def _tally_of_amounts(rows: Rows) -> Tally:
+def _weighted_tally(rows: Rows) -> Tally:
+    """The tally of rows that have counts or weights, which must be sorted along with the keys."""
     counts = np.ones(len(rows.keys)) if rows.counts is None else rows.counts
     if rows.weights is None:
         order, amounts = np.argsort(rows.keys), [counts]

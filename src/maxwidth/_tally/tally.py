@@ -1,4 +1,11 @@
-"""The tally: a sorted run of cells, which is all that a learner sees."""
+"""The tally: a column summed up as counts of each class in sorted bins. It is all that a learner sees.
+
+Each bin is a *cell*. A cell is *coarse* if it holds several values, and a tally is *exact* if none is:
+
+    rows     (1, -) (1, -) (2, +) (5, -) (7, +)
+    cells    [1, 1]   [2, 2]   [5, 7]             the last is coarse
+    count    (0, 0)   (2, 0)   (2, 1)   (3, 2)    running totals of (negative, positive) rows
+"""
 
 from dataclasses import dataclass
 
@@ -8,6 +15,7 @@ from maxwidth._base.compiled import Array
 
 # A result keeps at most this many cells. Up to here, every source gives every distinct value its own.
 MOST_CELLS = 65_536
+# A coarse cell with more than this share of the rows is crowded.
 MOST_IN_A_CELL = 1 / 128
 
 
@@ -115,7 +123,7 @@ class Tally:
         return Tally(self.low[starts], self.high[bounds[1:] - 1], *(total[bounds] for total in self.totals))
 
     def refined(self, replaced: Array, finer: "Tally") -> "Tally":
-        """Put in place of some cells another tally of the same rows."""
+        """Swap the cells marked in `replaced` for `finer`, which is a tally of those cells' rows alone."""
         kept = np.flatnonzero(~replaced)
         own = (total.take(kept + 1, axis=0) - total.take(kept, axis=0) for total in self.totals)
         rest = Tally.of_cells(self.low[kept], self.high[kept], *own)

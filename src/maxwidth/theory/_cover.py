@@ -1,4 +1,8 @@
-"""The cover of all width functions (Anthony and Ratsaby, section 3.2), and how small a cover can be."""
+"""Covers of the width functions (Anthony and Ratsaby, section 3.2): build one, and bound how small one can be.
+
+A rule's *width function* is the signed distance to its nearest cut. A *cover* is a finite set of functions such
+that each width function lies within gamma / 2 of one of them. Its size is what Theorems 2 to 4 pay for.
+"""
 
 import math
 from collections import Counter

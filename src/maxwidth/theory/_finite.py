@@ -12,6 +12,7 @@ from maxwidth._base.wording import shown
 from maxwidth.theory._checks import refuse_if_large
 from maxwidth.theory._hypotheses import HypothesisSet, checked_dichotomies
 
+# How much work is done before a search is refused as too large.
 _FIRST_STEPS = 2_000_000
 
 

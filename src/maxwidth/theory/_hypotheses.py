@@ -1,4 +1,7 @@
-"""What every hypothesis set can be asked."""
+"""The base class of the hypothesis sets, with their dichotomies, growth function and VC dimension.
+
+A *dichotomy* is a labelling of some points by -1 and +1. The points are *shattered* if a set gives them all 2^n.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Hypothesis sets on the line."""
+"""The hypothesis sets on the real line: rays, and unions of intervals."""
 
 from dataclasses import dataclass
 from functools import reduce

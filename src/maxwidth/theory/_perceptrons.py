@@ -1,8 +1,8 @@
-"""Perceptrons in any dimension, in exact arithmetic.
+"""List the labellings that a hyperplane can give to some points, in any dimension and in exact arithmetic.
 
-Point x becomes the vector (1, x), and a dichotomy is a region of the weights that no vector's hyperplane
-cuts. Every region has a wall on some hyperplane, and the walls are the regions of the same problem within
-that hyperplane. The recursion needs no general position, and takes the points as the decimals that were typed.
+Point x becomes the vector (1, x), and a dichotomy is a region of the weights that no vector's hyperplane cuts.
+Every region has a wall on some hyperplane, and the walls are the regions of the same problem within that
+hyperplane. The recursion needs no general position, and takes the points as the decimals that were typed.
 """
 
 import math

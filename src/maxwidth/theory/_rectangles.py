@@ -1,4 +1,4 @@
-"""Positive rectangles in the plane."""
+"""The hypothesis set of rectangles in the plane, whose growth function is found by exhaustive search."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A rule on a sample: its width, its width error, its regularity, and each theorem at its best gamma."""
+"""Measure a rule on a sample as Anthony and Ratsaby do: its width, width error and regularity, and their bounds."""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""B(N, k): the most dichotomies on N points of which no k points are shattered."""
+"""Sauer's lemma: B(N, k), the most dichotomies on N points of which no k points are shattered, and its bounds."""
 
 import math
 from itertools import combinations

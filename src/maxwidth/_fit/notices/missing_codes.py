@@ -1,4 +1,4 @@
-"""Find values that stand for "missing": -999, a survey's -9, -8 and -7, or the 0 of an instrument that failed.
+"""Warn of values that probably stand for "missing": -999, a survey's -9, -8 and -7, or a failed instrument's 0.
 
 They lie at an end of the column, beyond a gap. The less a value looks like a code, the wider the gap must be.
 `benchmarks/codes.py` counts how often honest columns are suspected.
@@ -76,6 +76,11 @@ def _codes(tally: Tally, cells: range) -> list[_Value]:
 
 
 def _lie_apart(codes: list[_Value], near: list[_Value], tally: Tally, rest: range) -> bool:
+    """Whether the gap between `codes` and the rest of the column is too wide for them to be real readings.
+
+    `rest` are the other cells, running inwards, and `near` are the first few of them. The gap is compared with the
+    usual step between those, and with the distances to quantiles of the rest.
+    """
     edge, inner, rows = near[0].value, codes[-1], sum(code.rows for code in codes)
     gap, step = abs(edge - inner.value), median(abs(a.value - b.value) for a, b in pairwise(near))
     usual, many = all(_is_usual(code) or code.value == 0 for code in codes), len(rest) >= _NEIGHBOURS

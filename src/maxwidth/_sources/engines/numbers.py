@@ -1,4 +1,7 @@
-"""A column of a lazy frame as plain numbers, which every engine compares alike: floats, integers or ticks."""
+"""Convert a lazy frame's column to plain numbers, so that Polars, DuckDB, Spark and Dask all compare it alike.
+
+A time or a duration becomes its *ticks*: the whole number of its units, counted from 1970 for a time.
+"""
 
 import re
 from typing import Any, TypeAlias
@@ -68,7 +71,7 @@ def has_value(frame: Lazy, column: str) -> nw.Expr:
 
 
 def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
-    """Give "x" a type of 64 bits that holds every value. Also return by how much it then exceeds the keys."""
+    """Cast "x" to a 64-bit type that holds every value. Also return what to subtract from it to get its keys."""
     x, offset = nw.col("x"), scale.offset
     if offset and frame.implementation.is_spark_like():  # which has no unsigned type, nor a literal so large
         x, offset = x - offset // 2 - offset // 2, 0

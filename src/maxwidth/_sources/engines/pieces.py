@@ -1,4 +1,8 @@
-"""Where a scan looks: a few runs of cells that cover the wanted ones, and how many bins each run gets."""
+"""Choose the ranges of x, called *pieces*, that the next scan of an engine's table will count in finer bins.
+
+A learner may want thousands of scattered cells refined, but each range is a branch that the engine must evaluate on
+every row. So the wanted cells are covered by at most `MOST_PIECES` ranges, and the bins are shared among those.
+"""
 
 import math
 from itertools import pairwise
@@ -25,7 +29,7 @@ class Piece(NamedTuple):
 
 
 def tight_pieces(tally: Tally, wanted: Array) -> list[Piece]:
-    """Those that take in the fewest other rows."""
+    """The pieces that cover the `wanted` cells and take in the fewest other rows."""
     cells, before = np.flatnonzero(wanted), tally.count.sum(axis=1)
     between = before[cells[1:]] - before[cells[:-1] + 1]
     widest = np.argsort(-between, kind="stable")[: MOST_PIECES - 1]
@@ -33,7 +37,7 @@ def tight_pieces(tally: Tally, wanted: Array) -> list[Piece]:
 
 
 def even_pieces(tally: Tally, wanted: Array) -> list[Piece]:
-    """Those in which the wanted rows lie most evenly, so that equal bins suit each.
+    """Pieces within which the wanted rows lie evenly, so that bins of equal width suit each.
 
     They are the steps of a histogram, split greedily for the greatest likelihood. A gap or a wild value would
     spread a step thin, so it is cut off first.
@@ -69,7 +73,7 @@ def _span(low: Array, high: Array) -> Array:
 
 
 def bins_of(pieces: list[Piece], bins: int) -> list[int]:
-    """Most go by rows. Some are shared equally, since a cut may lie where rows are few."""
+    """Share out the bins: three quarters by the pieces' rows, and the rest equally, as a cut may lie among few rows."""
     return [math.ceil(bins * (0.75 * piece.share + 0.25 / len(pieces))) for piece in pieces]
 
 

@@ -1,4 +1,4 @@
-"""The tables of several files as one."""
+"""Stack the tables of several files into one, and refuse files that disagree or would count twice."""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""Open files, or standard input, as one table."""
+"""Open files, or standard input, as one `Table`. Reading a file starts here.
+
+`formats/` turns a file into cells, `layout/` tells the data from titles and footers, and `joining.py` stacks
+several files. `cells/` later reads the columns that are asked for as numbers, times or labels.
+"""
 
 import os
 import shutil

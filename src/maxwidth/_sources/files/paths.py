@@ -1,4 +1,4 @@
-"""From what was typed to the files that it stands for."""
+"""Expand the file names, folders and globs that a user typed into a list of distinct files."""
 
 import glob
 import os

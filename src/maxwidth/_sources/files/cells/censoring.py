@@ -1,4 +1,8 @@
-"""Readings beyond an instrument's range, such as <0.01 and >1000."""
+"""Handle censored readings, such as <0.01 and >1000, which lie beyond an instrument's range.
+
+Each is given a value just beyond its limit. That is harmless while all the cuts lie inside the range, since a rule
+then makes the same call whatever the true value is. A rule with a cut beyond a limit is refused.
+"""
 
 import math
 from dataclasses import dataclass, replace

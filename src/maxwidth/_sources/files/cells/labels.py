@@ -1,4 +1,7 @@
-"""The labels of a file, in which spaces and letter case do not matter."""
+"""Read a file's column of labels, and decide which rows are positive.
+
+Spellings that differ only in spaces or letter case are one label, such as "Yes" and " yes", as are 1 and 1.0.
+"""
 
 import re
 import unicodedata
@@ -70,7 +73,7 @@ def read_file_labels(
 
 
 def _without_codes(table: Table, spellings: dict[Any, list[Any]], wanted: list[Any]) -> dict[Any, list[Any]]:
-    """With only two labels, a code of --missing such as 0 is for the measurement alone."""
+    """Drop the labels that are codes of --missing, if two remain: `--missing 0` must not take 0 from labels 0 and 1."""
     codes = set(map(identity, table.reading.missing)) - set(map(identity, wanted))
     others = {
         label: cells for label, cells in spellings.items() if codes.isdisjoint(map(identity, [label, *cells]))

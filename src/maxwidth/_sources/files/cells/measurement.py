@@ -1,4 +1,4 @@
-"""A column of a file as numbers, times or durations."""
+"""Decide whether a file's column holds numbers, times or durations, and pass it to the reader for those."""
 
 from collections import Counter
 from collections.abc import Callable

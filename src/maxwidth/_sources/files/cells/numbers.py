@@ -1,4 +1,8 @@
-"""Numbers as people write them, read by the convention that the whole column shows."""
+"""Read a column of text as numbers, such as 1,234.5, 1.234,5, $12, 45% or <0.01.
+
+One cell may be ambiguous, so the decimal mark is decided for the whole column. If no cell shows it, the user is
+asked to say.
+"""
 
 import polars as pl
 

@@ -1,4 +1,8 @@
-"""Dates and times, in ISO form or as spreadsheets write them."""
+"""Read a column of text as dates or times, such as 2024-03-01T12:30Z, 1/3/2024 or "1 Mar 2024".
+
+Each cell is rewritten with its year first, and one pattern then takes it apart. If the column does not show whether
+the day or the month comes first, the user is asked to say.
+"""
 
 import polars as pl
 

@@ -1,4 +1,4 @@
-"""From the bytes of a text file, which may be gzipped, to its lines."""
+"""Unpack and decode a text file, and yield its lines."""
 
 import gzip
 import shutil

@@ -1,7 +1,7 @@
-"""Open separated text as a table of text cells.
+"""Open CSV, TSV or text in spaced columns as a table of text cells.
 
-Polars reads a file where it lies if that is safe. It would misread a stray quote, a lone carriage return or a
-row with too many cells without a word, so any other file is first copied in a tidy form.
+Polars reads a well-formed file in place. It would silently misread a stray quote, a lone carriage return or a row
+with too many cells, so any other file is first rewritten by Python's `csv` module to a temporary copy.
 """
 
 import csv
@@ -65,9 +65,9 @@ def is_tidy(path: Path, separator: str, width: int) -> bool:
         start = file.read(3)
         file.seek(3 if start == b"\xef\xbb\xbf" else 0)
         while block := file.read(2**22):
-            if start.startswith(_ZLIB) or not _follow(np.frombuffer(block, np.uint8), *shape, state):
+            if start.startswith(_ZLIB) or not _stays_tidy(np.frombuffer(block, np.uint8), *shape, state):
                 return False
-    return state[3] != _RETURN and _follow(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
+    return state[3] != _RETURN and _stays_tidy(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
 
 
 def _write_tidily(
@@ -95,7 +95,7 @@ def _write_tidily(
 
 
 def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
-    """Forgive a stray quote, unless it swallows the lines after it."""
+    """Split lines into cells. A stray quote is forgiven, unless it swallows the lines after it."""
     taken: list[str] = []
 
     def recorded() -> Iterator[str]:
@@ -111,8 +111,12 @@ def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
 
 
 @kernel
-def _follow(block: Array, separator: int, width: int, state: Array) -> bool:
-    """`state` carries over: whether a quote is open, the line's cells and bytes, and the last byte."""
+def _stays_tidy(block: Array, separator: int, width: int, state: Array) -> bool:
+    """Check the next block of a file for `is_tidy`, and return False at the first fault.
+
+    `state` carries over between blocks: whether a quote is open, the line's cells and bytes so far, and the last
+    byte.
+    """
     quoted, cells, length, before = state[0], state[1], state[2], state[3]
     for byte in block:
         length += 1

@@ -1,4 +1,7 @@
-"""Split lines of text into cells, and choose the way of doing so that makes the best table of a file's start."""
+"""Guess how a text file separates its cells: by commas, semicolons, tabs, bars or spaces.
+
+Each way, or *dialect*, is tried on the first lines, and the one that makes the most plausible table wins.
+"""
 
 import csv
 import re
@@ -51,7 +54,7 @@ def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) 
         # Only a header can show that a date and the time after it are two columns.
         if layout and (layout.has_header or dialect.cell is not _WORDS):
             ranked.append((_rank(dialect, layout, lines, reading), dialect, layout))
-            if layout.named == len(wanted) > 1 and _fitting(layout) == 1:
+            if layout.named == len(wanted) > 1 and _share_that_fits(layout) == 1:
                 break
     if not ranked:
         stated = reading.header_row
@@ -68,8 +71,8 @@ def _candidates(text: str) -> Iterator[Dialect]:
 
 
 def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Reading) -> tuple[Any, ...]:
-    """The best finds the most wanted columns, with values in one; then fits its header; then has more values."""
-    fitting, width, values = _fitting(layout), len(layout.names), len(layout.profile.values)
+    """A sort key for a dialect. The best finds the most wanted columns, then fits its header, then has more values."""
+    fitting, width, values = _share_that_fits(layout), len(layout.names), len(layout.profile.values)
     separates = dialect.cell is None and width > 1
     return (
         layout.found,
@@ -89,14 +92,14 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
     )
 
 
-def _fitting(layout: Layout) -> float:
+def _share_that_fits(layout: Layout) -> float:
     """The share of the rows with a value that have the header's cells, and nothing beyond them."""
     width, rows = len(layout.names), likely_data(layout.head)
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows) if rows else 1
 
 
 def _separated(text: str, separator: str) -> Dialect:
-    """A quote after a separator and spaces may open a cell, or close one that ends in them."""
+    """The dialect for a separator. It skips spaces after one only if they lead to an opening quote, as in a, "b"."""
     start = rf"(?<![^{re.escape(separator)}\r\n])"
     opens = ' "' in text and re.search(rf'{start} +"', re.sub(rf'{start}"(?:[^"]|"")*+(?:"|$)', "q", text))
     return Dialect(separator, bool(opens))

@@ -1,7 +1,8 @@
-"""Rewrite the sheets of a workbook where the reader would fail on them.
+"""Repair a workbook's XML before fastexcel reads it.
 
-The reader holds every cell up to the farthest, so one stray cell in a small file could fill the memory. It also
-knows only the older error values, and refuses a file with #SPILL! or #CALC!.
+fastexcel allocates every cell up to the farthest, so one stray cell in a small file could fill the memory; wide
+gaps are therefore closed up. It also refuses a file with a newer error value, such as #SPILL!, so those become
+#N/A.
 """
 
 import io

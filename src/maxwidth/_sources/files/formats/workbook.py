@@ -68,7 +68,11 @@ def _load(book: Any, sheet: str, kind: str, skip: int = 0) -> pl.DataFrame:
 
 
 def _exact_cells(book: Any, sheet: str, texts: pl.DataFrame, skip: int) -> pl.DataFrame:
-    """The reader rounds numbers in its text, and gives a duration or a time of day as an early date."""
+    """Each column as text, with its stored numbers beside it.
+
+    fastexcel's own text rounds numbers, and gives a duration or a time of day as an early date, so both are read
+    again.
+    """
     floats, truths = _load(book, sheet, "float", skip), _load(book, sheet, "boolean", skip)
     durations = cache(lambda: _load(book, sheet, "duration", skip))
     inferred = partial(book.load_sheet, sheet, header_row=None, skip_rows=skip, schema_sample_rows=None)
@@ -88,7 +92,7 @@ def _exact_cells(book: Any, sheet: str, texts: pl.DataFrame, skip: int) -> pl.Da
 
 
 def _are_durations(dated: pl.Series, kind: str) -> bool:
-    """By their format or, where text among them hides that, by lying near the workbook's day 0."""
+    """Whether cells read as dates are durations: by their format or, if text hides that, by lying near day 0."""
     days = "1899-12-3|1904-01-01" if kind == "datetime" else "1899|1900|1904-01"
     return kind == "duration" or dated.str.contains(f"^(?:{days})").all()
 

@@ -1,10 +1,16 @@
-"""Take out the lines under the header that are no rows of data, and record each for a notice.
+"""Remove the lines under the header that are not data, and record each so that the user can be told.
 
-A repeated header starts a new section, as when tables are stacked. Only the ends of a section are in question, so
-a line between two rows of data is always data. At the top, a line with words among the values and nothing like the
-data holds units or a further header. `footers.py` looks at the bottom, and `profile.py` defines the terms.
+    dose,result     the header, which `header.py` found
+    mg,             a heading: words where the column holds values
+    5,yes
+    7,no
+    Mean,0.5        a footer, which `footers.py` finds
+    dose,result     a repeated header, which starts a new section
+    6,yes
 
-Empty rows are dropped and counted. In a table of one column they are its missing values, and stay.
+Only the top and bottom of a section are examined, so a line between two rows of data is always data. `profile.py`
+defines the terms. Empty rows are dropped and counted, except in a table of one column, whose missing values they
+are.
 """
 
 import re
@@ -33,7 +39,11 @@ _AROUND = 30
 
 
 def data_rows(table: Table, layout: Layout, misfits: Mapping[int, Sequence[str]]) -> Table:
-    """`table` has the lines under `layout.top`. `misfits` are the true cells of those that fit no header."""
+    """The table with only its rows of data, and with notices of what was left out.
+
+    `table` has the lines under `layout.top`. `misfits` has, by row, the cells of lines with too many cells or too
+    few. Any of those that is not a heading or a footer is an error.
+    """
     table, repeats, rows = _without_empty_rows(table, layout)
     marks = sorted({*repeats, *misfits})
     lines = _Lines(table, rows, marks, misfits)
@@ -102,14 +112,14 @@ class _Lines:
         return next((row for row in reversed(self._rows) if row not in gone), None)
 
     def profile(self, layout: Layout) -> Profile:
-        """Of both ends, since a sorted file has other labels at its end."""
+        """A profile of both ends of the table, since a file sorted by label has other labels at its end."""
         known, head_end = layout.profile, len(layout.top) + len(layout.head)
         tail = [self.at(row).cells for row in self._rows[-_AROUND:] if row > head_end]
         return Profile.of([*layout.head, *tail], known.missing, known.cells) if tail else known
 
 
 def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int], int]:
-    """Also the rows that may repeat the header, which the same scan finds, and how many rows are left."""
+    """The table less its empty rows, the numbers of the rows that may repeat the header, and how many rows are left."""
     names = [name.strip(_PADDING) for name in table.names]
     row, repeats = pl.col("row"), {}
     if layout.has_header and not layout.in_doubt and not all(is_value(name) or not name for name in names):

@@ -1,7 +1,8 @@
-"""Find where the data of a section end, and its summaries (Total, Mean, N) or notes begin.
+"""Find the summaries (Total, Mean, N) and notes under a table's data, so that they are not read as rows.
 
 No one sign is enough: a patient may be called Max, and a row may have nothing but its identifier. So each line is
-given a number of signs, and the footer begins at the highest line that has two, with no line below that has none.
+scored by how many signs of a footer it shows. Going up from the last line, the search stops at a score of 0, and
+the footer begins at the highest line on the way that scored 2 or more.
 """
 
 import re
@@ -33,13 +34,16 @@ class Line(NamedTuple):
 
 
 def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: bool) -> list[Skipped]:
-    """`upwards` are a section's lines from its end. If the section is `titled`, the next one's title may be here."""
+    """The lines of a section's footer. `upwards` are its lines from the end, and `last` says it ends the file.
+
+    If the file is `titled`, the title of the next section may be among them.
+    """
     run, sure, total = list[Skipped](), 0, False
     for line, above in pairwise(chain(upwards, [None])):
         assert line is not None
         set_off = above is not None and above.row < line.row - 1
-        summary = _summary_signs(line, profile, set_off or (bool(run) and run[-1].kind == "summary"))
-        note = _note_signs(line, profile, set_off, titled and not last)
+        summary = _summary_score(line, profile, set_off or (bool(run) and run[-1].kind == "summary"))
+        note = _note_score(line, profile, set_off, titled and not last)
         if not summary and not note:
             break
         run.append(Skipped.of("summary" if summary >= note else "note", line.row, line.cells))
@@ -49,8 +53,13 @@ def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: boo
     return [run[0]._replace(kind="total")] if total else run[:sure]
 
 
-def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
-    """A summary's word; a number among labels, such as their mean; and for a doubtful word, its place or length."""
+def _summary_score(line: Line, profile: Profile, supported: bool) -> int:
+    """Score a line as a summary, from 0 to 2.
+
+    A word such as "Mean" scores 2. One that could be a name, such as "Max", scores 1, or 2 with support: the line
+    is `supported` by an empty row above or a summary below, or it has a number in a column of labels, as their mean
+    is.
+    """
     texts = {index: folded(cell).rstrip(":.") for index, cell in enumerate(line.cells[:SAMPLED_COLUMNS])}
     (first, lead), found = _lead(line.cells), profile.likeness(line.cells)
 
@@ -67,7 +76,7 @@ def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
         return 2
     numbers = [texts.get(index, "") for index in found.new & profile.values & found.like] if line.fits else []
     if first in texts and _SUMMARY_OR_NAME.fullmatch(lead) and not is_own(first):
-        return 1 + (borne_out or not line.fits or bool(numbers) or first in found.words)
+        return 1 + (supported or not line.fits or bool(numbers) or first in found.words)
     required = filter(profile.is_required, profile.cells)
     unlabelled = any(profile.labels(index) and not texts.get(index) for index in required)
     if first in found.words and any(not number.isdecimal() for number in numbers):
@@ -75,8 +84,12 @@ def _summary_signs(line: Line, profile: Profile, borne_out: bool) -> int:
     return int(line.fits and bool(found.like) and (first in found.words or bool(numbers) or unlabelled))
 
 
-def _note_signs(line: Line, profile: Profile, set_off: bool, title_due: bool) -> int:
-    """Nothing like the data; an empty row above, or a title's place; and one cell that reads as a sentence."""
+def _note_score(line: Line, profile: Profile, set_off: bool, title_due: bool) -> int:
+    """Score a line as a note, from 0 to 3.
+
+    It gets 1 if no cell is like the data, 1 more if an empty row sets it off or a title is due, and 1 more if it is
+    a single cell that reads as a sentence.
+    """
     if not line.fits:
         return 2 * (profile.is_sentence(line.cells) or (title_due and not is_value(line.cells[0])))
     (index, lead), found = _lead(line.cells), profile.likeness(line.cells)

@@ -31,9 +31,11 @@ _DECIMAL_COMMA = re.compile(r"\W*(0,\d+|[\d.]+,(\d\d?|\d{4,}))\W*")
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`top` are the rows before the data, of which the last is the header if there is one. `head` follows them.
+    """Where a table's data begin, and what its columns are called.
 
-    `named` counts the wanted columns that the header names, and `found` adds those wanted by a number that exists.
+    `top` are the rows before the data, the last of which is the header if there is one. `head` are the first rows
+    after them. `named` counts the wanted columns that the header names, and `found` adds those that were asked for
+    by a number, such as #3, and exist.
     """
 
     top: Rows
@@ -53,7 +55,11 @@ class Layout:
 
 
 def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: bool = False) -> Layout | None:
-    """None if the rows, or the row that was stated, hold nothing. `like_r` says they are quoted or spaced as by R."""
+    """Find the header among a file's first rows. None if they are all empty, or the row of --header-row is.
+
+    `wanted` are the columns that the user asked for. `like_r` says that cells are quoted or spaced as R writes
+    them.
+    """
     stated, names = reading.header_row, set(map(folded, wanted))
     filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled or (stated and stated - 1 not in filled):
@@ -92,7 +98,10 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
 def _by_names(
     rows: Rows, filled: list[int], names: set[str], profile: Profile, first_plain: int
 ) -> int | None:
-    """Of rows with as many names, prefer one that no data precedes, that spans the table, and has more words."""
+    """The row that holds the most of the wanted names, if any does.
+
+    Ties go to a row that spans the table, then to one with no data above it, and then to the one with more words.
+    """
     ranks = {}
     for place in filled:
         row = rows[place]
@@ -106,9 +115,10 @@ def _by_names(
 
 
 def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool) -> int | None:
-    """A row of words and values is a header if the words are as many, or would spoil a column that is wanted.
+    """The fullest of the rows that span the table and are unlike the data, if there is one.
 
-    Between spaces, a line that begins with a lone # is a comment.
+    A row that mixes words and values qualifies if it is at least half unlike, or has a word in a column that was
+    `asked` for. In a file like R's, a line that begins with a lone # is a comment.
     """
 
     def is_header(row: Sequence[str]) -> bool:
@@ -138,9 +148,10 @@ def _begins_data(row: Sequence[str], profile: Profile) -> bool:
 
 
 def _has_row_names(width: int, head: Rows, profile: Profile, like_r: bool) -> bool:
-    """R writes each row's name before its cells, and no name above them.
+    """Whether each row starts with a name that has no cell in the header, as R's `write.table` does.
 
-    A decimal comma with no quotes also gives a cell too many, so there the names must be words, or count upwards.
+    An unquoted decimal comma also gives a row one cell too many. So unless the file looks like R's, the names must
+    be words, or count upwards.
     """
     rows = [row for row in head if len(row) == width + 1]
     names = [row[0].strip() for row in rows]

@@ -1,4 +1,4 @@
-"""What the rows of a table look like, so that a line which is no row can be told from them.
+"""Learn what a table's rows of data look like, so that a header, a title or a footer can be told from them.
 
 A *value* is a number, a time or a duration, and a *word* is any other cell that is not missing. A column of values
 has a value in most of its cells. A column of labels repeats a few cells. A cell is *like* its column if it is a
@@ -45,7 +45,11 @@ class Likeness(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """`width` and `filled` are a typical row's cells, and those of them that are not blank."""
+    """What is usual in each column of a sample of rows.
+
+    A typical row has `width` cells, of which `filled` are not blank. `values` are the indexes of the columns of
+    values, `cells` counts each column's texts, and `missing` are the texts that stand for no value.
+    """
 
     width: int
     filled: int
@@ -58,7 +62,7 @@ class Profile:
     def of(
         cls, rows: Sequence[Sequence[str]], missing: Collection[str], also: Collection[int] = ()
     ) -> "Profile":
-        """Only rows with a value are looked at. Of a wide table, the first and last columns, and those `also`."""
+        """Profile the rows that hold a value. Of a wide table, use the first columns, the last, and those in `also`."""
         body = likely_data(rows)
         later = body[len(body) // 2 :]  # clear of a long preamble
         widths = Counter(map(len, later))
@@ -122,7 +126,7 @@ class Profile:
         return far > 1
 
     def is_sentence(self, cells: Sequence[str]) -> bool:
-        """Whether cells that fit no header are prose, and no row with a stray separator or a cell left out."""
+        """Whether a line with the wrong number of cells is prose, and not data with a cell too many or too few."""
         values = sum(map(is_value, cells))
         labels = {text for index in self.cells for text in self.labels(index)}
         has_label = any(cell.strip().lower() in labels and not is_value(cell) for cell in cells)
@@ -143,6 +147,7 @@ def count_filled(row: Sequence[str]) -> int:
 
 
 def _form(text: str) -> str:
+    """The pattern of an identifier: both "p7" and "pt12" have the form "a0"."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
 
 

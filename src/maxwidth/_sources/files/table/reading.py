@@ -1,4 +1,4 @@
-"""What a user can say about a file, to settle what the file leaves open."""
+"""The options that say how to read a file, such as --sheet and --decimal, for what it does not show itself."""
 
 import codecs
 import io

@@ -1,4 +1,4 @@
-"""An opened file: its rows as they are stored, and how to name them in a message."""
+"""`Table`, an opened file of any format: find its columns, scan them, and point to a bad cell in a message."""
 
 import re
 import unicodedata
@@ -115,11 +115,13 @@ class Table:
         return " of ".join(map(str, place)), cell
 
     def bad_cell(self, index: int, condition: pl.Expr, problem: str) -> InputError:
+        """An error that quotes the first cell to meet a condition: "Row 7 of column 'x' holds 'abc', <problem>"."""
         place, cell = self.first_where(index, condition)
         held = "nothing" if cell is None else shown(cell)
         return InputError(f"Row {place} of column {shown(self.name(index))} holds {held}, {problem}")
 
     def clash(self, index: int, first: pl.Expr, second: pl.Expr, problem: str) -> InputError:
+        """An error that quotes two cells which disagree, the first to meet each condition."""
         place, cell = self.first_where(index, second)
         return self.bad_cell(index, first, f"but row {place} holds {shown(cell)}. {problem}")
 
@@ -143,4 +145,5 @@ def blank(index: int) -> pl.Expr:
 
 
 def folded(name: str) -> str:
+    """A name as it is compared: with letter case, runs of spaces and Unicode's variant forms evened out."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
