@@ -9,7 +9,6 @@ cuts.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -37,17 +36,8 @@ class BestRules:
         """The best rule with this many cuts."""
         chosen, ends_positive = np.empty(count, dtype=np.int64), bool(self.ends_positive[count])
         _trace_back(self.taken, self.openings.rises, ends_positive, chosen)
-        return Cuts(
-            ends_positive != (count % 2 == 1), self.openings.left[chosen], self.openings.right[chosen]
-        )
-
-
-class _Table(NamedTuple):
-    """The table of the dynamic programme. Its first two arrays are indexed by [last label, cuts used]."""
-
-    total: Array  # the least sum of the cuts' costs
-    narrowest: Array  # the narrowest gap of the rule with that sum
-    taken: Array  # bit k of `taken[i]` says that opening i improved the best rule with k cuts
+        starts_positive = ends_positive != (count % 2 == 1)
+        return Cuts(starts_positive, self.openings.left[chosen], self.openings.right[chosen])
 
 
 def first_least(scores: Array, tie: float) -> int:
@@ -59,22 +49,33 @@ def best_by_cuts(tally: Tally, problem: Problem) -> BestRules:
     openings = turning_points(tally, problem)
     allowed = problem.allowed[: len(openings.cost) + 1]
     taken = np.zeros((len(openings.cost), (len(allowed) + 7) // 8), dtype=np.uint8)
-    total, narrowest = np.full((2, 2, len(allowed)), np.inf)
+    total, narrowest = np.full((2, 2, len(allowed)), np.inf)  # by the current label, then the cuts used
     total[:, 0] = 0.0
-    table, tie = _Table(total, narrowest, taken), problem.prices.tie
     for step in steps(len(openings.cost), len(allowed)):
-        _fill(table, openings, step, tally.low, tally.high, tie)
+        _fill_table(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
     loss, ends_positive = np.full(len(allowed), np.inf), np.zeros(len(allowed), dtype=np.int64)
-    _finish(table, allowed, problem.constant_losses(tally), tie, loss, ends_positive)
+    _finish(
+        total, narrowest, allowed, problem.constant_losses(tally), problem.prices.tie, loss, ends_positive
+    )
     return BestRules(loss, ends_positive, openings, taken)
 
 
 @kernel
-def _fill(
-    table: _Table, openings: Openings, step: tuple[int, int], low: Array, high: Array, tie: float
+def _fill_table(
+    openings: Openings,
+    step: tuple[int, int],
+    low: Array,
+    high: Array,
+    tie: float,
+    total: Array,
+    narrowest: Array,
+    taken: Array,
 ) -> None:
-    """Try each opening in the range `step` as the next cut of the best rules so far."""
-    total, narrowest, taken = table
+    """Try each opening in the range `step` as the next cut of the best rules so far.
+
+    `total[last label, cuts used]` is the least sum of the cuts' costs, and `narrowest` is that rule's narrowest
+    gap. Bit k of `taken[i]` is set if opening i improved the best rule with k cuts.
+    """
     left, right, rises, cost = openings
     for index in range(step[0], step[1]):
         label = 1 if rises[index] else 0
@@ -89,19 +90,19 @@ def _fill(
 
 @kernel
 def _finish(
-    table: _Table,
+    total: Array,
+    narrowest: Array,
     allowed: Array,
-    constants: tuple[float, float],
+    constant_losses: tuple[float, float],
     tie: float,
     loss: Array,
     ends_positive: Array,
 ) -> None:
     """For each number of cuts, take the better of the last labels that are allowed."""
-    total, narrowest, _ = table
     for used in range(len(allowed)):
         for first in range(2):
             last = (first + used) % 2
-            offer = max(total[last, used] + constants[last], 0.0)
+            offer = max(total[last, used] + constant_losses[last], 0.0)
             wider = narrowest[last, used] > narrowest[1 - last, used]
             if allowed[used, first] and (offer < loss[used] - tie or (offer <= loss[used] + tie and wider)):
                 loss[used], ends_positive[used] = offer, last

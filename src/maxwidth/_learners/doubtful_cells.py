@@ -69,7 +69,8 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
     if moves:
         slots = _slots(tally.low, tally.high, problem.margin)
         for move in moves:
-            _mark_cheap(slots, tally.mass, problem.prices, move, cells)
+            ceiling = move.ceiling + problem.prices.tie
+            _mark_cheap(slots, tally.mass, problem.prices, move.rises, move.cells, ceiling, cells)
     return cells & tally.coarse
 
 
@@ -159,9 +160,16 @@ def _mark_doubtful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cel
 
 
 @kernel
-def _mark_cheap(slots: _Slots, mass: Array, prices: Prices, move: Centring, cells: Array) -> None:
-    """Mark the cells beside each slot that is within a cut's two segments and cheap enough to get a weight."""
-    rises, within, ceiling = move.rises, move.cells, move.ceiling + prices.tie
+def _mark_cheap(
+    slots: _Slots,
+    mass: Array,
+    prices: Prices,
+    rises: bool,
+    within: tuple[int, int],
+    ceiling: float,
+    cells: Array,
+) -> None:
+    """Mark the cells beside each slot, `within` a first and a last cell, that costs at most `ceiling`."""
     for slot in range(len(slots.below)):
         a, b = slots.below[slot], slots.above[slot]
         if within[0] < a and b <= within[1] and cut_cost(mass, prices, rises, a, b) <= ceiling:

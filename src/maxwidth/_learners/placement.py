@@ -1,7 +1,7 @@
 """Turn the gaps that a learner chose into thresholds that are pleasant to read.
 
-Any value in a gap makes the same calls on the rows. Between 105.9 and 106.3 the cut becomes 106.1, not
-106.10000000000001.
+Any value in a gap makes the same calls on the rows. Between 4.7 and 5.4 the cut becomes 5, and not the
+midpoint 5.05.
 """
 
 import numpy as np

@@ -56,12 +56,13 @@ def code_notices(tally: Tally, scale: Scale) -> Iterator[str]:
 
 def _codes(tally: Tally, cells: range) -> list[_Value]:
     """The most values at the start of `cells`, which run inwards from one end, that all look like codes."""
-    ends, count = tally.low if cells.step > 0 else tally.high, tally.count
+    ends = tally.low if cells.step > 0 else tally.high
+    running = tally.count[
+        [cell + side for cell in cells[: _MOST_CODES + _NEIGHBOURS] for side in (0, 1)]
+    ].sum(axis=1)
     outer = [
-        _Value(
-            float(ends[cell]), int(sum(count[cell + 1] - count[cell])), tally.low[cell] == tally.high[cell]
-        )
-        for cell in cells[: _MOST_CODES + _NEIGHBOURS]
+        _Value(float(ends[cell]), int(rows), tally.low[cell] == tally.high[cell])
+        for cell, rows in zip(cells, (running[1::2] - running[::2]).tolist(), strict=False)
     ]
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):

@@ -23,10 +23,6 @@ def _encoding(name: str, value: str) -> str:
     return value
 
 
-def _codes(name: str, codes: list[str]) -> tuple[str, ...]:
-    return tuple(codes)
-
-
 def _row_number(name: str, row: int) -> int:
     return whole("--header-row", row, 0, 100_000)
 
@@ -42,7 +38,7 @@ def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
 class Reading:
     missing: tuple[str, ...] = option(
         (),
-        _codes,
+        lambda _, codes: tuple(codes),
         list[str],
         "VALUE",
         _PANEL,
