@@ -1,4 +1,4 @@
-"""How the command line is told that a scan is under way."""
+"""The types of the callbacks by which the library reports progress, and the command line shows it."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -6,3 +6,5 @@ from typing import TypeAlias
 
 # Gives the context in which a scan runs, such as a progress display.
 ScanDisplay: TypeAlias = Callable[[], AbstractContextManager[object]]
+# Called with the work done so far, and with all the work if that is known.
+Progress: TypeAlias = Callable[[int, int | None], object]

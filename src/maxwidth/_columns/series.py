@@ -40,7 +40,10 @@ def plain(data: Any, name: str) -> Plain:
 
 
 def as_places(data: Any) -> tuple[Any, tuple[Any, ...]]:
-    """A series of an ordered category as the places of its levels, and those. Anything else passes, with none."""
+    """Replace the levels of an ordered category by 0, 1, 2 and so on, and return the levels too.
+
+    Any other data come back unchanged, with no levels.
+    """
     if isinstance(data, np.ndarray | list | tuple | range) or (series := _as_series(data)) is None:
         return data, ()
     if not (levels := levels_of(series.dtype)):
@@ -61,11 +64,8 @@ def is_missing(value: Any) -> bool:
 def check_same_index(**columns: Any) -> None:
     """Refuse pandas series whose rows would be paired by position against their indexes."""
     pandas = sys.modules.get("pandas")
-    indexed = [
-        (name, column.index)
-        for name, column in columns.items()
-        if pandas and isinstance(column, pandas.Series | pandas.DataFrame)
-    ]
+    kinds = (pandas.Series, pandas.DataFrame) if pandas else ()
+    indexed = [(name, column.index) for name, column in columns.items() if isinstance(column, kinds)]
     for name, index in indexed[1:]:
         if not index.equals(indexed[0][1]):
             raise InputError(

@@ -1,10 +1,11 @@
-"""The rule with the least loss among those with at most k cuts, with or without a margin.
+"""Find the rule with the least loss for each number of cuts up to k, with or without a margin.
 
-A dynamic programme over the turning points, with the state (cuts used, current label). For n cells it takes
-O(nk) time and nk bits. The paper asks for this minimum in section 4.2 and gives no algorithm.
+A rule's loss is a sum with one term for each cut (see `openings.py`). So a dynamic programme can pass once over the
+places where a cut may go, keeping the best rule so far for each state (last label, cuts used). For n cells it takes
+O(nk) time and nk bits. Anthony and Ratsaby ask for this minimum in section 4.2, and give no algorithm.
 
-Ties go to fewer cuts, then to the wider narrowest gap, then to the rule that starts negative, and then to
-the lower cuts.
+Ties go to fewer cuts, then to the wider narrowest gap, then to the rule that starts negative, and then to the lower
+cuts.
 """
 
 from dataclasses import dataclass
@@ -32,18 +33,15 @@ class BestRules:
     taken: Array
 
     def cuts(self, count: int) -> Cuts:
-        chosen = self.chosen(count)
-        starts_positive = bool(self.ends_positive[count]) != (count % 2 == 1)
+        """The best rule with this many cuts."""
+        chosen, ends_positive = np.empty(count, dtype=np.int64), bool(self.ends_positive[count])
+        _trace_back(self.taken, self.openings.rises, ends_positive, chosen)
+        starts_positive = ends_positive != (count % 2 == 1)
         return Cuts(starts_positive, self.openings.left[chosen], self.openings.right[chosen])
-
-    def chosen(self, count: int) -> Array:
-        """The indexes of that rule's openings."""
-        chosen = np.empty(count, dtype=np.int64)
-        _trace_back(self.taken, self.openings.rises, bool(self.ends_positive[count]), chosen)
-        return chosen
 
 
 def first_least(scores: Array, tie: float) -> int:
+    """The index of the first score that is within `tie` of the least."""
     return int(np.argmax(scores <= scores.min() + tie))
 
 
@@ -54,7 +52,7 @@ def best_by_cuts(tally: Tally, problem: Problem) -> BestRules:
     total, narrowest = np.full((2, 2, len(allowed)), np.inf)  # by the current label, then the cuts used
     total[:, 0] = 0.0
     for step in steps(len(openings.cost), len(allowed)):
-        _climb(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
+        _fill_table(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
     loss, ends_positive = np.full(len(allowed), np.inf), np.zeros(len(allowed), dtype=np.int64)
     _finish(
         total, narrowest, allowed, problem.constant_losses(tally), problem.prices.tie, loss, ends_positive
@@ -63,7 +61,7 @@ def best_by_cuts(tally: Tally, problem: Problem) -> BestRules:
 
 
 @kernel
-def _climb(
+def _fill_table(
     openings: Openings,
     step: tuple[int, int],
     low: Array,
@@ -73,7 +71,11 @@ def _climb(
     narrowest: Array,
     taken: Array,
 ) -> None:
-    """Set bit k of `taken[i]` where opening i improved the best rule with k cuts and its last label."""
+    """Try each opening in the range `step` as the next cut of the best rules so far.
+
+    `total[last label, cuts used]` is the least sum of the cuts' costs, and `narrowest` is that rule's narrowest
+    gap. Bit k of `taken[i]` is set if opening i improved the best rule with k cuts.
+    """
     left, right, rises, cost = openings
     for index in range(step[0], step[1]):
         label = 1 if rises[index] else 0
@@ -108,6 +110,7 @@ def _finish(
 
 @kernel
 def _trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
+    """Fill `chosen` with the openings of the best rule that ends with `label`, by following `taken` backwards."""
     index, count = len(rises), len(chosen)
     while count:
         index -= 1

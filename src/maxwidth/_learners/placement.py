@@ -1,4 +1,8 @@
-"""From the gaps that a learner chose to the cuts that are stored and printed."""
+"""Turn the gaps that a learner chose into thresholds that are pleasant to read.
+
+Any value in a gap makes the same calls on the rows. Between 4.7 and 5.4 the cut becomes 5, and not the
+midpoint 5.05.
+"""
 
 import numpy as np
 

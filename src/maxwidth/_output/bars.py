@@ -1,7 +1,7 @@
-"""Where the bars of a histogram begin and end.
+"""Choose the edges of a histogram's bars, so that rounded data do not look jagged.
 
-A bar's height is its plain share of the rows. Equal bars over rounded values would then draw a false comb, as
-when they hold two and three whole numbers in turn. So the edges follow the values.
+Bars of equal width over whole numbers may hold two values and three in turn, which draws a comb that is not in the
+data. So the edges are moved to the gaps between values.
 """
 
 import numpy as np
@@ -31,15 +31,14 @@ def bar_edges(places: Array, rows: Array) -> Array:
     # Some widths suit the values better than others, such as whole weeks for working days.
     most = int(np.clip(1.5 * np.sqrt(before[-1]), _LEAST_BARS, MOST_BARS))
     counts = np.arange(most, max(most / 2, _LEAST_BARS) - 0.25, -0.5)
-    return min(
-        (_stepped(places, sizes > 1, half, (span + 2 * half) / count) for count in counts), key=roughness
-    )
+    choices = (_stepped(places, sizes > 1, half, (span + 2 * half) / count) for count in counts)
+    return min(choices, key=roughness)
 
 
 def _stepped(places: Array, tied: Array, half: float, width: float) -> Array:
-    """Each edge is a width beyond the last, and moves to the middle of its gap if that lies beside tied rows.
+    """Edges about `width` apart. One that falls beside a repeated value moves to the middle of its gap.
 
-    Since the next step starts from there, every bar over evenly rounded values holds equally many of them.
+    The next step starts from there, so every bar over evenly rounded values holds equally many of them.
     """
     edges = [places[0] - half]
     while edges[-1] <= places[-1]:
@@ -48,8 +47,7 @@ def _stepped(places: Array, tied: Array, half: float, width: float) -> Array:
         after = max(np.searchsorted(places, edge), np.searchsorted(places, edges[-1]) + 1)
         if after < len(places) and tied[after - 1 : after + 1].any():
             middle = places[after - 1] / 2 + places[after] / 2
-            edge = (
-                middle if middle > edges[-1] and abs(middle - edge) <= _WIDEST_ROUNDING / 2 * width else edge
-            )
+            if middle > edges[-1] and abs(middle - edge) <= _WIDEST_ROUNDING / 2 * width:
+                edge = middle
         edges.append(edge)
     return np.array(edges)

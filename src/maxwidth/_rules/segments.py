@@ -1,4 +1,8 @@
-"""A rule's cuts as keys, and the exact edges that they make in any column."""
+"""A rule's cuts in the form in which they are compared with a column, exactly, whatever the types of the two.
+
+Each cut is turned into an *edge*: the highest key of the column that lies below it. On a column of dates, a cut at
+noon on 3 March has the edge 3 March. After that, `key > edge` is the only test that a kernel needs.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -77,13 +81,9 @@ class Segments:
         if scale.is_float:
             below, above = clearance(scale.as_keys([float(amount) for amount in self.amounts()]), width)
             return Edges(cut, np.minimum(below, cut), np.maximum(above, cut))
-        return Edges(
-            cut,
-            _in_range([scale.floor(amount - margin.amount) for amount in self.amounts()], scale),
-            _in_range(
-                [scale.floor(amount + margin.amount, strictly=True) for amount in self.amounts()], scale
-            ),
-        )
+        lower = [scale.floor(amount - margin.amount) for amount in self.amounts()]
+        upper = [scale.floor(amount + margin.amount, strictly=True) for amount in self.amounts()]
+        return Edges(cut, _in_range(lower, scale), _in_range(upper, scale))
 
     def amounts(self) -> list[Fraction]:
         return [self.scale.amount(key) for key in self.keys]

@@ -12,6 +12,7 @@ from maxwidth._base.wording import shown
 from maxwidth.theory._checks import refuse_if_large
 from maxwidth.theory._hypotheses import HypothesisSet, checked_dichotomies
 
+# How much work is done before a search is refused as too large.
 _FIRST_STEPS = 2_000_000
 
 
@@ -57,9 +58,8 @@ class FiniteSet(HypothesisSet):
             best = max(best, len({row & subset for row in self._rows}))
             if best == most:
                 break
-            if (
-                tried == 1 + _FIRST_STEPS // each
-            ):  # easy cases end before this, however many subsets there are
+            # Easy cases end before this, however many subsets there are.
+            if tried == 1 + _FIRST_STEPS // each:
                 refuse_if_large("subsets of the points", math.comb(len(self._bits), n), each)
         return best
 

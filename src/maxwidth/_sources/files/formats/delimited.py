@@ -1,7 +1,7 @@
-"""Open separated text as a table of text cells.
+"""Open CSV, TSV or text in spaced columns as a table of text cells.
 
-Polars reads a file where it lies if that is safe. It would misread a stray quote, a lone carriage return or a
-row with too many cells without a word, so any other file is first copied in a tidy form.
+Polars reads a well-formed file in place. It would silently misread a stray quote, a lone carriage return or a row
+with too many cells, so any other file is first rewritten by Python's `csv` module to a temporary copy.
 """
 
 import csv
@@ -65,9 +65,9 @@ def is_tidy(path: Path, separator: str, width: int) -> bool:
         start = file.read(3)
         file.seek(3 if start == b"\xef\xbb\xbf" else 0)
         while block := file.read(2**22):
-            if start.startswith(_ZLIB) or not _follow(np.frombuffer(block, np.uint8), *shape, state):
+            if start.startswith(_ZLIB) or not _stays_tidy(np.frombuffer(block, np.uint8), *shape, state):
                 return False
-    return state[3] != _RETURN and _follow(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
+    return state[3] != _RETURN and _stays_tidy(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
 
 
 def _write_tidily(
@@ -83,10 +83,10 @@ def _write_tidily(
     with target.open("w", encoding="utf-8", newline="") as copy:
         writer = csv.writer(copy, delimiter=dialect.separator)
         writer.writerow(map(key, range(width)))
-        for number, row in enumerate(
-            islice(_rows(lines, dialect), len(layout.top), None), len(layout.top) + 1
-        ):
-            if any(map(str.strip, row[named:] if len(row) > width else row if len(row) < least else ())):
+        body = islice(_rows(lines, dialect), len(layout.top), None)
+        for number, row in enumerate(body, len(layout.top) + 1):
+            unplaced = row[named:] if len(row) > width else row if len(row) < least else ()
+            if any(map(str.strip, unplaced)):
                 if len(misfits) == _MOST_MISFITS:
                     raise misfit_error(number, row, layout, dialect.separator)
                 misfits[number], row = row, ["?"]
@@ -95,7 +95,7 @@ def _write_tidily(
 
 
 def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
-    """Forgive a stray quote, unless it swallows the lines after it."""
+    """Split lines into cells. A stray quote is forgiven, unless it swallows the lines after it."""
     taken: list[str] = []
 
     def recorded() -> Iterator[str]:
@@ -104,20 +104,19 @@ def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
             yield line
 
     for number, row in enumerate(dialect.rows(recorded()), 1):
-        if len(taken) > 1:
-            try:
-                next(dialect.rows(taken, strict=True))
-            except csv.Error:
-                raise InputError(
-                    f"Row {number} opens a quote that is not closed at the end of a cell."
-                ) from None
+        if len(taken) > 1 and not dialect.closes_quotes(taken, rows=1):
+            raise InputError(f"Row {number} opens a quote that is not closed at the end of a cell.")
         taken.clear()
         yield row
 
 
 @kernel
-def _follow(block: Array, separator: int, width: int, state: Array) -> bool:
-    """`state` carries over: whether a quote is open, the line's cells and bytes, and the last byte."""
+def _stays_tidy(block: Array, separator: int, width: int, state: Array) -> bool:
+    """Check the next block of a file for `is_tidy`, and return False at the first fault.
+
+    `state` carries over between blocks: whether a quote is open, the line's cells and bytes so far, and the last
+    byte.
+    """
     quoted, cells, length, before = state[0], state[1], state[2], state[3]
     for byte in block:
         length += 1

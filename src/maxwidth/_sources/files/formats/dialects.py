@@ -1,13 +1,17 @@
-"""Split lines of text into cells, and choose the way of doing so that makes the best table of a file's start."""
+"""Guess how a text file separates its cells: by commas, semicolons, tabs, bars or spaces.
+
+Each way, or *dialect*, is tried on the first lines, and the one that makes the most plausible table wins.
+"""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from maxwidth._base.errors import InputError
 from maxwidth._sources.files.layout.header import Layout, find_layout
-from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, is_value
+from maxwidth._sources.files.layout.profile import likely_data
 from maxwidth._sources.files.table.reading import Reading
 
 SEPARATORS = (",", ";", "\t", "|")
@@ -34,17 +38,23 @@ class Dialect(NamedTuple):
             [*map(_unquoted, cell.findall(line))] if '"' in line else cell.findall(line) for line in lines
         )
 
+    def closes_quotes(self, lines: Iterable[str], rows: int | None = None) -> bool:
+        """Whether each quote ends where a cell does, in the first `rows` rows or in all."""
+        try:
+            return all(True for _ in islice(self.rows(lines, strict=True), rows))
+        except csv.Error:
+            return False
+
 
 def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) -> tuple[Dialect, Layout]:
     hinted = re.fullmatch(r'"?sep=([,;\t|])"?\s*', lines[0]) if lines else None
     text, ranked = "".join(lines), []
     for dialect in [_separated(text, hinted[1])] if hinted else _candidates(text):
         layout = find_layout(list(dialect.rows(lines)), wanted, reading, bool(dialect.cell) or '\n"' in text)
-        if layout and (
-            layout.has_header or dialect.cell is not _WORDS
-        ):  # only a header can part date from time
+        # Only a header can show that a date and the time after it are two columns.
+        if layout and (layout.has_header or dialect.cell is not _WORDS):
             ranked.append((_rank(dialect, layout, lines, reading), dialect, layout))
-            if layout.named == len(wanted) > 1 and _fitting(layout) == 1:
+            if layout.named == len(wanted) > 1 and _share_that_fits(layout) == 1:
                 break
     if not ranked:
         stated = reading.header_row
@@ -61,8 +71,8 @@ def _candidates(text: str) -> Iterator[Dialect]:
 
 
 def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Reading) -> tuple[Any, ...]:
-    """The best finds the most wanted columns, with values in one; then fits its header; then has more values."""
-    fitting, width, values = _fitting(layout), len(layout.names), len(layout.profile.values)
+    """A sort key for a dialect. The best finds the most wanted columns, then fits its header, then has more values."""
+    fitting, width, values = _share_that_fits(layout), len(layout.names), len(layout.profile.values)
     separates = dialect.cell is None and width > 1
     return (
         layout.found,
@@ -71,7 +81,7 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
         bool(layout.named or values),
         round(fitting, 2) if layout.named else 0,
         bool(layout.named) and separates and not layout.row_names,
-        _closes_its_quotes(dialect, lines),
+        dialect.closes_quotes(lines),
         not layout.row_names or not values,
         not (dialect.separator == "," and separates and reading.decimal == "comma"),
         values,
@@ -82,22 +92,14 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
     )
 
 
-def _fitting(layout: Layout) -> float:
+def _share_that_fits(layout: Layout) -> float:
     """The share of the rows with a value that have the header's cells, and nothing beyond them."""
-    width, rows = len(layout.names), [row for row in layout.head if any(map(is_value, row[:SAMPLED_COLUMNS]))]
-    rows = rows or [row for row in layout.head if row]
+    width, rows = len(layout.names), likely_data(layout.head)
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows) if rows else 1
 
 
-def _closes_its_quotes(dialect: Dialect, lines: Sequence[str]) -> bool:
-    try:
-        return all(True for _ in dialect.rows(lines, strict=True))
-    except csv.Error:
-        return False
-
-
 def _separated(text: str, separator: str) -> Dialect:
-    """A quote after a separator and spaces may open a cell, or close one that ends in them."""
+    """The dialect for a separator. It skips spaces after one only if they lead to an opening quote, as in a, "b"."""
     start = rf"(?<![^{re.escape(separator)}\r\n])"
     opens = ' "' in text and re.search(rf'{start} +"', re.sub(rf'{start}"(?:[^"]|"")*+(?:"|$)', "q", text))
     return Dialect(separator, bool(opens))

@@ -31,9 +31,11 @@ _DECIMAL_COMMA = re.compile(r"\W*(0,\d+|[\d.]+,(\d\d?|\d{4,}))\W*")
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`top` are the rows before the data, of which the last is the header if there is one. `head` follows them.
+    """Where a table's data begin, and what its columns are called.
 
-    `named` counts the wanted columns that the header names, and `found` adds those wanted by a number that exists.
+    `top` are the rows before the data, the last of which is the header if there is one. `head` are the first rows
+    after them. `named` counts the wanted columns that the header names, and `found` adds those that were asked for
+    by a number, such as #3, and exist.
     """
 
     top: Rows
@@ -53,7 +55,11 @@ class Layout:
 
 
 def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: bool = False) -> Layout | None:
-    """None if the rows, or the row that was stated, hold nothing. `like_r` says they are quoted or spaced as by R."""
+    """Find the header among a file's first rows. None if they are all empty, or the row of --header-row is.
+
+    `wanted` are the columns that the user asked for. `like_r` says that cells are quoted or spaced as R writes
+    them.
+    """
     stated, names = reading.header_row, set(map(folded, wanted))
     filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled or (stated and stated - 1 not in filled):
@@ -73,10 +79,9 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
         return Layout(rows[:start], rows[start:], numbers, profile, False, 0, found, measures, False, False)
 
     cells, head = list(rows[header]), rows[header + 1 :]
-    asked = {
-        index + shift for index, cell in enumerate(cells) if folded(cell) in names for shift in (-1, 0, 1)
-    }
-    profile = Profile.of(head, reading.missing_words, numbered | asked)
+    asked = [index for index, cell in enumerate(cells) if folded(cell) in names]
+    around_asked = {index + shift for index in asked for shift in (-1, 0, 1)}
+    profile = Profile.of(head, reading.missing_words, numbered | around_asked)
     if cells[0] == "#" and len(cells) == profile.width + 1:  # a header that is written as a comment
         del cells[0]
     row_names = _has_row_names(len(cells), head, profile, like_r)
@@ -85,16 +90,18 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
     guessed = not named and stated is None
     in_doubt = named < 2 and bool(likeness.like & profile.values) and (guessed or profile.is_plain(cells))
     found = named + len(numbered.intersection(range(_checked_width(len(cells)))))
-    measures = any(
-        index in numbered or folded(cells[index]) in names for index in profile.values if index < len(cells)
-    )
+    wanted_columns = {index for index, cell in enumerate(cells) if index in numbered or folded(cell) in names}
+    measures = bool(wanted_columns & profile.values)
     return Layout(rows[: header + 1], head, cells, profile, True, named, found, measures, row_names, in_doubt)
 
 
 def _by_names(
     rows: Rows, filled: list[int], names: set[str], profile: Profile, first_plain: int
 ) -> int | None:
-    """Of rows with as many names, prefer one that no data precedes, that spans the table, and has more words."""
+    """The row that holds the most of the wanted names, if any does.
+
+    Ties go to a row that spans the table, then to one with no data above it, and then to the one with more words.
+    """
     ranks = {}
     for place in filled:
         row = rows[place]
@@ -108,26 +115,23 @@ def _by_names(
 
 
 def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool) -> int | None:
-    """A row of words and values is a header if the words are as many, or would spoil a column that is wanted.
+    """The fullest of the rows that span the table and are unlike the data, if there is one.
 
-    Between spaces, a line that begins with a lone # is a comment.
+    A row that mixes words and values qualifies if it is at least half unlike, or has a word in a column that was
+    `asked` for. In a file like R's, a line that begins with a lone # is a comment.
     """
 
     def is_header(row: Sequence[str]) -> bool:
+        if not profile.spans(row) or (like_r and row[0] == "#"):
+            return False
         found = profile.likeness(row)
         unlike, like = found.unlike - found.like, found.like - found.new
         if len(found.unlike) >= len(like) or profile.is_far(row):
             return True
         return any(index in asked for index in unlike) or not profile.values
 
-    places = [
-        place
-        for place, row in enumerate(rows)
-        if profile.spans(row) and is_header(row) and not (like_r and row[0] == "#")
-    ]
-    return max(
-        places, key=lambda place: (min(count_filled(rows[place]), profile.width), -place), default=None
-    )
+    filled = {place: count_filled(row) for place, row in enumerate(rows) if is_header(row)}
+    return max(filled, key=lambda place: min(filled[place], profile.width), default=None)
 
 
 def _is_data(row: Sequence[str], profile: Profile) -> bool:
@@ -138,17 +142,16 @@ def _is_data(row: Sequence[str], profile: Profile) -> bool:
 def _begins_data(row: Sequence[str], profile: Profile) -> bool:
     """A line that could be a row with cells missing is taken as one, so that no row is lost as a title."""
     found = profile.likeness(row)
-    return (
-        len(row) <= profile.width
-        and (bool(found.like) or profile.spans(row))
-        and (len(row) == profile.width or not found.words)
-    )
+    if len(row) > profile.width or (len(row) < profile.width and found.words):
+        return False
+    return bool(found.like) or profile.spans(row)
 
 
 def _has_row_names(width: int, head: Rows, profile: Profile, like_r: bool) -> bool:
-    """R writes each row's name before its cells, and no name above them.
+    """Whether each row starts with a name that has no cell in the header, as R's `write.table` does.
 
-    A decimal comma with no quotes also gives a cell too many, so there the names must be words, or count upwards.
+    An unquoted decimal comma also gives a row one cell too many. So unless the file looks like R's, the names must
+    be words, or count upwards.
     """
     rows = [row for row in head if len(row) == width + 1]
     names = [row[0].strip() for row in rows]

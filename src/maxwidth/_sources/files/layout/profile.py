@@ -1,4 +1,4 @@
-"""What the rows of a table look like, so that a line which is no row can be told from them.
+"""Learn what a table's rows of data look like, so that a header, a title or a footer can be told from them.
 
 A *value* is a number, a time or a duration, and a *word* is any other cell that is not missing. A column of values
 has a value in most of its cells. A column of labels repeats a few cells. A cell is *like* its column if it is a
@@ -45,7 +45,11 @@ class Likeness(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """`width` and `filled` are a typical row's cells, and those of them that are not blank."""
+    """What is usual in each column of a sample of rows.
+
+    A typical row has `width` cells, of which `filled` are not blank. `values` are the indexes of the columns of
+    values, `cells` counts each column's texts, and `missing` are the texts that stand for no value.
+    """
 
     width: int
     filled: int
@@ -58,29 +62,23 @@ class Profile:
     def of(
         cls, rows: Sequence[Sequence[str]], missing: Collection[str], also: Collection[int] = ()
     ) -> "Profile":
-        """Only rows with a value are looked at. Of a wide table, the first and last columns, and those `also`."""
-        body = [row for row in rows if any(map(is_value, row[:SAMPLED_COLUMNS]))] or [
-            row for row in rows if row
-        ]
+        """Profile the rows that hold a value. Of a wide table, use the first columns, the last, and those in `also`."""
+        body = likely_data(rows)
         later = body[len(body) // 2 :]  # clear of a long preamble
         widths = Counter(map(len, later))
         width = max(widths, key=lambda size: (widths[size], sum(len(row) == size for row in body)), default=0)
         body, absent = [row for row in body if len(row) == width], frozenset([*missing, "?"])
-        cells, values = {}, set()
+        cells, values, serials = {}, set(), {}
         for index in {*range(SAMPLED_COLUMNS), width - 1, *also}.intersection(range(width)):
             texts = (row[index].strip().lower() for row in body)
             cells[index] = found = Counter(text for text in texts if text not in absent)
             if 2 * sum(times for text, times in found.items() if is_value(text)) > found.total():
                 values.add(index)
+            elif found:
+                form, times = Counter(map(_form, found)).most_common(1)[0]
+                if "0" in form and times > 2:
+                    serials[index] = form
         filled = median_low([count_filled(row) for row in body[-21:]] or [0])
-        forms = {
-            index: Counter(map(_form, found)).most_common(1)
-            for index, found in cells.items()
-            if index not in values
-        }
-        serials = {
-            index: form for index, top in forms.items() for form, times in top if "0" in form and times > 2
-        }
         return cls(width, filled, frozenset(values), cells, absent, serials)
 
     def labels(self, index: int) -> Collection[str]:
@@ -120,20 +118,17 @@ class Profile:
         """Whether all of a row's numbers, two or more, lie far above their columns, as years or wavelengths do."""
         far = 0
         for index in self.values.intersection(range(len(row))):
-            own, others = _numbers([row[index]]), _numbers(self.cells[index].elements())
-            if own and (
-                len(others) < 4 or own[0] < others[-1] or own[0] - others[-2] < 3 * (others[-2] - others[0])
-            ):
-                return False
-            far += bool(own)
+            if own := _numbers([row[index]]):
+                value, others = own[0], _numbers(self.cells[index].elements())
+                if len(others) < 4 or value < others[-1] or value - others[-2] < 3 * (others[-2] - others[0]):
+                    return False
+                far += 1
         return far > 1
 
     def is_sentence(self, cells: Sequence[str]) -> bool:
-        """Whether cells that fit no header are prose, and no row with a stray separator or a cell left out."""
-        values, labels = (
-            sum(map(is_value, cells)),
-            {text for index in self.cells for text in self.labels(index)},
-        )
+        """Whether a line with the wrong number of cells is prose, and not data with a cell too many or too few."""
+        values = sum(map(is_value, cells))
+        labels = {text for index in self.cells for text in self.labels(index)}
         has_label = any(cell.strip().lower() in labels and not is_value(cell) for cell in cells)
         return 2 * values < len(cells) and values < len(self.values) and not has_label
 
@@ -142,11 +137,17 @@ class Profile:
         return 2 * count_filled(row) > self.filled and count_filled(row) <= self.width + 1
 
 
+def likely_data(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """The rows that hold a value or, if none does, all those with any cell."""
+    return [row for row in rows if any(map(is_value, row[:SAMPLED_COLUMNS]))] or [row for row in rows if row]
+
+
 def count_filled(row: Sequence[str]) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
 def _form(text: str) -> str:
+    """The pattern of an identifier: both "p7" and "pt12" have the form "a0"."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
 
 

@@ -1,4 +1,4 @@
-"""An opened file: its rows as they are stored, and how to name them in a message."""
+"""`Table`, an opened file of any format: find its columns, scan them, and point to a bad cell in a message."""
 
 import re
 import unicodedata
@@ -43,6 +43,11 @@ class Table:
         """Whether it is a grid of text cells, which has a layout to be found."""
         return self.form in ("text", "workbook")
 
+    @property
+    def cell_keys(self) -> list[str]:
+        """The frame's names for the file's own columns, in order."""
+        return [key(index) for index in range(len(self.names))]
+
     def account(self) -> tuple[str, ...]:
         """Notices on how the file was read, which name every line that is no row."""
         return *skipped_notices(self.skipped), *self.notices
@@ -83,11 +88,8 @@ class Table:
 
     def unique_name(self, index: int) -> str:
         """A name by which `find` gives this column and no other."""
-        twins = [
-            other
-            for other in self._indexes[folded(self.names[index])]
-            if self.name(other) == self.name(index)
-        ]
+        alike = self._indexes[folded(self.names[index])]
+        twins = [other for other in alike if self.name(other) == self.name(index)]
         return self.name(index) if len(twins) == 1 else f"#{index + 1}"
 
     def dtype(self, index: int) -> pl.DataType:
@@ -113,11 +115,13 @@ class Table:
         return " of ".join(map(str, place)), cell
 
     def bad_cell(self, index: int, condition: pl.Expr, problem: str) -> InputError:
+        """An error that quotes the first cell to meet a condition: "Row 7 of column 'x' holds 'abc', <problem>"."""
         place, cell = self.first_where(index, condition)
         held = "nothing" if cell is None else shown(cell)
         return InputError(f"Row {place} of column {shown(self.name(index))} holds {held}, {problem}")
 
     def clash(self, index: int, first: pl.Expr, second: pl.Expr, problem: str) -> InputError:
+        """An error that quotes two cells which disagree, the first to meet each condition."""
         place, cell = self.first_where(index, second)
         return self.bad_cell(index, first, f"but row {place} holds {shown(cell)}. {problem}")
 
@@ -141,4 +145,5 @@ def blank(index: int) -> pl.Expr:
 
 
 def folded(name: str) -> str:
+    """A name as it is compared: with letter case, runs of spaces and Unicode's variant forms evened out."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
