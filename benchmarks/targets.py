@@ -29,10 +29,15 @@ def ours(scores, y, risk):
     return cuts[0] if len(cuts) else SAFE[risk]
 
 
-def mapie(correction):
+def mapie(correction, top=0.99):
     def threshold(scores, y, risk):
         controller = BinaryClassificationController(
-            lambda X: np.column_stack([1 - X[:, 0], X[:, 0]]), risk, LEVEL, CONFIDENCE, fwer_method=correction
+            lambda X: np.column_stack([1 - X[:, 0], X[:, 0]]),
+            risk,
+            LEVEL,
+            CONFIDENCE,
+            list_predict_params=np.arange(round(100 * top) + 1) / 100,
+            fwer_method=correction,
         )
         with warnings.catch_warnings(action="ignore"):  # it warns when it finds no threshold
             found = controller.calibrate(scores[:, None], y).best_predict_param
@@ -45,6 +50,7 @@ METHODS = {
     "maxwidth": ours,
     "MAPIE, default": mapie("bonferroni_holm"),
     "MAPIE, fixed sequence": mapie("fixed_sequence"),
+    "The same, thresholds up to 0.9": mapie("fixed_sequence", 0.9),
 }
 
 

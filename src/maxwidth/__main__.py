@@ -11,14 +11,16 @@ def main() -> None:
         if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
+        from maxwidth._cli.command import Command
         from maxwidth._cli.main import run
 
         if sys.platform != "win32":  # Polars' handler would resume a wait for standard input
             signal.siginterrupt(signal.SIGINT, True)
         status = run(sys.argv[1:])
+        cut_short = Command.cut_short
     except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
-    if isinstance(status, int) and status:
+        status, cut_short = 128 + signal.SIGINT, True
+    if isinstance(status, int) and (status or cut_short):
         # A query that was cut short runs on in Polars' threads, and they abort a Python that is shutting down.
         os._exit(status)
     sys.exit(status)

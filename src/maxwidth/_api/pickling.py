@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, fields
 from typing import Any, Self
 
-import numpy as np
-
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, identical
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -15,7 +13,7 @@ from maxwidth._tally.tally import Tally
 
 
 def _tally(low: Array, high: Array, **totals: Any) -> Tally:
-    return Tally(low, low if np.array_equal(low, high) else high, **totals)
+    return Tally(low, low if identical(low, high) else high, **totals)
 
 
 def _options(margin: Any, domain: Any, **others: Any) -> Options:

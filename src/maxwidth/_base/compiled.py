@@ -37,6 +37,11 @@ def kernel(function: _Function) -> _Function:
     return compiled
 
 
+def identical(first: Array, second: Array) -> bool:
+    """`np.array_equal` would answer False to an exception from a signal's handler, and drop it."""
+    return first.shape == second.shape and bool((first == second).all())
+
+
 def steps(items: int, work_each: int) -> Iterator[tuple[int, int]]:
     """Split `range(items)` into (start, stop) pairs, between which Python can handle a signal."""
     size = max(1, _WORK_PER_STEP // work_each)

@@ -9,6 +9,8 @@ from maxwidth._cli.output import drop_unwritten_output, tell
 
 
 class Command(TyperCommand):
+    cut_short = False  # whether a command ended well, but before its output did
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Say when a flag that takes one value was given several, of which only the last is used."""
         values, _, order = self.make_parser(ctx).parse_args(list(args))
@@ -31,6 +33,7 @@ class Command(TyperCommand):
             return super().invoke(ctx)
         except BrokenPipeError:
             drop_unwritten_output()
+            Command.cut_short = True
             return None
 
 

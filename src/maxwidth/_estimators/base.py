@@ -27,7 +27,10 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _options: ClassVar[list[str]]
 
     def __init_subclass__(cls, without: Collection[str] | None = None, **others: Any) -> None:
-        """Given `without`, add the other options of `fit` to the constructor, where scikit-learn looks for them."""
+        """Given `without`, add the other options of `fit` to the constructor, where scikit-learn looks for them.
+
+        After `class Model(RuleClassifier, without=["seed"])`, `Model(margin=1)` works, and `Model(seed=1)` does not.
+        """
         super().__init_subclass__(**others)
         if without is None:
             return

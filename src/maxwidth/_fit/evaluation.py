@@ -45,5 +45,5 @@ class Learned(Evaluation):
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON, which `Rule.from_json` also reads."""
-        saved = {"rule": None, "method": self.method} | super().to_dict()
+        saved = {"rule": None, "method": self.method} | super().to_dict()  # the rule stays the first key
         return saved | ({"paper": self.paper.to_dict()} if self.paper else {})

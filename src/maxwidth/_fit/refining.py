@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, identical
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import target_plan
 from maxwidth._rules.segments import Segments
@@ -33,7 +33,7 @@ def tally_for_fit(source: Source, options: Options) -> RefinedTally:
         )
         if not plan.wanted.any() or (finer := source.refine(tally, plan.wanted, plan.urgent)) is None:
             return RefinedTally(tally, plan.notices, plan.rule)
-        settled = np.array_equal(_ends(finer, finer.coarse), _ends(tally, tally.coarse & ~plan.wanted))
+        settled = identical(_ends(finer, finer.coarse), _ends(tally, tally.coarse & ~plan.wanted))
         tally = finer
     return RefinedTally(tally)
 
@@ -46,5 +46,5 @@ def even_tally(source: Source) -> Tally:
     return tally
 
 
-def _ends(tally: Tally, cells: Array) -> tuple[Array, Array]:
-    return tally.low[cells], tally.high[cells]
+def _ends(tally: Tally, cells: Array) -> Array:
+    return np.append(tally.low[cells], tally.high[cells])

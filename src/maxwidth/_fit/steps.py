@@ -27,22 +27,22 @@ def fit_source(source: Source, options: Options) -> Learned:
     info, scale, terms = source.info, source.info.scale, options.terms
     clusters_apart = split_clusters(source, options)
     to_learn_from, options = for_learning(clusters_apart[0] if clusters_apart else source, options)
-    tally, coarseness, found = tally_for_fit(to_learn_from, options)
-    kept = tally.compact()
+    tally, coarse_notices, learned = tally_for_fit(to_learn_from, options)
+    compact = tally.compact()
     if options.domain:
         options.domain.check(tally.low[0], tally.high[-1], scale)
 
     # The ends of coarse cells depend on all the rows, so none could be held out from them.
     holds_out_rows = options.holdout and tally.exact and not options.clustered
     seen, unseen = split(tally, options.holdout or 0, options.seed) if holds_out_rows else (tally, None)
-    chosen = ChosenRule(found, {}) if found else choose(seen, scale, options, source)
+    chosen = ChosenRule(learned, {}) if learned else choose(seen, scale, options, source)
     if chosen is None:
-        raise InputError(" ".join([str(out_of_reach(seen, scale, options, source)), *coarseness]))
+        raise InputError(" ".join([str(out_of_reach(seen, scale, options, source)), *coarse_notices]))
     rule = rule_of(chosen.segments, info.labels, info.feature)
 
     if clusters_apart:
         certificate = certify_source(chosen.segments, clusters_apart[1], terms, held_out=True)
-        kept = even_tally(for_learning(source, options)[0]).compact()
+        compact = even_tally(for_learning(source, options)[0]).compact()
     elif unseen is None:
         certificate = certify_source(chosen.segments, source, terms, tally=tally, targets=chosen.bounds)
     else:
@@ -55,20 +55,30 @@ def fit_source(source: Source, options: Options) -> Learned:
     notices = (
         *row_notices(info, tally),
         *evidence_notices(certificate, info),
-        *coarseness,
+        *coarse_notices,
         *option_notices(certificate, seen.rows, options),
-        *alternative_notices(rule, certificate, kept if unseen is None else seen.compact(), scale, options),
+        *alternative_notices(
+            rule, certificate, compact if unseen is None else seen.compact(), scale, options
+        ),
         *paper_notices(paper),
     )
     return Learned(
-        info.settled(rule), certificate, notices, kept, scale, options.method, paper, options, info.unmeasured
+        info.settled(rule),
+        certificate,
+        notices,
+        compact,
+        scale,
+        options.method,
+        paper,
+        options,
+        info.unmeasured,
     )
 
 
 def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False) -> Evaluation:
     """A given rule on these rows, under the names that they use."""
     info, tally = source.info, even_tally(source.clusters.weighed(False) if source.clusters else source)
-    info.settled(rule)
+    info.settled(rule)  # refuses a rule that censored readings cannot answer
     certificate = certify_source(segments_of(rule), source, terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))
     rule = rule_of(segments_of(rule), info.labels, info.feature)

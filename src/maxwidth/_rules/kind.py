@@ -36,11 +36,6 @@ class RuleKind(ABC):
     def _conditions(self) -> Conditions: ...
 
     @property
-    def _search_size(self) -> int:
-        """How many cuts a bound must allow for, if the rule was chosen on the rows."""
-        return len(self._conditions.cuts.keys)
-
-    @property
     def features(self) -> tuple[str | None, ...]:
         """The names of the columns that the rule reads."""
         return (self._conditions.feature,)

@@ -23,7 +23,7 @@ REFUSE = _Default.REFUSE
 
 
 def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], missing: Any) -> Array:
-    if np.ndim(missing):
+    if missing is not REFUSE and np.ndim(missing):
         raise InputError(f"missing must be one value; got {missing}.")
     choices = _label_array(labels if missing is REFUSE else (*labels, missing))
     if choices.dtype.kind in "biuf":

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, identical
 
 # A result keeps at most this many cells. Up to here, every source gives every distinct value its own.
 MOST_CELLS = 65_536
@@ -44,7 +44,7 @@ class Tally:
             # As complex numbers, both classes are summed in one quick pass.
             pairs = total.view(np.complex128).ravel()
             np.cumsum(pairs, out=pairs)
-        return cls(low, low if high is low or np.array_equal(low, high) else high, *totals)
+        return cls(low, low if high is low or identical(low, high) else high, *totals)
 
     @classmethod
     def of_groups(cls, low: Array, high: Array, positive: Array, *amounts: Array) -> "Tally":
@@ -113,7 +113,7 @@ class Tally:
 
     def splits_a_cell(self, edges: Array) -> bool:
         """Whether `rows_up_to` would miss some rows, because an edge lies inside a cell."""
-        return not self.exact and not np.array_equal(
+        return not self.exact and not identical(
             np.searchsorted(self.low, edges, side="right"), np.searchsorted(self.high, edges, side="right")
         )
 

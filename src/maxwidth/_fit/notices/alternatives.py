@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
+from maxwidth._base.compiled import identical
 from maxwidth._base.percent import percent
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -96,4 +95,4 @@ def observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> s
 
 def _same_calls(first: Rule, second: Rule, tally: Tally, scale: Scale) -> bool:
     below = [tally.rows_up_to(segments_of(rule).cut_edges(scale)) for rule in (first, second)]
-    return first.starts_positive == second.starts_positive and np.array_equal(below[0], below[1])
+    return first.starts_positive == second.starts_positive and identical(below[0], below[1])

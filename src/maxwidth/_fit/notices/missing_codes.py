@@ -11,6 +11,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
 from maxwidth._tally.tally import Tally
@@ -57,21 +59,24 @@ def code_notices(tally: Tally, scale: Scale) -> Iterator[str]:
 def _codes(tally: Tally, cells: range) -> list[_Value]:
     """The most values at the start of `cells`, which run inwards from one end, that all look like codes."""
     ends = tally.low if cells.step > 0 else tally.high
-    running = tally.count[
-        [cell + side for cell in cells[: _MOST_CODES + _NEIGHBOURS] for side in (0, 1)]
-    ].sum(axis=1)
-    outer = [
-        _Value(float(ends[cell]), int(rows), tally.low[cell] == tally.high[cell])
-        for cell, rows in zip(cells, (running[1::2] - running[::2]).tolist(), strict=False)
-    ]
+    first = np.array(cells[: _MOST_CODES + _NEIGHBOURS], dtype=np.int64)
+    rows, single = (
+        (tally.count[first + 1] - tally.count[first]).sum(axis=1),
+        tally.low[first] == tally.high[first],
+    )
+    outer = list(map(_Value, ends[first].tolist(), rows.astype(np.int64).tolist(), single.tolist()))
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):
         if not outer[size - 1].single:
             break
+        inner, near = outer[size - 1], outer[size : size + _NEIGHBOURS]
+        is_plain = inner.rows < 3 and inner.value not in (0, 8, 9) and not _is_usual(inner)
+        if is_plain and abs(near[0].value - inner.value) <= abs(near[-1].value - near[0].value):
+            continue  # an ordinary reading beside its neighbours, which spares most columns the rest
         # A wild reading beyond a code must not hide it.
         likely = [code for code in outer[:size] if code.rows >= 3 or _is_usual(code) or code.value == 0]
-        codes = likely if outer[size - 1] in likely else outer[:size]
-        if _lie_apart(codes, outer[size : size + _NEIGHBOURS], tally, cells[size:]):
+        codes = likely if inner in likely else outer[:size]
+        if _lie_apart(codes, near, tally, cells[size:]):
             found = [*(code for code in found if code not in codes), *codes]
     return found
 

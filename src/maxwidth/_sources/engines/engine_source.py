@@ -10,7 +10,7 @@ from typing import NoReturn
 import narwhals as nw
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
@@ -136,7 +136,7 @@ class EngineSource:
         assert groups is not None
         between = np.bincount(_integers(groups, "slot"), amounts(groups)[0], 2 * len(edges) + 2)
         totals = between.reshape(-1, 2).cumsum(axis=0)
-        return totals if np.array_equal(totals[-1], self._surveyed.count[-1]) else _changed()
+        return totals if identical(totals[-1], self._surveyed.count[-1]) else _changed()
 
     def _by_value(self, tally: Tally, wanted: Array, most: int) -> Tally | None:
         """Count each value of the wanted cells, unless that makes more than `most` groups."""
@@ -186,7 +186,7 @@ class EngineSource:
         if not len(low):
             _changed()
         finer = tally.refined(_covered(tally, pieces), Tally.of_groups(low, high, *rest))
-        return finer if np.array_equal(finer.count[-1], tally.count[-1]) else _changed()
+        return finer if identical(finer.count[-1], tally.count[-1]) else _changed()
 
     def _value(self, key: Key) -> Key:
         """A key as the engine holds it."""
