@@ -36,9 +36,10 @@ def error_bound(
     rows, swap = tp + fp + fn + tn, tp + fn > tn + fp
     # K is on the smaller class, and L on the larger.
     (right, wrong), (other_right, other_wrong) = ((tn, fp), (tp, fn)) if swap else ((tp, fn), (tn, fp))
+    for_kept, for_lost, for_common, for_rare = shapes
     kept, lost = (
-        kept_mixture(right, right + wrong, *shapes[0]),
-        lost_mixture(other_wrong, other_right + other_wrong, *shapes[1]),
+        kept_mixture(right, right + wrong, *for_kept),
+        lost_mixture(other_wrong, other_right + other_wrong, *for_lost),
     )
     if prevalence is not None:
         share = 1 - prevalence if swap else prevalence
@@ -52,8 +53,8 @@ def error_bound(
     ):
         if common_share > 1 - _RARE:  # L then counts the rare class's errors among all the rows
             common, rare = (
-                kept_mixture(common_right, common_rows, *shapes[2]),
-                lost_mixture(rare_wrong, rows, *shapes[3]),
+                kept_mixture(common_right, common_rows, *for_common),
+                lost_mixture(rare_wrong, rows, *for_rare),
             )
             limits.append(worst_loss(common, rare, np.array([[common_share, 1.0, -math.log(0.9 * delta)]])))
     return min(1.0, max(limits))
@@ -75,6 +76,7 @@ def _prevalences(size: float, rows: float, delta: float) -> tuple[float, float, 
     at_most = betaincc(size + 1, rows - size, shares) if size < rows else 1.0
     at_least = betainc(size, rows - size + 1, shares) if size else 1.0
     p_values = np.minimum(1, 2 * np.minimum(at_most, at_least))
+    # A tenth of delta went on the interval. This function of a p-value has mean 1, so it joins the product of K and L.
     room = -math.log(0.9 * delta) - np.log(0.6 + 0.1 * p_values**-0.75)
     ends, most = np.append(shares[:-1], shares[1:]), np.maximum(room[:-1], room[1:])
     return low, high, np.column_stack([ends, 1 - ends, np.append(most, most)])

@@ -9,7 +9,10 @@ from maxwidth._bounds.binomial import upper_limit
 
 
 def cuts_share(cuts: int) -> float:
-    """The share of delta that the rules with this many cuts get. The shares add up to 1."""
+    """The share of delta that `search_bound` itself gives the rules with this many cuts. The shares add up to 1.
+
+    A certificate shares delta by `levels.share_of_cuts` instead, and divides this share out.
+    """
     return 0.9 / (cuts * (cuts + 1)) if cuts else 0.1
 
 

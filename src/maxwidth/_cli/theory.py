@@ -35,6 +35,7 @@ def bound(
 ) -> None:
     """Set all the limits on a rule's true error side by side."""
     whole("--errors", errors, 0, whole("--rows", rows, 1))
+    _check_prevalence(prevalence, cuts == 1)
     limits = theory.compare_bounds(
         errors, rows, cuts, 1 - share("confidence", confidence), width, _length(width, domain), prevalence
     )
@@ -51,7 +52,7 @@ def bound(
     print(
         json_text(given | {"bounds": finite})
         if as_json
-        else theory_text.bounds_text(limits, errors, rows, confidence)
+        else theory_text.bounds_text(limits, errors, rows, confidence, prevalence)
     )
 
 
@@ -77,6 +78,7 @@ def samples(
         raise InputError(
             "--observed, --cuts, --width and --domain go with --error. The targets are for one cut."
         )
+    _check_prevalence(prevalence, cuts == 1 and error is not None)
     rows = (
         {}
         if error is None
@@ -100,7 +102,7 @@ def samples(
         }
         print(json_text(given | {"confidence": confidence, "rows": rows, "class_rows": class_rows}))
     else:
-        print(theory_text.samples_text(error, observed, rows, targets, class_rows, confidence))
+        print(theory_text.samples_text(error, observed, rows, targets, class_rows, confidence, prevalence))
 
 
 def growth(
@@ -131,6 +133,13 @@ def growth(
         "sauer": [[theory.sauer_bound(n, k) for k in sizes] for n in sizes],
     }
     print(json_text(tables) if as_json else theory_text.growth_text(tables))
+
+
+def _check_prevalence(prevalence: float, used: bool) -> None:
+    if prevalence != 0.5 and not used:
+        raise InputError(
+            "--prevalence changes only the limit on the error of one cut, so it has no effect here."
+        )
 
 
 def _length(width: float | None, domain: tuple[float, float] | None) -> float | None:

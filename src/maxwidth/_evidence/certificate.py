@@ -41,8 +41,10 @@ class Certificate:
     error, sensitivity, specificity, ppv, npv, flagged
         The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
     clusters
-        How many independent clusters the rows came in, or None. Each then weighs the same in every figure, while the
-        counts still take each row once.
+        How many independent clusters the rows came in, or None. Each then weighs the same, while the counts still take
+        each row once.
+    positive_clusters, negative_clusters
+        How many of them have a positive row, and a negative one. The sensitivity and the specificity rest on those.
     searched, direction, max_cuts
         How many columns were tried, and what was fixed before the rows were seen.
     cuts, level
@@ -79,6 +81,8 @@ class Certificate:
     max_cuts: int | None = None
     cuts: int | None = None
     level: float | None = None
+    positive_clusters: int | None = None
+    negative_clusters: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as strict JSON. `prevalence` is there only if one was stated."""
@@ -121,7 +125,7 @@ def build_certificate(counts: Counts, basis: Basis, terms: GuaranteeTerms, info:
         **figures,
         prevalence=terms.prevalence,
         searched=terms.searches,
-        **basis.recorded(terms),
+        **basis.recorded(terms, counts),
     )
 
 

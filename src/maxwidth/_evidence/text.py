@@ -27,6 +27,10 @@ class Figures(Protocol):
     def prevalence(self) -> float | None: ...
     @property
     def clusters(self) -> int | None: ...
+    @property
+    def positive_clusters(self) -> int | None: ...
+    @property
+    def negative_clusters(self) -> int | None: ...
     def _figures(self) -> list[tuple[Measure, Figure]]: ...
 
 
@@ -67,8 +71,10 @@ def small_print(certificate: Figures) -> str:
     )
     if certificate.clusters:
         text += (
-            f" The guarantee rests on {counted(certificate.clusters, 'cluster')}, which weigh the same in "
-            "each figure."
+            f" The guarantee rests on {counted(certificate.clusters, 'cluster')}, which weigh the same. "
+            f"The sensitivity is a mean over the {certificate.positive_clusters:,} that have a positive row, and the "
+            f"specificity over the {certificate.negative_clusters:,} that have a negative one, so the other figures "
+            "need not follow from those two."
         )
     if margin := Margin.of(certificate.margin):
         text += (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
 from maxwidth._bounds.class_targets import fewest_rows
 from maxwidth._columns.scale import Scale
+from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
@@ -25,6 +27,8 @@ from maxwidth._tally.tally import Tally
 _Attempt: TypeAlias = Callable[[Mapping[str, float], float], ChosenRule | None]
 
 _MORE_ROWS = (1.1, 1.25, 1.5, 2, 3, 4, 6, 10, 15, 25, 50, 100, 300, 1000)
+# A predictive value of fewer calls than this says little about what more rows would show.
+_FEW_CALLS = 20
 
 
 def try_targets(
@@ -57,7 +61,7 @@ def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | 
         f"cannot guarantee {wanted} with "
         f"{stated_percent(options.confidence)} confidence. "
         f"{_within_reach(attempt_on(tally, scale, options, source), options.targets)} "
-        f"{_rows_lacking(attempt, tally, options)}{_other_test(tally, scale, options)}"
+        f"{_rows_lacking(attempt, tally, scale, options)}{_other_test(tally, scale, options)}"
     )
 
 
@@ -96,15 +100,28 @@ def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
     return f"They can guarantee {' and '.join(figures)}."
 
 
-def _rows_lacking(attempt: _Attempt, tally: Tally, options: Options) -> str:
+def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str:
     if needs := list(_class_needs(tally, options)):
         hint = "" if options.direction else " Stating the direction would need fewer."
         return f"It takes at least {' and '.join(needs)}.{hint}"
-    more = rows_to_add(lambda times: attempt(options.targets, times) is not None, tally.rows)
+    grown = cache(partial(attempt, options.targets))
+    more = rows_to_add(lambda times: grown(times) is not None, tally.rows)
     if more is None:
         cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
         return f"More rows like these would not help: {cause}."
-    return f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
+    chosen = next(filter(None, map(grown, _MORE_ROWS)))
+    return (
+        f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
+        + _doubt(count_on_tally(chosen.segments, scale, options.margin, tally), options.targets)
+    )
+
+
+def _doubt(counts: Counts, targets: Mapping[str, float]) -> str:
+    calls = {"ppv": counts.tp + counts.fp, "npv": counts.tn + counts.fn}
+    fewest = min((calls[name] for name in targets if name in calls), default=_FEW_CALLS)
+    if fewest >= _FEW_CALLS:
+        return ""
+    return f" That is a guess from only {counted(int(fewest), 'row')} here, and no number may be enough."
 
 
 def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
@@ -124,7 +141,11 @@ def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
     other = replace(options, max_cuts=cuts, fixed_cuts=cuts, direction=None)
     if try_targets(tally, scale, other) is None:
         return ""
-    return f" With max_cuts={other.max_cuts} and no direction, another test applies, and they pass it."
+    return (
+        f" With max_cuts={other.max_cuts} and no direction, another test applies, and they pass it. "
+        "But having tried both, you could claim only "
+        f"{percent(max(0.0, 1 - 2 * (1 - options.confidence)))} confidence."
+    )
 
 
 def _class_needs(tally: Tally, options: Options) -> Iterator[str]:

@@ -35,15 +35,16 @@ def plot_roc(result: Evaluation, ax: Axes | None) -> Axes:
     curve = flagged_rows(tally.count, tally, auc.direction == "higher") / tally.count[-1]
     of_all = "" if result.certificate.rows == tally.rows else ", held-out rows and others together"
     entries: list[tuple[Any, str]] = [(ax.plot(*curve.T, color=NEGATIVE)[0], f"every single cut{of_all}")]
-    hits, passes = result.certificate.sensitivity, result.certificate.specificity
+    found, hits, passes = result.certificate, result.certificate.sensitivity, result.certificate.specificity
     if hits.observed is not None and passes.observed is not None:
-        entries.append(
-            (ax.plot(1 - passes.observed, hits.observed, "o", color=INK, clip_on=False)[0], "the rule")
-        )
+        # Each row counts once, as in the curve, even where the figures weigh clusters.
+        point = found.fp / (found.fp + found.tn), found.tp / (found.tp + found.fn)
+        entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], "the rule"))
     if hits.bound is not None and passes.bound is not None:
         ax.fill_between([0, 1 - passes.bound], hits.bound, 1, color=POSITIVE, alpha=0.15, linewidth=0)
         corner = ax.plot(1 - passes.bound, hits.bound, "s", color=POSITIVE, markersize=5, clip_on=False)[0]
-        entries.append((corner, f"guaranteed corner ({stated_percent(result.certificate.confidence)} each)"))
+        weighing = ", by cluster" if found.clusters else ""
+        entries.append((corner, f"guaranteed corner ({stated_percent(found.confidence)} each{weighing})"))
     legend(ax, entries, loc="lower right")
     return ax
 

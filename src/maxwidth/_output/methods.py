@@ -42,7 +42,10 @@ def _choice(result: Learned, options: Options) -> Iterator[str]:
     fixed = f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
     yield f"The rule was chosen {how}; its direction {fixed}."
     if clusters := result.certificate.clusters:
-        yield f"Observations came in clusters, each of which weighed the same; the limits rest on {clusters:,} of them."
+        yield (
+            f"Observations came in {clusters:,} clusters, each of which weighed the same. Sensitivity and specificity "
+            "are means over the clusters that had an observation of the class."
+        )
     elif result._tally.weight is not None:
         yield "Observations were weighted in the fit; the figures are unweighted, and no limits are given."
     if options.margin:

@@ -34,6 +34,8 @@ def grey_zone_text(grey: Zone) -> str:
          f"specificity {FIGURES['specificity'].limit_text(into.specificity.bound)}"],
     ]  # fmt: skip
     head = f"Grey zone from {counted(out.rows, 'row')}, {out.tp + out.fn:,} of them positive"
+    if out.clusters:
+        head += f", in {counted(out.clusters, 'cluster')}. The shares of rows take each row once."
     return blocks(head, table(rows, "<<><"), paragraph(small_print(out)), notes(grey.notices))
 
 

@@ -26,11 +26,14 @@ def error_limit_text(limit: float) -> str:
     return f"says nothing ({limit:.3g})" if math.isfinite(limit) else "says nothing (too few rows)"
 
 
-def bounds_text(limits: dict[str, float], errors: int, rows: int, confidence: float) -> str:
+def bounds_text(
+    limits: dict[str, float], errors: int, rows: int, confidence: float, prevalence: float
+) -> str:
     head = f"{counted(errors, 'error')} in {counted(rows, 'row')} ({percent(errors / rows)})"
     cells = {name: error_limit_text(limit) for name, limit in limits.items()}
     return blocks(
-        f"{head}, with {stated_percent(confidence)} confidence:", _by_bound("true error", cells, "<")
+        f"{head}, with {stated_percent(confidence)} confidence:",
+        _by_bound("true error", cells, "<", prevalence),
     )
 
 
@@ -41,6 +44,7 @@ def samples_text(
     targets: dict[str, float],
     class_rows: dict[str, dict[str, int]],
     confidence: float,
+    prevalence: float,
 ) -> str:
     parts, level = [], f"with {stated_percent(confidence)} confidence"
     if error is not None:
@@ -49,7 +53,7 @@ def samples_text(
             f"if {stated_percent(observed)} of the rows are wrong:"
         )
         cells = {name: "over 10^13" if size is None else f"{size:,}" for name, size in rows.items()}
-        parts.append(_by_bound("rows", cells, ">"))
+        parts.append(_by_bound("rows", cells, ">", prevalence))
     for name, target in targets.items():
         kind = "positive" if name == "sensitivity" else "negative"
         stated, found = class_rows[name].values()
@@ -83,6 +87,13 @@ def growth_text(tables: dict[str, Any]) -> str:
     )
 
 
-def _by_bound(title: str, cells: dict[str, str], side: str) -> str:
+def _by_bound(title: str, cells: dict[str, str], side: str, prevalence: float) -> str:
     rows = [[_BOUNDS[name][0], cell, _BOUNDS[name][1]] for name, cell in cells.items()]
-    return table([["", title, "holds for"], *rows], f"<{side}<")
+    assumed = (
+        f"The one-cut bound is for a prevalence of {stated_percent(prevalence)}, and the same share of errors in "
+        "both classes."
+    )
+    return blocks(
+        table([["", title, "holds for"], *rows], f"<{side}<"),
+        paragraph(assumed) if "one_cut" in cells else "",
+    )

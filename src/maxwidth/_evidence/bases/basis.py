@@ -29,7 +29,7 @@ class Basis(ABC):
         """The basis on which this figure's limit rests."""
         return self
 
-    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+    def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
         """The fields of the certificate that let a reader recompute its limits."""
         return {}
 

@@ -33,8 +33,12 @@ class Clustered(Basis):
     def name(self) -> str:  # type: ignore[override]
         return self.basis.name
 
-    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
-        return self.basis.recorded(terms.shared(2)) | {"clusters": int(self.times.sum())}
+    def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
+        return self.basis.recorded(terms.shared(2), counts) | {
+            "clusters": int(self.times.sum()),
+            "positive_clusters": int(self.times @ (counts.tp + counts.fn > 0)),
+            "negative_clusters": int(self.times @ (counts.fp + counts.tn > 0)),
+        }
 
     def total(self, counts: Counts) -> Counts:
         return Counts(*(int(self.times @ np.asarray(count)) for count in counts))
@@ -48,8 +52,10 @@ class Clustered(Basis):
         if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):
             # The limit rests on one count, whose median is at most its mean rounded up.
             return self.basis.most_wrong(share, self._mean(table, not share.needs_prevalence), halved, upper)
-        rng, chances = np.random.default_rng(terms.seed), np.column_stack(table) / sum(table)[:, None]  # type: ignore[index]
-        limit = cache(lambda *cells: self.basis.most_wrong(share, TwoByTwo(*cells), halved, upper))
+        rng = np.random.default_rng(terms.seed)
+        cells = np.column_stack(table)
+        chances = cells / cells.sum(axis=1, keepdims=True)
+        limit = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
         return median(
             limit(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
         )
@@ -57,10 +63,15 @@ class Clustered(Basis):
     def _mean(self, table: TwoByTwo, by_class: bool) -> TwoByTwo:
         """The expected table of one row from each cluster or, `by_class`, of one from each class that it has."""
         positives, negatives = table.tp + table.fn, table.fp + table.tn
-        sizes = (positives, negatives) * 2 if by_class else (positives + negatives,) * 4
+        if not by_class:
+            positives = negatives = positives + negatives
+
+        def total(cell: Any, size: Any) -> float:
+            return math.fsum(self.times * cell / np.maximum(size, 1))
+
         return TwoByTwo(
-            *(
-                math.fsum(self.times * cell / np.maximum(size, 1))
-                for cell, size in zip(table, sizes, strict=True)
-            )
+            tp=total(table.tp, positives),
+            fp=total(table.fp, negatives),
+            fn=total(table.fn, positives),
+            tn=total(table.tn, negatives),
         )

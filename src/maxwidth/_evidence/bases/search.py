@@ -63,6 +63,6 @@ class Search(Basis):
     def takes_whole_table(self, share: Share) -> bool:
         return self.cuts == 1 and share.uses_both_classes
 
-    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
+    def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
         fixed = {"direction": terms.direction, "max_cuts": terms.max_cuts}
         return fixed | {"cuts": self.cuts, "level": terms.delta * self.read}

@@ -28,8 +28,8 @@ class Target(Basis):
     def of(self, measure: Measure) -> Basis:
         return self if measure.name in self.bounds else self.search
 
-    def recorded(self, terms: GuaranteeTerms) -> dict[str, Any]:
-        return self.search.recorded(terms)
+    def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
+        return self.search.recorded(terms, counts)
 
     def total(self, counts: Counts) -> Counts:
         return self.search.total(counts)

@@ -17,6 +17,8 @@ def evidence_notices(certificate: Certificate, info: ColumnInfo) -> Iterator[str
             "Weights carry no guarantee, so there are no bounds, and the figures count each row once. "
             "If each weight is a number of separately observed rows, pass them as counts."
         )
+    if certificate.clusters == certificate.rows:
+        yield "Each cluster has one row. If the rows are independent, name no cluster, and the limits will be tighter."
     if positives in (0, certificate.rows):
         yield (
             f"There is only one class: every row is {info.labels[positives > 0]}. "
@@ -51,6 +53,8 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
             f"{'rows to hold clusters' if options.clustered else 'distinct values to hold rows'} out. "
             "The rule was chosen on all the rows, and the limits allow for that."
         )
+    if options.domain and options.clustered:
+        yield "The paper's bounds are not given, since they assume independent rows."
     if options.searches > 1:
         yield f"The limits also allow for picking this column out of {options.searches:,}."
 
