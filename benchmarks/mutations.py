@@ -21,7 +21,18 @@ ROOT = Path(__file__).parents[1]
 BINOMIAL, SEARCH, ONE_CUT = "_bounds/binomial.py", "_bounds/search.py", "_bounds/one_cut.py"
 HELD_OUT, BASIS, TARGET = (f"_evidence/bases/{name}.py" for name in ("held_out", "basis", "target"))
 TARGETS, ZONE, SCREENING = "_learners/targets.py", "_studies/grey_zone.py", "_studies/screening.py"
-TERMS = "_evidence/terms.py"
+TERMS, CLUSTERED, BY_SEARCH = (
+    "_evidence/terms.py",
+    "_evidence/bases/clustered.py",
+    "_evidence/bases/search.py",
+)
+MIXTURES, RAYS, ERROR, LEVELS, WALK, CLASS_TARGETS = (
+    f"_bounds/{name}.py" for name in ("mixtures", "rays", "one_cut_error", "levels", "walk", "class_targets")
+)
+MEASURE, FLAGGED, PREDICTIVE = (
+    f"_evidence/figures/{name}.py" for name in ("measure", "flagged", "predictive_values")
+)
+PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -34,14 +45,15 @@ MUTATIONS = {
         (BINOMIAL, "-log_alpha - rows *", "-log_alpha - math.log(2) - rows *", "binomial: doubled tiny delta"),
         (BINOMIAL, "math.log(delta / 2)", "math.log(delta)", "interval: no price for two sides"),
         (BINOMIAL, "upper_limit(rows - errors,", "upper_limit(max(rows - errors - 1, 0),", "interval: off by one"),
-        (HELD_OUT, "wrong, terms.delta)", "wrong, 2 * terms.delta)", "interval: doubled delta"),
+        (BASIS, "halved = terms.shared(2)", "halved = terms", "interval: doubled delta"),
         (HELD_OUT, "math.log(terms.delta)", "math.log(2 * terms.delta)", "held-out: doubled delta"),
-        (HELD_OUT, "counts.worst", "counts.observed", "held-out: margin ignored"),
-        (HELD_OUT, "(wrong, right + wrong,", "(wrong, right + wrong + 1,", "held-out: a row more"),
+        (MEASURE, "return counts.worst", "return counts.observed", "held-out: margin ignored"),
+        (MEASURE, "round(right + wrong)", "round(right + wrong) + 1", "held-out: a row more"),
         ("_fit/holdout.py", "with_rows(tally, rows - drawn)", "tally", "held-out: the learner sees the rows"),
-        (BASIS, "terms.shared(2)", "terms.shared(1)", "prevalence: no price for two classes, so doubled delta"),
-        (BASIS, "terms.shared(2)", "terms.shared(0.5)", "prevalence: four times delta"),
-        (BASIS, "terms.shared(2)", "terms.shared(3)", "prevalence: a share too many"),
+        (BASIS, "# The figure is monotone", "terms = terms.shared(0.5)  #",
+         "prevalence: no price for two classes, so doubled delta"),
+        (BASIS, "# The figure is monotone", "terms = terms.shared(0.25)  #", "prevalence: four times delta"),
+        (BASIS, "# The figure is monotone", "terms = terms.shared(1.5)  #", "prevalence: a share too many"),
         (BASIS, "terms.prevalence or 0.5", "0.5", "prevalence: ignored in the limits"),
     ],
     "one_cut": [
@@ -77,13 +89,13 @@ MUTATIONS = {
     ],
     "targets": [
         (TARGET, "terms.delta / targets", "2 * terms.delta / targets", "targets: doubled delta"),
-        (TARGET, "(1 if direction else 2)", "1", "targets: no price for the direction"),
+        (TARGET, "(1 if terms.direction else 2)", "1", "targets: no price for the direction"),
         (TARGET, "terms.delta / targets", "terms.delta", "targets: no price for the second"),
-        (TARGETS, "math.log(request.delta)", "math.log(2 * request.delta)", "targets: doubled delta in the report"),
-        (TARGETS, "rows, math.log(delta))", "rows, math.log(2 * delta))", "targets: doubled delta in the test"),
-        (TARGETS, "> 1 - level) - 1", "> 1 - level)", "targets: an error more allowed"),
-        (TARGETS, "(losses[1] <= allowed[1])", "(losses[1] <= allowed[1] + 1)", "targets: a positive more lost"),
-        (TARGETS, "(losses[0] <= allowed[0])", "(losses[0] <= allowed[0] + 1)", "targets: a negative more lost"),
+        (TARGETS, "[label], test.delta,", "[label], 2 * test.delta,", "targets: doubled delta in the report"),
+        (TARGETS, "[name], self.delta,", "[name], 2 * self.delta,", "targets: doubled delta in the test"),
+        (CLASS_TARGETS, "        - 1\n", "", "targets: an error more allowed"),
+        (TARGETS, "<= allowed[1])", "<= allowed[1] + 1)", "targets: a positive more lost"),
+        (TARGETS, "<= allowed[0])", "<= allowed[0] + 1)", "targets: a negative more lost"),
         ("_fit/options.py", "self.margin.key(scale)", "Margin().key(scale)", "targets: margin ignored"),
         (ZONE, "(tally, coarseness, _), scale =",
          "request = replace(request, delta=2 * request.delta); (tally, coarseness, _), scale =",
@@ -93,8 +105,8 @@ MUTATIONS = {
         (ZONE, "request, info = options.target_test,",
          'request, info = replace(options, direction="higher").target_test,',
          "grey zone: no price for the direction"),
-        (ZONE, "meet_targets(tally, scale, problem, request)",
-         "meet_targets(replace(tally, count=tally.count + (tally.count == tally.count[-1])), scale, problem, request)",
+        (ZONE, "meet_targets(units, problem, request)",
+         "meet_targets(replace(units, count=units.count + (units.count == units.count[-1])), problem, request)",
          "grey zone: a row more in each class"),
     ],
     "screening": [
@@ -103,6 +115,78 @@ MUTATIONS = {
         (SCREENING, "searches=len(columns)", "searches=len(columns) - 1", "screening: a column fewer"),
         (TERMS, "self.searches * ways", "ways", "screening: price lost at a stated prevalence"),
         (TERMS, "(1 - self.confidence) /", "2 * (1 - self.confidence) /", "every limit: doubled delta"),
+    ],
+    "mixtures": [
+        (RAYS, "centre), -math.log(delta)", "centre), -math.log(2 * delta)", "ray: doubled delta"),
+        (RAYS, "(rows - errors, rows, centre)", "(rows - errors + 1, rows + 1, centre)", "ray: a right call more"),
+        (MIXTURES, "0.9 * peak / peak.sum()", "peak / peak.sum()", "ray: weights that add up to more than 1"),
+        (RAYS, "solve(mixture, -math.log(delta))", "solve(mixture, -math.log(2 * delta))", "odds: doubled delta"),
+        (RAYS, "float(right), -1.0,", "float(right + 1), -1.0,", "odds: a right call more"),
+        (RAYS, "-1.0, float(wrong), -1.0", "-1.0, 0.0, -1.0", "odds: wrong calls are free"),
+        (RAYS, "*counts), -math.log(delta)", "*counts), -math.log(2 * delta)", "ratio: doubled delta"),
+        (RAYS, "float(negatives)", "float(negatives + 1)", "ratio: a negative more"),
+        (PREDICTIVE, "level.prevalence and 1 - level.prevalence", "level.prevalence", "ratio: npv not mirrored"),
+        (PREDICTIVE, "prevalence and 1 - prevalence", "prevalence", "ratio: good end not mirrored"),
+        (ERROR, "(right + wrong, rows, delta)", "(right + wrong, rows, 2 * delta)", "error: doubled delta"),
+        (ERROR, "1.0, -math.log(0.9 * delta)", "1.0, -math.log(1.8 * delta)", "error: doubled delta, rare class"),
+        (ERROR, "share, -math.log(delta)", "share, -math.log(2 * delta)", "error: doubled delta, stated prevalence"),
+        (ERROR, "-math.log(0.9 * delta) -", "-math.log(delta) -", "error: nothing kept for the prevalence"),
+        (ERROR, "delta / 10)", "delta / 5)", "error: doubled delta for the prevalence"),
+        (ERROR, "0.6 + 0.1 * p_values", "1.0 + 0.1 * p_values", "error: evidence with a mean above 1"),
+        (ERROR, "if common_share > 1 - _RARE:", "if not len(cases):", "error: one side of a quarter ignored"),
+        (ERROR, "(rare_wrong, rows,", "(max(rare_wrong - 1, 0), rows,", "error: a rare error fewer"),
+        (ERROR, "(right, right + wrong, *", "(right + 1, right + wrong + 1, *", "error: a right call more"),
+        (MIXTURES, "cases[case, 2] - below", "cases[case, 2] - max(below, 0.0)", "error: L is never below 1"),
+        (MIXTURES, "- k / (12 * n * (n + k))", "", "mixture: a term of Stirling's series dropped"),
+        (MIXTURES, "0 <= mixture.kept < k", "0 <= mixture.kept <= k", "mixture: a shift fewer"),
+        (LEVELS, "0.01, 0.9, 0.18", "0.01, 0.9, 0.36", "shares: doubled delta for more cuts"),
+        (LEVELS, "(max_cuts + 1)", "max_cuts", "shares: a cut fewer under max_cuts"),
+        (LEVELS, "(0.01, 0.19, 0.8)", "(0.01, 0.19, 1.0)", "shares: a range pays nothing for fewer cuts"),
+        (LEVELS, "else (delta - 2 * beta) / 2", "else delta - 2 * beta", "direction: doubled delta when unclear"),
+        (LEVELS, "delta - 2 * beta if", "delta - beta if", "direction: no price for a misleading AUC"),
+        (LEVELS, "0.5 + 2 * math.sqrt", "0.5 + math.sqrt", "direction: clear too soon"),
+        (LEVELS, "(2 * smaller_class)", "(2 * smaller_class + 2)", "direction: a row more"),
+        (BY_SEARCH, "both if stated else both / 2", "both", "direction: no price on the grid"),
+        (BY_SEARCH, "higher=not rule.starts_positive", "higher=rule.starts_positive", "direction: the other AUC"),
+        (FLAGGED, "level._replace(read=level.delta)", "level", "flagged: spends what the AUC allows"),
+        (FLAGGED, "counts.worst._replace(", "counts.worst or dict(", "flagged: positives move away from the flag"),
+    ],
+    "walk": [
+        (WALK, "starts(int(ranks[-1]), target, delta)", "starts(int(ranks[-1]), target, 2 * delta)",
+         "walk: doubled delta"),
+        (WALK, " / len(later))", ")", "walk: no price for the later starts"),
+        (WALK, "if carried else start + 1", "if carried else start", "walk: a fresh start vouches for itself"),
+        (WALK, "(first, stop - 1)", "(first, stop)", "walk: a rank more"),
+        (WALK, "level + share if carried else share", "level + share", "walk: a failure keeps its level"),
+        (WALK, "betaincc(wrong + 1,", "betaincc(np.maximum(wrong, 1),", "walk: a wrong call fewer"),
+        (TARGETS, "[name], test.delta, test.seed", "[name], 2 * test.delta, test.seed", "walk: doubled delta in a fit"),
+        (PPV_TARGET, "np.lexsort((luck,", "np.lexsort((-run[shuffled],", "walk: tied right calls go first"),
+        (PPV_TARGET, "wrong - fewer)", "wrong)", "walk: a coarse cut cannot flag fewer rows"),
+        (PPV_TARGET, "wrong + more <=", "wrong <=", "walk: a coarse cut cannot flag more rows"),
+    ],
+    "ranges": [
+        (RAYS, "delta / rows,", "2 * delta / rows,", "arc: doubled delta"),
+        (RAYS, "delta / rows,", "delta,", "arc: no union over the rows"),
+        (RAYS, "(errors, rows - 1,", "(errors, rows,", "arc: a row more"),
+        (CLASS_TARGETS, "(delta / (errors + 1))", "(2 * delta / (errors + 1))", "between: doubled delta"),
+        (CLASS_TARGETS, "(delta / (errors + 1))", "(delta)", "between: no union over the splits"),
+        (CLASS_TARGETS, "upper_limit(errors + 1,", "upper_limit(errors,", "between: an error fewer"),
+        (CLASS_TARGETS, "delta / (rows + 1)", "2 * delta / (rows + 1)", "beyond: doubled delta"),
+        (CLASS_TARGETS, "delta / (rows + 1)", "delta", "beyond: no union over the gaps"),
+        (CLASS_TARGETS, "delta / (rows + 1)", "delta / rows", "beyond: a gap fewer"),
+        (TARGETS, "if label == self.between", "if label != self.between", "range target: the classes swapped"),
+        (RANGE_TARGET, "- allowed[between])", "- allowed[between] - 1)", "range target: a row more in the window"),
+    ],
+    "clusters": [
+        (CLUSTERED, "halved = terms.shared(2)", "halved = terms", "clusters: doubled delta"),
+        (TARGET, "(2 if clustered else 1)", "1", "clusters: doubled delta for a target"),
+        (MEASURE, "math.ceil(wrong - ROUNDING)", "math.floor(wrong + ROUNDING)", "clusters: an error fewer"),
+        (CLUSTERED, "return median(", "return min(", "clusters: the best draw"),
+        (CLUSTERED, "_DRAWS = 101", "_DRAWS = 1", "clusters: one draw"),
+        (CLUSTERED, "(table, not share.needs_prevalence)", "(table, False)", "clusters: not weighed by class"),
+        ("_fit/targeting.py", "if options.clustered else tally", "if False else tally", "clusters: rows meet a target"),
+        (BY_SEARCH, "return cls(cuts, share, both if cuts == 2 else share)", "return cls(cuts, share, both)",
+         "clusters: no price for the direction"),
     ],
 }
 # fmt: on

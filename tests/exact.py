@@ -70,6 +70,15 @@ def walk_crossing(steps, p, crosses):
     return 1 - float(inside.sum())
 
 
+def path_crossing(positives, negatives, crosses):
+    """The probability that crosses(positives so far, negatives so far) is ever true, over all orders of the rows."""
+    paths = np.zeros((positives + 1, negatives + 1))
+    for t, f in product(range(positives + 1), range(negatives + 1)):
+        arriving = (paths[t - 1, f] if t else 0) + (paths[t, f - 1] if f else 0) if t or f else 1
+        paths[t, f] = arriving if arriving and not crosses(t, f) else 0
+    return 1 - paths[-1, -1] / math.comb(positives + negatives, positives)
+
+
 def fewest_errors_on_noise(rows, cuts):
     """P(the best rule with at most this many cuts makes e errors), for each e, over all 2^rows labellings."""
     labellings = np.arange(2**rows)

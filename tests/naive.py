@@ -1,8 +1,9 @@
 """Slow, plain twins of the kernels. Nothing here comes from the package. Labels are 0 and 1."""
 
 import math
+from bisect import bisect_left
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import combinations, count, pairwise, product
 from statistics import mean, variance
 
 SHAPES = {"higher": (1, 0), "lower": (1, 1), "inside": (2, 0), "outside": (2, 1)}
@@ -227,16 +228,96 @@ def at_prevalence(sensitivity, specificity, prevalence):
     return {"error": fp + fn, "ppv": tp / (tp + fp), "npv": tn / (tn + fn)}
 
 
-def rank_cut(x, y, level, delta, margin=0):
-    """The lowest cut on a tested rank with a guaranteed ppv, and that guarantee; higher values are positive."""
+def log_evidence(shifts, log_weights, kept, of_kept, lost, of_lost):
+    """A mixture's logarithm as a function of y, from whole binomial coefficients. A count of -1 has no factor."""
+    terms = []
+    for k, log_weight in zip(map(int, shifts), log_weights, strict=True):
+        above = (math.comb(int(n) + more, k) if n >= 0 else 1 for n, more in ((kept, 0), (of_lost, k)))
+        below = (math.comb(int(n) + more, k) if n >= 0 else 1 for n, more in ((of_kept, 0), (lost, k)))
+        if product_above := math.prod(above):
+            terms.append((k, float(log_weight) + math.log(product_above) - math.log(math.prod(below))))
+
+    def at(y):
+        logs = [term + k * y for k, term in terms]
+        top = max(logs, default=-math.inf)
+        return top + math.log(sum(math.exp(one - top) for one in logs)) if logs else top
+
+    return at
+
+
+def solve(mixture, evidence):
+    at, low, high = log_evidence(*mixture), -60.0, 60.0
+    if at(high) < evidence:
+        return math.inf
+    for _ in range(70):
+        middle = (low + high) / 2
+        low, high = (middle, high) if at(middle) < evidence else (low, middle)
+    return high
+
+
+def worst_loss(kept, lost, cases, points=2000):
+    """The greatest u a + v b on a grid of error rates, among those whose evidence is below the case's room."""
+    rates = [math.sin(math.pi / 2 * (step + 0.5) / points) ** 2 for step in range(points)]
+    at_k, at_l = log_evidence(*kept), log_evidence(*lost)
+    k_logs, l_logs = [at_k(-math.log1p(-a)) for a in rates], [at_l(math.log(b)) for b in rates]
+    return max(
+        (
+            u * rates[allowed - 1] + v * b
+            for u, v, room in cases
+            for b, l_log in zip(rates, l_logs, strict=True)
+            if (allowed := bisect_left(k_logs, room - l_log))
+        ),
+        default=0.0,
+    )
+
+
+def walk_starts(rows, target, delta):
+    """The level of each starting rank."""
+
+    def least(level):
+        return next(rank for rank in count(1) if target**rank <= level)
+
+    first = least(delta / 2)
+    if rows < 8 * first:
+        return {least(delta): delta} if least(delta) < rows else {}
+    later = {rank for step in range(1, 60) if (rank := math.ceil(first * 1.25**step)) < rows}
+    return {first: delta / 2} | dict.fromkeys(later, delta / 2 / len(later))
+
+
+def passing_ranks(right, target, delta):
+    """The walk, one rank at a time. `right` says whether each row, from the top, is a right call."""
+    starts, level, passed = walk_starts(len(right), target, delta), 0, []
+    for rank in range(1, len(right)):
+        p_value = binomial_tail(rank - sum(right[:rank]), rank, 1 - target)
+        if level and p_value <= level:
+            passed.append(rank)
+            level += starts.get(rank, 0)
+        else:
+            level = starts[rank] if rank in starts and p_value <= starts[rank] else 0
+    return passed
+
+
+def ppv_losses(x, y, target, delta, margin=0):
+    """The (positives, negatives) lost by the best cut that passes, if higher values are positive and none tie."""
     rows = sorted(((v - margin if t else v + margin, t) for v, t in zip(x, y, strict=True)), reverse=True)
-    steps = [step for step in (math.ceil(10 * Fraction(5, 4) ** i) for i in range(60)) if step < len(rows)]
-    ranks = sorted({*steps, *(len(rows) - step for step in steps)}, reverse=True)
-    for rank in ranks:
-        above = [truth for value, truth in rows if value > rows[rank][0]]
-        if above and (bound := 1 - upper_limit(above.count(0), len(above), delta / len(ranks))) >= level:
-            return rows[rank][0], bound
-    return None
+    passed = passing_ranks([t for _, t in rows], target, delta)
+    tried = (counts(x, y, cuts, first, margin) for cuts, first in rules(x, 1, "higher", margin) if cuts)
+    losses = ((one["width_fn"], one["width_fp"]) for one in tried)
+    return min(((fn, fp) for fn, fp in losses if sum(y) - fn + fp in passed), default=None)
+
+
+def range_limit(errors, rows, delta, between):
+    """For a target on the class between two cuts, or on the class beyond them."""
+    if between:
+        return upper_limit(errors + 1, rows, delta / (errors + 1))
+    return upper_limit(errors, rows, delta / (rows + 1))
+
+
+def range_losses(x, y, direction, allowed, margin=0):
+    """The (negatives, positives) lost by each rule of at most two cuts that loses no more than is allowed."""
+    tried = (counts(x, y, *rule, margin) for rule in rules(x, 2, direction, margin))
+    losses = {(one["width_fp"], one["width_fn"]) for one in tried}
+    return [lost for lost in losses if lost[0] <= allowed[0] and lost[1] <= allowed[1]]
 
 
 def delong(x, y):

@@ -44,6 +44,10 @@ def test_a_walk_crosses_as_often_as_its_paths_do():
     assert exact.walk_crossing(9, 0.4, crosses) == pytest.approx(crossed)
 
 
+def test_paths_cross_as_the_ballot_theorem_says():
+    assert exact.path_crossing(9, 4, lambda t, f: 0 < f >= t) == pytest.approx(1 - (9 - 4) / (9 + 4))
+
+
 @pytest.mark.parametrize("cuts", [0, 1, 2])
 def test_the_fewest_errors_on_noise_are_those_of_the_best_rule(cuts):
     x = range(6)

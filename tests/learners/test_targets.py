@@ -26,11 +26,12 @@ def test_a_sensitivity_target_takes_the_most_specific_cut_that_passes(seed, marg
     assert (found.sensitivity.basis, found.specificity.basis) == ("target", "search")
 
 
-@pytest.mark.parametrize("margin", [0, 0.125])
+@pytest.mark.parametrize("margin", [0, 2.25])
 @pytest.mark.parametrize("seed", range(8))
-def test_ppv_and_npv_targets_sit_on_a_rank_in_all_four_mirrors(seed, margin):
-    x, y = rounded(seed)
-    cut, bound = naive.rank_cut(x, y, 0.7, 0.05, margin)
+def test_ppv_and_npv_targets_take_the_best_cut_that_the_walk_passes_in_all_four_mirrors(seed, margin):
+    x, y = normals(150, seed, apart=3)
+    x, y = x.argsort().argsort().astype(float), y.astype(int)
+    expected = naive.ppv_losses(x.tolist(), y.tolist(), 0.7, 0.05, margin)
     for sign, name, direction in (
         (1, "ppv", "higher"),
         (-1, "ppv", "lower"),
@@ -38,12 +39,11 @@ def test_ppv_and_npv_targets_sit_on_a_rank_in_all_four_mirrors(seed, margin):
         (1, "npv", "lower"),
     ):
         labels = y if name == "ppv" else 1 - y
-        result = mw.fit(sign * x, labels, direction=direction, margin=margin, **{f"min_{name}": 0.7})
-        assert (result.rule.cuts.tolist(), result.rule.equal) == (
-            [sign * cut],
-            ("below" if sign > 0 else "above",),
-        )
-        assert getattr(result.certificate, name).bound == pytest.approx(bound)
+        found = mw.fit(
+            sign * x, labels, direction=direction, margin=margin, **{f"min_{name}": 0.7}
+        ).certificate
+        assert (found.width_fn, found.width_fp)[:: 1 if name == "ppv" else -1] == expected
+        assert (getattr(found, name).bound, getattr(found, name).basis) == (0.7, "target")
 
 
 @pytest.mark.parametrize(
