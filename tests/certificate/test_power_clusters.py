@@ -55,7 +55,8 @@ def test_a_target_on_clusters_of_copies_is_missed_in_half_of_its_level(direction
         mw.fit(**rows_of([(0, 0, 1, 0)] * e + [(30, 0, 0, 2)] * (14 - e) + [(0, 0, 0, 1)]), **options)
         for e in range(15)
     ]
-    (limit,) = {fit.certificate.sensitivity.bound for fit in fits}
+    limit, *others = {fit.certificate.sensitivity.bound for fit in fits}
+    assert not others
     miss = sum(binom.pmf(e, 14, 1 - limit) for e, fit in enumerate(fits) if fit.rule.predict([-9])[0] == 0)
     assert miss == pytest.approx(DELTA / (2 if direction else 4))
 

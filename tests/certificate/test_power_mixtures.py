@@ -14,7 +14,7 @@ import naive
 from maxwidth import theory
 from maxwidth._bounds import mixtures, rays
 from maxwidth._bounds.levels import share_of_cuts
-from maxwidth._bounds.one_cut_error import FOR_FEW_ERRORS, FOR_MANY_ERRORS, error_bound
+from maxwidth._bounds.one_cut_error import FOR_FEW_ERRORS, FOR_MANY_ERRORS, _prevalences, error_bound
 
 DELTA = 0.4
 SHAPES = pytest.mark.parametrize("shapes", [FOR_FEW_ERRORS, FOR_MANY_ERRORS], ids=["bad end", "good end"])
@@ -115,12 +115,20 @@ def test_accounting_the_two_directions_and_a_misleading_auc_share_delta(positive
     """By Hoeffding, the AUC errs by half the distance from a half to the threshold with the chance `misled`."""
     aucs = np.linspace(0, 1, 4001)
     levels = np.array([theory.direction_level(auc, positives, negatives, DELTA) for auc in aucs])
-    least, half, full = np.unique(levels)
+    least, half, full = levels[[0, 2000, -1]]
+    assert set(levels) == {least, half, full}
     assert (np.diff(levels) >= 0).all()
     assert aucs[levels == half].min() == 0.5
     misled = math.exp(-2 * min(positives, negatives) * ((aucs[levels == full].min() - 0.5) / 2) ** 2)
     assert 0.999 * DELTA < full + least + misled <= DELTA
     assert 2 * half + misled + misled**4 <= DELTA
+
+
+def test_accounting_the_prevalence_takes_a_tenth_of_delta_and_the_error_rates_the_rest():
+    """At the observed prevalence the p-value is 1, so its evidence is 0.6 + 0.1."""
+    low, high, cases = _prevalences(80, 200, DELTA)
+    assert [binom.sf(79, 200, low), binom.cdf(80, 200, high)] == pytest.approx([DELTA / 20] * 2)
+    assert math.exp(-cases[:, 2].max()) / 0.7 == pytest.approx(0.9 * DELTA)
 
 
 def limits_at(table, level, prevalence):

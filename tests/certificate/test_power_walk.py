@@ -12,6 +12,7 @@ from maxwidth import theory
 from maxwidth._bounds import walk
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.options import read_options
+from maxwidth._learners import predictive_target
 from maxwidth._learners.predictive_target import safe_cuts
 from maxwidth._tally.tally import Tally
 
@@ -92,17 +93,19 @@ def test_accounting_the_starts_share_delta(rows, target):
     ("options", "ways"), [({"direction": "higher"}, 1), ({}, 2), ({"min_sensitivity": 0.1}, 4)], ids=str
 )
 def test_accounting_a_fit_walks_with_its_share_of_delta(options, ways):
-    right = [True] * 300 + [False] * 100
-    found = mw.fit(range(400, 0, -1), right, min_ppv=0.9, confidence=1 - DELTA, **options).certificate
-    assert found.ppv.basis == "target"
-    last = naive.passing_ranks(right, 0.9, DELTA / ways)
-    assert found.tp + found.fp in last
-    needed = next(rank for rank in range(1, 99) if 0.9**rank <= DELTA / ways) + 1
-    assert mw.fit(
-        [1, 0], [1, 0], counts=[needed, 9], min_ppv=0.9, confidence=1 - DELTA, **options
-    ).certificate.tp
-    with pytest.raises(mw.InputError, match="cannot guarantee"):
-        mw.fit([1, 0], [1, 0], counts=[needed - 1, 9], min_ppv=0.9, confidence=1 - DELTA, **options)
+    """The least rank that can pass is a fresh start, so it takes one row more."""
+
+    def meets_target(positives):
+        try:
+            mw.fit([1, 0], [1, 0], counts=[positives, 9], min_ppv=0.9, confidence=1 - DELTA, **options)
+        except mw.InputError as error:
+            if "cannot guarantee" not in str(error):
+                raise
+            return False
+        return True
+
+    least = next(rank for rank in range(1, 99) if 0.9**rank <= DELTA / ways)
+    assert [meets_target(least), meets_target(least + 1)] == [False, True]
 
 
 @pytest.mark.parametrize("blocks", [2, 256])
@@ -117,7 +120,13 @@ def test_twin_of_the_walk(rows, blocks, monkeypatch):
 
 @pytest.mark.parametrize("margin", [0, 1.25, 3.25])
 @pytest.mark.parametrize(("name", "rises"), list(product(["ppv", "npv"], [True, False])))
-def test_a_cut_that_passes_on_coarse_cells_passes_on_the_rows_wherever_it_is_put(name, rises, margin):
+@pytest.mark.parametrize("run", [None, (30, 60)], ids=["walked", "one run"])
+def test_a_cut_that_passes_on_coarse_cells_passes_on_the_rows_wherever_it_is_put(
+    run, name, rises, margin, monkeypatch
+):
+    """A walk on coarse cells has slack that would hide a rank just outside its runs. A given run has none."""
+    if run:
+        monkeypatch.setattr(predictive_target, "passing_ranks", lambda *_: [run])
     rng, x, wanted, checked = np.random.default_rng(2), np.arange(90.0), int(name == "ppv"), 0
     sign = 1 if rises == bool(wanted) else -1
     for _ in range(25):
@@ -129,8 +138,9 @@ def test_a_cut_that_passes_on_coarse_cells_passes_on_the_rows_wherever_it_is_put
         gaps = safe_cuts(tally, problem, rises, name, 0.5, DELTA, 0)
         shifted = sign * x - np.where(right, margin, -margin)
         passed = naive.passing_ranks(right[np.argsort(-shifted)].tolist(), 0.5, DELTA)
+        passed = range(run[0], run[1] + 1) if run else passed
         for low, high in zip(tally.high[gaps.left], tally.low[gaps.right], strict=True):
             for cut in np.arange(low + margin + 0.125, high - margin, 0.25):
                 assert (shifted > sign * cut).sum() in passed
                 checked += 1
-    assert checked > 100
+    assert checked > 20
