@@ -10,6 +10,7 @@ import exact
 import maxwidth as mw
 import naive
 from maxwidth import theory
+from maxwidth._evidence.bases import clustered
 
 DELTA = 0.4
 FIGURES = ("error", "sensitivity", "specificity", "ppv", "npv", "flagged")
@@ -119,3 +120,9 @@ def test_a_limit_at_a_stated_prevalence_is_on_the_figure_that_is_shown(name):
     tables = [(0, 0, 1, 19)] * 500 + [(19, 1, 0, 0)] * 500
     figure = getattr(certificate(tables, direction="higher", prevalence=0.5), name)
     assert figure.interval[0] <= figure.observed <= figure.interval[1]
+
+
+def test_the_rank_among_the_draws_pays_for_the_rules_that_are_tried():
+    chance = np.linspace(0, 1, 2001)
+    one_fails = binom.sf(clustered._RANK - 1, clustered._DRAWS, chance)
+    assert (np.minimum(1, clustered.MOST_RULES_TRIED * one_fails) <= 2 * chance).all()

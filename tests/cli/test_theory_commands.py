@@ -55,3 +55,10 @@ def test_the_limit_for_one_cut_is_the_certificates(cli):
     certificate = mw.certify(mw.Rule([0.5], False), [0, 1, 0, 1], [0, 0, 1, 1], counts=[1440, 160, 40, 360])
     assert found["one_cut"] == pytest.approx(certificate.error.bound)
     assert "one_cut" not in cli("bound --rows 2000 --cuts 2 --json").json["bounds"]
+
+
+def test_the_prevalence_is_stated_where_it_counts_and_refused_where_it_does_not(cli):
+    assert "for a prevalence of 10%" in cli("bound --rows 100 --errors 10 --prevalence 0.1").out
+    assert "for a prevalence of 50%" in cli("samples --error 0.1").out
+    for line in ("bound --rows 100 --cuts 2", "samples --min-sensitivity 0.9"):
+        assert "has no effect here" in cli(f"{line} --prevalence 0.1").err

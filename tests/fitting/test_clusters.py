@@ -155,3 +155,22 @@ def test_a_grey_zone_a_screening_and_the_estimators_take_clusters():
     model = mw.WidthThresholdClassifier(GaussianNB(), holdout=0.5).fit(columns, Y, groups=PATIENT)
     assert model.certificate_.clusters == 60
     assert model.estimator_.class_count_.sum() + model.certificate_.rows == len(X)
+
+
+def test_the_summary_says_how_many_clusters_each_class_rests_on():
+    result = mw.fit(X, Y, cluster=PATIENT)
+    with_class = [len(set(PATIENT[label == Y])) for label in (1, 0)]
+    assert [result.certificate.positive_clusters, result.certificate.negative_clusters] == with_class
+    assert f"the {with_class[0]} that have a positive row" in " ".join(str(result).split())
+
+
+def test_the_rule_lies_on_its_roc_curve_where_clusters_differ_in_size():
+    keep = (PATIENT % 2 == 0) | (np.arange(len(X)) % 3 == 0)
+    result = mw.fit(X[keep], Y[keep], cluster=PATIENT[keep], max_cuts=1)
+    _, curve, dot, _ = result.plot_roc().lines
+    assert np.abs(curve.get_xydata() - dot.get_xydata()).sum(axis=1).min() < 1e-12
+
+
+def test_options_that_clusters_make_pointless_get_a_notice():
+    assert "Each cluster has one row" in " ".join(mw.fit(X, Y, cluster=np.arange(len(X))).notices)
+    assert "paper's bounds are not given" in " ".join(mw.fit(X, Y, cluster=PATIENT, domain=(-20, 20)).notices)

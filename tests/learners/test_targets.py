@@ -85,3 +85,9 @@ def test_a_range_is_found_by_the_sweep():
     assert result.rule.direction == "inside"
     assert result.certificate.sensitivity.bound >= 0.9
     assert result.certificate.specificity.observed > 0.55
+
+
+def test_an_estimate_of_rows_that_rests_on_one_call_says_so():
+    y = np.append(np.tile([1, 0], 200), 1)
+    with pytest.raises(mw.InputError, match="a guess from only 1 row here"):
+        mw.fit(np.arange(len(y)), y, min_ppv=0.9, direction="higher")

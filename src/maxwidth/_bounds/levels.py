@@ -31,6 +31,6 @@ def direction_level(auc: float, smaller_class: float, delta: float) -> float:
     """
     beta = delta / 50
     if auc < 0.5:
-        return beta
+        return beta - beta**4
     clear = smaller_class > 0 and auc > 0.5 + 2 * math.sqrt(-math.log(beta) / (2 * smaller_class))
     return delta - 2 * beta if clear else (delta - 2 * beta) / 2

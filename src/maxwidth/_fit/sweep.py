@@ -9,6 +9,7 @@ import numpy as np
 
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.clustered import MOST_RULES_TRIED
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
@@ -24,8 +25,8 @@ from maxwidth._tally.tally import Tally
 
 # The cost of losing all the positives, in units of losing all the negatives.
 _RATIOS = (1e-9, *np.geomspace(1e-3, 1e3, 73), 1e9)
-# With clusters the tally only estimates a rule's limits. So many of the best that come this near are counted.
-_MOST_TRIED, _NEAR = 16, 0.03
+# With clusters the tally only estimates a rule's limits. The best of those that come this near are counted.
+_NEAR = 0.03
 
 
 class Swept(NamedTuple):
@@ -82,7 +83,7 @@ def best_swept(
         counts = Counts(*(round(count * times) for count in counts))
         if passes(counts, basis, _NEAR if recount else 0.0):
             passing.append((guaranteed_loss(counts, basis, options), segments))
-    for _, segments in sorted(passing, key=lambda pair: pair[0])[:_MOST_TRIED]:
+    for _, segments in sorted(passing, key=lambda pair: pair[0])[:MOST_RULES_TRIED]:
         if not recount or passes(*counted_in_clusters(segments, recount, options.terms)):
             return ChosenRule(segments, {})
     return None

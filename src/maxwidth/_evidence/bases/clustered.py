@@ -8,7 +8,6 @@ with an entry for each distinct pattern of counts that some cluster has.
 import math
 from dataclasses import dataclass
 from functools import cache
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,8 @@ from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
-_DRAWS = 101
+# The limit that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
+_DRAWS, _RANK, MOST_RULES_TRIED = 101, 59, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,10 @@ class Clustered(Basis):
         cells = np.column_stack(table)
         chances = cells / cells.sum(axis=1, keepdims=True)
         limit = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
-        return median(
+        limits = sorted(
             limit(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
         )
+        return limits[_RANK - 1]
 
     def _mean(self, table: TwoByTwo, by_class: bool) -> TwoByTwo:
         """The expected table of one row from each cluster or, `by_class`, of one from each class that it has."""
