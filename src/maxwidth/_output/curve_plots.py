@@ -38,7 +38,7 @@ def plot_roc(result: Evaluation, ax: Axes | None) -> Axes:
     found, hits, passes = result.certificate, result.certificate.sensitivity, result.certificate.specificity
     if hits.observed is not None and passes.observed is not None:
         # Each row counts once, as in the curve, even where the figures weigh clusters.
-        point = found.fp / (found.fp + found.tn), found.tp / (found.tp + found.fn)
+        point = 1 - found.tn / (found.fp + found.tn), found.tp / (found.tp + found.fn)
         entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], "the rule"))
     if hits.bound is not None and passes.bound is not None:
         ax.fill_between([0, 1 - passes.bound], hits.bound, 1, color=POSITIVE, alpha=0.15, linewidth=0)
