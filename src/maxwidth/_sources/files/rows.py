@@ -85,7 +85,7 @@ class FileRows:
         classes, name = Classes(self._labels.labels, (True,)), table.unique_name(table.find(feature))
         if table.large and table.is_text:  # so that the text is converted once, and not in every scan
             with table.display(), naming_scratch():
-                sink(frame, self._spool())
+                sink(frame, self._spool(), compression="lz4")
             frame = chosen = pl.scan_parquet(self._spool(), glob=False)
         if table.large and table.collect(chosen.select(pl.len())).item() > LARGE_ROWS:
             import narwhals

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 from urllib.parse import unquote
 
 import polars as pl
@@ -33,10 +33,10 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
     return Table(frame.with_row_index("row", 1), names, reading, form="Parquet")
 
 
-def sink(rows: pl.LazyFrame, output: BinaryIO | Path) -> None:
+def sink(rows: pl.LazyFrame, output: BinaryIO | Path, compression: Literal["zstd", "lz4"] = "zstd") -> None:
     """Polars reports a full disk as a fault in the file, so it is raised again as what it is."""
     try:
-        rows.sink_parquet(output)
+        rows.sink_parquet(output, compression=compression)
     except pl.exceptions.PolarsError as error:
         if found := re.search(r"\(os error (\d+)\)", str(error)):
             raise OSError(int(found[1]), os.strerror(int(found[1]))) from None
