@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -54,13 +54,13 @@ def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
 
 
 def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> InputError:
-    attempt = attempt_on(tally, scale, options)
+    attempt = attempt_on(tally, scale, options, source)
     wanted = targets_text(options.targets)
     return InputError(
         f"These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
         f"cannot guarantee {wanted} with "
         f"{stated_percent(options.confidence)} confidence. "
-        f"{_within_reach(attempt_on(tally, scale, options, source), options.targets)} "
+        f"{_within_reach(attempt, options.targets)} "
         f"{_rows_lacking(attempt, tally, scale, options)}{_other_test(tally, scale, options)}"
     )
 
@@ -76,7 +76,8 @@ def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | No
     tally = in_units(tally, options)
     if (request := options.target_test) is None:
         rules = swept_rules(tally, scale, options)
-        return lambda levels, times: best_swept(rules, options, levels, times, source)
+        # Only the rows that exist can be counted in their clusters.
+        return lambda levels, times: best_swept(rules, options, levels, times, source if times == 1 else None)
     problem = options.problem(tally, scale)
 
     def attempt(levels: Mapping[str, float], times: float) -> ChosenRule | None:
@@ -104,12 +105,10 @@ def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Option
     if needs := list(_class_needs(tally, options)):
         hint = "" if options.direction else " Stating the direction would need fewer."
         return f"It takes at least {' and '.join(needs)}.{hint}"
-    grown = cache(partial(attempt, options.targets))
-    more = rows_to_add(lambda times: grown(times) is not None, tally.rows)
-    if more is None:
+    if (found := rows_to_add(partial(attempt, options.targets), tally.rows)) is None:
         cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
         return f"More rows like these would not help: {cause}."
-    chosen = next(filter(None, map(grown, _MORE_ROWS)))
+    more, chosen = found
     return (
         f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
         + _doubt(count_on_tally(chosen.segments, scale, options.margin, tally), options.targets)
@@ -124,13 +123,13 @@ def _doubt(counts: Counts, targets: Mapping[str, float]) -> str:
     return f" That is a guess from only {counted(int(fewest), 'row')} here, and no number may be enough."
 
 
-def rows_to_add(suffices: Callable[[float], bool], rows: int) -> int | None:
-    """About how many more rows like these it takes, given a test of whether some multiple of them suffices."""
-    times = next(filter(suffices, _MORE_ROWS), None)
-    if times is None:
-        return None
-    more = rows * (times - 1)
-    return int(round(more, 1 - math.floor(math.log10(more)))) or 1
+def rows_to_add(rule_for: Callable[[float], ChosenRule | None], rows: int) -> tuple[int, ChosenRule] | None:
+    """About how many more rows like these it takes, and the rule then, given the rule for any multiple of them."""
+    for times in _MORE_ROWS:
+        if (chosen := rule_for(times)) is not None:
+            more = rows * (times - 1)
+            return int(round(more, 1 - math.floor(math.log10(more)))) or 1, chosen
+    return None
 
 
 def _other_test(tally: Tally, scale: Scale, options: Options) -> str:

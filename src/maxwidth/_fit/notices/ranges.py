@@ -7,6 +7,7 @@ from maxwidth._columns.scale import Scale
 from maxwidth._fit.learning import learn
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import attempt_on, rows_to_add
+from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._tally.tally import Tally
 
@@ -52,11 +53,11 @@ def _keeps_upper_limit(rule: Rule, options: Options) -> bool:
 def _rows_for_both(tally: Tally, scale: Scale, options: Options) -> str:
     attempt = attempt_on(tally, scale, options)
 
-    def keeps_both(times: float) -> bool:
+    def keeping_both(times: float) -> ChosenRule | None:
         choice = attempt(options.targets, times)
-        return choice is not None and len(choice.segments.keys) == 2
+        return choice if choice is not None and len(choice.segments.keys) == 2 else None
 
-    more = rows_to_add(keeps_both, tally.rows)
-    if more is None:
+    if (found := rows_to_add(keeping_both, tally.rows)) is None:
         return "More rows like these would not keep both limits; a lower target may."
+    more, _ = found
     return f"Keeping both limits would take about {more:,} more rows like these, or a lower target."
