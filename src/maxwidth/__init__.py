@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from maxwidth._api.arrays import grey_zone as grey_zone
     from maxwidth._api.arrays import stability as stability
     from maxwidth._api.frames import certify as certify
+    from maxwidth._api.frames import compare as compare
     from maxwidth._api.frames import fit_table as fit_table
     from maxwidth._api.frames import screen as screen
+    from maxwidth._api.planning import samples as samples
+    from maxwidth._api.results import Comparison as Comparison
     from maxwidth._api.results import Fit as Fit
     from maxwidth._api.results import GreyZone as GreyZone
+    from maxwidth._api.results import SampleSize as SampleSize
     from maxwidth._api.results import Screening as Screening
     from maxwidth._api.results import Stability as Stability
     from maxwidth._base.errors import InputError as InputError
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from maxwidth._estimators.width import WidthClassifier as WidthClassifier
     from maxwidth._evidence.certificate import Certificate as Certificate
     from maxwidth._evidence.figure import Figure as Figure
+    from maxwidth._evidence.partial_auc import PartialAuc as PartialAuc
     from maxwidth._evidence.roc import Auc as Auc
     from maxwidth._evidence.widths import PaperBounds as PaperBounds
     from maxwidth._rules.cuts import Rule as Rule
@@ -33,20 +38,25 @@ _old_pickles.register()
 _HOMES = {
     "Auc": "_evidence.roc",
     "Certificate": "_evidence.certificate",
+    "Comparison": "_api.results",
     "Figure": "_evidence.figure",
     "Fit": "_api.results",
     "GreyZone": "_api.results",
     "InputError": "_base.errors",
     "PaperBounds": "_evidence.widths",
+    "PartialAuc": "_evidence.partial_auc",
     "Rule": "_rules.cuts",
+    "SampleSize": "_api.results",
     "Screening": "_api.results",
     "Stability": "_api.results",
     "WidthClassifier": "_estimators.width",
     "WidthThresholdClassifier": "_estimators.threshold",
     "certify": "_api.frames",
+    "compare": "_api.frames",
     "fit": "_api.arrays",
     "fit_table": "_api.frames",
     "grey_zone": "_api.arrays",
+    "samples": "_api.planning",
     "screen": "_api.frames",
     "stability": "_api.arrays",
     "theory": "theory",

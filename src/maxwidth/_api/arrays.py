@@ -36,6 +36,9 @@ def fit(
     seed: int = 0,
     domain: tuple[Any, Any] | None = None,
     cluster: Any = None,
+    observed_targets: bool = False,
+    min_recall: float | None = None,
+    min_precision: float | None = None,
 ) -> Fit:
     """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
 
@@ -86,6 +89,11 @@ def fit(
     cluster
         The patient, lot or user that each row belongs to. The clusters are then what must be independent, and each
         weighs the same, in the fit and in the figures. Hold-outs and resamples take whole clusters.
+    observed_targets
+        The targets need only hold on these rows, as in "the cut at 90% sensitivity". The limits are then those of
+        any other search, and lie below the targets.
+    min_recall, min_precision
+        Other names for `min_sensitivity` and `min_ppv`.
 
     Returns
     -------
@@ -123,6 +131,7 @@ def grey_zone(
     confidence: float = 0.95,
     prevalence: float | None = None,
     cluster: Any = None,
+    observed_targets: bool = False,
 ) -> GreyZone:
     """A cut that rules out, a cut that rules in, and the share of rows to retest between them.
 

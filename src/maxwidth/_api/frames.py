@@ -1,22 +1,24 @@
 """The public functions that take a data frame, or may. They load Narwhals only when they get one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from maxwidth._api.results import Fit, Screening
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import shown
+from maxwidth._api.results import Comparison, Fit, Screening
+from maxwidth._base.errors import InputError, share, switch
+from maxwidth._base.wording import listed
 from maxwidth._columns.labels import match_classes, name_classes
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.certifying import certify_source, terms_of_choice
 from maxwidth._fit.options import options_among, read_margins, read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import not_screened
+from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.screening import Candidates, screen_columns
 from maxwidth._tally.rows import read_rows
 
@@ -129,8 +131,7 @@ def certify(
         terms_of_choice(read_options(False, **given), searched, earlier, held_out),
         segments_of(rule),
     )
-    if not isinstance(held_out, bool | np.bool_):
-        raise InputError(f"held_out must be True or False; got {shown(held_out)}.")
+    held_out = switch("held_out", held_out)
     choose = partial(match_classes, labels=rule.labels, pos_label=pos_label)
     if (y is None) == (label is None) or (y is not None and feature is not None):
         raise InputError("Give either x and y, or a data frame with label= and perhaps feature=.")
@@ -200,3 +201,62 @@ def screen(
         checked,
     )
     return Screening(tuple(map(Fit._of, found.fits)), found.skipped)
+
+
+def compare(
+    frame: Any,
+    *,
+    label: Any,
+    features: Sequence[Any],
+    pos_label: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
+    confidence: float = 0.95,
+    partial_specificity: tuple[float, float] | None = None,
+    partial_sensitivity: tuple[float, float] | None = None,
+) -> Comparison:
+    """Test whether the AUC of each column differs from that of the first, by DeLong's test for paired rows.
+
+    Each AUC is in its column's own better direction, and each pair is compared on the rows that have both values. The
+    test is a normal approximation, and no guarantee. Its p-values are not adjusted for the number of columns.
+
+    Parameters
+    ----------
+    frame
+        Any data frame that `fit_table` takes. The named columns are brought into memory, so a lazy one may have at most
+        5 million rows.
+    label, features, counts, cluster
+        Names of columns. With `cluster`, the variance is Obuchowski's, which lets the rows of a cluster be alike.
+    partial_specificity, partial_sensitivity
+        A range, such as (0.9, 1), over which to give each column's partial AUC too.
+    pos_label, confidence
+        As in `fit`.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> frame = pl.DataFrame({"new": [1, 2, 3, 4], "old": [1, 3, 2, 4], "ill": [0, 0, 1, 1], "n": [5] * 4})
+    >>> found = compare(frame, label="ill", features=["new", "old"], counts="n")
+    >>> found.aucs, round(found.p_values["old"], 3)
+    ({'new': 1.0, 'old': 0.75}, 0.034)
+    """
+    from maxwidth._sources.engines.frames import Frame
+
+    confidence, part = share("confidence", confidence), read_part(partial_specificity, partial_sensitivity)
+    names = list(features) if isinstance(features, Iterable) and not isinstance(features, str) else [features]
+    if len(names) < 2 or len(set(map(str, names))) < len(names) or label in names:
+        raise InputError(
+            f"features must name two or more different columns, and not the label; got {listed(names)}."
+        )
+    others = {role: name for role, name in {"counts": counts, "cluster": cluster}.items() if name is not None}
+    roles = [*(("x", name) for name in names), ("y", label), *others.items()]
+    if (columns := Frame(frame).in_memory(roles, MOST_ROWS)) is None:
+        raise too_many_rows()
+    labelled = read_rows(
+        np.arange(len(columns[0])),
+        choose=partial(name_classes, pos_label=pos_label),
+        **dict(zip(["y", *others], columns[len(names) :], strict=True)),
+    )
+    return Comparison._of(
+        compare_columns(dict(zip(map(str, names), columns, strict=False)), labelled, confidence, part)
+    )

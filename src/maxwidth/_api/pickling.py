@@ -23,7 +23,12 @@ def _options(margin: Any, domain: Any, **others: Any) -> Options:
 
 
 # How each private field is made again from the dictionary of its own fields.
-_MAKERS: dict[str, Callable[..., Any]] = {"_tally": _tally, "_scale": Scale, "_options": _options}
+_MAKERS: dict[str, Callable[..., Any]] = {
+    "_tally": _tally,
+    "_held_out": _tally,
+    "_scale": Scale,
+    "_options": _options,
+}
 
 
 class PublicResult:
@@ -34,9 +39,14 @@ class PublicResult:
         return cls(**{one.name: getattr(record, one.name) for one in fields(record)} | changes)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: asdict(value) if name in _MAKERS else value for name, value in vars(self).items()}
+        return {
+            name: asdict(value) if name in _MAKERS and value else value for name, value in vars(self).items()
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(
-            {name: _MAKERS[name](**value) if name in _MAKERS else value for name, value in state.items()}
+            {
+                name: _MAKERS[name](**value) if name in _MAKERS and value else value
+                for name, value in state.items()
+            }
         )

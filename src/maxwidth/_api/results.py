@@ -3,19 +3,26 @@
 matplotlib, Polars and Jinja are imported on first use, so that a plain fit does not wait for them.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from maxwidth._api.pickling import PublicResult
+from maxwidth._base.text_layout import Part, as_text
+from maxwidth._base.wording import listed
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.evaluation import Learned
-from maxwidth._output.studies_text import grey_zone_text, screening_text, stability_text
-from maxwidth._output.summary import fit_text
+from maxwidth._fit.other_cuts import other_cuts
+from maxwidth._output.planning_text import plan_summary
+from maxwidth._output.studies_text import comparison_summary, ranking_summary, stability_summary, zone_summary
+from maxwidth._output.summary import summary
 from maxwidth._rules.cuts import Rule
 from maxwidth._studies.bootstrap import Resampled
+from maxwidth._studies.comparison import Compared
 from maxwidth._studies.grey_zone import Zone
+from maxwidth._studies.planning import Planned
 from maxwidth._studies.screening import Ranking
 
 if TYPE_CHECKING:
@@ -23,11 +30,26 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Fit(PublicResult, Learned):
+class _Shown(PublicResult, ABC):
+    """A result that prints its summary, and shows it with real tables in a notebook."""
+
+    @abstractmethod
+    def _parts(self) -> Sequence[Part]: ...
+
+    def _repr_html_(self) -> str:
+        from maxwidth._output.report import parts_html
+
+        return parts_html(self._parts())
+
+    def __str__(self) -> str:
+        return as_text(self._parts())
+
+
+class Fit(_Shown, Learned):
     """A rule with its evidence. Printing it gives a summary.
 
-    It keeps a tally of at most 65,536 cells, and none of the rows. The AUC, the plots and `candidates` come
-    from that tally, and say when a cell of it holds several values.
+    It keeps a tally of at most 65,536 cells. The AUC, the plots and `candidates` come from that tally, and say when a
+    cell of it holds several values. With clusters it also keeps up to 131,072 rows, without the clusters' names.
 
     Attributes
     ----------
@@ -41,6 +63,9 @@ class Fit(PublicResult, Learned):
         Sentences about anything that deserves a second look.
     paper
         Given a domain, the paper's own bounds for the rule.
+    best_observed
+        The rule with as many cuts that scores best on the rows that chose this one, with no margin, and with any
+        targets met on those rows alone. It is what cutpointr and pROC print.
     """
 
     __module__ = "maxwidth"
@@ -89,19 +114,41 @@ class Fit(PublicResult, Learned):
 
         return plot_width(self, ax)
 
+    def plot_precision_recall(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the precision against the recall, with the rule's point and its guaranteed corner."""
+        from maxwidth._output.curve_plots import plot_precision_recall
+
+        return plot_precision_recall(self, ax)
+
+    def plot_cuts(
+        self, ax: "Axes | None" = None, *, figures: Sequence[str] = ("sensitivity", "specificity")
+    ) -> "Axes":
+        """Draw some figures against the place of the cut. Each one's guaranteed band holds at every cut at once."""
+        from maxwidth._output.cut_plot import plot_cuts
+
+        return plot_cuts(self, other_cuts(self), ax, figures)
+
+    def plot_flow(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the flow of rows from the data to the rule's calls."""
+        from maxwidth._output.flow import flow_of, plot_flow
+
+        return plot_flow(flow_of(self), ax)
+
+    def other_cuts(self) -> list[tuple[Rule, Certificate]]:
+        """Up to 600 single cuts, in rising order, each with its certificate on this fit's rows and terms.
+
+        The limits are those of a search, so they hold for whichever you prefer. `plot_cuts` and the report show these.
+        """
+        return [(cut.rule, cut.certificate) for cut in other_cuts(self)]
+
     def to_html(self) -> str:
-        """A self-contained page with the summary, the plots and a methods paragraph."""
+        """A page that works offline, with tables, plots, methods and results paragraphs, and a movable cut."""
         from maxwidth._output.report import report
 
-        return report(self)
+        return report(self, lambda: other_cuts(self))
 
-    def _repr_html_(self) -> str:
-        from maxwidth._output.report import summary_html
-
-        return summary_html(self)
-
-    def __str__(self) -> str:
-        return fit_text(self)
+    def _parts(self) -> list[Part]:
+        return summary(self)
 
     def __repr__(self) -> str:
         return f"<Fit: {self.rule}>"
@@ -113,7 +160,7 @@ class Fit(PublicResult, Learned):
         return hash(self.rule)
 
 
-class GreyZone(PublicResult, Zone):
+class GreyZone(_Shown, Zone):
     """Two cuts whose guarantees hold together. Values in low < x <= high are undecided.
 
     Attributes
@@ -137,14 +184,20 @@ class GreyZone(PublicResult, Zone):
 
         return plot_grey_zone(self, ax)
 
-    def __str__(self) -> str:
-        return grey_zone_text(self)
+    def to_html(self) -> str:
+        """A page that works offline, with tables, plots, and methods and results paragraphs."""
+        from maxwidth._output.report import zone_report
+
+        return zone_report(self)
+
+    def _parts(self) -> list[Part]:
+        return zone_summary(self)
 
     def __repr__(self) -> str:
         return f"<GreyZone: {self.low} to {self.high}>"
 
 
-class Stability(PublicResult, Resampled):
+class Stability(_Shown, Resampled):
     """The spread of a rule over bootstrap resamples. These are estimates, not guarantees.
 
     Attributes
@@ -162,15 +215,15 @@ class Stability(PublicResult, Resampled):
 
     __module__ = "maxwidth"
 
-    def __str__(self) -> str:
-        return stability_text(self)
+    def _parts(self) -> list[Part]:
+        return stability_summary(self)
 
     def __repr__(self) -> str:
         return f"<Stability over {self.repeats:,} resamples of: {self.rule}>"
 
 
 @dataclass(frozen=True, repr=False)
-class Screening(Ranking, Sequence[Fit]):
+class Screening(_Shown, Ranking, Sequence[Fit]):
     """One `Fit` for each column, the best guarantee first. Index it by rank, or by a column's name.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
@@ -196,8 +249,63 @@ class Screening(Ranking, Sequence[Fit]):
     def __len__(self) -> int:
         return len(self.fits)
 
-    def __str__(self) -> str:
-        return screening_text(self)
+    def _parts(self) -> list[Part]:
+        return [*ranking_summary(self), "The best column:", *summary(self.best)]
 
     def __repr__(self) -> str:
         return f"<Screening of {len(self):,} columns, best: {self.best.rule}>"
+
+
+class Comparison(_Shown, Compared):
+    """Paired tests of the AUC of the first column against that of each other. Each mapping is by a column's name.
+
+    Attributes
+    ----------
+    first
+        The column with which the others are compared.
+    aucs, directions
+        Each column's AUC, and whether that takes "higher" or "lower" values as positive.
+    differences, intervals
+        For each other column, the AUC of the first less its own, on the rows that have both; and its interval.
+    z, p_values
+        DeLong's statistic and its two-sided p-value. Like the interval, they are None if the rows show no variance.
+    rows
+        How many rows each column shares with the first. For the first, how many it shares with any other.
+    partial_aucs
+        Each column's `PartialAuc`, if a range was given.
+    """
+
+    __module__ = "maxwidth"
+
+    def _parts(self) -> list[Part]:
+        return comparison_summary(self)
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {self.first} with {listed(self.p_values)}>"
+
+
+class SampleSize(_Shown, Planned):
+    """How large a study must be. A number is None if no target needs it.
+
+    Attributes
+    ----------
+    positives, negatives
+        For a target on the sensitivity, and on the specificity, of a cut that was fixed beforehand.
+    positive_calls, negative_calls
+        How many rows the cut must call positive, for a target on the ppv, and negative, for one on the npv.
+    patients
+        How many rows to recruit in all. It needs the prevalence, unless the only target is the error.
+    searched
+        The same five numbers, by name, for a cut that will be chosen on the study's own rows.
+    """
+
+    __module__ = "maxwidth"
+
+    def _parts(self) -> list[Part]:
+        return plan_summary(self)
+
+    def __repr__(self) -> str:
+        sizes = (
+            f"{size:,} {name.replace('_', ' ')}" for name in self.searched if (size := getattr(self, name))
+        )
+        return f"<SampleSize: {', '.join(sizes)}>"

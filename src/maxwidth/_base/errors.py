@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from maxwidth._base.wording import listed, shown
 
 
@@ -49,6 +51,12 @@ def whole(name: str, value: Any, least: int = 0, most: int = 10**18) -> int:
         limits = f"at least {least:,}" if value <= most == 10**18 else f"from {least:,} to {most:,}"
         raise InputError(f"{name} must be a whole number, {limits}; got {shown(value)}.")
     return int(value)
+
+
+def switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False; got {shown(value)}.")
+    return bool(value)
 
 
 def choice(name: str, value: Any, choices: Collection[str]) -> str:

@@ -1,13 +1,16 @@
-"""Write a share such as 0.0412 as a percentage, rounded so that a bound never looks better than it is."""
+"""Write a share as a percentage, or a ratio as a decimal, rounded so that a bound never looks better than it is."""
 
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
-from typing import Literal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from typing import Literal, TypeAlias
+
+Rounding: TypeAlias = Literal["up", "down", "nearest"]
 
 _ROUNDINGS = {"up": ROUND_CEILING, "down": ROUND_FLOOR, "nearest": ROUND_HALF_EVEN}
+_WIDE = Context(prec=400)
 
 
-def percent(share: float | None, rounding: Literal["up", "down", "nearest"] = "nearest") -> str:
+def percent(share: float | None, rounding: Rounding = "nearest") -> str:
     """One decimal, or enough to show two digits of a share near 0 or 1. Bounds are rounded outwards."""
     if share is None:
         return "-"
@@ -15,6 +18,14 @@ def percent(share: float | None, rounding: Literal["up", "down", "nearest"] = "n
     decimals = min(max(1, -1 - math.floor(math.log10(to_end))), 12) if to_end > 0 else 1
     exact = Decimal(repr(float(share))).scaleb(2)
     return f"{exact.quantize(Decimal(1).scaleb(-decimals), _ROUNDINGS[rounding]):f}%"
+
+
+def decimal(value: float | None, rounding: Rounding = "nearest", places: int = 2) -> str:
+    """So many `places`, or as many more as show two digits."""
+    if value is None:
+        return "-"
+    places = min(max(places, 1 - math.floor(math.log10(value))), 12) if value > 0 else places
+    return f"{Decimal(repr(float(value))).quantize(Decimal(1).scaleb(-places), _ROUNDINGS[rounding], _WIDE) + 0:,f}"
 
 
 def stated_percent(share: float) -> str:

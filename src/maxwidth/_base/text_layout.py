@@ -1,15 +1,52 @@
-"""Plain-text tables and paragraphs."""
+"""The parts of a summary, and how a terminal shows them. A page shows the same parts, with real tables."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from maxwidth._base.wording import printable
 
 WIDTH = 100
 
 
+class TextTable(NamedTuple):
+    """The header comes first. `align` has "<" or ">" for each column. Only a page shows the `caption`."""
+
+    rows: Sequence[Sequence[str]]
+    align: str
+    caption: str = ""
+
+
+class Lines(NamedTuple):
+    """Text that is not wrapped, such as a rule."""
+
+    lines: str
+
+
+class Notes(NamedTuple):
+    notices: Sequence[str]
+
+
+# Plain text is a paragraph.
+Part: TypeAlias = str | Lines | TextTable | Notes
+
+
+def as_text(parts: Iterable[Part]) -> str:
+    return blocks(*map(_part_text, parts))
+
+
+def _part_text(part: Part) -> str:
+    match part:
+        case TextTable(rows, align):
+            return table(rows, align) if len(rows) > 1 else ""
+        case Notes(notices):
+            return "\n".join(paragraph(notice, "Note: ") for notice in notices)
+        case Lines(lines):
+            return lines
+    return paragraph(part)
+
+
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
-    """Indented columns. `align` has "<" or ">" for each of them."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     formats = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
     return "\n".join(("  " + "   ".join(map(format, row, formats))).rstrip() for row in rows)
@@ -20,10 +57,6 @@ def paragraph(text: str, first: str = "") -> str:
     hanging = " " * len(first)
     wrapper = textwrap.TextWrapper(WIDTH, first, hanging, break_long_words=False, break_on_hyphens=False)
     return wrapper.fill(text)
-
-
-def notes(notices: Iterable[str]) -> str:
-    return "\n".join(paragraph(notice, "Note: ") for notice in notices)
 
 
 def blocks(*parts: str) -> str:

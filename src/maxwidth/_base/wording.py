@@ -1,7 +1,7 @@
 """Put values, lists and counts into the sentences that users read."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 # Control characters and line breaks, and what XML forbids besides.
@@ -32,3 +32,8 @@ def listed(values: Collection[Any], most: int = 10) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def series(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

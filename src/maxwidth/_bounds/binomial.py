@@ -11,7 +11,7 @@ _LEAST_LOG_LEVEL = -200.0
 _CHECKED_TO = 1e-10
 
 
-def upper_limit(errors: int, rows: int, log_alpha: float) -> float:
+def upper_limit(errors: float, rows: float, log_alpha: float) -> float:
     """U(e, m, alpha): the largest p with P(Binomial(m, p) <= e) >= alpha. The caller has validated."""
     if errors >= rows:
         return 1.0
@@ -31,7 +31,7 @@ def upper_limit(errors: int, rows: int, log_alpha: float) -> float:
     return falling_root(excess, 0.0, 1.0)
 
 
-def exact_interval(errors: int, rows: int, delta: float) -> tuple[float, float]:
+def exact_interval(errors: float, rows: float, delta: float) -> tuple[float, float]:
     """The two-sided interval for the share of errors, with delta / 2 on each side."""
     log_alpha = math.log(delta / 2)
     return 1 - upper_limit(rows - errors, rows, log_alpha), upper_limit(errors, rows, log_alpha)
@@ -42,7 +42,7 @@ def rows_for_no_errors(level: float, delta: float) -> int:
     return max(1, math.ceil(math.log(delta) / math.log(level)))
 
 
-def _chernoff_limit(errors: int, rows: int, log_alpha: float) -> float:
+def _chernoff_limit(errors: float, rows: float, log_alpha: float) -> float:
     """The p at which m KL(e/m || p) = -ln(alpha). It is never below U."""
     seen = errors / rows
 

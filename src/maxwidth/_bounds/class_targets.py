@@ -10,7 +10,7 @@ from maxwidth._bounds.binomial import upper_limit
 Kept: TypeAlias = Literal["beside", "between", "beyond"]
 
 
-def target_bound(errors: int, rows: int, delta: float, kept: Kept = "beside") -> float:
+def target_bound(errors: float, rows: int, delta: float, kept: Kept = "beside") -> float:
     """An upper limit on the true share that is lost, by every rule at once that loses at most `errors` rows."""
     if kept == "between":  # the errors can be split between the two ends in errors + 1 ways
         return upper_limit(errors + 1, rows, math.log(delta / (errors + 1)))

@@ -69,10 +69,11 @@ def solve(mixture: Mixture, log_evidence: float) -> float:
 
 @kernel
 def worst_loss(kept: Mixture, lost: Mixture, cases: Array) -> float:
-    """The greatest u a + v b, over the error rates a and b at which ln(K L) is below some room.
+    """The greatest (u a + v b) / (1 + z b), over the error rates a and b at which ln(K L) is below some room.
 
-    K is the mixture `kept` at the rate a, and L is `lost` at b. Each line of `cases` is (u, v, room). Both grow with
-    their rate, so b is taken in cells, each charged at its worse end, and a from a tangent to the convex ln K.
+    K is the mixture `kept` at the rate a, and L is `lost` at b. Each line of `cases` is (u, v, room, z), whose loss
+    must grow with both rates. So do K and L, so b is taken in cells, each charged at its worse end, and a from a
+    tangent to the convex ln K.
     """
     k_terms, l_terms = np.empty(len(kept.shifts)), np.empty(len(lost.shifts))
     _fill_terms(kept, k_terms)
@@ -105,7 +106,8 @@ def worst_loss(kept: Mixture, lost: Mixture, cases: Array) -> float:
             )
             if room > least_k:
                 a = min(1.0, a + (room - height) * growth) if growth else a
-                worst = max(worst, cases[case, 0] * a + cases[case, 1] * b)
+                loss, among = cases[case, 0] * a + cases[case, 1] * b, 1 + cases[case, 3] * b
+                worst = loss / among if loss > worst * among else worst
         below = _evidence(l_terms, lost.shifts, math.log(b))[0]
     return worst
 

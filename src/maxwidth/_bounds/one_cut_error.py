@@ -5,22 +5,18 @@ prevalences that the rows do not rule out together. Callers have validated.
 """
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc, betaincc
 
-from maxwidth._base.compiled import Array
-from maxwidth._bounds.binomial import exact_interval
 from maxwidth._bounds.mixtures import kept_mixture, lost_mixture, worst_loss
+from maxwidth._bounds.prevalences import prevalences
 
 # The weights' centre, power and share for k = 0: of K and L, and then of both when a class is rare.
 FOR_FEW_ERRORS = (3.0, 3, 0.03), (0.5, 3, 0.03), (10.0, 2, 0.03), (0.45, 2, 0.03)
 FOR_MANY_ERRORS = (0.6, 3, 0.03), (3.5, 3, 0.03), (0.5, 2, 0.03), (0.8, 2, 0.03)
 # A class is rare if its true share is below this.
 _RARE = 0.25
-_PREVALENCE_CELLS = 32
 
 
 def error_bound(
@@ -43,10 +39,12 @@ def error_bound(
     )
     if prevalence is not None:
         share = 1 - prevalence if swap else prevalence
-        return worst_loss(kept, lost, np.array([[share, 1 - share, -math.log(delta)]]))
+        return worst_loss(kept, lost, np.array([[share, 1 - share, -math.log(delta), 0.0]]))
 
-    low, high, cases = _prevalences(right + wrong, rows, delta)
-    limits = [worst_loss(kept, lost, cases)] if len(cases) else []
+    low, high, shares, room = prevalences(right + wrong, rows, delta, _RARE)
+    limits = (
+        [worst_loss(kept, lost, np.column_stack([shares, 1 - shares, room, 0 * room]))] if len(room) else []
+    )
     for rare_wrong, common_right, common_rows, common_share in (
         (wrong, other_right, other_right + other_wrong, 1 - low),
         (other_wrong, right, right + wrong, high),
@@ -56,27 +54,6 @@ def error_bound(
                 kept_mixture(common_right, common_rows, *for_common),
                 lost_mixture(rare_wrong, rows, *for_rare),
             )
-            limits.append(worst_loss(common, rare, np.array([[common_share, 1.0, -math.log(0.9 * delta)]])))
+            case = [common_share, 1.0, -math.log(0.9 * delta), 0.0]
+            limits.append(worst_loss(common, rare, np.array([case])))
     return min(1.0, max(limits))
-
-
-@lru_cache(maxsize=256)
-def _prevalences(size: float, rows: float, delta: float) -> tuple[float, float, Array]:
-    """An interval for the true share of a class of this size, and the cases of `worst_loss` in which neither is rare.
-
-    Each cell of shares gives two cases, its ends, with the most room that any share in it leaves.
-    """
-    low, high = exact_interval(round(size), round(rows), delta / 10)
-    first, last = max(low, _RARE), min(high, 1 - _RARE)
-    if first > last:
-        return low, high, np.empty((0, 3))
-    shares = np.sort(
-        np.append(np.linspace(first, last, _PREVALENCE_CELLS), min(max(size / rows, first), last))
-    )
-    at_most = betaincc(size + 1, rows - size, shares) if size < rows else 1.0
-    at_least = betainc(size, rows - size + 1, shares) if size else 1.0
-    p_values = np.minimum(1, 2 * np.minimum(at_most, at_least))
-    # A tenth of delta went on the interval. This function of a p-value has mean 1, so it joins the product of K and L.
-    room = -math.log(0.9 * delta) - np.log(0.6 + 0.1 * p_values**-0.75)
-    ends, most = np.append(shares[:-1], shares[1:]), np.maximum(room[:-1], room[1:])
-    return low, high, np.column_stack([ends, 1 - ends, np.append(most, most)])

@@ -1,6 +1,6 @@
 """`maxwidth certify`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,21 +8,27 @@ from typing import Annotated, Any
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
+from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections
 from maxwidth._cli.fit_job import own_margin
-from maxwidth._cli.flags import COLUMNS, flag
-from maxwidth._cli.output import json_text
+from maxwidth._cli.flags import COLUMNS, MORE, flag
+from maxwidth._cli.output import check_outputs
 from maxwidth._cli.progress import passes
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.partial_auc import read_part
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import terms_of_choice
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
 from maxwidth._fit.steps import evaluate
-from maxwidth._output.summary import fit_text
+from maxwidth._output.section import Section
+from maxwidth._output.studies_text import given_rule_groups_summary
 from maxwidth._rules.cuts import Rule
+from maxwidth._rules.saved import json_value
 from maxwidth._sources.files.opening import open_table
 from maxwidth._sources.files.paths import find_files
 from maxwidth._sources.files.rows import FileRows, Roles
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.scratch import scratch_files
+from maxwidth._studies.groups import Group, certify_groups
 
 _RULE = "The rule: a saved one, or one or two limits"
 
@@ -53,6 +59,12 @@ def certify(
         int | None, flag("How many columns were tried on these rows.", GUARANTEE, "N")
     ] = None,
     given: dict[str, Any],
+    by: Annotated[str | None, flag("Also certify the rule in each group.", MORE, "COL")] = None,
+    partial_specificity: flags.PartialSpecificity = None,
+    partial_sensitivity: flags.PartialSensitivity = None,
+    plot: flags.Plot = None,
+    plot_kind: flags.PlotKind = None,
+    report: flags.Report = None,
     as_json: flags.Json = False,
     reading: dict[str, Any],
 ) -> None:
@@ -74,8 +86,12 @@ def certify(
         typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
         saved = flags.Saved(Rule.where(**typed, outside=outside))
     rule, feature = saved.rule, flags.feature_for(saved.rule, feature)
+    files, part = find_files(files), read_part(partial_specificity, partial_sensitivity)
+    outputs = Outputs(None, plot, plot_kind, report, as_json)
+    check_outputs([*files, *filter(None, [rule_file])], plot, report)
     with scratch_files() as scratch:
-        table = open_table(find_files(files), Reading.of(reading), [label, feature], scratch, passes())
+        wanted = [name for name in (label, feature, counts, sample_weight, cluster, by) if name]
+        table = open_table(files, Reading.of(reading), wanted, scratch, passes())
         rows = FileRows(
             table,
             Roles(label, positive or (), counts, sample_weight, cluster),
@@ -85,9 +101,25 @@ def certify(
         terms = terms_of_choice(
             own_margin(table, feature, margins, options), searched, saved.certificate, held_out
         )
-        result = evaluate(rule, rows.source(feature), terms, held_out)
-    result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms, cluster)))
-    print(json_text(result.to_dict()) if as_json else fit_text(result))
+        result = evaluate(rule, source := rows.source(feature), terms, held_out)
+        result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms, cluster)))
+        after = partial_auc_sections(result, part)
+        if by is not None:
+            after.append(_groups_section(by, certify_groups(result, rows.group_sources(feature, by))))
+        deliver(result, outputs, lambda: source if by is None else rows.source(feature), after=after)
+
+
+def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Section:
+    saved = [
+        {
+            "group": json_value(one.name),
+            "certificate": one.pooled and one.pooled.to_dict(),
+            "reason": one.reason,
+        }
+        for one in groups
+    ]
+    methods = f"The rule was also evaluated in each group of {by}."
+    return Section("Groups", given_rule_groups_summary(by, groups), {"by": by, "groups": saved}, methods)
 
 
 def _saved_notices(saved: flags.Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What every command does beyond Typer's defaults."""
 
+import shlex
 from collections import Counter
 from typing import Any
 
@@ -10,6 +11,7 @@ from maxwidth._cli.output import drop_unwritten_output, tell
 
 class Command(TyperCommand):
     cut_short = False  # whether a command ended well, but before its output did
+    typed = ""  # the command that is running, as a shell would take it
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Say when a flag that takes one value was given several, of which only the last is used."""
@@ -19,6 +21,7 @@ class Command(TyperCommand):
                 last = values[flag.name or ""]
                 last = last if isinstance(last, str) else " ".join(last)
                 tell(f"Note: {flag.opts[0]} was given {times} times. Only the last value, {last}, is used.")
+        Command.typed = shlex.join([*ctx.command_path.split(), *args])
         return super().parse_args(ctx, args)
 
     def get_params(self, ctx: Any) -> list[Any]:

@@ -41,7 +41,8 @@ def with_flags(argument: str, owner: Any, *only: str) -> Callable[[_Command], _C
 
 
 def _parameter(name: str, one: Option) -> inspect.Parameter:
-    annotation = Annotated[one.typed | None, flag(one.help, one.panel, one.metavar)]  # type: ignore[name-defined]
+    spelt = f"--{name.replace('_', '-')}"
+    annotation = Annotated[one.typed | None, flag(one.help, one.panel, one.metavar, spelt)]  # type: ignore[name-defined]
     default = None if name in _PARSERS or one.default == () else one.default
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 

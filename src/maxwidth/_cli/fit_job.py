@@ -1,55 +1,46 @@
 """`maxwidth fit`: what it does with its flags."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from maxwidth._api.results import Fit, GreyZone
-from maxwidth._base.errors import InputError, choice
-from maxwidth._base.text_layout import blocks
-from maxwidth._base.wording import shown
-from maxwidth._cli.output import json_text, replacing, save_text, show
+from maxwidth._base.errors import InputError
+from maxwidth._base.text_layout import Notes, Part
+from maxwidth._base.wording import counted, shown
+from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections
 from maxwidth._cli.progress import progress_bar
 from maxwidth._columns.margin import Margin
+from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
-from maxwidth._output.studies_text import groups_text, ranking_text, stability_text
-from maxwidth._output.summary import fit_text
+from maxwidth._output.findings import comparison_findings_text
+from maxwidth._output.methods import comparison_methods_text
+from maxwidth._output.section import Section
+from maxwidth._output.studies_text import (
+    comparison_summary,
+    groups_summary,
+    ranking_summary,
+    stability_summary,
+    zone_groups_summary,
+    zone_stability_summary,
+)
 from maxwidth._sources.files.cells.text import PER_CENT
 from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.table import Table
-from maxwidth._studies.bootstrap import bootstrap
+from maxwidth._sources.source import Source
+from maxwidth._studies.bootstrap import bootstrap, bootstrap_zone
+from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.grey_zone import grey_zone_of
-from maxwidth._studies.groups import fit_groups
+from maxwidth._studies.groups import Group, fit_groups, zone_groups
 from maxwidth._studies.screening import Candidates, screen_columns
-
-_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
 class Extras(NamedTuple):
     grey_zone: bool
     by: str | None
     repeats: int | None
-
-
-@dataclass(frozen=True)
-class Outputs:
-    save: Path | None
-    plot: Path | None
-    report: Path | None
-    as_json: bool
-
-    def __post_init__(self) -> None:
-        if self.plot:
-            choice("The ending of --plot", self.plot.suffix.lower(), _PICTURES)
-
-
-class _Section(NamedTuple):
-    heading: str
-    text: str
-    data: dict[str, Any]
+    part: RocPart | None
 
 
 def run_fit(
@@ -67,7 +58,7 @@ def run_fit(
     if extras.grey_zone:
         _run_grey_zone(rows, feature, options, extras, outputs)
         return
-    before, after = [], []
+    before, source = [], None
     if feature is None:
         columns, skipped = (features, {}) if features else rows.candidates(but=extras.by)
         margins = {
@@ -77,32 +68,27 @@ def run_fit(
         screening = screen_columns(candidates, rows.source, options)
         result = screening.fits[0]
         feature = str(result.rule.feature)
-        before.append(_Section("All columns", ranking_text(screening), screening.to_dict()))
+        before.append(Section("All columns", ranking_summary(screening), screening.to_dict()))
+        if features:
+            before.append(_comparison(rows, features, options, extras.part))
     else:
-        result = fit_source(rows.source(feature), options)
+        result = fit_source(source := rows.source(feature), options)
+    after = partial_auc_sections(result, extras.part)
     if extras.by is not None:
-        groups = fit_groups(result, rows.group_sources(feature, extras.by))
-        saved = {"by": extras.by, "groups": [group.to_dict() for group in groups]}
-        after.append(_Section("Groups", groups_text(extras.by, groups), saved))
+        groups, source = fit_groups(result, rows.group_sources(feature, extras.by)), None
+        after.append(_groups_section(extras.by, groups, groups_summary(extras.by, groups)))
+
+    def all_rows() -> Source:
+        return source or rows.source(feature)
+
     if extras.repeats is not None:
         with progress_bar("Resampling") as progress:
-            stability = bootstrap(result, partial(rows.source, feature), extras.repeats, progress)
-        after.append(_Section("Stability", stability_text(stability), {"stability": stability.to_dict()}))
-
+            stability = bootstrap(result, all_rows, extras.repeats, progress)
+        data = {"stability": stability.to_dict()}
+        after.append(Section("Stability", stability_summary(stability), data, _resampling(extras.repeats)))
     if outputs.save and rows.in_per_cent(feature):  # it matters only once the rule leaves this file
         result = replace(result, notices=(*result.notices, PER_CENT))
-    data = result.to_dict()
-    for section in before + after:
-        data |= {name: part for name, part in section.data.items() if name not in data}
-    _draw(Fit._of(result), outputs.plot)
-    if outputs.report:
-        from maxwidth._output.report import report
-
-        save_text(outputs.report, report(result, [section[:2] for section in before + after]))
-    if outputs.save:
-        save_text(outputs.save, json_text(data))
-    texts = [*(section.text for section in before), fit_text(result), *(section.text for section in after)]
-    print(json_text(data) if outputs.as_json else blocks(*texts))
+    deliver(result, outputs, all_rows, before, after)
 
 
 def own_margin(table: Table, feature: str, margins: Mapping[str, Margin], options: Options) -> Options:
@@ -114,30 +100,48 @@ def own_margin(table: Table, feature: str, margins: Mapping[str, Margin], option
     return options
 
 
+def _comparison(rows: FileRows, features: Sequence[str], options: Options, part: RocPart | None) -> Section:
+    """Where the columns cannot be compared, the fit still stands, and a note says why."""
+    try:
+        if (aligned := rows.side_by_side(features, MOST_ROWS)) is None:
+            raise too_many_rows()
+        found = compare_columns(*aligned, options.confidence, part)
+    except InputError as error:
+        return Section("The AUCs", [Notes([f"The AUCs were not compared. {error}"])], {"comparison": None})
+    paragraphs = comparison_methods_text(found), comparison_findings_text(found)
+    return Section("The AUCs", comparison_summary(found), {"comparison": found.to_dict()}, *paragraphs)
+
+
+def _groups_section(by: str, groups: Sequence[Group[Any, Any]], parts: list[Part]) -> Section:
+    methods = f"The analysis was repeated in each group of {by}."
+    return Section("Groups", parts, {"by": by, "groups": [group.to_dict() for group in groups]}, methods)
+
+
+def _resampling(repeats: int) -> str:
+    return f"The stability of the cuts was assessed in {counted(repeats, 'bootstrap resample')}."
+
+
 def _run_grey_zone(
     rows: FileRows, feature: str | None, options: Options, extras: Extras, outputs: Outputs
 ) -> None:
-    others = {
-        "--by": extras.by,
-        "--stability": extras.repeats,
-        "--save": outputs.save,
-        "--report": outputs.report,
-    }
-    for name, value in others.items():
-        if value is not None:
-            raise InputError(
-                f"--grey-zone and {name} contradict each other: a grey zone is two rules. --json has both."
-            )
+    if outputs.save:
+        raise InputError(
+            "--grey-zone and --save contradict each other: a grey zone is two rules. --json has both."
+        )
+    if extras.part:
+        raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
     if feature is None:
         raise InputError("--grey-zone needs one --feature.")
-    zone = GreyZone._of(grey_zone_of(rows.source(feature), options))
-    _draw(zone, outputs.plot)
-    show(zone, outputs.as_json)
-
-
-def _draw(result: Any, path: Path | None) -> None:
-    if path:
-        from maxwidth._output.report import save_plot
-
-        with replacing(path) as file:
-            save_plot(result.plot, file, path.suffix[1:].lower())
+    all_rows, after = partial(rows.source, feature), []
+    zone = grey_zone_of(all_rows(), options)
+    if extras.by is not None:
+        groups = zone_groups(zone, options, rows.group_sources(feature, extras.by))
+        after.append(_groups_section(extras.by, groups, zone_groups_summary(extras.by, groups)))
+    if extras.repeats is not None:
+        with progress_bar("Resampling") as progress:
+            out, into = bootstrap_zone(zone, all_rows, extras.repeats, progress)
+        data = {"stability": {"rule_out": out.to_dict(), "rule_in": into.to_dict()}}
+        after.append(
+            Section("Stability", zone_stability_summary(out, into), data, _resampling(extras.repeats))
+        )
+    deliver(zone, outputs, all_rows, after=after)

@@ -20,7 +20,8 @@ from maxwidth._rules.cuts import Rule
 from maxwidth._rules.kinds import load_rule
 from maxwidth._rules.saved import MOST_BYTES
 
-COLUMNS, OUTPUT = "Columns", "Output"
+COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
+PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow")
 
 
 def flag(help: str, panel: str | None = None, metavar: str | None = None, *names: str) -> Any:
@@ -55,6 +56,18 @@ Cluster = Annotated[
     str | None, flag("The patient or lot of each row, if rows that share one may be alike.", COLUMNS, "COL")
 ]
 Confidence = Annotated[float, flag(options_of(Options)["confidence"].help, GUARANTEE, "P")]
+PartialSpecificity = Annotated[
+    tuple[float, float] | None,
+    flag("Also give the partial AUC over this range of specificity.", MORE, "LOW HIGH"),
+]
+PartialSensitivity = Annotated[
+    tuple[float, float] | None, flag("The same over a range of sensitivity.", MORE, "LOW HIGH")
+]
+Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
+PlotKind = Annotated[
+    str | None, flag(f"Which plot: {', '.join(PLOTS)}. By default the first.", OUTPUT, "NAME")
+]
+Report = Annotated[Path | None, flag("Write a report that works offline.", OUTPUT, "FILE.html")]
 Json = Annotated[bool, flag("Print JSON in place of text.", OUTPUT, None, "--json")]
 
 

@@ -16,7 +16,8 @@ from maxwidth._cli.fit import fit
 from maxwidth._cli.flags import with_flag_names
 from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.predict import predict
-from maxwidth._cli.theory import bound, growth, samples
+from maxwidth._cli.samples import samples
+from maxwidth._cli.theory import bound, growth
 from maxwidth._sources.files.formats.decoding import not_in_encoding
 from maxwidth._version import VERSION
 

@@ -1,23 +1,21 @@
-"""`maxwidth bound`, `maxwidth samples` and `maxwidth growth`."""
+"""`maxwidth bound` and `maxwidth growth`, and the flags that they share with `maxwidth samples`."""
 
 import math
 from typing import Annotated
 
 from maxwidth import theory
 from maxwidth._base.errors import InputError, positive_number, share, whole
-from maxwidth._bounds.binomial import rows_for_no_errors
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import json_text
 from maxwidth._columns.domain import Domain
 from maxwidth._output import theory_text
 
-_Cuts = Annotated[int, flag("How many cuts the rule has.", None, "K")]
-_Width = Annotated[
+CutCount = Annotated[int, flag("How many cuts the rule has.", None, "K")]
+Width = Annotated[
     float | None, flag("The width, for the paper's bounds.", None, "GAMMA", "--width", "--gamma")
 ]
-_Prevalence = Annotated[float, flag("The share of positives, for the limit on one cut.", None, "P")]
-_Domain = Annotated[tuple[float, float] | None, flag("The least and greatest possible value.", None, "A B")]
+Ends = Annotated[tuple[float, float] | None, flag("The least and greatest possible value.", None, "A B")]
 
 # A search of the orders of more points than this would hold up the table.
 _SEARCHED_POINTS = 10
@@ -26,18 +24,24 @@ _SEARCHED_POINTS = 10
 def bound(
     rows: Annotated[int, flag("How many rows there are.", None, "M")],
     errors: Annotated[int, flag("How many are wrong, or with --width are width errors.", None, "E")] = 0,
-    cuts: _Cuts = 1,
-    width: _Width = None,
-    domain: _Domain = None,
-    prevalence: _Prevalence = 0.5,
+    cuts: CutCount = 1,
+    width: Width = None,
+    domain: Ends = None,
+    prevalence: Annotated[float, flag("The share of positives, for the limit on one cut.", None, "P")] = 0.5,
     confidence: flags.Confidence = 0.95,
     as_json: flags.Json = False,
 ) -> None:
     """Set all the limits on a rule's true error side by side."""
     whole("--errors", errors, 0, whole("--rows", rows, 1))
-    _check_prevalence(prevalence, cuts == 1)
+    check_prevalence(prevalence, cuts == 1)
     limits = theory.compare_bounds(
-        errors, rows, cuts, 1 - share("confidence", confidence), width, _length(width, domain), prevalence
+        errors,
+        rows,
+        cuts,
+        1 - share("confidence", confidence),
+        width,
+        domain_length(width, domain),
+        prevalence,
     )
     given = {
         "rows": rows,
@@ -54,55 +58,6 @@ def bound(
         if as_json
         else theory_text.bounds_text(limits, errors, rows, confidence, prevalence)
     )
-
-
-def samples(
-    error: Annotated[float | None, flag("The true error to guarantee, such as 0.1.", None, "P")] = None,
-    observed: Annotated[float, flag("The error that you expect to see on the rows.", None, "P")] = 0.0,
-    min_sensitivity: Annotated[float | None, flag("The sensitivity to guarantee.", None, "P")] = None,
-    min_specificity: Annotated[float | None, flag("The specificity to guarantee.", None, "P")] = None,
-    cuts: _Cuts = 1,
-    width: _Width = None,
-    domain: _Domain = None,
-    prevalence: _Prevalence = 0.5,
-    confidence: flags.Confidence = 0.95,
-    as_json: flags.Json = False,
-) -> None:
-    """Say how many rows a guarantee needs."""
-    delta = 1 - share("confidence", confidence)
-    wanted = {"sensitivity": min_sensitivity, "specificity": min_specificity}
-    targets = {name: share(f"min_{name}", level) for name, level in wanted.items() if level is not None}
-    if error is None and not targets:
-        raise InputError("Say what to guarantee, such as --error 0.1 or --min-sensitivity 0.9.")
-    if error is None and (observed, cuts, width, domain) != (0, 1, None, None):
-        raise InputError(
-            "--observed, --cuts, --width and --domain go with --error. The targets are for one cut."
-        )
-    _check_prevalence(prevalence, cuts == 1 and error is not None)
-    rows = (
-        {}
-        if error is None
-        else theory.rows_needed(error, observed, cuts, delta, width, _length(width, domain), prevalence)
-    )
-    class_rows = {
-        name: {
-            "direction_stated": rows_for_no_errors(level, delta / len(targets)),
-            "direction_from_rows": rows_for_no_errors(level, delta / len(targets) / 2),
-        }
-        for name, level in targets.items()
-    }
-    if as_json:
-        given = {
-            "error": error,
-            "observed": observed,
-            "cuts": cuts,
-            "width": width,
-            "domain": domain,
-            "prevalence": prevalence,
-        }
-        print(json_text(given | {"confidence": confidence, "rows": rows, "class_rows": class_rows}))
-    else:
-        print(theory_text.samples_text(error, observed, rows, targets, class_rows, confidence, prevalence))
 
 
 def growth(
@@ -135,14 +90,14 @@ def growth(
     print(json_text(tables) if as_json else theory_text.growth_text(tables))
 
 
-def _check_prevalence(prevalence: float, used: bool) -> None:
+def check_prevalence(prevalence: float, used: bool) -> None:
     if prevalence != 0.5 and not used:
         raise InputError(
             "--prevalence changes only the limit on the error of one cut, so it has no effect here."
         )
 
 
-def _length(width: float | None, domain: tuple[float, float] | None) -> float | None:
+def domain_length(width: float | None, domain: tuple[float, float] | None) -> float | None:
     if width is None and domain is None:
         return None
     if width is None or domain is None:

@@ -1,24 +1,27 @@
 """The certificate: a rule's counts, and each of its figures with its limit. The figures are listed here."""
 
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from maxwidth._base.text_layout import blocks
+from maxwidth._base.text_layout import as_text
 from maxwidth._base.wording import counted
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import Basis
-from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figure import Figure
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
 from maxwidth._evidence.figures.error import Error
+from maxwidth._evidence.figures.f1 import F1
 from maxwidth._evidence.figures.flagged import Flagged
-from maxwidth._evidence.figures.measure import Measure
+from maxwidth._evidence.figures.likelihood_ratios import NegativeRatio, PositiveRatio
+from maxwidth._evidence.figures.measure import Measure, finite
 from maxwidth._evidence.figures.predictive_values import Npv, Ppv
+from maxwidth._evidence.figures.youden import Youden
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._evidence.text import figures_text
-from maxwidth._tally.rows import ColumnInfo
+from maxwidth._evidence.text import figure_table, figures_print, two_by_two
 
 
 def _figure(measure: Measure, **default: None) -> Any:
@@ -40,6 +43,8 @@ class Certificate:
     ----------
     error, sensitivity, specificity, ppv, npv, flagged
         The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
+    lr_positive, lr_negative, youden, f1
+        More figures: the likelihood ratios, Youden's J and the F1 score.
     clusters
         How many independent clusters the rows came in, or None. Each then weighs the same, while the counts still take
         each row once.
@@ -83,6 +88,10 @@ class Certificate:
     level: float | None = None
     positive_clusters: int | None = None
     negative_clusters: int | None = None
+    lr_positive: Figure | None = _figure(PositiveRatio(), default=None)
+    lr_negative: Figure | None = _figure(NegativeRatio(), default=None)
+    youden: Figure | None = _figure(Youden(), default=None)
+    f1: Figure | None = _figure(F1(), default=None)
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as strict JSON. `prevalence` is there only if one was stated."""
@@ -97,7 +106,18 @@ class Certificate:
     def __str__(self) -> str:
         head = f"{counted(self.rows, 'row')}, {self.tp + self.fn:,} positive"
         left_out = f"; {self.missing:,} more left out as missing" if self.missing else ""
-        return blocks(head + left_out, figures_text(self))
+        return as_text(
+            [
+                head + left_out,
+                two_by_two(self, ("negative", "positive")),
+                figure_table(self),
+                figures_print(self),
+            ]
+        )
+
+    @property
+    def _table(self) -> TwoByTwo:
+        return TwoByTwo(self.tp, self.fp, self.fn, self.tn)
 
     def _figures(self) -> list[tuple[Measure, Figure]]:
         return [(measure, figure) for name, measure in FIGURES.items() if (figure := getattr(self, name))]
@@ -108,17 +128,19 @@ FIGURES: dict[str, Measure] = {
 }
 
 
-def build_certificate(counts: Counts, basis: Basis, terms: GuaranteeTerms, info: ColumnInfo) -> Certificate:
-    """For clusters, each field of `counts` is an array, as `basis` expects."""
+def build_certificate(
+    counts: Counts, basis: Basis, terms: GuaranteeTerms, missing: int, weighted: TwoByTwo | None = None
+) -> Certificate:
+    """For clusters, each field of `counts` is an array, as `basis` expects. `weighted` is the table of weights."""
     figures: dict[str, Any] = {
-        name: _bounded(one, counts, basis.of(one), terms, info.weighted) for name, one in FIGURES.items()
+        name: _bounded(one, counts, basis.of(one), terms, weighted) for name, one in FIGURES.items()
     }
     total = basis.total(counts)
     return Certificate(
         confidence=terms.confidence,
         margin=terms.margin.value,
         rows=total.rows,
-        missing=info.missing,
+        missing=missing,
         misclassified=total.fp + total.fn,
         width_errors=total.width_fp + total.width_fn,
         **total._asdict(),
@@ -129,16 +151,19 @@ def build_certificate(counts: Counts, basis: Basis, terms: GuaranteeTerms, info:
     )
 
 
-def _bounded(measure: Measure, counts: Counts, basis: Basis, terms: GuaranteeTerms, weighted: bool) -> Figure:
+def _bounded(
+    measure: Measure, counts: Counts, basis: Basis, terms: GuaranteeTerms, weighted: TwoByTwo | None
+) -> Figure:
     observed, worst = (
-        basis.value(measure, table, terms) for table in (counts.observed, measure.worst(counts))
+        finite(basis.value(measure, table, terms)) for table in (counts.observed, measure.worst(counts))
     )
     if weighted:  # weights carry no guarantee
-        return Figure(observed, worst, None, basis.name)
-    return Figure(
-        observed,
-        worst,
-        basis.bound(measure, counts, terms),
-        basis.name,
-        basis.interval(measure, counts, terms),
+        return Figure(
+            observed, worst, None, basis.name, weighted=finite(measure.at(weighted, terms.prevalence))
+        )
+    # The intervals cost more than the rest of a small fit, and a screening reads few of them.
+    on_first_use: Any = (
+        partial(basis.interval, measure, counts, terms),
+        partial(basis.unadjusted, measure, counts.observed, terms),
     )
+    return Figure(observed, worst, basis.bound(measure, counts, terms), basis.name, *on_first_use)

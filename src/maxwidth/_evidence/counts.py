@@ -5,11 +5,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, identical
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
+from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.segments import Edges, Segments
-from maxwidth._tally.tally import Tally
+from maxwidth._tally.tally import EdgeTotals, Tally
 
 # Given sorted edges, the (negative, positive) rows at or below each, and then all rows.
 RowsUpTo: TypeAlias = Callable[[Array], Array]
@@ -74,8 +75,7 @@ class Counts(NamedTuple):
 
 def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts:
     """Count a rule with one request for running totals, whatever holds the rows."""
-    margin = edges.above is not edges.cut
-    points = np.unique(np.concatenate(edges)) if margin else edges.cut
+    margin, points = edges.above is not edges.cut, edges.points
     totals = rows_up_to(points)
     negatives, positives = totals[-1]
 
@@ -104,6 +104,18 @@ def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts
     return Counts(tp, n - tn, p - tp, tn, n - clear_tn, p - clear_tp, p - clear_fn)
 
 
+def weigh_rule(segments: Segments, edges: Edges, totals: EdgeTotals) -> TwoByTwo | None:
+    """The table in which each row counts by its weight. None if the rows have none."""
+    if totals.weight is None:
+        return None
+    between = np.diff(EdgeTotals(totals.edges, totals.weight).rows_up_to(edges.cut), axis=0, prepend=0)[::-1]
+    last_negative = (segments.starts_positive + len(segments.keys) + 1) % 2
+    (fp, tp), (tn, fn) = (
+        between[first::2].sum(axis=0).tolist() for first in (last_negative, 1 - last_negative)
+    )
+    return TwoByTwo(tp, fp, fn, tn)
+
+
 def count_on_tally(segments: Segments, scale: Scale, margin: Margin, tally: Tally) -> Counts:
     """A coarse cell counts as above a cut that splits it, and as lost if it reaches into the margin."""
     edges = segments.edges(scale, margin)
@@ -112,3 +124,8 @@ def count_on_tally(segments: Segments, scale: Scale, margin: Margin, tally: Tall
         split = (tally.low[cell] <= edges.above) & (edges.above < tally.high[cell])
         edges = edges._replace(above=np.where(split, tally.high[cell], edges.above))
     return count_rule(segments, edges, tally.rows_up_to)
+
+
+def same_calls(first: Rule, second: Rule, tally: Tally, scale: Scale) -> bool:
+    below = [tally.rows_up_to(segments_of(rule).cut_edges(scale)) for rule in (first, second)]
+    return first.starts_positive == second.starts_positive and identical(below[0], below[1])

@@ -1,15 +1,17 @@
-"""A certificate's figures as a table, and the small print that goes under it."""
+"""A certificate's counts and figures as tables, and the small print that goes under them."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from maxwidth._base.percent import stated_percent
-from maxwidth._base.text_layout import blocks, paragraph, table
+from maxwidth._base.text_layout import TextTable
 from maxwidth._base.wording import counted
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.counts import TwoByTwo
 from maxwidth._evidence.figure import Figure
 from maxwidth._evidence.figures.measure import Measure
 
@@ -26,6 +28,8 @@ class Figures(Protocol):
     @property
     def prevalence(self) -> float | None: ...
     @property
+    def _table(self) -> TwoByTwo: ...
+    @property
     def clusters(self) -> int | None: ...
     @property
     def positive_clusters(self) -> int | None: ...
@@ -34,32 +38,48 @@ class Figures(Protocol):
     def _figures(self) -> list[tuple[Measure, Figure]]: ...
 
 
-def figure_rows(certificate: Figures) -> list[list[str]]:
-    """The table of figures, with its header first."""
-    figures, level, margin = (
-        certificate._figures(),
-        stated_percent(certificate.confidence),
-        Margin.of(certificate.margin),
-    )
+def two_by_two(certificate: Figures, labels: tuple[Any, Any]) -> TextTable:
+    (tp, fp, fn, tn), (negative, positive) = (f"{count:,}" for count in certificate._table), map(str, labels)
+    rows = [["", f"called {positive}", f"called {negative}"], [positive, tp, fn], [negative, fp, tn]]
+    return TextTable(rows, "<>>", "The rows by their true label and by the rule's call")
+
+
+def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
+    """`in_full` is for a page, which has room for the figures' whole names and for both ends of the guarantee."""
+    figures, level = certificate._figures(), stated_percent(certificate.confidence)
+    guaranteed = bool(small_print(certificate))
+
+    def value(measure: Measure, found: float | None) -> str:
+        infinite = found is None and measure.value(certificate._table) == math.inf
+        return "infinite" if infinite else measure.text(found)
+
     columns: dict[str, Callable[[Measure, Figure], str]] = {
-        "": lambda measure, _: measure.name,
-        "on these rows": lambda measure, figure: measure.text(figure.observed),
+        "": lambda measure, _: (measure.title if in_full else measure.short) or measure.name,
+        "on these rows": lambda measure, figure: value(measure, figure.observed),
     }
-    if margin:
-        columns[f"if off by under {margin}"] = lambda measure, figure: measure.text(figure.worst_case)
-    if small_print(certificate):
-        columns[f"in the population ({level} confidence)"] = lambda measure, figure: (
+    if any(figure.weighted is not None for _, figure in figures):
+        columns["weighted"] = lambda measure, figure: value(measure, figure.weighted)
+    if any(figure.unadjusted for _, figure in figures):
+        columns[f"usual {level} interval"] = lambda measure, figure: measure.usual_text(figure.unadjusted)
+    if margin := Margin.of(certificate.margin):
+        columns[f"if off by under {margin}"] = lambda measure, figure: value(measure, figure.worst_case)
+    if guaranteed and in_full:
+        columns[f"guaranteed {level} interval"] = lambda measure, figure: measure.interval_text(
+            figure.interval
+        )
+    align = "<" + ">" * (len(columns) - 1) + "<" * guaranteed
+    if guaranteed:
+        columns[f"guaranteed ({level})"] = lambda measure, figure: (
             measure.limit_text(figure.bound) + (" (target)" if figure.basis == Target.name else "")
         )
-    if any(figure.interval for _, figure in figures):
-        columns[f"{level} interval"] = lambda measure, figure: measure.interval_text(figure.interval)
-    return [list(columns), *([cell(*pair) for cell in columns.values()] for pair in figures)]
+    rows = [list(columns), *([cell(*pair) for cell in columns.values()] for pair in figures)]
+    return TextTable(rows, align, "The rule's accuracy")
 
 
-def figures_text(certificate: Figures) -> str:
-    rows = figure_rows(certificate)
-    align = "".join(">" if title.startswith(("on ", "if ")) else "<" for title in rows[0])
-    return blocks(table(rows, align), paragraph(small_print(certificate)))
+def figures_print(certificate: Figures) -> str:
+    """The small print under a table that also has the usual intervals."""
+    text, searched = small_print(certificate), certificate._figures()[0][1].basis != HeldOut.name
+    return f"The usual intervals ignore the search for the cut. {text}" if text and searched else text
 
 
 def small_print(certificate: Figures) -> str:
@@ -82,7 +102,7 @@ def small_print(certificate: Figures) -> str:
         )
     if certificate.prevalence:
         text += (
-            " Error, ppv, npv and the share flagged are for a prevalence of "
+            " Error, ppv, npv, F1 and the share flagged are for a prevalence of "
             f"{stated_percent(certificate.prevalence)}."
         )
     return text

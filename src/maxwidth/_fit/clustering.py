@@ -18,7 +18,7 @@ from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Clusters, Source
 from maxwidth._tally.rows import ColumnInfo
-from maxwidth._tally.tally import Tally
+from maxwidth._tally.tally import EdgeTotals, Tally
 
 
 def for_learning(source: Source, options: Options) -> tuple[Source, Options]:
@@ -48,8 +48,8 @@ class _Weighed:
         finer = self.source.refine(tally, wanted, urgent)
         return finer and replace(finer, square=finer.weight)
 
-    def rows_up_to(self, edges: Array) -> Array:
-        return self.source.rows_up_to(edges)
+    def totals_at(self, edges: Array) -> EdgeTotals:
+        return self.source.totals_at(edges)
 
 
 def split_clusters(source: Source, options: Options) -> tuple[Source, Source] | None:

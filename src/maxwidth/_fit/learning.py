@@ -1,5 +1,8 @@
 """From a tally and options to a rule: the learner's or, where there are targets, the best that meets them."""
 
+from dataclasses import replace
+
+from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import try_targets
@@ -20,3 +23,17 @@ def choose(tally: Tally, scale: Scale, options: Options, source: Source | None =
 
 def learn(tally: Tally, scale: Scale, options: Options) -> Segments:
     return options.learner.learn(tally, options.problem(tally, scale))
+
+
+def best_on_rows(
+    rule: Segments, tally: Tally, scale: Scale, options: Options, source: Source | None
+) -> Segments:
+    """What other tools would print in place of `rule`: no centring, no margin, and targets met on these rows alone."""
+    exact = options.observed_targets if options.targets else options.learner.best_on_rows
+    if exact and not options.margin:
+        return rule
+    cuts = len(rule.keys)
+    if options.targets:
+        cuts = options.max_cuts if options.direction and options.max_cuts else max(cuts, 1)
+    plain = replace(options, method="min-error", max_cuts=cuts, margin=Margin(), observed_targets=True)
+    return chosen.segments if (chosen := choose(tally, scale, plain, source)) else rule

@@ -7,7 +7,7 @@ from typing import Any
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import checked_options, option, options_of
-from maxwidth._base.errors import InputError, choice, positive_number, share, whole
+from maxwidth._base.errors import InputError, choice, positive_number, share, switch, whole
 from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.margin import Margin
@@ -21,6 +21,7 @@ from maxwidth._learners.targets import CLASS_TARGETS, TARGETS, TargetTest
 from maxwidth._tally.tally import Tally
 
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
+_OTHER_NAMES = {"min_recall": "min_sensitivity", "min_precision": "min_ppv"}
 _OBJECTIVES = ("error", "youden")
 _MOST_CUTS, _MOST_COST_RATIO = 10_000, 1e12
 
@@ -67,6 +68,11 @@ class Options:
     min_specificity: float | None = _target("The share of negatives to clear.")
     min_ppv: float | None = _target("The share of positive calls to get right.")
     min_npv: float | None = _target("The share of negative calls to get right.")
+    min_recall: float | None = _target("Another name for --min-sensitivity.")
+    min_precision: float | None = _target("Another name for --min-ppv.")
+    observed_targets: bool = option(
+        False, switch, bool, None, TARGETS_PANEL, "The targets need only hold on these rows.", if_none=False
+    )
     margin: Margin = option(
         0.0,
         lambda _, value: Margin.of(value),
@@ -149,16 +155,20 @@ class Options:
         between = {"inside": 1, "outside": 0}.get(self.direction or "")
         walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
         predictive = sum(name not in CLASS_TARGETS for name in self.targets)
-        if not self.targets or (self.max_cuts != 1 and between is None) or predictive > walkable:
+        if self.observed_targets and self.max_cuts == 1:
+            # A tally of clusters weighs them either by class or as a whole, so it cannot show both kinds of figure.
+            covered = not self.clustered or self.weighs_classes or predictive == len(self.targets)
+        else:
+            covered = (self.max_cuts == 1 or between is not None) and predictive <= walkable
+        if not self.targets or not covered:
             return None
-        return TargetTest(
-            self.targets, Target.level(self.terms, len(self.targets), self.clustered), between, self.seed
-        )
+        delta = Target.level(self.terms, len(self.targets), self.clustered)
+        return TargetTest(self.targets, delta, between, self.seed, self.observed_targets, self.prevalence)
 
     def but(self, **changes: Any) -> "Options":
         """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
         untargeted: dict[str, Any] = {f"min_{name}": None for name in TARGETS}
-        return replace(self, **untargeted | changes)
+        return replace(self, observed_targets=False, **untargeted | changes)
 
     def problem(self, tally: Tally, scale: Scale) -> Problem:
         allowed = allowed_shapes(self.max_cuts or 0, self.direction) if self.shapes is None else self.shapes
@@ -168,18 +178,25 @@ class Options:
 
 def read_options(weighted: bool, /, **given: Any) -> Options:
     """Check each option, and then each against the others. `weighted` says if the rows have weights."""
-    options = Options(**checked_options(Options, given))
+    options = Options(**under_one_name(checked_options(Options, given)))
     learner, most, direction = options.learner, options.max_cuts, options.direction
     if learner.needs_domain and options.domain is None:
         raise InputError(
             f"method={learner.name!r} needs a domain: the least and the greatest value that x could have."
         )
     targets = {f"min_{name}": True for name in options.targets}
+    guaranteed = dict.fromkeys(targets, not options.observed_targets)
+    if options.observed_targets and not targets:
+        raise InputError("observed_targets needs a target, such as min_sensitivity.")
     if weighted:
-        _refuse("sample_weight", targets | {"holdout": bool(options.holdout)}, "weights carry no guarantee")
+        _refuse(
+            "sample_weight", guaranteed | {"holdout": bool(options.holdout)}, "weights carry no guarantee"
+        )
     if options.holdout:
         _refuse(
-            "holdout", targets, "a target is guaranteed on the rows that choose the cut, so it needs them all"
+            "holdout",
+            guaranteed,
+            "a target is guaranteed on the rows that choose the cut, so it needs them all",
         )
     if most == 0:
         _refuse("max_cuts=0", targets, "a target needs a cut")
@@ -209,6 +226,16 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
     elif most is None:
         most = 1 if targets else learner.default_cuts
     return replace(options, max_cuts=most, fixed_cuts=None if direction else options.max_cuts)
+
+
+def under_one_name(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Recall is sensitivity, and precision is the ppv."""
+    values = dict(given)
+    for other, name in _OTHER_NAMES.items():
+        if (value := values.pop(other, None)) is not None:
+            _refuse(other, {name: values.get(name) not in (None, value)}, "they are two names for one target")
+            values[name] = value
+    return values
 
 
 def read_margins(weighted: bool, given: Mapping[str, Any]) -> tuple[Options, dict[str, Margin]]:

@@ -1,24 +1,23 @@
 """The steps of a fit, and of judging a given rule. They are the same for arrays, engines and files."""
 
 from maxwidth._base.errors import InputError
-from maxwidth._evidence.bases.held_out import HeldOut
-from maxwidth._evidence.certificate import build_certificate
-from maxwidth._evidence.counts import count_on_tally
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.widths import paper_bounds
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning, split_clusters
-from maxwidth._fit.evaluation import Evaluation, Learned
+from maxwidth._fit.evaluation import Learned, Validated
 from maxwidth._fit.holdout import split
-from maxwidth._fit.learning import choose
+from maxwidth._fit.learning import best_on_rows, choose
 from maxwidth._fit.notices.alternatives import alternative_notices
 from maxwidth._fit.notices.evidence import evidence_notices, option_notices, paper_notices
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
+from maxwidth._fit.other_cuts import cluster_rows, counted_cuts
 from maxwidth._fit.refining import even_tally, tally_for_fit
 from maxwidth._fit.targeting import out_of_reach
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 
 
@@ -39,22 +38,35 @@ def fit_source(source: Source, options: Options) -> Learned:
     if chosen is None:
         raise InputError(" ".join([str(out_of_reach(seen, scale, options, source)), *coarse_notices]))
     rule = rule_of(chosen.segments, info.labels, info.feature)
+    best = rule_of(best_on_rows(chosen.segments, seen, scale, options, source), info.labels, info.feature)
 
+    held_out, totals, kept = unseen and unseen.compact(), None, None
+    # The tally that the result keeps could not count another cut's margin, so the pass that counts this one does.
+    coarse = terms.margin and not (held_out or compact).exact
+    if coarse and not options.clustered and (tally.exact or isinstance(source, ArraySource)):
+        cuts, totals = counted_cuts(chosen.segments, source, unseen or tally, terms.margin)
+        kept = cuts, *totals
     if clusters_apart:
         certificate = certify_source(chosen.segments, clusters_apart[1], terms, held_out=True)
-        compact = even_tally(for_learning(source, options)[0]).compact()
-    elif unseen is None:
-        certificate = certify_source(chosen.segments, source, terms, tally=tally, targets=chosen.bounds)
+        compact, held_out = (
+            even_tally(for_learning(one, options)[0]).compact() for one in (source, clusters_apart[1])
+        )
     else:
-        certificate = build_certificate(
-            count_on_tally(chosen.segments, scale, terms.margin, unseen), HeldOut(), terms, info
+        certificate = certify_source(
+            chosen.segments,
+            source,
+            terms,
+            held_out=bool(unseen),
+            tally=unseen or tally,
+            targets=chosen.bounds,
+            totals=totals,
         )
     paper = None
     if options.domain:
         paper = paper_bounds(chosen.segments, tally, scale, float(options.domain.length), terms.delta)
     notices = (
         *row_notices(info, tally),
-        *evidence_notices(certificate, info),
+        *evidence_notices(certificate, info, options),
         *coarse_notices,
         *option_notices(certificate, seen.rows, options),
         *alternative_notices(
@@ -71,15 +83,36 @@ def fit_source(source: Source, options: Options) -> Learned:
         options.method,
         paper,
         options,
-        info.unmeasured,
+        _if_answerable(best, source),
+        _unmeasured=info.unmeasured,
+        _held_out=held_out,
+        _cluster_rows=cluster_rows(clusters_apart[1] if clusters_apart else source),
+        _counted_cuts=kept,
     )
 
 
-def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False) -> Evaluation:
+def _if_answerable(rule: Rule, source: Source) -> Rule | None:
+    """None if a cut lies beyond an instrument's range, where censored readings cannot show how it does."""
+    try:
+        return source.info.settled(rule)
+    except InputError:
+        return None
+
+
+def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False) -> Validated:
     """A given rule on these rows, under the names that they use."""
     info, tally = source.info, even_tally(source.clusters.weighed(False) if source.clusters else source)
     info.settled(rule)  # refuses a rule that censored readings cannot answer
     certificate = certify_source(segments_of(rule), source, terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))
     rule = rule_of(segments_of(rule), info.labels, info.feature)
-    return Evaluation(rule, certificate, notices, tally.compact(), info.scale)
+    return Validated(
+        rule,
+        certificate,
+        notices,
+        tally.compact(),
+        info.scale,
+        terms,
+        _unmeasured=info.unmeasured,
+        _cluster_rows=cluster_rows(source),
+    )

@@ -73,16 +73,19 @@ def best_swept(
     jointly, recount = options.terms.shared(len(levels)), source.clusters if source else None
 
     def passes(counts: Counts, basis: Basis, slack: float = 0.0) -> bool:
-        return all(
-            (basis.bound(FIGURES[name], counts, jointly) or 0) >= level - slack
-            for name, level in levels.items()
-        )
+        def reached(name: str) -> float | None:
+            if options.observed_targets:
+                return basis.value(FIGURES[name], counts.worst, jointly)
+            return basis.bound(FIGURES[name], counts, jointly)
+
+        return all((reached(name) or 0) >= level - slack for name, level in levels.items())
 
     passing = []
     for segments, counts, basis in rules:
         counts = Counts(*(round(count * times) for count in counts))
         if passes(counts, basis, _NEAR if recount else 0.0):
-            passing.append((guaranteed_loss(counts, basis, options), segments))
+            losses = guaranteed_loss(counts, basis, options)
+            passing.append((losses[::-1] if options.observed_targets else losses, segments))
     for _, segments in sorted(passing, key=lambda pair: pair[0])[:MOST_RULES_TRIED]:
         if not recount or passes(*counted_in_clusters(segments, recount, options.terms)):
             return ChosenRule(segments, {})

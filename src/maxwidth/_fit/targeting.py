@@ -38,8 +38,14 @@ def try_targets(
 
 
 def in_units(tally: Tally, options: Options) -> Tally:
-    """A tally that counts what is independent: the rows, or their clusters."""
-    return Tally(tally.low, tally.high, tally.mass) if options.clustered else tally
+    """A tally that counts what is independent: the rows, or their clusters. With weights, the rows count by those."""
+    if tally.weight is None:
+        return tally
+    return Tally(
+        tally.low,
+        tally.high,
+        tally.weight * (1 if options.clustered else tally.rows / tally.weight[-1].sum()),
+    )
 
 
 def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
@@ -56,11 +62,18 @@ def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
 def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> InputError:
     attempt = attempt_on(tally, scale, options, source)
     wanted = targets_text(options.targets)
+    if options.observed_targets:
+        best = _within_reach(attempt, options.targets)
+        return InputError(
+            f"No rule has {wanted} on these {counted(tally.rows, 'row')}. "
+            + (f"The nearest has {best}." if best else "None comes near.")
+        )
+    best = _within_reach(attempt, options.targets) or "nothing of the kind"
     return InputError(
         f"These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
         f"cannot guarantee {wanted} with "
         f"{stated_percent(options.confidence)} confidence. "
-        f"{_within_reach(attempt, options.targets)} "
+        f"They can guarantee {best}. "
         f"{_rows_lacking(attempt, tally, scale, options)}{_other_test(tally, scale, options)}"
     )
 
@@ -88,17 +101,14 @@ def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | No
 
 
 def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
-    """Lower all the targets in proportion until they can be met."""
+    """Lower all the targets in proportion until they can be met. It is empty if they never can."""
     low, high, reached = 0.0, 1.0, None
     for _ in range(15):
         middle = (low + high) / 2
         # A ppv is tested at other ranks for another target, so the one that is printed must be the one that passed.
         levels = {name: float(percent(level * middle, "down")[:-1]) / 100 for name, level in targets.items()}
         low, high, reached = (middle, high, levels) if attempt(levels, 1) else (low, middle, reached)
-    if reached is None:
-        return "They can guarantee nothing of the kind."
-    figures = (f"{name} {percent(level)}" for name, level in reached.items())
-    return f"They can guarantee {' and '.join(figures)}."
+    return " and ".join(f"{name} {percent(level)}" for name, level in (reached or {}).items())
 
 
 def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str:

@@ -12,6 +12,7 @@ from maxwidth._tally.tally import Tally
 
 class Auto(Learner):
     name, default_cuts = "auto", 6
+    aim = "is the middle of the near-best, and steadier"
     sentence = (
         "by minimising {loss} with at most {cuts}, with a penalty on further cuts, and then centring each cut "
         "among the nearly best ones"

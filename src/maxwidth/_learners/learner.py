@@ -33,6 +33,9 @@ class Learner(ABC):
     # None if it chooses its own cuts and their width. It then takes no margin, costs, weights or targets.
     default_cuts: ClassVar[int | None] = None
     needs_domain: ClassVar[bool] = False
+    # Whether no rule with as many cuts scores better on the rows. If one may, `aim` completes "Ours ...".
+    best_on_rows: ClassVar[bool] = False
+    aim: ClassVar[str] = "was chosen in another way"
 
     @abstractmethod
     def cuts(self, tally: Tally, problem: Problem) -> Cuts:

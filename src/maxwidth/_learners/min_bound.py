@@ -29,6 +29,7 @@ TOLERANCE = 5e-5
 class MinBound(Learner):
     name, needs_domain = "min-bound", True
     sentence = "by minimising the width-based error bound of Anthony and Ratsaby (2006, Theorem 2)"
+    aim = "trades errors for width"
 
     def cuts(self, tally: Tally, problem: Problem) -> Cuts:
         assert problem.domain is not None

@@ -14,6 +14,7 @@ from maxwidth._tally.tally import Tally
 
 class MinError(Learner):
     name, default_cuts, sentence = "min-error", 1, "by exactly minimising {loss} with at most {cuts}"
+    best_on_rows = True
 
     def cuts(self, tally: Tally, problem: Problem) -> Cuts:
         best = best_by_cuts(tally, problem)

@@ -1,4 +1,4 @@
-"""The cut, or the range, that is guaranteed to meet some targets and is as good as it can be otherwise.
+"""The cut, or the range, that meets some targets, in the population or on these rows, and is the best otherwise.
 
 A target is fixed before the rows are seen, so it can be tested more sharply than a search allows; docs/targets.md has
 the proofs. It takes O(n log n) time at most for n cells. Ties go to the lesser loss, then to fewer cuts, then to
@@ -25,6 +25,8 @@ from maxwidth._tally.tally import Tally
 # Each target, and the class whose rows it wants to be right: 1 for the positives.
 TARGETS = {"sensitivity": 1, "specificity": 0, "ppv": 0, "npv": 1}
 CLASS_TARGETS = ("specificity", "sensitivity")
+# So that 9 rows of 10 meet a target of 0.9, whatever the rounding.
+_SLACK = 2.0**-50
 
 
 class ChosenRule(NamedTuple):
@@ -38,29 +40,56 @@ class ChosenRule(NamedTuple):
 class TargetTest:
     """Targets, with at most one of ppv and npv, and the delta with which each is tested in each direction.
 
-    For a range, `between` is the class that lies between the cuts. `seed` orders tied rows.
+    For a range, `between` is the class that lies between the cuts. `seed` orders tied rows. If `observed`, the targets
+    need only hold on these rows, at the `prevalence` if one is stated, and one cut may have any of them.
     """
 
     levels: Mapping[str, float]
     delta: float
     between: int | None = None
     seed: int = 0
+    observed: bool = False
+    prevalence: float | None = None
 
     @property
     def predictive(self) -> str | None:
-        return next((name for name in self.levels if name not in CLASS_TARGETS), None)
+        """The ppv or npv target that takes a test of its own."""
+        return next((name for name in self.levels if name not in CLASS_TARGETS and not self.observed), None)
 
     def kept(self, label: int) -> Kept:
         return "beside" if self.between is None else "between" if label == self.between else "beyond"
 
-    def allowances(self, tally: Tally) -> list[int]:
+    def allowances(self, tally: Tally) -> list[float]:
         """The most (negative, positive) rows that a rule may lose; -1 if a class has too few for its target."""
+        if self.observed:
+            sizes = zip(CLASS_TARGETS, tally.count[-1].tolist(), strict=True)
+            return [
+                rows * (1 - self.levels.get(name, 0) + _SLACK) if rows or name not in self.levels else -1
+                for name, rows in sizes
+            ]
         return [
             most_errors(rows, self.levels[name], self.delta, self.kept(label))
             if name in self.levels
             else rows
             for label, (name, rows) in enumerate(zip(CLASS_TARGETS, tally.class_rows, strict=True))
         ]
+
+    def seen_to_hold(self, tally: Tally, lost: Array) -> Array | bool:
+        """Which rules, that lose these (negative, positive) rows, meet the observed targets on the ppv and npv."""
+        sizes, holds = tally.count[-1], True
+        if not self.observed:
+            return holds
+        weights = (
+            np.array([1 - self.prevalence, self.prevalence]) * sizes[::-1] if self.prevalence else np.ones(2)
+        )
+        for name in self.levels.keys() - set(CLASS_TARGETS):
+            called = int(name == "ppv")
+            right, wrong = (
+                weights[called] * (sizes[called] - lost[called]),
+                weights[1 - called] * lost[1 - called],
+            )
+            holds &= (right > 0) & (right >= (self.levels[name] - _SLACK) * (right + wrong))
+        return holds
 
 
 class _Offers(NamedTuple):
@@ -90,7 +119,8 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
     for offers in _offers(tally, problem, test, allowed):
         loss = problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1]
         standing = (offers.left >= 0).sum(axis=0), loss, loss if free is None else offers.lost[free]
-        if len(passing := np.flatnonzero((offers.lost[0] <= allowed[0]) & (offers.lost[1] <= allowed[1]))):
+        within = (offers.lost[0] <= allowed[0]) & (offers.lost[1] <= allowed[1])
+        if len(passing := np.flatnonzero(within & test.seen_to_hold(tally, offers.lost))):
             best = passing[np.lexsort([key[passing] for key in standing])[0]]
             there = offers.left[:, best] >= 0
             starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
@@ -98,14 +128,15 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
             found.append(([key[best] for key in standing[::-1]], cuts))
     if not found:
         return None
+    rule = place(min(found, key=lambda pair: pair[0])[1], tally, problem.scale, problem.margin)
+    if test.observed:
+        return ChosenRule(rule, {})
     bounds = dict(test.levels) | {
         name: 1 - target_bound(allowances[label], tally.class_rows[label], test.delta, test.kept(label))
         for label, name in enumerate(CLASS_TARGETS)
         if name in test.levels
     }
-    return ChosenRule(
-        place(min(found, key=lambda pair: pair[0])[1], tally, problem.scale, problem.margin), bounds
-    )
+    return ChosenRule(rule, bounds)
 
 
 def _offers(tally: Tally, problem: Problem, test: TargetTest, allowed: list[float]) -> Iterator[_Offers]:

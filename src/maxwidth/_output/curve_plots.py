@@ -1,6 +1,6 @@
-"""The ROC curve, and the error against the width."""
+"""The ROC curve, the precision-recall curve, and the error against the width."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,49 +8,106 @@ from matplotlib.ticker import PercentFormatter
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.margin import Margin
+from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.roc import flagged_rows
 from maxwidth._evidence.widths import row_widths
 from maxwidth._fit.evaluation import Evaluation
-from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, axes_or_new, duration_unit, label, legend
+from maxwidth._output.drawing import (
+    INK,
+    NEGATIVE,
+    POSITIVE,
+    SQUARE,
+    axes_or_new,
+    duration_unit,
+    label,
+    legend,
+)
 from maxwidth._rules.cuts import segments_of
 
-_SIZE = (4.6, 4.2)
+Point: TypeAlias = tuple[float, float]
 
 
 def plot_roc(result: Evaluation, ax: Axes | None) -> Axes:
-    ax, tally, auc = axes_or_new(ax, _SIZE), result._tally, result.auc
+    ax, tally, auc = _unit_square(ax), result._tally, result.auc
     ax.plot([0, 1], [0, 1], color="lightgrey", linewidth=1)
-    ax.set(xlim=(-0.02, 1), ylim=(0, 1.02))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
-    label(
-        ax,
-        f"ROC curve, AUC {auc.value:.3f}" if auc else "No ROC curve: one class",
-        "1 − specificity",
-        "sensitivity",
-        tally,
-    )
-    if auc is None:
-        return ax
-    curve = flagged_rows(tally.count, tally, auc.direction == "higher") / tally.count[-1]
-    of_all = "" if result.certificate.rows == tally.rows else ", held-out rows and others together"
-    entries: list[tuple[Any, str]] = [(ax.plot(*curve.T, color=NEGATIVE)[0], f"every single cut{of_all}")]
-    found, hits, passes = result.certificate, result.certificate.sensitivity, result.certificate.specificity
-    if hits.observed is not None and passes.observed is not None:
-        # Each row counts once, as in the curve, even where the figures weigh clusters.
-        point = 1 - found.tn / (found.fp + found.tn), found.tp / (found.tp + found.fn)
-        entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], "the rule"))
-    if hits.bound is not None and passes.bound is not None:
-        ax.fill_between([0, 1 - passes.bound], hits.bound, 1, color=POSITIVE, alpha=0.15, linewidth=0)
-        corner = ax.plot(1 - passes.bound, hits.bound, "s", color=POSITIVE, markersize=5, clip_on=False)[0]
-        weighing = ", by cluster" if found.clusters else ""
-        entries.append((corner, f"guaranteed corner ({stated_percent(found.confidence)} each{weighing})"))
-    legend(ax, entries, loc="lower right")
+    title = f"ROC curve, AUC {auc.value:.3f}" if auc else "No ROC curve: one class"
+    label(ax, title, "1 − specificity", "sensitivity", tally)
+    if auc:
+        curve = flagged_rows(tally.count, tally, auc.direction == "higher") / tally.count[-1]
+        _mark(
+            ax,
+            result,
+            ax.plot(*curve.T, color=NEGATIVE)[0],
+            *roc_points(result.certificate),
+            0,
+            "lower right",
+        )
     return ax
 
 
+def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
+    """A rule's point and its guaranteed corner. In the point each row counts once, as it does in the curve."""
+    if not (found.tp + found.fn and found.fp + found.tn):
+        return None, None
+    hits, passes = found.sensitivity.bound, found.specificity.bound
+    point = 1 - found.tn / (found.fp + found.tn), found.tp / (found.tp + found.fn)
+    return point, None if hits is None or passes is None else (1 - passes, hits)
+
+
+def plot_precision_recall(result: Evaluation, ax: Axes | None) -> Axes:
+    """The precision is at the stated prevalence, if there is one."""
+    ax, tally, auc, found = _unit_square(ax), result._tally, result.auc, result.certificate
+    names = "recall (sensitivity)", "precision (ppv)"
+    if auc is None:
+        label(ax, "No precision-recall curve: one class", *names, tally)
+        return ax
+    share, higher = found.prevalence or tally.class_rows[1] / tally.rows, auc.direction == "higher"
+    rates = flagged_rows(tally.count, tally, higher)[:: -1 if higher else 1][1:] / tally.count[-1]
+    recall, precision = rates[:, 1], share * rates[:, 1] / (rates @ [1 - share, share])
+    label(ax, f"Average precision {np.diff(recall, prepend=0) @ precision:.3f}", *names, tally)
+    ax.axhline(share, color="lightgrey", linewidth=1)
+    line = ax.step(np.append(0, recall), np.append(precision[0], precision), where="pre", color=NEGATIVE)[0]
+    hits, right = (FIGURES[name].at(found._table, found.prevalence) for name in ("sensitivity", "ppv"))
+    point = None if hits is None or right is None else (hits, right)
+    hits, right = found.sensitivity.bound, found.ppv.bound
+    _mark(ax, result, line, point, None if hits is None or right is None else (hits, right), 1, "best")
+    return ax
+
+
+def _unit_square(ax: Axes | None) -> Axes:
+    ax = axes_or_new(ax, SQUARE)
+    ax.set(xlim=(-0.02, 1), ylim=(0, 1.02))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    return ax
+
+
+def _mark(
+    ax: Axes,
+    result: Evaluation,
+    curve: Any,
+    point: Point | None,
+    corner: Point | None,
+    best_x: int,
+    where: str,
+) -> None:
+    found = result.certificate
+    entries = [
+        (curve, "every single cut" + ("" if found.rows == result._tally.rows else ", on all the rows"))
+    ]
+    if point:
+        held_out = "" if found.rows == result._tally.rows else ", on the held-out rows"
+        entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], f"the rule{held_out}"))
+    if corner:
+        ax.fill_between([best_x, corner[0]], corner[1], 1, color=POSITIVE, alpha=0.15, linewidth=0)
+        mark = ax.plot(*corner, "s", color=POSITIVE, markersize=5, clip_on=False)[0]
+        weighing = ", by cluster" if found.clusters else ""
+        entries.append((mark, f"guaranteed corner ({stated_percent(found.confidence)} each{weighing})"))
+    legend(ax, entries, loc=where)
+
+
 def plot_width(result: Evaluation, ax: Axes | None) -> Axes:
-    ax, tally = axes_or_new(ax, _SIZE), result._tally
+    ax, tally = axes_or_new(ax, SQUARE), result._tally
     widths = row_widths(segments_of(result.rule), tally, result._scale)
     margin = float(Margin.of(result.certificate.margin).amount)
     gamma, errors = widths.up_to(1e300)

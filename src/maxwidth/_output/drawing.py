@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from maxwidth._tally.tally import Tally
 # Blue and orange, which colour-blind readers can tell apart.
 NEGATIVE, POSITIVE, INK = "#0072b2", "#d55e00", "#222222"
 
+WIDE, SQUARE = (8, 4), (4.6, 4.2)  # in inches
+
+_LETTERS_AN_INCH = 12
 _DATES = -719_000 * NANOSECONDS["D"], 2_932_000 * NANOSECONDS["D"]
 
 
@@ -28,14 +32,15 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
     return ax
 
 
-def label(ax: Axes, title: str, x: str, y: str, tally: Tally) -> None:
+def label(ax: Axes, title: str, x: str, y: str, tally: Tally | None) -> None:
     """Users' names are plain text: a dollar sign starts no formula."""
     title, families = lettered(title)
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in title)
-    title = textwrap.fill(title, 75 * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
+    room = max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 40)
+    title = textwrap.fill(title, room * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
     ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
     x, families = lettered(x)
-    x += "" if tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
+    x += "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
     ax.set_xlabel(x, fontfamily=families, parse_math=False)
     ax.set_ylabel(y)
 
@@ -83,3 +88,9 @@ class Ruler:
         if self.scale.is_float:
             return np.clip(keys, -1e300, 1e300)
         return (keys.astype(object) - self.origin).astype(float) * self.scale.tick / self.unit + self.shift
+
+    def place(self, amount: Fraction) -> float:
+        """The position of an exact amount, which need not be a key."""
+        if self.scale.is_float:
+            return float(np.clip(float(amount), -1e300, 1e300))
+        return float(amount - self.scale.amount(self.origin)) / self.unit + self.shift

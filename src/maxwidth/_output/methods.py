@@ -1,37 +1,66 @@
-"""A paragraph on how a rule was chosen and certified, to paste into a paper."""
+"""The methods paragraph of a paper: how a rule was chosen and certified, in the terms that STARD 2015 asks for."""
 
 from collections.abc import Iterator
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted
-from maxwidth._evidence.text import BASES
-from maxwidth._fit.evaluation import Learned
+from maxwidth._columns.margin import Margin
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._evidence.text import BASES, small_print
+from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import targets_text
-from maxwidth._output.summary import auc_text
+from maxwidth._studies.comparison import Compared
+from maxwidth._studies.grey_zone import Zone
+from maxwidth._tally.tally import Tally
 from maxwidth._version import VERSION
 
-_SPELT = {"ppv": "PPV", "npv": "NPV", "flagged": "share flagged"}
+_SOFTWARE = f"The analysis used maxwidth {VERSION}."
 
 
-def methods_text(result: Learned) -> str:
-    return " ".join([*_choice(result, result._options), *_evidence(result, result._options)])
+def methods_text(result: Evaluation) -> str:
+    found = result.certificate
+    choice = _learned(result, result._options) if isinstance(result, Learned) else _given(result)
+    return " ".join([*choice, *_rows(found, result._tally), *_intervals(found, result._terms), _SOFTWARE])
 
 
-def _choice(result: Learned, options: Options) -> Iterator[str]:
-    (negative, positive), (negatives, positives) = result.rule.labels, result._tally.class_rows
-    missing, held_out = result.certificate.missing, result.certificate.error.basis == "held-out"
-    yield (
-        f"We derived {'and tested ' if held_out else ''}a decision rule on "
-        f"{result.rule.feature or 'the measurement'} with "
-        f"{counted(negatives + positives, 'observation')} ({positives:,} labelled {positive} and {negatives:,} "
-        f"labelled {negative}{f'; {missing:,} more with a missing value were excluded' if missing else ''}), "
-        f"using maxwidth {VERSION}."
+def zone_methods_text(zone: Zone) -> str:
+    found, options = zone.rule_out_certificate, zone._options
+    sentences = [
+        f"We derived two cut-offs on {zone.rule_in.feature or 'the measurement'}, one to rule out and one to rule in, "
+        "with an indeterminate (grey) zone between them."
+    ]
+    if options:
+        sentences.append(
+            f"They were chosen to make the zone narrowest while {_targets(options)}; {_direction(options)}."
+        )
+    limits = (
+        f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
+        f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
     )
-    if held_out:
-        yield f"Of these, {negatives + positives - result.certificate.rows:,} were used to choose the rule."
+    return " ".join([*sentences, *_rows(found, zone._tally), limits, _SOFTWARE])
+
+
+def comparison_methods_text(found: Compared) -> str:
+    clustered = ", with Obuchowski's variance for clustered data" if found.clusters else ""
+    return (
+        f"The AUC of {found.first} was compared with that of each other measurement by DeLong's two-sided test for "
+        f"paired data{clustered}, on the observations that had both"
+        f"{', with no adjustment for multiple comparisons' if len(found.p_values) > 1 else ''}."
+    )
+
+
+def _learned(result: Learned, options: Options) -> Iterator[str]:
+    yield (
+        f"We derived a decision rule on {result.rule.feature or 'the measurement'} to tell observations labelled "
+        f"{result.rule.labels[1]} from those labelled {result.rule.labels[0]}."
+    )
+    if options.searches > 1:
+        yield f"That measurement was the best of {options.searches:,} that were screened."
     if options.targets:
-        how = f"as the best of the tested rules that guarantee at least {targets_text(options.targets)}"
+        how = f"as the best of the tested rules {_targets(options)}"
     else:
         loss = "the mean of the two classes' error rates (that is, maximising Youden's index)"
         if options.objective == "error":
@@ -39,44 +68,82 @@ def _choice(result: Learned, options: Options) -> Iterator[str]:
             if options.cost_ratio != 1:
                 loss = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
         how = options.learner.sentence.format(loss=loss, cuts=counted(options.max_cuts or 0, "cut"))
-    fixed = f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
-    yield f"The rule was chosen {how}; its direction {fixed}."
-    if clusters := result.certificate.clusters:
+    yield f"The rule was not pre-specified. It was chosen {how}; {_direction(options)}."
+    if result.certificate.error.basis == HeldOut.name:
         yield (
-            f"Observations came in {clusters:,} clusters, each of which weighed the same. Sensitivity and specificity "
-            "are means over the clusters that had an observation of the class."
+            f"A random {stated_percent(options.holdout or 0)} of the {_units(result.certificate)} "
+            f"(seed {options.seed}) was held out from that choice, and used to measure the rule's accuracy."
         )
-    elif result._tally.weight is not None:
-        yield "Observations were weighted in the fit; the figures are unweighted, and no limits are given."
-    if options.margin:
-        yield f"Observations nearer than {options.margin} to a cut counted as wrong in the fit and the limits."
-    if options.prevalence:
-        yield f"The error and predictive values refer to a prevalence of {stated_percent(options.prevalence)}."
-    yield f"The resulting rule is: {result.rule}."
 
 
-def _evidence(result: Learned, options: Options) -> Iterator[str]:
-    certificate = result.certificate
-    held_out = certificate.error.basis == "held-out"
-    figures = [(measure, figure) for measure, figure in certificate._figures() if figure.observed is not None]
-    listed = ", ".join(
-        f"{_SPELT.get(measure.name, measure.name)} {measure.text(figure.observed)}"
-        + ("" if figure.bound is None else f" ({measure.limit_text(figure.bound)})")
-        for measure, figure in figures
+def _given(result: Evaluation) -> Iterator[str]:
+    yield f'We evaluated the decision rule "{result.rule}".'
+    if result.certificate.error.basis == HeldOut.name:
+        yield "It was pre-specified: these observations played no part in choosing it."
+    else:
+        yield "It was treated as exploratory, as if it had been chosen on these observations."
+
+
+def _targets(options: Options) -> str:
+    verb = "reaching, on these observations," if options.observed_targets else "guaranteeing"
+    return f"{verb} at least {targets_text(options.targets)}"
+
+
+def _direction(options: Options) -> str:
+    return "the direction " + (
+        f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
     )
-    where = (
-        f"{certificate.rows:,} observations held out at random (seed {options.seed})"
-        if held_out
-        else "the same observations"
-    )
-    yield f"On {where} it had {listed}."
-    if any(figure.bound is not None for _, figure in figures):
-        kind = BASES[certificate.error.basis].in_methods
-        if options.searches > 1:
-            kind += f", with a Bonferroni correction for screening {options.searches:,} measurements"
+
+
+def _units(found: Certificate) -> str:
+    return "clusters" if found.clusters else "observations"
+
+
+def _rows(found: Certificate, tally: Tally) -> Iterator[str]:
+    if found.missing:
+        yield "Observations with a missing value or label were excluded."
+    if found.clusters:
         yield (
-            f"The limits in brackets are one-sided, each with {stated_percent(certificate.confidence)} confidence. "
-            f"They are {kind}, and assume independent "
-            f"{'clusters' if certificate.clusters else 'observations'} from the target population."
+            "Observations came in clusters, each of which weighed the same. Sensitivity and specificity are means over "
+            "the clusters that had an observation of the class."
         )
-    yield auc_text(result)
+    elif tally.weight is not None:
+        yield "Observations had weights, so each figure is given without them and with them, and has no interval."
+    if margin := Margin.of(found.margin):
+        yield f"The limits count every observation nearer than {margin} to a cut as wrongly classified."
+    if found.prevalence:
+        yield (
+            "The error rate, the predictive values, the F1 score and the share called positive refer to a "
+            f"prevalence of {stated_percent(found.prevalence)}."
+        )
+
+
+def _intervals(found: Certificate, terms: GuaranteeTerms) -> Iterator[str]:
+    if not small_print(found):
+        return
+    level = stated_percent(found.confidence)
+    yield (
+        f"Two-sided {level} confidence intervals (CI) are by the Clopper-Pearson method for proportions, the log "
+        "method for likelihood ratios, and Newcombe's square-and-add method for Youden's J"
+        + (", with Mercaldo's logit method for the predictive values" if found.prevalence else "")
+        + (
+            ", each at Korn and Graubard's effective sample size."
+            if found.clusters
+            else ", and DeLong's for the AUC."
+        )
+    )
+    searched = found.error.basis != HeldOut.name
+    yield (
+        f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
+        f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, terms.searches)}"
+    )
+
+
+def _kind_of_limits(found: Certificate, searches: int) -> str:
+    screening = (
+        f", with a Bonferroni correction for screening {searches:,} measurements" if searches > 1 else ""
+    )
+    return (
+        f"These are {BASES[found.error.basis].in_methods}{screening}. They assume independent {_units(found)} from the "
+        "target population."
+    )

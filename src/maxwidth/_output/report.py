@@ -1,22 +1,32 @@
-"""The HTML report, and the picture that `--plot` writes."""
+"""The report: one page that works offline, with the tables, plots and paragraphs that a paper needs."""
 
-import base64
-import io
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from maxwidth._base.wording import printable
-from maxwidth._evidence.text import figure_rows, small_print
-from maxwidth._fit.evaluation import Learned
-from maxwidth._output import summary
-from maxwidth._output.class_plot import plot_classes
-from maxwidth._output.curve_plots import plot_roc, plot_width
-from maxwidth._output.lettering import lettered, svg_with_text
-from maxwidth._output.methods import methods_text
+from maxwidth._base.errors import InputError
+from maxwidth._base.text_layout import Part, as_text
+from maxwidth._base.wording import printable, series
+from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._fit.evaluation import Evaluation
+from maxwidth._fit.other_cuts import OtherCut
+from maxwidth._output.class_plot import plot_classes, plot_grey_zone
+from maxwidth._output.curve_plots import plot_precision_recall, plot_roc, plot_width
+from maxwidth._output.cut_plot import CLASS_RATES, PREDICTIVE_VALUES, plot_cuts
+from maxwidth._output.drawing import SQUARE
+from maxwidth._output.findings import findings_text, zone_findings_text
+from maxwidth._output.flow import flow_of, flow_table, plot_flow
+from maxwidth._output.methods import methods_text, zone_methods_text
+from maxwidth._output.movable_cut import moved_print, stops
+from maxwidth._output.pictures import Draw, Picture, picture
+from maxwidth._output.python_call import python_call
+from maxwidth._output.section import Section
+from maxwidth._output.studies_text import zone_conditions, zone_summary
+from maxwidth._output.summary import beside_the_figures, rows_line, rule_line
+from maxwidth._studies.grey_zone import Zone
+from maxwidth._version import VERSION
 
 _TEMPLATES = Environment(
     loader=PackageLoader("maxwidth._output"),
@@ -24,52 +34,119 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     finalize=lambda value: printable(value, keep="\n\t") if type(value) is str else value,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+_FOR_A_PHONE = (4.6, 3.6)
 
 
-def summary_html(result: Learned) -> str:
-    return _TEMPLATES.get_template("summary.html").render(_summary(result))
+def parts_html(parts: Sequence[Part]) -> str:
+    """For a notebook."""
+    return _TEMPLATES.get_template("summary.html").render(parts=parts)
 
 
-def report(result: Learned, sections: Sequence[tuple[str, str]] = ()) -> str:
-    """`sections` are further headings, each with plain text."""
-    names = printable(" ".join(map(str, (result.rule.feature, *result.rule.labels))))
-    plots = {
-        # Where no font here has the names, the reader's browser may have one.
-        "classes": _image(
-            partial(plot_classes, result), (9, 4), "png" if lettered(names)[0] == names else "svg"
+def report(
+    result: Evaluation,
+    list_cuts: Callable[[], list[OtherCut]],
+    sections: Sequence[Section] = (),
+    command: str | None = None,
+) -> str:
+    """`command` made the result, unless Python did."""
+    found, rule = result.certificate, result.rule
+    names = " ".join(map(str, (rule.feature, *rule.labels)))
+    along = _along_the_axis(partial(plot_classes, result), names)
+    plots = [
+        roc := picture(
+            partial(plot_roc, result), SQUARE, "The ROC curve, with the rule and its guaranteed corner"
         ),
-        "roc": _image(partial(plot_roc, result), (4.5, 4.2)),
-        "width": _image(partial(plot_width, result), (4.5, 4.2)),
-    }
-    return _TEMPLATES.get_template("report.html").render(
-        _summary(result), plots=plots, methods=methods_text(result), sections=sections
+        picture(partial(plot_precision_recall, result), SQUARE, "The precision-recall curve, with the rule"),
+    ]
+    movable, fixed = None, "Only a rule of one cut can be moved."
+    try:
+        others = list_cuts()
+    except InputError as error:
+        fixed = f"The cut cannot be moved. {error}"
+    else:
+        plots += [
+            picture(
+                partial(plot_cuts, result, others, figures=pair),
+                SQUARE,
+                f"The {series(pair)} along the cut",
+                names,
+            )
+            for pair in (CLASS_RATES, PREDICTIVE_VALUES)
+        ]
+        if len(rule.cuts) == 1:
+            movable = stops(result, others, along, roc) | {"print": moved_print(result, others[0])}
+    plots.append(picture(partial(plot_width, result), SQUARE, "The error against a shift in the readings"))
+    return _page(
+        result,
+        result._terms.seed,
+        sections,
+        command,
+        names,
+        [methods_text(result), findings_text(result)],
+        title=rule_line(result, rule),
+        rows=rows_line(found, rule.labels),
+        along=along,
+        tables=[two_by_two(found, rule.labels), figure_table(found, in_full=True)],
+        small_print=figures_print(found),
+        remarks=beside_the_figures(result),
+        plots=plots,
+        movable=movable,
+        fixed=fixed,
     )
 
 
-def save_plot(
-    draw: Callable[[Any], Any], file: BinaryIO, kind: str, size: tuple[float, float] = (8, 4)
-) -> None:
-    """Draw on a figure of its own, so that no window opens and pyplot's state is left alone."""
-    from matplotlib.figure import Figure
+def zone_report(zone: Zone, sections: Sequence[Section] = (), command: str | None = None) -> str:
+    names = " ".join(map(str, (zone.rule_in.feature, *zone.rule_in.labels)))
+    (out, _, into), (rows, table, small_print, notes) = zone_conditions(zone), zone_summary(zone)
+    cuts = (("rules out", zone.rule_out_certificate), ("rules in", zone.rule_in_certificate))
+    each = [
+        figure_table(found, in_full=True)._replace(caption=f"The cut that {verb}") for verb, found in cuts
+    ]
+    return _page(
+        zone,
+        zone._options.seed if zone._options else 0,
+        [Section("Each cut on its own", each), *sections],
+        command,
+        names,
+        [zone_methods_text(zone), zone_findings_text(zone)],
+        title=f"Rule out when {out}; rule in when {into}",
+        rows=as_text([rows]),
+        along=_along_the_axis(partial(plot_grey_zone, zone), names),
+        tables=[table],
+        small_print=small_print,
+        remarks=[notes],
+        plots=[],
+        movable=None,
+        fixed="",
+    )
 
-    figure = Figure(figsize=size, layout="constrained")
-    with svg_with_text() if kind == "svg" else nullcontext():
-        draw(figure.subplots())
-        figure.savefig(file, format=kind, dpi=150)
+
+def _along_the_axis(draw: Draw, names: str) -> list[Picture]:
+    words = "The two classes along the measurement, with the cuts"
+    return [picture(draw, size, words, names) for size in ((9, 3.6), _FOR_A_PHONE)]
 
 
-def _summary(result: Learned) -> dict[str, Any]:
-    sentences = small_print(result.certificate), summary.auc_text(result), summary.paper_text(result)
-    return {
-        "rule": str(result.rule),
-        "rows": summary.rows_line(result),
-        "table": figure_rows(result.certificate),
-        "sentences": [sentence for sentence in sentences if sentence],
-        "notices": result.notices,
-    }
-
-
-def _image(draw: Callable[[Any], Any], size: tuple[float, float], kind: str = "png") -> str:
-    picture = io.BytesIO()
-    save_plot(draw, picture, kind, size)
-    return f"data:image/{'svg+xml' if kind == 'svg' else kind};base64,{base64.b64encode(picture.getvalue()).decode()}"
+def _page(
+    result: Evaluation | Zone,
+    seed: int,
+    sections: Sequence[Section],
+    command: str | None,
+    names: str,
+    paragraphs: list[str],
+    **head: Any,
+) -> str:
+    flow = flow_of(result)
+    size = SQUARE[0], 1.2 * (len(flow.steps) + 1)
+    return _TEMPLATES.get_template("report.html").render(
+        **head,
+        flow=flow_table(flow),
+        diagram=picture(partial(plot_flow, flow), size, "The flow of rows, as in the table", names),
+        sections=sections,
+        methods=" ".join(filter(None, [paragraphs[0], *(one.methods for one in sections)])),
+        findings=" ".join(filter(None, [paragraphs[1], *(one.findings for one in sections)])),
+        command=command or python_call(result),
+        in_python=command is None,
+        version=VERSION,
+        seed=seed,
+    )

@@ -1,88 +1,197 @@
-"""The summaries of a grey zone, a bootstrap, a screening and groups."""
+"""The summaries of a grey zone, a bootstrap, a screening, groups and a comparison."""
 
-from maxwidth._base.percent import percent, stated_percent
-from maxwidth._base.text_layout import blocks, notes, paragraph, table
+from collections.abc import Sequence
+
+from maxwidth._base.percent import decimal, percent, stated_percent
+from maxwidth._base.text_layout import Lines, Notes, Part, TextTable
 from maxwidth._base.wording import counted, listed
 from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.text import small_print
-from maxwidth._output.summary import fit_text
+from maxwidth._fit.evaluation import Learned
+from maxwidth._output.summary import part_text, rows_line
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.text import condition_text
 from maxwidth._studies.bootstrap import Resampled
+from maxwidth._studies.comparison import Compared
 from maxwidth._studies.grey_zone import UNDECIDED, Zone
 from maxwidth._studies.groups import Group
 from maxwidth._studies.screening import Ranking
 
 _HEADLINE = ("error", "sensitivity", "specificity")
+_ESTIMATES = "These describe the resamples. They are estimates, not guarantees."
 
 
-def grey_zone_text(grey: Zone) -> str:
+def zone_summary(grey: Zone) -> list[Part]:
     out, into, (negative, positive) = grey.rule_out_certificate, grey.rule_in_certificate, grey.rule_in.labels
-    name, scale = grey.rule_in.feature or "x", grey._scale
-
-    def side(rule: Rule, above: bool) -> str:
-        keys = segments_of(rule).keys
-        return f"{name} {'>' if above else '<='} {scale.text(keys[0])}" if len(keys) else "never"
-
-    higher = grey.direction == "higher"
+    header = [
+        "",
+        "when",
+        "rows",
+        str(positive),
+        str(negative),
+        f"guaranteed together ({stated_percent(out.confidence)})",
+    ]
+    limits = [
+        f"sensitivity {FIGURES['sensitivity'].limit_text(out.sensitivity.bound)}",
+        "",
+        f"specificity {FIGURES['specificity'].limit_text(into.specificity.bound)}",
+    ]
     rows = [
-        ["", "when", "rows", f"guaranteed together ({stated_percent(out.confidence)} confidence)"],
-        [str(negative), side(grey.rule_out, not higher), percent((out.tn + out.fn) / out.rows),
-         f"sensitivity {FIGURES['sensitivity'].limit_text(out.sensitivity.bound)}"],
-        [UNDECIDED, "never" if grey.rule_in == grey.rule_out else "otherwise", percent(grey.undecided), ""],
-        [str(positive), side(grey.rule_in, higher), percent((into.tp + into.fp) / out.rows),
-         f"specificity {FIGURES['specificity'].limit_text(into.specificity.bound)}"],
-    ]  # fmt: skip
-    head = f"Grey zone from {counted(out.rows, 'row')}, {out.tp + out.fn:,} of them positive"
-    if out.clusters:
-        head += f", in {counted(out.clusters, 'cluster')}. The shares of rows take each row once."
-    return blocks(head, table(rows, "<<><"), paragraph(small_print(out)), notes(grey.notices))
+        [call, when, percent((positives + negatives) / out.rows), f"{positives:,}", f"{negatives:,}", limit]
+        for (call, negatives, positives), when, limit in zip(
+            zone_calls(grey), zone_conditions(grey), limits, strict=True
+        )
+    ]
+    head = f"Grey zone from {rows_line(out, grey.rule_in.labels)}"
+    return [
+        Lines(head + (". The shares of rows take each row once." if out.clusters else "")),
+        TextTable([header, *rows], "<<>>><", "The rows by the rule's call and by their true label"),
+        small_print(out),
+        Notes(grey.notices),
+    ]
 
 
-def stability_text(stability: Resampled) -> str:
-    segments, level = segments_of(stability.rule), stated_percent(stability.confidence)
-    cuts = [
+def zone_calls(grey: Zone) -> list[tuple[str, int, int]]:
+    """Each call, with its negative and its positive rows."""
+    out, into, (negative, positive) = grey.rule_out_certificate, grey.rule_in_certificate, grey.rule_in.labels
+    between = UNDECIDED, out.fp - into.fp, out.tp - into.tp
+    return [(str(negative), out.tn, out.fn), between, (str(positive), into.fp, into.tp)]
+
+
+def zone_conditions(grey: Zone) -> list[str]:
+    def side(rule: Rule, above: bool) -> str:
+        if len(rule.cuts):
+            return condition_text(rule._conditions, rule.labels[above != rule.starts_positive])
+        return "never"
+
+    higher, between = grey.direction == "higher", "never" if grey.rule_in == grey.rule_out else "otherwise"
+    return [side(grey.rule_out, not higher), between, side(grey.rule_in, higher)]
+
+
+def stability_summary(stability: Resampled) -> list[Part]:
+    level = stated_percent(stability.confidence)
+    figures = [_spread_cells(name, stability) for name, spread in stability.out_of_bag.items() if spread]
+    return [
+        f"Over {counted(stability.repeats, 'bootstrap resample')} the fit chose {_shapes(stability)}.",
+        TextTable([["cut", f"{level} interval"], *_cut_cells(stability)], "<<", "How far the cuts move"),
+        TextTable(
+            [["", "out of bag", f"{level} range"], *figures], "<><", "The figures on the rows left out"
+        ),
+        _ESTIMATES,
+        Notes(stability.notices),
+    ]
+
+
+def zone_stability_summary(out: Resampled, into: Resampled) -> list[Part]:
+    level, roles = (
+        stated_percent(out.confidence),
+        (("rule out", "sensitivity", out), ("rule in", "specificity", into)),
+    )
+    rows = [
+        [verb, *next(iter(_cut_cells(one)), ["none", "-"]), *_spread_cells(name, one)]
+        for verb, name, one in roles
+    ]
+    return [
+        f"Over {counted(out.repeats, 'bootstrap resample')} the fit chose, to rule out, {_shapes(out)}; and to rule "
+        f"in, {_shapes(into)}.",
+        TextTable(
+            [["", "cut", f"{level} interval", "", "out of bag", f"{level} range"], *rows],
+            "<<<<><",
+            "How far the cuts move",
+        ),
+        _ESTIMATES,
+        Notes(out.notices),
+    ]
+
+
+def _shapes(stability: Resampled) -> str:
+    shares = (f"{counted(size, 'cut')} in {percent(share)}" for size, share in stability.cut_counts.items())
+    return ", ".join(shares) or "no rule"
+
+
+def _cut_cells(stability: Resampled) -> list[list[str]]:
+    segments = segments_of(stability.rule)
+    return [
         [segments.scale.text(cut), " to ".join(map(segments.scale.text, ends))]
         for cut, ends in zip(segments.keys, stability._interval_keys(), strict=False)
     ]
-    figures = [
-        [name, FIGURES[name].text(spread.mean), " to ".join(map(FIGURES[name].text, spread[1:]))]
-        for name, spread in stability.out_of_bag.items()
-        if spread
+
+
+def _spread_cells(name: str, stability: Resampled) -> list[str]:
+    measure, spread = FIGURES[name], stability.out_of_bag[name]
+    return [
+        measure.short or name,
+        measure.text(spread and spread.mean),
+        measure.usual_text(spread and spread[1:]),
     ]
-    chosen = ", ".join(
-        f"{counted(size, 'cut')} in {percent(share)}" for size, share in stability.cut_counts.items()
-    )
-    return blocks(
-        paragraph(
-            f"Over {counted(stability.repeats, 'bootstrap resample')} the fit chose {chosen or 'no rule'}."
-        ),
-        table([["cut", f"{level} interval"], *cuts], "<<") if cuts else "",
-        table([["", "out of bag", f"{level} range"], *figures], "<><") if figures else "",
-        "These describe the resamples. They are estimates, not guarantees.",
-        notes(stability.notices),
-    )
 
 
-def ranking_text(screening: Ranking) -> str:
+def ranking_summary(screening: Ranking) -> list[Part]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in screening.skipped:
         by_reason.setdefault(reason, []).append(name)
     rows = [
         [_short(fit.rule), f"{fit.certificate.rows:,}", *_cells(fit.certificate)] for fit in screening.fits
     ]
-    return blocks(
+    return [
         "Columns, the best guarantee first; each figure is followed by its limit in the population",
-        table([["positive when", "rows", *_HEADLINE], *rows], "<>>>>"),
-        notes(f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()),
-    )
+        TextTable([["positive when", "rows", *_HEADLINE], *rows], "<>>>>"),
+        Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
+    ]
 
 
-def screening_text(screening: Ranking) -> str:
-    return blocks(ranking_text(screening), "The best column:", fit_text(screening.fits[0]))
+def comparison_summary(found: Compared) -> list[Part]:
+    level, partial = stated_percent(found.confidence), next(iter(found.partial_aucs.values()), None)
+    # With missing values, the first column has another AUC in each pair.
+    paired = len(set(found.rows.values())) > 1
+    header = [
+        "",
+        "rows",
+        "positive",
+        "AUC",
+        "partial AUC",
+        "the first's",
+        "difference",
+        f"{level} interval",
+        "p",
+    ]
+    rows = [header]
+    for name, auc in found.aucs.items():
+        area = found.partial_aucs.get(name)
+        own = [
+            name,
+            f"{found.rows[name]:,}",
+            found.directions[name],
+            f"{auc:.3f}",
+            decimal(area.value if area else None, places=4),
+        ]
+        if name == found.first:
+            rows.append([*own, "", "", "", ""])
+            continue
+        difference, ends = found.differences[name], found.intervals[name]
+        interval = f"{ends[0]:.3f} to {ends[1]:.3f}" if ends else "-"
+        rows.append(
+            [*own, f"{auc + difference:.3f}", f"{difference:.3f}", interval, p_text(found.p_values[name])]
+        )
+    kept = [place for place in range(len(header)) if {4: partial, 5: paired}.get(place, True)]
+    method = "DeLong's test for paired rows" + (f" in {found.clusters:,} clusters" if found.clusters else "")
+    return [
+        f"The AUC of {found.first}, less that of each other column, by {method}",
+        TextTable(
+            [[row[place] for place in kept] for row in rows], "".join("<><>>>>>>"[place] for place in kept)
+        ),
+        "These are approximations, not guarantees."
+        + (" The p-values are not adjusted for the number of columns." if len(found.p_values) > 1 else "")
+        + (f" The partial AUC is for {part_text(partial)}." if partial else ""),
+        Notes(found.notices),
+    ]
 
 
-def groups_text(by: str, groups: list[Group]) -> str:
+def p_text(p_value: float | None) -> str:
+    return "< 0.0001" if p_value is not None and p_value < 1e-4 else decimal(p_value, places=3)
+
+
+def groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]]) -> list[Part]:
     rows = []
     for group in groups:
         if group.fit:
@@ -91,11 +200,39 @@ def groups_text(by: str, groups: list[Group]) -> str:
         if group.pooled:
             head = ["" if group.fit else str(group.name), f"{group.pooled.rows:,}"]
             rows.append([*head, "the pooled rule", *_cells(group.pooled)])
-    return blocks(
+    return [
         "Each group's own rule and the pooled rule; each figure is followed by its limit, which holds on its own",
-        table([[by, "rows", "positive when", *_HEADLINE], *rows], "<><>>>"),
-        notes(f"No rule for {group.name}. {group.reason}" for group in groups if group.reason),
-    )
+        TextTable([[by, "rows", "positive when", *_HEADLINE], *rows], "<><>>>"),
+        Notes([f"No rule for {group.name}. {group.reason}" for group in groups if group.reason]),
+    ]
+
+
+def given_rule_groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]]) -> list[Part]:
+    rows = [
+        [str(group.name), *(f"{count:,}" for count in (own.rows, own.tp + own.fn)), *_cells(own)]
+        for group in groups
+        if (own := group.pooled)
+    ]
+    return [
+        "The rule in each group; each figure is followed by its limit, which holds on its own",
+        TextTable([[by, "rows", "positives", *_HEADLINE], *rows], "<>>>>>"),
+        Notes([f"No figures for {group.name}. {group.reason}" for group in groups if group.reason]),
+    ]
+
+
+def zone_groups_summary(by: str, groups: Sequence[Group[Zone, Zone]]) -> list[Part]:
+    rows: list[list[str]] = []
+    for group in groups:
+        for place, zone in enumerate(filter(None, (group.fit, group.pooled))):
+            out, into = zone.rule_out_certificate, zone.rule_in_certificate
+            cuts = zone_conditions(zone)[::2] if zone is group.fit else ["the pooled cut"] * 2
+            figures = percent(zone.undecided), _cells(out)[1], _cells(into)[2]
+            rows.append(["" if place else str(group.name), f"{out.rows:,}", *cuts, *figures])
+    return [
+        "Each group's own grey zone and the pooled one; the two limits of a line hold together",
+        TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *_HEADLINE[1:]], *rows], "<><<>>>"),
+        Notes([f"No grey zone for {group.name}. {group.reason}" for group in groups if group.reason]),
+    ]
 
 
 def _short(rule: Rule) -> str:

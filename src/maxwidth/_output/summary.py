@@ -1,37 +1,77 @@
 """The summary of a result, for someone who has not read the papers."""
 
-from maxwidth._base.percent import stated_percent
-from maxwidth._base.text_layout import blocks, notes, paragraph
-from maxwidth._base.wording import counted
+from typing import Any
+
+from maxwidth._base.percent import decimal, stated_percent
+from maxwidth._base.text_layout import Lines, Notes, Part
+from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
-from maxwidth._evidence.text import figures_text
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.counts import same_calls
+from maxwidth._evidence.partial_auc import PartialAuc
+from maxwidth._evidence.text import figure_table, figures_print, two_by_two
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._output.theory_text import error_limit_text
-
-_WHERE = {
-    "higher": "higher values are positive",
-    "lower": "lower values are positive",
-    "inside": "positive inside a range",
-    "outside": "positive outside a range",
-}
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.text import condition_text, whole_number_text
 
 
-def fit_text(result: Evaluation) -> str:
-    return blocks(
-        f"{result.rule}\n{rows_line(result)}",
-        figures_text(result.certificate),
-        paragraph(auc_text(result)),
-        paragraph(paper_text(result)),
-        notes(result.notices),
+def summary(result: Evaluation) -> list[Part]:
+    certificate = result.certificate
+    return [
+        Lines(f"{rule_line(result, result.rule)}\n{rows_line(certificate, result.rule.labels)}"),
+        two_by_two(certificate, result.rule.labels),
+        figure_table(certificate),
+        figures_print(certificate),
+        *beside_the_figures(result),
+    ]
+
+
+def beside_the_figures(result: Evaluation) -> list[Part]:
+    """What stays true of the rows, and of the rule that was chosen, when a report's reader moves the cut."""
+    return [auc_text(result), Lines(best_line(result)), paper_text(result), Notes(result.notices)]
+
+
+def rule_line(result: Evaluation, rule: Rule) -> str:
+    words = result._on_whole_numbers and whole_number_text(rule._conditions, rule.labels[1])
+    return f"{rule} (that is, {printable(str(rule.labels[1]))} at {words})" if words else str(rule)
+
+
+def rows_line(certificate: Certificate, labels: tuple[Any, Any]) -> str:
+    negative, positive = class_names(labels)
+    clusters = f" in {counted(certificate.clusters, 'cluster')}" if certificate.clusters else ""
+    return (
+        f"{counted(certificate.rows, 'row')}{clusters}: {certificate.tp + certificate.fn:,} {positive}, "
+        f"{certificate.fp + certificate.tn:,} {negative}"
     )
 
 
-def rows_line(result: Evaluation) -> str:
-    certificate, rule = result.certificate, result.rule
-    label = rule.labels[1] if isinstance(rule.labels[1], str) else "positive"
-    where = f"; {_WHERE[rule.direction]}" if rule.direction else ""
-    clusters = f" in {counted(certificate.clusters, 'cluster')}" if certificate.clusters else ""
-    return f"{counted(certificate.rows, 'row')}{clusters}, {certificate.tp + certificate.fn:,} {label}{where}"
+def class_names(labels: tuple[Any, Any]) -> tuple[str, str]:
+    """Labels to follow a count. A number would run into it."""
+    negative, positive = (
+        label if isinstance(label, str) and not label[:1].isdigit() else f"labelled {label}"
+        for label in labels
+    )
+    return negative, positive
+
+
+def best_line(result: Evaluation) -> str:
+    """The rule that other tools would print, and why this one differs. It is empty if they make the same calls."""
+    if not isinstance(result, Learned) or (best := result.best_observed) is None:
+        return ""
+    if same_calls(best, result.rule, result._tally, result._scale):
+        return ""
+    options = result._options
+    if options.targets and not options.observed_targets:
+        reason = "leaves room to guarantee the target"
+    elif options.margin:
+        reason = f"keeps a margin of {options.margin}"
+    else:
+        reason = options.learner.aim
+    where = "the rows that chose it" if result.certificate.error.basis == HeldOut.name else "these rows"
+    text = condition_text(best._conditions, best.labels[1]) if len(best.cuts) else best
+    return f"Best on {where}: {text}. Ours {reason}."
 
 
 def auc_text(result: Evaluation) -> str:
@@ -58,3 +98,17 @@ def paper_text(result: Evaluation) -> str:
     if paper.theorem_4 is not None:
         text += f" Theorem 4, at the sample width: {error_limit_text(paper.theorem_4)}."
     return text
+
+
+def partial_auc_text(area: PartialAuc | None) -> str:
+    if area is None:
+        return ""
+    return (
+        f"Partial AUC, for {part_text(area)}: "
+        f"{decimal(area.value, places=4)} of a possible {area.high - area.low:.4g}. "
+        f"Standardized, so that chance has 0.5 and a perfect marker 1, it is {area.standardized:.3f}."
+    )
+
+
+def part_text(area: PartialAuc) -> str:
+    return f"a {area.over} from {stated_percent(area.low)} to {stated_percent(area.high)}"

@@ -60,7 +60,8 @@ def samples_text(
         parts.append(
             paragraph(
                 f"With one cut, a {name} of {stated_percent(target)} {level} needs {stated:,} {kind} rows if you "
-                f"state the direction, and {found:,} if it is read from the rows. More give a better cut."
+                f"state the direction, and {found:,} if it is read from the rows. More give a better cut; to plan "
+                "for that, give --expected."
             )
         )
     return blocks(*parts)

@@ -28,6 +28,11 @@ class Edges(NamedTuple):
     below: Array  # keys up to this are below it and clear of the margin
     above: Array  # keys beyond this are above it and clear of the margin
 
+    @property
+    def points(self) -> Array:
+        """All of them, in order."""
+        return self.cut if self.above is self.cut else np.unique(np.concatenate(self))
+
 
 @dataclass(frozen=True, eq=False)
 class Segments:

@@ -1,5 +1,6 @@
 """A rule as a sentence, such as "malignant when perimeter > 106.1, otherwise benign"."""
 
+import math
 from typing import Any
 
 from maxwidth._base.wording import printable
@@ -32,3 +33,20 @@ def _segment_text(cuts: Segments, place: int, name: str) -> str:
         return f"{name}{upper}"
     cut, equal = cuts.scale.text(cuts.keys[place - 1]), "=" if cuts.equal_above[place - 1] else ""
     return f"{cut} <{equal} {name}{upper}" if upper else f"{name} >{equal} {cut}"
+
+
+def whole_number_text(rule: Conditions, label: Any) -> str:
+    """Which whole numbers get this label, such as "2 or more". It is empty if the rule's sentence says as much."""
+    pairs = list(zip(rule.cuts.amounts(), rule.cuts.equal_above.tolist(), strict=True))
+    lasts = [
+        math.ceil(cut) - 1 if above else math.floor(cut) for cut, above in pairs
+    ]  # the last below each cut
+    included = (above == (rule.outcomes[place + 1] == label) for place, (_, above) in enumerate(pairs))
+    if len(pairs) not in (1, 2) or (all(included) and all(cut.denominator == 1 for cut, _ in pairs)):
+        return ""
+    if rule.outcomes[0] == label:
+        return " or ".join([f"{lasts[0]} or less", *(f"at {last + 1} or more" for last in lasts[1:])])
+    if len(lasts) == 1:
+        return f"{lasts[0] + 1} or more"
+    first, last = lasts[0] + 1, lasts[1]
+    return f"{first} to {last}" if first < last else str(first) if first == last else ""

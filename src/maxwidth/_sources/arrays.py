@@ -15,7 +15,7 @@ from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
-from maxwidth._tally.tally import Tally
+from maxwidth._tally.tally import EdgeTotals, Tally
 
 # Fewer rows than this are sorted as quickly as they are binned.
 FEWEST_BINNED = 2**17
@@ -62,17 +62,26 @@ class ArraySource:
             return sorted_tally(self.rows)
         return tally.refined(wanted, sorted_bins(self.rows, tally, wanted))
 
-    def rows_up_to(self, edges: Array) -> Array:
-        keys, positive, counts = self.rows.keys, self.rows.positive, self.rows.counts
+    def totals_at(self, edges: Array) -> EdgeTotals:
+        keys, positive, counts, weights = (
+            self.rows.keys,
+            self.rows.positive,
+            self.rows.counts,
+            self.rows.weights,
+        )
 
-        def count(part: slice) -> Array:
-            between = np.zeros((len(edges) + 1, 2))
-            _count_between(
-                keys[part], positive[part], None if counts is None else counts[part], edges, between
-            )
-            return between
+        def total(amounts: Array | None) -> Array:
+            def count(part: slice) -> Array:
+                between = np.zeros((len(edges) + 1, 2))
+                _count_between(
+                    keys[part], positive[part], None if amounts is None else amounts[part], edges, between
+                )
+                return between
 
-        return np.sum(in_parts(count, len(keys)), axis=0).cumsum(axis=0)
+            return np.sum(in_parts(count, len(keys)), axis=0).cumsum(axis=0)
+
+        weight = None if weights is None else total(weights if counts is None else weights * counts)
+        return EdgeTotals(edges, total(counts), weight)
 
 
 @kernel

@@ -4,11 +4,10 @@ from typing import Protocol
 
 from maxwidth._base.compiled import Array
 from maxwidth._columns.margin import Margin
-from maxwidth._evidence.counts import Counts, count_rule
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts
 from maxwidth._tally.rows import ColumnInfo, Rows
-from maxwidth._tally.tally import Tally
+from maxwidth._tally.tally import EdgeTotals, Tally
 
 
 class Clusters(Protocol):
@@ -34,7 +33,7 @@ class Source(Protocol):
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         """All the rows, in cells: coarse ones if that is quicker, or single values if `exact` and affordable.
 
-        `recount` says whether `rows_up_to` may follow, as it does for a margin or a given rule.
+        `recount` says whether `totals_at` may follow, as it does for a margin or a given rule.
         """
 
     def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally | None:
@@ -43,17 +42,13 @@ class Source(Protocol):
         Where splitting them all is costly, it may split only those of them that are `urgent`.
         """
 
-    def rows_up_to(self, edges: Array) -> Array:
-        """Exactly how many (negative, positive) rows lie at or below each sorted edge, and then in all."""
+    def totals_at(self, edges: Array) -> EdgeTotals:
+        """Count the rows exactly, in one pass."""
 
 
-def count_exactly(segments: Segments, margin: Margin, source: Source, tally: Tally | None = None) -> Counts:
-    """Count a rule from a tally of the source where that is exact, and else from the rows."""
-
-    def rows_up_to(edges: Array) -> Array:
-        return (source if tally is None or tally.splits_a_cell(edges) else tally).rows_up_to(edges)
-
-    return count_rule(segments, segments.edges(source.info.scale, margin), rows_up_to)
+def exact_totals(edges: Array, source: Source, tally: Tally | None) -> EdgeTotals:
+    """From a tally of the source where that is exact, and else from the rows."""
+    return (source if tally is None or tally.splits_a_cell(edges) else tally).totals_at(edges)
 
 
 def not_screened(kind: str | None) -> str:

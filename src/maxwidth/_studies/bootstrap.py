@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,15 +12,19 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, whole
 from maxwidth._base.wording import counted
+from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.learning import choose
 from maxwidth._fit.options import Options
 from maxwidth._learners.problem import allowed_shapes
+from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.source import Source
+from maxwidth._studies.grey_zone import Zone, zone_cuts
 from maxwidth._studies.resampling import of_clusters, of_rows
+from maxwidth._tally.tally import Tally
 
 # Called with the work done and the work in all.
 Progress: TypeAlias = Callable[[int, int], object]
@@ -33,6 +38,11 @@ class Spread(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+class _Draw(NamedTuple):
+    segments: Segments
+    out_of_bag: list[float | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,50 +108,79 @@ def bootstrap(
     result: Learned, source: Callable[[], Source], repeats: int, progress: Progress | None = None
 ) -> Resampled:
     """The `source` is opened only for clusters, which the tally does not keep."""
-    options, repeats = result._options, whole("repeats", repeats, 1, MOST_REPEATS)
+    options, scale = result._options, result._scale
     if options.holdout:
         raise InputError("stability and holdout contradict each other: resampling leaves out its own rows.")
-    tally, scale, original = result._tally, result._scale, segments_of(result.rule)
-    options = replace(options, shapes=_same_direction(original, options))
+    options = replace(options, shapes=_same_direction(segments_of(result.rule), options))
+
+    def refit(drawn: Tally) -> list[ChosenRule] | None:
+        return [chosen] if (chosen := choose(drawn, scale, options)) else None
+
+    return _resampled([result.rule], refit, result, options, source, repeats, progress)[0]
+
+
+def bootstrap_zone(
+    zone: Zone, source: Callable[[], Source], repeats: int, progress: Progress | None = None
+) -> list[Resampled]:
+    """For the cut that rules out, and the cut that rules in."""
+    assert zone._options is not None
+    refit = partial(zone_cuts, scale=zone._scale, options=zone._options, direction=zone.direction)
+    return _resampled([zone.rule_out, zone.rule_in], refit, zone, zone._options, source, repeats, progress)
+
+
+def _resampled(
+    rules: list[Rule],
+    refit: Callable[[Tally], list[ChosenRule] | None],
+    result: Learned | Zone,
+    options: Options,
+    source: Callable[[], Source],
+    repeats: int,
+    progress: Progress | None,
+) -> list[Resampled]:
+    tally, repeats = result._tally, whole("repeats", repeats, 1, MOST_REPEATS)
     if not options.clustered:
-        resample = of_rows(tally, scale, options)
+        resample = of_rows(tally, result._scale, options)
     elif (clusters := source().clusters) and (rows := clusters.in_memory()):
         resample = of_clusters(rows, tally, options)
     else:
         raise InputError(
             "The table has too many rows to resample its clusters. Try it on some of the clusters."
         )
-    keys, sizes, figures = [], Counter[int](), []
+    draws: list[list[_Draw]] = [[] for _ in rules]
     for done in range(repeats):
         drawn, out_of_bag = resample()
-        choice = choose(drawn, scale, options)
-        if choice is not None:
-            segments = choice.segments
-            sizes[len(segments.keys)] += 1
-            if (
-                len(segments.keys) == len(original.keys)
-                and segments.starts_positive == original.starts_positive
-            ):
-                keys.append(segments.keys)
-            figures.append(out_of_bag(segments))
+        for own, chosen in zip(draws, refit(drawn) or (), strict=False):
+            own.append(_Draw(chosen.segments, out_of_bag(chosen.segments)))
         if progress:
             progress(done + 1, repeats)
 
     notices = (
         [] if tally.exact else ["The resamples are of cells of several values each, which coarsens the cuts."]
     )
-    if refused := repeats - len(figures):
-        notices.append(f"In {counted(refused, 'resample')} the targets were out of reach.")
-    confidence, by_figure = (
-        options.confidence,
-        np.array(figures, dtype=float).reshape(-1, len(FIGURES)).T,
-    )
+    if refused := repeats - len(draws[0]):
+        notices.append(
+            f"In {counted(refused, 'resample')} the targets were out of reach, so another study of this size may "
+            "not meet them. The spreads are over the other resamples."
+        )
+    return [
+        _summed_up(rule, own, result._scale, repeats, options.confidence, tuple(notices))
+        for rule, own in zip(rules, draws, strict=True)
+    ]
+
+
+def _summed_up(
+    rule: Rule, draws: list[_Draw], scale: Scale, repeats: int, confidence: float, notices: tuple[str, ...]
+) -> Resampled:
+    shape = len(rule.cuts), rule.starts_positive
+    keys = [one.keys for one, _ in draws if (len(one.keys), one.starts_positive) == shape]
+    sizes = Counter(len(one.keys) for one, _ in draws)
+    by_figure = np.array([figures for _, figures in draws], dtype=float).reshape(-1, len(FIGURES)).T
     return Resampled(
-        result.rule,
+        rule,
         repeats,
         confidence,
-        tuple(notices),
-        scale.as_keys(keys).reshape(len(keys), len(original.keys)),
+        notices,
+        scale.as_keys(keys).reshape(len(keys), len(rule.cuts)),
         tuple((cuts, times / repeats) for cuts, times in sorted(sizes.items())),
         tuple(_spread(values[~np.isnan(values)], confidence) for values in by_figure),
     )
@@ -156,7 +195,7 @@ def _same_direction(original: Segments, options: Options) -> Array:
 
 
 def _spread(values: Array, confidence: float) -> tuple[float, float, float] | None:
-    if not len(values):
+    if not len(values) or np.isinf(values).any():
         return None
     low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
     return float(values.mean()), low, high

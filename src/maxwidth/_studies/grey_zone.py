@@ -18,8 +18,8 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.refining import tally_for_fit
 from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
-from maxwidth._learners.targets import CLASS_TARGETS, meet_targets
-from maxwidth._rules.cuts import Rule, rule_of
+from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, meet_targets
+from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._rules.prediction import REFUSE
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
@@ -40,6 +40,8 @@ class Zone:
     notices: tuple[str, ...]
     _tally: Tally
     _scale: Scale
+    _options: Options | None = None
+    _unmeasured: tuple[int, int] = (0, 0)
 
     @property
     def low(self) -> Any:
@@ -93,37 +95,70 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         raise InputError(
             "A grey zone takes min_sensitivity and min_specificity, no other target, and no range."
         )
-    if options.domain:
-        raise InputError("A grey zone takes no domain.")
+    if options.domain or options.holdout or info.weighted:
+        raise InputError("A grey zone takes no domain, no holdout and no sample_weight.")
     (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options), info.scale
-    units = in_units(tally, options)
-    if min(request.allowances(units)) < 0:
-        raise _too_few_rows(tally, options)
     area = area_under_curve(tally, options.direction, options.confidence)
-    assert area is not None
-    problem = replace(options.problem(units, scale), allowed=allowed_shapes(1, area.direction))
-
+    if area is None or (choices := zone_cuts(tally, scale, options, area.direction)) is None:
+        raise _too_few_rows(tally, options)
+    # A guaranteed target has paid for its partner. Limits from a search hold together at half of delta each.
+    terms = options.terms.shared(2 if options.observed_targets else 1)
+    rule_out, rule_in = (info.settled(rule_of(one.segments, info.labels, info.feature)) for one in choices)
+    out, into = (
+        certify_source(one.segments, source, terms, tally=tally, targets=one.bounds) for one in choices
+    )
     notices = [*row_notices(info, tally), *coarseness]
-    if (single := meet_targets(units, problem, request)) is not None:
-        notices.append("One cut meets both targets, so there is no grey zone.")
-    choices = [
+    if choices[0] is choices[1]:
+        notices.append(
+            "One cut meets both targets, so there is no grey zone. Use it alone, or raise a target."
+        )
+    notices += [
+        f"No cut can rule anything {verb} at this target. Lower {target}, or get more rows."
+        for rule, verb, target in ((rule_out, "out", "the sensitivity"), (rule_in, "in", "the specificity"))
+        if not len(rule.cuts)
+    ]
+    return Zone(
+        rule_out,
+        rule_in,
+        out,
+        into,
+        area.direction,
+        _undecided(out, into),
+        tuple(notices),
+        tally.compact(),
+        scale,
+        options,
+        info.unmeasured,
+    )
+
+
+def zone_cuts(tally: Tally, scale: Scale, options: Options, direction: str) -> list[ChosenRule] | None:
+    """The rules that rule out and in, which are one if a cut meets both targets. None if a class is too small."""
+    request, units = options.target_test, in_units(tally, options)
+    if request is None or min(request.allowances(units)) < 0:
+        return None
+    problem = replace(options.problem(units, scale), allowed=allowed_shapes(1, direction))
+    single = meet_targets(units, problem, request)
+    choices = (
         single or meet_targets(units, problem, replace(request, levels={name: request.levels[name]}))
         for name in ("sensitivity", "specificity")
-    ]
-    rules, certificates = [], []
-    for choice, verb in zip(choices, ("out", "in"), strict=True):
-        assert choice is not None  # a rule with no cuts meets one target
-        rules.append(info.settled(rule_of(choice.segments, info.labels, info.feature)))
-        certificates.append(
-            certify_source(choice.segments, source, options.terms, tally=tally, targets=choice.bounds)
-        )
-        if not len(choice.segments.keys):
-            notices.append(f"No cut can rule anything {verb} at this target.")
-    out, into = certificates
-    undecided = (out.tp + out.fp - into.tp - into.fp) / out.rows
-    return Zone(
-        rules[0], rules[1], out, into, area.direction, undecided, tuple(notices), tally.compact(), scale
     )
+    return list(filter(None, choices))  # neither is None, since a rule with no cuts meets one target
+
+
+def zone_on_other_rows(zone: Zone, options: Options, source: Source) -> Zone:
+    """The same cuts, with the limits of a search on these rows, which hold together."""
+    out, into = (
+        certify_source(segments_of(rule), source, options.terms.shared(2))
+        for rule in (zone.rule_out, zone.rule_in)
+    )
+    return replace(
+        zone, rule_out_certificate=out, rule_in_certificate=into, undecided=_undecided(out, into), notices=()
+    )
+
+
+def _undecided(out: Certificate, into: Certificate) -> float:
+    return (out.tp + out.fp - into.tp - into.fp) / out.rows
 
 
 def _too_few_rows(tally: Tally, options: Options) -> InputError:

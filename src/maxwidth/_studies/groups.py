@@ -1,26 +1,34 @@
-"""A rule for each group of rows, beside the pooled rule."""
+"""Try a result in each group of rows, beside the group's own."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from maxwidth._base.errors import InputError
+from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.certifying import certify_source
-from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.evaluation import Evaluation, Learned
+from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.saved import json_value
 from maxwidth._sources.source import Source
+from maxwidth._studies.grey_zone import Zone, grey_zone_of, zone_on_other_rows
+
+GroupSources: TypeAlias = Mapping[Any, Callable[[], Source]]
+_Own = TypeVar("_Own", bound=Learned | Zone)
+_Pooled = TypeVar("_Pooled", bound=Certificate | Zone)
 
 
 @dataclass(frozen=True)
-class Group:
-    """A group's own fit, or the reason that it has none, and how the pooled rule does on its rows."""
+class Group(Generic[_Own, _Pooled]):
+    """A group's own fit, and how the pooled rule does on its rows. `reason` says why one is lacking."""
 
     name: Any
-    fit: Learned | None
-    pooled: Certificate | None
+    fit: _Own | None
+    pooled: _Pooled | None
     reason: str | None
 
     def to_dict(self) -> dict[str, Any]:
@@ -28,15 +36,35 @@ class Group:
         return {"group": json_value(self.name), "fit": fit, "pooled": pooled, "reason": self.reason}
 
 
-def fit_groups(pooled: Learned, sources: Mapping[Any, Callable[[], Source]]) -> list[Group]:
+def fit_groups(pooled: Learned, sources: GroupSources) -> list[Group[Learned, Certificate]]:
     """The search bounds hold for every rule at once, so also for the pooled rule within a group."""
-    groups = []
+    return _in_groups(sources, _certifying(pooled, False), partial(fit_source, options=pooled._options))
+
+
+def certify_groups(given: Evaluation, sources: GroupSources) -> list[Group[Learned, Certificate]]:
+    return _in_groups(sources, _certifying(given, given.certificate.error.basis == HeldOut.name), None)
+
+
+def zone_groups(pooled: Zone, options: Options, sources: GroupSources) -> list[Group[Zone, Zone]]:
+    return _in_groups(
+        sources, partial(zone_on_other_rows, pooled, options), partial(grey_zone_of, options=options)
+    )
+
+
+def _certifying(result: Evaluation, held_out: bool) -> Callable[[Source], Certificate]:
+    return partial(certify_source, segments_of(result.rule), terms=result._terms, held_out=held_out)
+
+
+def _in_groups(
+    sources: GroupSources, try_pooled: Callable[[Source], _Pooled], fit: Callable[[Source], _Own] | None
+) -> list[Group[_Own, _Pooled]]:
+    groups: list[Group[_Own, _Pooled]] = []
     for name, open_source in sources.items():
-        certificate = None
+        pooled = None
         try:
             source = open_source()
-            certificate = certify_source(segments_of(pooled.rule), source, pooled._options.terms)
-            groups.append(Group(name, fit_source(source, pooled._options), certificate, None))
+            pooled = try_pooled(source)
+            groups.append(Group(name, fit(source) if fit else None, pooled, None))
         except InputError as error:
-            groups.append(Group(name, None, certificate, str(error)))
+            groups.append(Group(name, None, pooled, str(error)))
     return groups

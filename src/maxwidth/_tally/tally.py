@@ -8,6 +8,7 @@ Each bin is a *cell*. A cell is *coarse* if it holds several values, and a tally
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,18 @@ from maxwidth._base.compiled import Array, identical
 MOST_CELLS = 65_536
 # A coarse cell with more than this share of the rows is crowded.
 MOST_IN_A_CELL = 1 / 128
+
+
+class EdgeTotals(NamedTuple):
+    """The (negative, positive) rows at or below each of some sorted edges, and then in all; and their weight."""
+
+    edges: Array
+    rows: Array
+    weight: Array | None = None
+
+    def rows_up_to(self, edges: Array) -> Array:
+        """For some of its own edges."""
+        return self.rows[np.append(np.searchsorted(self.edges, edges), -1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +123,10 @@ class Tally:
     def rows_up_to(self, edges: Array) -> Array:
         """The (negative, positive) rows in the cells that lie wholly at or below each edge, then in all."""
         return self.count[np.append(np.searchsorted(self.high, edges, side="right"), -1)]
+
+    def totals_at(self, edges: Array) -> EdgeTotals:
+        cells = np.append(np.searchsorted(self.high, edges, side="right"), -1)
+        return EdgeTotals(edges, self.count[cells], None if self.weight is None else self.weight[cells])
 
     def splits_a_cell(self, edges: Array) -> bool:
         """Whether `rows_up_to` would miss some rows, because an edge lies inside a cell."""

@@ -1,12 +1,14 @@
 """What defines a basis: how it spends delta on a figure's limits, and the sentences that explain it."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from maxwidth._bounds.binomial import exact_interval
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
-from maxwidth._evidence.figures.measure import Measure, Share
+from maxwidth._evidence.figures.measure import Measure, Share, finite
 from maxwidth._evidence.terms import GuaranteeTerms
 
 ASSUMPTION = "independent {units} from the population on which the rule will be used"
@@ -24,6 +26,18 @@ class Basis(ABC):
     def takes_whole_table(self, share: Share) -> bool:
         """Whether the limit rests on both classes' counts together, and so can take a stated prevalence."""
         return False
+
+    def joint_limit(
+        self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool
+    ) -> float | None:
+        """For a figure that is no share, a limit that is sharper than the two classes' own give, if there is one."""
+        return None
+
+    def independent_calls(
+        self, share: Share, table: TwoByTwo, by_class: bool, delta: float
+    ) -> tuple[float, float]:
+        """The right and wrong calls of as many independent rows as would leave the share as uncertain as it is."""
+        return share.calls(table)
 
     def of(self, measure: Measure) -> "Basis":
         """The basis on which this figure's limit rests."""
@@ -45,7 +59,7 @@ class Basis(ABC):
         table = measure.worst(counts)
         has_limit = isinstance(measure, Share) or terms.prevalence or not measure.needs_prevalence
         defined = has_limit and self.value(measure, table, terms) is not None
-        return self._limit(measure, table, terms, bad_side) if defined else None
+        return finite(self._limit(measure, table, terms, bad_side)) if defined else None
 
     def interval(self, measure: Measure, counts: Counts, terms: GuaranteeTerms) -> tuple[float, float] | None:
         """Each end gets half of delta."""
@@ -53,18 +67,42 @@ class Basis(ABC):
         bad, good = self.bound(measure, counts, halved), self.bound(measure, counts, halved, bad_side=False)
         return None if bad is None or good is None else (min(bad, good), max(bad, good))
 
+    def unadjusted(
+        self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms
+    ) -> tuple[float, float] | None:
+        """The usual interval, which is that of a rule and a column that were fixed beforehand."""
+        delta, reweighted = 1 - terms.confidence, measure.needs_prevalence and terms.prevalence
+        if finite(self.value(measure, table, terms)) is None:
+            return None
+        if isinstance(measure, Share) and not reweighted:
+            right, wrong = self.independent_calls(measure, table, not measure.needs_prevalence, delta)
+            low, high = exact_interval(right if measure.higher_is_better else wrong, right + wrong, delta)
+            return measure.of_share(low), measure.of_share(high)
+        if measure.needs_prevalence and not reweighted:
+            return None
+        (tp, fn), (tn, fp) = (
+            self.independent_calls(rate, table, True, delta) for rate in (Sensitivity(), Specificity())
+        )
+        return measure.usual_interval(TwoByTwo(tp, fp, fn, tn), terms.prevalence, delta)
+
     def _limit(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool) -> float:
         reweighted = measure.needs_prevalence and terms.prevalence
         if isinstance(measure, Share) and (not reweighted or self.takes_whole_table(measure)):
+            share = measure
             if not bad_side:
-                table, prevalence = measure.opposite(table, terms.prevalence)
+                share, table, prevalence = measure.opposite(table, terms.prevalence)
                 terms = terms if prevalence == terms.prevalence else replace(terms, prevalence=prevalence)
-            wrong = self.most_wrong(measure, table, terms, bad_side)
-            return 1 - wrong if measure.higher_is_better == bad_side else wrong
+            wrong = self.most_wrong(share, table, terms, bad_side)
+            return measure.of_share(1 - wrong if measure.higher_is_better == bad_side else wrong)
+        if (joint := self.joint_limit(measure, table, terms, bad_side)) is not None:
+            return joint
         # The figure is monotone in sensitivity and specificity, which get half of delta each.
         sensitivity = self._limit(
             Sensitivity(), table, terms.shared(2), bad_side == measure.better_with_sensitivity
         )
         specificity = self._limit(Specificity(), table, terms.shared(2), bad_side)
         value = measure.value(TwoByTwo.of_rates(sensitivity, specificity, terms.prevalence or 0.5))
-        return float(measure.higher_is_better != bad_side) if value is None else value
+        if value is None:  # at these rates no row gets the call, so the figure could be anything
+            most = 1.0 if isinstance(measure, Share) else math.inf
+            return measure.least if measure.higher_is_better == bad_side else most
+        return value

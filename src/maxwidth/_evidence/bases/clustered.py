@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from maxwidth._base.compiled import Array
 from maxwidth._evidence.bases.basis import Basis
@@ -61,18 +62,31 @@ class Clustered(Basis):
         )
         return limits[_RANK - 1]
 
+    def independent_calls(
+        self, share: Share, table: TwoByTwo, by_class: bool, delta: float
+    ) -> tuple[float, float]:
+        """Korn and Graubard's effective sample size, from the variance between the clusters.
+
+        It is at least what the clusters would be worth if the rows of each were all right or all wrong.
+        """
+        right, wrong = share.calls(_weighed(table, by_class))
+        weight = right + wrong
+        total, clusters = float(self.times @ weight), int(self.times @ (weight > 0))
+        mean, size = min(float(self.times @ right) / total, 1.0), total**2 / float(self.times @ weight**2)
+        variance = float(self.times @ (right - mean * weight) ** 2) / total**2
+        if clusters > 1 and 0 < mean < 1:
+            few = (ndtri(delta / 2) / stdtrit(clusters - 1, delta / 2)) ** 2 * (clusters - 1) / clusters
+            rows = float(self.times @ sum(share.calls(table)))
+            size = max(size, min(few * mean * (1 - mean) / variance if variance else rows, rows))
+        return float(mean * size), float((1 - mean) * size)
+
     def _mean(self, table: TwoByTwo, by_class: bool) -> TwoByTwo:
         """The expected table of one row from each cluster or, `by_class`, of one from each class that it has."""
-        positives, negatives = table.tp + table.fn, table.fp + table.tn
-        if not by_class:
-            positives = negatives = positives + negatives
+        return TwoByTwo(*map(math.fsum, _weighed(table, by_class, self.times)))
 
-        def total(cell: Any, size: Any) -> float:
-            return math.fsum(self.times * cell / np.maximum(size, 1))
 
-        return TwoByTwo(
-            tp=total(table.tp, positives),
-            fp=total(table.fp, negatives),
-            fn=total(table.fn, positives),
-            tn=total(table.tn, negatives),
-        )
+def _weighed(table: TwoByTwo, by_class: bool, weight: Any = 1) -> Any:
+    """The table with each cluster, or each class of it, scaled to this weight."""
+    positives, negatives = table.tp + table.fn, table.fp + table.tn
+    sizes = [positives, negatives] * 2 if by_class else [positives + negatives] * 4
+    return TwoByTwo(*(weight * cell / np.maximum(size, 1) for cell, size in zip(table, sizes, strict=True)))

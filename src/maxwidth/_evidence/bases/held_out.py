@@ -12,7 +12,7 @@ from maxwidth._evidence.terms import GuaranteeTerms
 class HeldOut(Basis):
     name = "held-out"
     small_print = (
-        f"Each limit assumes that these rows played no part in choosing the rule, and are {ASSUMPTION}."
+        f"Each guarantee assumes that these rows played no part in choosing the rule, and are {ASSUMPTION}."
     )
     in_methods = "exact binomial limits"
 

@@ -8,7 +8,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._bounds.levels import DIRECTIONS, direction_level, share_of_cuts
 from maxwidth._evidence.bases.basis import ASSUMPTION, Basis
 from maxwidth._evidence.counts import Counts, TwoByTwo
-from maxwidth._evidence.figures.measure import SearchLevel, Share
+from maxwidth._evidence.figures.measure import Measure, SearchLevel, Share
 from maxwidth._evidence.roc import least_auc
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._rules.segments import Segments
@@ -20,7 +20,9 @@ class Search(Basis):
     """`share` is the part of delta for the rules of this shape, and `read` is as in `SearchLevel`."""
 
     name = "search"
-    small_print = f"Each limit allows for the rule having been chosen on these rows. It assumes {ASSUMPTION}."
+    small_print = (
+        f"Each guarantee allows for the rule having been chosen on these rows. It assumes {ASSUMPTION}."
+    )
     in_methods = "distribution-free and allow for the rule having been chosen on these data"
 
     cuts: int
@@ -54,11 +56,12 @@ class Search(Basis):
         return cls(cuts, share, level / terms.delta)
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
-        delta = terms.delta
-        level = SearchLevel(
-            self.cuts, delta * self.share, delta * self.read, bool(terms.margin), terms.prevalence, upper
-        )
-        return share.most_wrong(table, level)
+        return share.most_wrong(table, self._level(terms, upper))
+
+    def joint_limit(
+        self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool
+    ) -> float | None:
+        return measure.one_cut_limit(table, self._level(terms, bad_side)) if self.cuts == 1 else None
 
     def takes_whole_table(self, share: Share) -> bool:
         return self.cuts == 1 and share.uses_both_classes
@@ -66,3 +69,9 @@ class Search(Basis):
     def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
         fixed = {"direction": terms.direction, "max_cuts": terms.max_cuts}
         return fixed | {"cuts": self.cuts, "level": terms.delta * self.read}
+
+    def _level(self, terms: GuaranteeTerms, upper: bool) -> SearchLevel:
+        delta = terms.delta
+        return SearchLevel(
+            self.cuts, delta * self.share, delta * self.read, bool(terms.margin), terms.prevalence, upper
+        )

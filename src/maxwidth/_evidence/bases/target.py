@@ -37,6 +37,11 @@ class Target(Basis):
     def value(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms) -> float | None:
         return self.search.value(measure, table, terms)
 
+    def independent_calls(
+        self, share: Share, table: TwoByTwo, by_class: bool, delta: float
+    ) -> tuple[float, float]:
+        return self.search.independent_calls(share, table, by_class, delta)
+
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         return 1 - self.bounds[share.name]
 

@@ -13,6 +13,7 @@ FEWEST_FOR_MIXTURES = 100
 
 class Error(Share):
     name, higher_is_better, needs_prevalence, uses_both_classes = "error", False, True, True
+    title = "error rate"
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp + table.tn, table.fp + table.fn

@@ -10,6 +10,7 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 class Flagged(Share):
     name, higher_is_better, needs_prevalence, better_with_sensitivity = "flagged", False, True, False
+    title = "share called positive"
 
     def worst(self, counts: Counts) -> TwoByTwo:
         """Every row moves towards being flagged, whatever its label."""

@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from maxwidth._base.percent import percent
+from maxwidth._base.percent import Rounding, percent
+from maxwidth._bounds.binomial import exact_interval
 from maxwidth._bounds.search import cuts_share
 from maxwidth._evidence.counts import Counts, TwoByTwo
 
@@ -41,19 +42,41 @@ class Measure(ABC):
     """
 
     name: ClassVar[str]
+    short: ClassVar[str] = ""  # its name in a summary, and in a paper, if those are others
+    title: ClassVar[str] = ""
+    least: ClassVar[float] = 0.0
     higher_is_better: ClassVar[bool] = True
     needs_prevalence: ClassVar[bool] = False  # whether it changes with the share of positives
     better_with_sensitivity: ClassVar[bool] = True
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
-        """None where it is undefined."""
+        """None where it is undefined. It may be infinite."""
+
+    def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float | None:
+        """A limit from a theorem on both classes together, for every cut of one direction. None if it has none."""
+        return None
+
+    def usual_interval(
+        self, table: TwoByTwo, prevalence: float | None, delta: float
+    ) -> tuple[float, float] | None:
+        """Newcombe's method: square and add how far each class's exact interval alone would move the figure."""
+        rates = table.tp / (table.tp + table.fn), table.tn / (table.tn + table.fp)
+        tried = [
+            rates,
+            *((end, rates[1]) for end in exact_interval(table.tp, table.tp + table.fn, delta)),
+            *((rates[0], end) for end in exact_interval(table.tn, table.tn + table.fp, delta)),
+        ]
+        middle, *ends = [self.value(TwoByTwo.of_rates(*pair, prevalence or 0.5)) or 0.0 for pair in tried]
+        moves = [end - middle for end in ends]
+        down, up = (math.hypot(most(moves[:2]), most(moves[2:])) for most in (min, max))
+        return max(middle - down, self.least), min(middle + up, 1.0)
 
     def worst(self, counts: Counts) -> TwoByTwo:
         """The table after each reading has moved by the margin, in the way that is worst for this figure."""
         return counts.worst
 
-    def text(self, value: float | None, rounding: Literal["up", "down", "nearest"] = "nearest") -> str:
+    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
         return percent(value, rounding)
 
     def limit_text(self, bound: float | None) -> str:
@@ -69,6 +92,10 @@ class Measure(ABC):
     def interval_text(self, interval: tuple[float, float] | None) -> str:
         return f"{self.text(interval[0], 'down')} to {self.text(interval[1], 'up')}" if interval else "-"
 
+    def usual_text(self, interval: tuple[float, float] | None) -> str:
+        """Rounded to the nearest, as other tools do."""
+        return " to ".join(map(self.text, interval)) if interval else "-"
+
     def at(self, table: TwoByTwo, prevalence: float | None) -> float | None:
         """Its value where the classes have the stated prevalence, if one was stated."""
         if prevalence is None or not self.needs_prevalence:
@@ -80,7 +107,7 @@ class Measure(ABC):
 
 
 class Share(Measure):
-    """The share of right calls among some of the rows or, if lower is better, of wrong ones."""
+    """The share of right calls among some of the rows or, if lower is better, of wrong ones; or a function of it."""
 
     # Whether the rule decides which rows it is a share of, as with the ppv.
     rows_depend_on_rule: ClassVar[bool] = False
@@ -95,15 +122,27 @@ class Share(Measure):
     def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
         """An upper limit on the true share of wrong calls, which holds for every rule of one shape at once."""
 
-    def opposite(self, table: TwoByTwo, prevalence: float | None) -> tuple[TwoByTwo, float | None]:
-        """A table and prevalence in which its right calls and its wrong ones have changed places."""
-        return TwoByTwo(table.fn, table.tn, table.tp, table.fp), prevalence
+    def opposite(self, table: TwoByTwo, prevalence: float | None) -> tuple["Share", TwoByTwo, float | None]:
+        """A share, a table and a prevalence in which its right calls and its wrong ones have changed places."""
+        return self, TwoByTwo(table.fn, table.tn, table.tp, table.fp), prevalence
+
+    def of_share(self, share: float) -> float:
+        """The figure, which must grow with the share."""
+        return share
 
     def value(self, table: TwoByTwo) -> float | None:
         right, wrong = self.calls(table)
-        return (right if self.higher_is_better else wrong) / (right + wrong) if right + wrong else None
+        return (
+            self.of_share((right if self.higher_is_better else wrong) / (right + wrong))
+            if right + wrong
+            else None
+        )
 
     def whole_calls(self, table: TwoByTwo) -> tuple[int, int]:
         """Its wrong calls, rounded up, and its rows. A table of clusters holds fractions."""
         right, wrong = self.calls(table)
         return math.ceil(wrong - ROUNDING), round(right + wrong)
+
+
+def finite(value: float | None) -> float | None:
+    return None if value == math.inf else value

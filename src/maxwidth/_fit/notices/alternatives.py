@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from maxwidth._base.compiled import identical
 from maxwidth._base.percent import percent
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._evidence.counts import Counts, count_on_tally, same_calls
 from maxwidth._fit.learning import learn
 from maxwidth._fit.notices.ranges import lost_limit_notice
 from maxwidth._fit.options import Options
@@ -80,7 +79,7 @@ def alternative_notices(
         yield f"A range fits clearly better than one cut: {ranged}. That has {figures(ranged)}."
     if options.margin and not lost:
         plain = refit(margin=Margin())
-        if not _same_calls(plain, rule if tally.exact else refit(), tally, scale):
+        if not same_calls(plain, rule if tally.exact else refit(), tally, scale):
             yield f"The margin moved the cuts. Without it the rule would be: {plain}."
 
 
@@ -91,8 +90,3 @@ def observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> s
         f"specificity {about}{percent(counts.tn / counts.negatives)} and "
         f"error {about}{percent(FIGURES['error'].at(counts.worst, options.prevalence))}"
     )
-
-
-def _same_calls(first: Rule, second: Rule, tally: Tally, scale: Scale) -> bool:
-    below = [tally.rows_up_to(segments_of(rule).cut_edges(scale)) for rule in (first, second)]
-    return first.starts_positive == second.starts_positive and identical(below[0], below[1])

@@ -1,20 +1,24 @@
 """What a careful statistician would say about the evidence for a rule."""
 
+import math
 from collections.abc import Iterator
 
 from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted
-from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.options import Options
 from maxwidth._tally.rows import ColumnInfo
 
 
-def evidence_notices(certificate: Certificate, info: ColumnInfo) -> Iterator[str]:
+def evidence_notices(
+    certificate: Certificate, info: ColumnInfo, options: Options | None = None
+) -> Iterator[str]:
+    """There are no `options` for a rule that was given."""
     positives = certificate.tp + certificate.fn
     if info.weighted:
         yield (
-            "Weights carry no guarantee, so there are no bounds, and the figures count each row once. "
+            "Weights carry no guarantee, so there are no bounds. "
             "If each weight is a number of separately observed rows, pass them as counts."
         )
     if certificate.clusters == certificate.rows:
@@ -24,16 +28,50 @@ def evidence_notices(certificate: Certificate, info: ColumnInfo) -> Iterator[str
             f"There is only one class: every row is {info.labels[positives > 0]}. "
             "Such rows cannot show where a cut should lie."
         )
-    elif (bound := certificate.error.bound) is not None:
-        share = certificate.prevalence or _share_of_positives(certificate)
-        # A rule that favours the rarer class may err more often on purpose, and still be guaranteed to help.
-        helps = (certificate.sensitivity.bound or 0) + (certificate.specificity.bound or 0) > 1
-        if bound >= min(share, 1 - share):
-            yield (
-                f"The guarantee, an error of at most {percent(bound, 'up')}, is no better than always giving "
-                f"the commoner label, {info.labels[share > 0.5]}, which errs on {percent(min(share, 1 - share))}."
-                + (" It does guarantee a sensitivity and specificity that beat chance." if helps else "")
-            )
+    elif not info.weighted and (weak := _no_better_than_guessing(certificate, info, options)):
+        yield weak
+
+
+def _no_better_than_guessing(
+    certificate: Certificate, info: ColumnInfo, options: Options | None
+) -> str | None:
+    """Judge the guarantee by what was asked for. A given rule, Youden's index and targets ask only to beat chance.
+
+    A rule costs less than flagging no row if its LR+ exceeds the priced odds against a positive, and less than flagging
+    every row if its LR- is below them.
+    """
+    bounds = {measure.name: figure.bound for measure, figure in certificate._figures()}
+    least_positive, most_negative = bounds["lr_positive"] or 0, bounds["lr_negative"] or math.inf
+    rates = (bounds["sensitivity"] or 0) + (bounds["specificity"] or 0)
+    helps = (bounds["youden"] or 0) > 0 or least_positive > 1 or most_negative < 1 or rates > 1
+    more = f"more {'clusters' if certificate.clusters else 'rows'}"
+    if options is None or options.targets or options.objective == "youden":
+        if helps:
+            return None
+        limit = FIGURES["youden"].limit_text(bounds["youden"])
+        return (
+            f"The guarantee is no better than chance: Youden's J is {limit}, and chance has 0. "
+            f"Get {more}, or try another measurement."
+        )
+    share, ratio = certificate.prevalence or _share_of_positives(certificate), options.cost_ratio
+    odds, bound = (1 - share) / (share * ratio), certificate.error.bound or 1.0
+    if (least_positive > odds if odds >= 1 else most_negative < odds) or (
+        ratio == 1 and bound < min(share, 1 - share)
+    ):
+        return None
+    label = info.labels[odds < 1]
+    finding = (
+        f"The guarantee, an error of at most {percent(bound, 'up')}, is no better than always giving "
+        f"the commoner label, {label}, which errs on {percent(min(share, 1 - share))}."
+        if ratio == 1
+        else f"At these costs, the guarantee is no better than always giving the label {label}."
+    )
+    if not helps:
+        return f"{finding} Get {more}, or try another measurement."
+    return (
+        f"{finding} It does guarantee a sensitivity and specificity that beat chance. If those are what matters, "
+        f"use the objective youden; if not, get {more}."
+    )
 
 
 def _share_of_positives(certificate: Certificate) -> float:

@@ -25,7 +25,7 @@ from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_
 from maxwidth._sources.engines.survey import survey
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
 from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both
-from maxwidth._tally.tally import MOST_CELLS, Tally
+from maxwidth._tally.tally import MOST_CELLS, EdgeTotals, Tally
 
 # A table of up to this many rows has each value counted where a fit asks for that, and is cheap to scan finely.
 SMALL_TABLE = 2_000_000
@@ -129,14 +129,16 @@ class EngineSource:
         hardly_finer = many and wanted.sum() > MOST_BINS / 2
         return None if hardly_finer else self._by_bin(tally, wanted, MOST_BINS)
 
-    def rows_up_to(self, edges: Array) -> Array:
+    def totals_at(self, edges: Array) -> EdgeTotals:
         whole = Piece(self._surveyed.low[0].item(), self._surveyed.high[-1].item(), 1.0)
         passed = [(nw.col("x") > self._value(edge)).cast(nw.Int32) * 2 for edge in edges.tolist()]
         groups = self._scan([whole], {"slot": _total([nw.col("positive"), *passed])}, 2 * len(edges) + 2)
         assert groups is not None
-        between = np.bincount(_integers(groups, "slot"), amounts(groups)[0], 2 * len(edges) + 2)
-        totals = between.reshape(-1, 2).cumsum(axis=0)
-        return totals if identical(totals[-1], self._surveyed.count[-1]) else _changed()
+        between = (
+            np.bincount(_integers(groups, "slot"), one, 2 * len(edges) + 2) for one in amounts(groups)[:2]
+        )
+        totals = EdgeTotals(edges, *(one.reshape(-1, 2).cumsum(axis=0) for one in between))
+        return totals if identical(totals.rows[-1], self._surveyed.count[-1]) else _changed()
 
     def _by_value(self, tally: Tally, wanted: Array, most: int) -> Tally | None:
         """Count each value of the wanted cells, unless that makes more than `most` groups."""

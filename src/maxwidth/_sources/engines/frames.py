@@ -1,5 +1,6 @@
 """The columns of any data frame as a source of rows."""
 
+from collections.abc import Sequence
 from operator import methodcaller
 from typing import Any
 
@@ -49,18 +50,31 @@ class Frame:
         `amounts` are `counts`, `sample_weight` and `cluster`, any of which may be None.
         """
         names = {"x": x, "y": y} | {role: name for role, name in amounts.items() if name is not None}
-        for role, name in names.items():
-            self.check(role, name)
-            if (times := self._names.count(name)) > 1:
-                raise InputError(
-                    f"The frame has {times} columns named {shown(name)}. Rename or drop all but one."
-                )
+        places = {role: self._place(role, name) for role, name in names.items()}
         if isinstance(self._table, nw.DataFrame):
             columns = {role: self._table.get_column(name) for role, name in names.items()}
             return ArraySource(read_rows(choose=choose, feature=str(x), **columns))
-        places = {role: self._schema.names().index(name) for role, name in names.items()}
         chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
         return EngineSource(chosen, {role: str(name) for role, name in names.items()}, choose)
+
+    def in_memory(self, roles: Sequence[tuple[str, Any]], most: int) -> list[Any] | None:
+        """The column of each (role, name). None if a lazy frame has more than `most` rows."""
+        places = [self._place(role, name) for role, name in roles]
+        if isinstance(self._table, nw.DataFrame):
+            return [self._table.get_column(name) for _, name in roles]
+        chosen = self._table.select(
+            **{f"column_{index}": nw.nth(place) for index, place in enumerate(places)}
+        )
+        table = chosen.head(most + 1).collect()
+        return list(table.iter_columns()) if len(table) <= most else None
+
+    def _place(self, role: str, name: Any) -> int:
+        self.check(role, name)
+        if (times := self._names.count(name)) > 1:
+            raise InputError(
+                f"The frame has {times} columns named {shown(name)}. Rename or drop all but one."
+            )
+        return self._schema.names().index(name)
 
 
 def _kind(dtype: Any) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError
@@ -20,7 +21,7 @@ from maxwidth._sources.files.opening import LARGE_ROWS
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
 from maxwidth._sources.files.table.table import Table
 from maxwidth._sources.source import Source, not_screened
-from maxwidth._tally.rows import read_rows
+from maxwidth._tally.rows import Rows, read_rows
 
 MOST_GROUPS = 1000
 
@@ -98,6 +99,16 @@ class FileRows:
         return ArraySource(
             read_rows(choose=lambda _: classes, feature=name, **table.collect(frame).to_dict())
         )
+
+    def side_by_side(self, features: Sequence[str], most: int) -> tuple[dict[str, Any], Rows] | None:
+        """Several columns, and the places in them of the rows that have a label. None if there are over `most` rows."""
+        values = {f"x{place}": self._measurement(name).values for place, name in enumerate(features)}
+        frame = self.table.frame.select(**values, y=self._labels.positive, **self._amounts)
+        if len(table := self.table.collect(frame.head(most + 1))) > most:
+            return None
+        columns, classes = table.to_dict(), Classes(self._labels.labels, (True,))
+        named = {name: columns.pop(place) for name, place in zip(features, values, strict=True)}
+        return named, read_rows(np.arange(len(table)), choose=lambda _: classes, feature=None, **columns)
 
     def in_per_cent(self, feature: str) -> bool:
         return self._measurement(feature).per_cent

@@ -1,0 +1,59 @@
+"""The likelihood ratios: by how much a positive call, and a negative one, multiplies the odds of being positive."""
+
+import math
+from abc import abstractmethod
+
+from scipy.special import ndtri
+
+from maxwidth._base.percent import Rounding, decimal
+from maxwidth._bounds.rays import ratio_bound
+from maxwidth._evidence.counts import TwoByTwo
+from maxwidth._evidence.figures.measure import Measure, SearchLevel
+
+
+class _Ratio(Measure):
+    @abstractmethod
+    def calls(self, table: TwoByTwo) -> tuple[float, float]:
+        """How many positives get its call, and how many negatives."""
+
+    def value(self, table: TwoByTwo) -> float | None:
+        (above, below), positives, negatives = self.calls(table), table.tp + table.fn, table.fp + table.tn
+        if not (positives and negatives and above + below):
+            return None
+        return above * negatives / (below * positives) if below else math.inf
+
+    def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float:
+        (above, below), positives, negatives = self.calls(table), table.tp + table.fn, table.fp + table.tn
+        if level.upper == self.higher_is_better:
+            return ratio_bound(above, positives, below, negatives, level.read)
+        inverse = ratio_bound(below, negatives, above, positives, level.read)
+        return 1 / inverse if inverse else math.inf
+
+    def usual_interval(
+        self, table: TwoByTwo, prevalence: float | None, delta: float
+    ) -> tuple[float, float] | None:
+        """The log method. It has no answer if a class never gets the call, or if every row does."""
+        (above, below), ratio = self.calls(table), self.value(table)
+        if not (above and below and ratio):
+            return None
+        variance = 1 / above - 1 / (table.tp + table.fn) + 1 / below - 1 / (table.fp + table.tn)
+        # Clusters can leave a tiny fraction of a row, whose interval would overflow.
+        reach = math.exp(min(-ndtri(delta / 2) * math.sqrt(max(variance, 0)), 300))
+        return (ratio / reach, ratio * reach) if variance > 0 else None
+
+    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
+        return decimal(value, rounding)
+
+
+class PositiveRatio(_Ratio):
+    name, short, title = "lr_positive", "LR+", "positive likelihood ratio"
+
+    def calls(self, table: TwoByTwo) -> tuple[float, float]:
+        return table.tp, table.fp
+
+
+class NegativeRatio(_Ratio):
+    name, short, title, higher_is_better = "lr_negative", "LR-", "negative likelihood ratio", False
+
+    def calls(self, table: TwoByTwo) -> tuple[float, float]:
+        return table.fn, table.tn

@@ -1,0 +1,86 @@
+"""What a report shows at each cut to which its reader can move. The page's script only looks these up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.percent import stated_percent
+from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
+from maxwidth._columns.keys import LARGEST_FLOAT
+from maxwidth._evidence.bases.search import Search
+from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._fit.evaluation import Evaluation
+from maxwidth._fit.other_cuts import OtherCut
+from maxwidth._output.curve_plots import roc_points
+from maxwidth._output.pictures import Picture
+from maxwidth._output.summary import rule_line
+from maxwidth._output.value_axis import ruler_of
+from maxwidth._rules.cuts import segments_of
+
+# So that long names cannot swell the page, which has a rule for each stop.
+_LONGEST_RULE = 200
+
+
+def stops(
+    result: Evaluation, others: Sequence[OtherCut], along: Sequence[Picture], roc: Picture
+) -> dict[str, Any]:
+    """The result's own cut among the `others`. `along` are pictures that have the measurement on their axis."""
+    scale, own = result._scale, segments_of(result.rule)
+    edge, margin = own.cut_edges(scale)[:1], result._terms.margin
+    # Without a margin, a cut in the same gap as the result's own is the same rule.
+    kept = [
+        cut
+        for cut in others
+        if (
+            segments_of(cut.rule).amounts() != own.amounts()
+            if margin
+            else not any((cut.low <= edge) & (edge < cut.high))
+        )
+    ]
+    gap = next((cut for cut in others if not margin and not any(cut is one for one in kept)), None)
+    chosen = OtherCut(result.rule, result.certificate, *((gap.low, gap.high) if gap else (0, 0)))
+    cuts = sorted([chosen, *kept], key=lambda cut: segments_of(cut.rule).amounts())
+    ruler = ruler_of(result)
+    places = [ruler.place(segments_of(cut.rule).amounts()[0]) for cut in cuts]
+    across = [[x for x, _ in one.place(places, np.zeros(len(places)))] for one in along]
+    return {
+        "chosen": next(place for place, cut in enumerate(cuts) if cut is chosen),
+        "kind": scale.kind,
+        "units": {name: float(NANOSECONDS[unit]) for unit, names in SPELLINGS.items() for name in names},
+        "stops": [_stop(result, cut, roc) | {"across": xs} for cut, *xs in zip(cuts, *across, strict=True)],
+    }
+
+
+def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
+    segments, line = segments_of(cut.rule), rule_line(result, cut.rule)
+    tables = two_by_two(cut.certificate, cut.rule.labels), figure_table(cut.certificate, in_full=True)
+    ends = (
+        np.clip(end, -LARGEST_FLOAT, LARGEST_FLOAT) if result._scale.is_float else end
+        for end in (cut.low, cut.high)
+    )
+    return {
+        "cut": segments.scale.text(segments.keys[0]),
+        "value": float(segments.amounts()[0]),
+        "gap": [float(result._scale.amount(end)) for end in ends],
+        "rule": line
+        if len(line) <= _LONGEST_RULE
+        else f"{line[: _LONGEST_RULE // 2]} ... {line[-_LONGEST_RULE // 2 :]}",
+        "cells": [cell for table in tables for row in table.rows[1:] for cell in row[1:]],
+        "roc": [point and roc.place(*point)[0] for point in roc_points(cut.certificate)],
+    }
+
+
+def moved_print(result: Evaluation, other: OtherCut) -> str:
+    """The small print that takes the place of the result's own once the cut has moved."""
+    found, text = result.certificate, figures_print(other.certificate)
+    bases = {figure.basis for _, figure in found._figures()}
+    if not text or bases == {Search.name}:
+        return text
+    own, rows = ("target", "") if Target.name in bases else ("held-out", ", on the same rows")
+    both = stated_percent(max(0.0, round(2 * found.confidence - 1, 12)))
+    return (
+        f"The {own} limits hold only for the original cut, so these are the limits of a search{rows}. If you choose "
+        f"between the two after seeing both, you can claim only {both} confidence (1 − 2δ). {text}"
+    )

@@ -1,0 +1,148 @@
+"""Test the AUC of each column against that of the first, on the rows that both have."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from maxwidth._base.compiled import Array, identical
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.column import read_column
+from maxwidth._evidence.delong import mean_placement, placements, variance
+from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
+from maxwidth._tally.rows import Rows
+from maxwidth._tally.tally import Tally
+
+# The rows of all the columns are held at once. At about 100 bytes a row, this many fit in a gigabyte.
+MOST_ROWS = 5_000_000
+# Placements that differ by less than this differ only by rounding.
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True, repr=False)
+class Compared:
+    """The fields of `Comparison`, which describes them."""
+
+    first: str
+    aucs: dict[str, float]
+    directions: dict[str, str]
+    differences: dict[str, float]
+    intervals: dict[str, tuple[float, float] | None]
+    z: dict[str, float | None]
+    p_values: dict[str, float | None]
+    rows: dict[str, int]
+    partial_aucs: dict[str, PartialAuc]
+    confidence: float
+    clusters: int | None
+    notices: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {one.name: getattr(self, one.name) for one in fields(self)} | {
+            "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
+            "partial_aucs": {name: area.to_dict() for name, area in self.partial_aucs.items()},
+            "notices": list(self.notices),
+        }
+
+
+class _Curve(NamedTuple):
+    auc: float
+    direction: str
+    places: Array
+    partial: PartialAuc | None
+
+
+def compare_columns(
+    columns: Mapping[str, Any], labelled: Rows, confidence: float, part: RocPart | None
+) -> Compared:
+    """The keys of `labelled` are the places, in each of the `columns`, of the rows that have a label."""
+    if labelled.info.weighted:
+        raise InputError(
+            "DeLong's test takes no weights. If each is a number of observed rows, pass them as counts."
+        )
+    (first, *others), places = columns, labelled.keys.astype(np.int64)
+    read = {name: read_column(values, name) for name, values in columns.items()}
+    keys = {name: column.keys[places] for name, column in read.items()}
+    there = {name: ~column.absent()[places] for name, column in read.items()}
+    counts = np.ones(len(places)) if labelled.counts is None else labelled.counts
+    used = {name: there[first] & there[name] for name in others}
+    used = {first: np.any(list(used.values()), axis=0), **used}
+    for name in others:
+        if len(np.unique(labelled.positive[used[name]])) < 2:
+            raise InputError(
+                f"The rows that have both {shown(first)} and {shown(name)} do not have both labels, so their AUCs "
+                "cannot be compared."
+            )
+
+    def curve(name: str, rows: Array) -> _Curve:
+        return _curve(keys[name][rows], labelled.positive[rows], counts[rows], part)
+
+    base = curve(first, used[first])
+    curves, tests = {first: base._replace(places=np.empty(0))}, {}
+    for name in others:
+        rows = used[name]
+        own, paired = curve(name, rows), base if identical(rows, used[first]) else curve(first, rows)
+        clusters = None if labelled.clusters is None else labelled.clusters[rows]
+        spread = variance(paired.places - own.places, labelled.positive[rows], counts[rows], clusters)
+        tests[name] = _z_test(paired.auc - own.auc, spread, confidence)
+        curves[name] = own._replace(places=np.empty(0))
+
+    sizes = {name: round(counts[rows].sum()) for name, rows in used.items()}
+    differences, intervals, z, p_values = (
+        dict(zip(others, one, strict=True)) for one in zip(*tests.values(), strict=True)
+    )
+    return Compared(
+        first,
+        {name: one.auc for name, one in curves.items()},
+        {name: one.direction for name, one in curves.items()},
+        differences,
+        intervals,
+        z,
+        p_values,
+        sizes,
+        {name: one.partial for name, one in curves.items() if one.partial},
+        confidence,
+        None if labelled.clusters is None else len(np.unique(labelled.clusters[used[first]])),
+        tuple(_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values)),
+    )
+
+
+def too_many_rows() -> InputError:
+    return InputError(
+        f"To compare AUCs, the rows are held in memory, and there are more than {MOST_ROWS:,}. Compare them on a "
+        "sample, or group equal rows and give their counts."
+    )
+
+
+def _curve(keys: Array, positive: Array, counts: Array, part: RocPart | None) -> _Curve:
+    places = placements(keys, positive, counts)
+    higher = mean_placement(places, positive, counts) >= 0.5
+    places, direction = (places, "higher") if higher else (1 - places, "lower")
+    partial = part and partial_area(Tally.of_groups(keys, keys, positive, counts), direction, part)
+    return _Curve(mean_placement(places, positive, counts), direction, places, partial)
+
+
+def _z_test(difference: float, spread: float | None, confidence: float) -> tuple[Any, ...]:
+    """The difference, its interval, z and the two-sided p-value."""
+    if spread is None or math.sqrt(spread) < _ROUNDING:
+        alike = spread is not None and abs(difference) < _ROUNDING
+        return (0.0, (0.0, 0.0), 0.0, 1.0) if alike else (difference, None, None, None)
+    error = math.sqrt(spread)
+    reach, z = float(-ndtri((1 - confidence) / 2)) * error, difference / error
+    return difference, (difference - reach, difference + reach), z, float(2 * ndtr(-abs(z)))
+
+
+def _notices(sizes: dict[str, int], total: int, p_values: Mapping[str, float | None]) -> Iterator[str]:
+    if min(sizes.values()) < total:
+        yield (
+            f"Of the {total:,} rows, each pair of columns is compared on those that have a label and both values, so "
+            "an AUC here may differ from that of its column alone."
+        )
+    if untested := [name for name, p_value in p_values.items() if p_value is None]:
+        yield (
+            f"There is no test of {listed(untested)}: the rows are too few, or too uniform, to show how much the "
+            "difference would vary. Get more rows."
+        )
