@@ -21,7 +21,7 @@ from maxwidth._evidence.figures.measure import Measure, finite
 from maxwidth._evidence.figures.predictive_values import Npv, Ppv
 from maxwidth._evidence.figures.youden import Youden
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
 
 
 def _figure(measure: Measure, **default: None) -> Any:
@@ -111,7 +111,7 @@ class Certificate:
                 head + left_out,
                 two_by_two(self, ("negative", "positive")),
                 figure_table(self),
-                figures_print(self),
+                small_print(self),
             ]
         )
 

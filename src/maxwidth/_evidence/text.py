@@ -41,7 +41,7 @@ class Figures(Protocol):
 def two_by_two(certificate: Figures, labels: tuple[Any, Any]) -> TextTable:
     (tp, fp, fn, tn), (negative, positive) = (f"{count:,}" for count in certificate._table), map(str, labels)
     rows = [["", f"called {positive}", f"called {negative}"], [positive, tp, fn], [negative, fp, tn]]
-    return TextTable(rows, "<>>", "The rows by their true label and by the rule's call")
+    return TextTable(rows, "<>>", "True label by call")
 
 
 def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
@@ -76,18 +76,13 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
     return TextTable(rows, align, "The rule's accuracy")
 
 
-def figures_print(certificate: Figures) -> str:
-    """The small print under a table that also has the usual intervals."""
-    text, searched = small_print(certificate), certificate._figures()[0][1].basis != HeldOut.name
-    return f"The usual intervals ignore the search for the cut. {text}" if text and searched else text
-
-
-def small_print(certificate: Figures) -> str:
-    """What the limits mean and assume. It is empty when there are none."""
+def small_print(certificate: Figures, beside_usual: bool = True) -> str:
+    """What the limits mean and assume, and how a usual interval differs. It is empty when there are none."""
     if all(figure.bound is None for _, figure in certificate._figures()):
         return ""
     text = BASES[certificate._figures()[0][1].basis].small_print.format(
-        units="clusters" if certificate.clusters else "rows"
+        units="clusters" if certificate.clusters else "rows",
+        usual=", which a usual interval does not" * beside_usual,
     )
     if certificate.clusters:
         text += (

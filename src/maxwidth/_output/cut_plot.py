@@ -54,11 +54,9 @@ def plot_cuts(
     ax.set_ylim(min(0, ax.get_ylim()[0]) if "youden" in names else 0, 1.02)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     margin, side = Margin.of(found.margin), "below" if cuts[0].rule.starts_positive else "above"
-    title = (
-        f"With guaranteed {stated_percent(found.confidence)} bands" if small_print(found) else "Along the cut"
-    )
+    title = f"Guaranteed {stated_percent(found.confidence)} bands" if small_print(found) else "Along the cut"
     where = "held-out rows" if result._held_out else "these rows"
     y = f"on {where}" + (f", if off by under {margin}" if margin else "")
-    label(ax, f"{title}; positive {side} the cut", f"cut on {axis_name(ax, ruler)}", y, None)
+    label(ax, title, f"cut on {axis_name(ax, ruler)}; positive {side} it", y, None)
     legend(ax, entries, loc="best")
     return ax

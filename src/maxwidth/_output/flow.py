@@ -60,7 +60,7 @@ def flow_of(result: Evaluation | Zone) -> Flow:
             (Stage.of("held out", *held_out), []),
         ]
     else:
-        steps.append((analysed if found.missing else analysed._replace(name="in the data, all analysed"), []))
+        steps.append((analysed if found.missing else analysed._replace(name="analysed; none left out"), []))
     return Flow(steps, [Stage.of(f"called {call}", *classes) for call, *classes in calls], labels)
 
 
@@ -83,10 +83,8 @@ def plot_flow(flow: Flow, ax: Axes | None) -> Axes:
     ax.set_axis_off()
     middle = 0.3 if any(leaving for _, leaving in flow.steps) else 0.5
 
-    def box(x: float, y: float, *stages: Stage) -> Any:
-        lines = [
-            lettered(line) for stage in stages for line in _lines(stage, flow.labels, 54 // len(flow.calls))
-        ]
+    def box(x: float, y: float, *stages: Stage, width: int = 28) -> Any:
+        lines = [lettered(line) for stage in stages for line in _lines(stage, flow.labels, width)]
         frame = {"boxstyle": "square,pad=0.5", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}
         families = list(dict.fromkeys(family for _, own in lines for family in own))
         text = "\n".join(line for line, _ in lines)
@@ -113,7 +111,7 @@ def plot_flow(flow: Flow, ax: Axes | None) -> Axes:
         if leaving:
             arrow((middle, level + 0.5), box(0.78, level + 0.5, *leaving))
     for place, call in enumerate(flow.calls):
-        arrow(boxes[-1], box((place + 0.5) / len(flow.calls), levels - 1, call))
+        arrow(boxes[-1], box((place + 0.5) / len(flow.calls), levels - 1, call, width=56 // len(flow.calls)))
     return ax
 
 
@@ -121,6 +119,7 @@ def _lines(stage: Stage, labels: tuple[Any, Any], width: int) -> Iterator[str]:
     texts = [f"{stage.rows:,} {stage.name}"]
     if stage.classes:
         pairs = zip(stage.classes[::-1], class_names(labels)[::-1], strict=True)
-        texts.append(f"({', '.join(f'{count:,} {name}' for count, name in pairs)})")
+        both = [f"{count:,} {name}" for count, name in pairs]
+        texts += [", ".join(both)] if len(", ".join(both)) <= width else both
     for text in texts:
         yield from textwrap.wrap(text, width, max_lines=3, placeholder=" ...")

@@ -15,15 +15,12 @@ from maxwidth._fit.targeting import targets_text
 from maxwidth._studies.comparison import Compared
 from maxwidth._studies.grey_zone import Zone
 from maxwidth._tally.tally import Tally
-from maxwidth._version import VERSION
-
-_SOFTWARE = f"The analysis used maxwidth {VERSION}."
 
 
 def methods_text(result: Evaluation) -> str:
     found = result.certificate
     choice = _learned(result, result._options) if isinstance(result, Learned) else _given(result)
-    return " ".join([*choice, *_rows(found, result._tally), *_intervals(found, result._terms), _SOFTWARE])
+    return " ".join([*choice, *_rows(found, result._tally), *_intervals(found, result._terms)])
 
 
 def zone_methods_text(zone: Zone) -> str:
@@ -40,7 +37,7 @@ def zone_methods_text(zone: Zone) -> str:
         f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
         f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
     )
-    return " ".join([*sentences, *_rows(found, zone._tally), limits, _SOFTWARE])
+    return " ".join([*sentences, *_rows(found, zone._tally), limits])
 
 
 def comparison_methods_text(found: Compared) -> str:

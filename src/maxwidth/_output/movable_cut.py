@@ -10,7 +10,7 @@ from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
 from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
-from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut
 from maxwidth._output.curve_plots import roc_points
@@ -74,7 +74,7 @@ def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
 
 def moved_print(result: Evaluation, other: OtherCut) -> str:
     """The small print that takes the place of the result's own once the cut has moved."""
-    found, text = result.certificate, figures_print(other.certificate)
+    found, text = result.certificate, small_print(other.certificate)
     bases = {figure.basis for _, figure in found._figures()}
     if not text or bases == {Search.name}:
         return text

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from maxwidth._base.errors import InputError
 from maxwidth._base.text_layout import Part, as_text
 from maxwidth._base.wording import printable, series
-from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut
 from maxwidth._output.class_plot import plot_classes, plot_grey_zone
@@ -52,11 +52,11 @@ def report(
     """`command` made the result, unless Python did."""
     found, rule = result.certificate, result.rule
     names = " ".join(map(str, (rule.feature, *rule.labels)))
-    along = _along_the_axis(partial(plot_classes, result), names)
+    along = _along_the_axis(partial(plot_classes, result), (6.4, 3.9), names)
+    roc = picture(
+        partial(plot_roc, result), (4, 3.9), "The ROC curve, with the rule and its guaranteed corner"
+    )
     plots = [
-        roc := picture(
-            partial(plot_roc, result), SQUARE, "The ROC curve, with the rule and its guaranteed corner"
-        ),
         picture(partial(plot_precision_recall, result), SQUARE, "The precision-recall curve, with the rule"),
     ]
     movable, fixed = None, "Only a rule of one cut can be moved."
@@ -87,8 +87,9 @@ def report(
         title=rule_line(result, rule),
         rows=rows_line(found, rule.labels),
         along=along,
+        roc=roc,
         tables=[two_by_two(found, rule.labels), figure_table(found, in_full=True)],
-        small_print=figures_print(found),
+        small_print=small_print(found),
         remarks=beside_the_figures(result),
         plots=plots,
         movable=movable,
@@ -112,7 +113,8 @@ def zone_report(zone: Zone, sections: Sequence[Section] = (), command: str | Non
         [zone_methods_text(zone), zone_findings_text(zone)],
         title=f"Rule out when {out}; rule in when {into}",
         rows=as_text([rows]),
-        along=_along_the_axis(partial(plot_grey_zone, zone), names),
+        along=_along_the_axis(partial(plot_grey_zone, zone), (9, 3.6), names),
+        roc=None,
         tables=[table],
         small_print=small_print,
         remarks=[notes],
@@ -122,9 +124,9 @@ def zone_report(zone: Zone, sections: Sequence[Section] = (), command: str | Non
     )
 
 
-def _along_the_axis(draw: Draw, names: str) -> list[Picture]:
+def _along_the_axis(draw: Draw, size: tuple[float, float], names: str) -> list[Picture]:
     words = "The two classes along the measurement, with the cuts"
-    return [picture(draw, size, words, names) for size in ((9, 3.6), _FOR_A_PHONE)]
+    return [picture(draw, one, words, names) for one in (size, _FOR_A_PHONE)]
 
 
 def _page(
@@ -143,7 +145,12 @@ def _page(
         flow=flow_table(flow),
         diagram=picture(partial(plot_flow, flow), size, "The flow of rows, as in the table", names),
         sections=sections,
-        methods=" ".join(filter(None, [paragraphs[0], *(one.methods for one in sections)])),
+        methods=" ".join(
+            filter(
+                None,
+                [paragraphs[0], *(one.methods for one in sections), f"The analysis used maxwidth {VERSION}."],
+            )
+        ),
         findings=" ".join(filter(None, [paragraphs[1], *(one.findings for one in sections)])),
         command=command or python_call(result),
         in_python=command is None,

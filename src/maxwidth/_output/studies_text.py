@@ -45,8 +45,8 @@ def zone_summary(grey: Zone) -> list[Part]:
     head = f"Grey zone from {rows_line(out, grey.rule_in.labels)}"
     return [
         Lines(head + (". The shares of rows take each row once." if out.clusters else "")),
-        TextTable([header, *rows], "<<>>><", "The rows by the rule's call and by their true label"),
-        small_print(out),
+        TextTable([header, *rows], "<<>>><", "Call by true label"),
+        small_print(out, beside_usual=False),
         Notes(grey.notices),
     ]
 

@@ -10,7 +10,7 @@ from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.counts import same_calls
 from maxwidth._evidence.partial_auc import PartialAuc
-from maxwidth._evidence.text import figure_table, figures_print, two_by_two
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._output.theory_text import error_limit_text
 from maxwidth._rules.cuts import Rule
@@ -23,7 +23,7 @@ def summary(result: Evaluation) -> list[Part]:
         Lines(f"{rule_line(result, result.rule)}\n{rows_line(certificate, result.rule.labels)}"),
         two_by_two(certificate, result.rule.labels),
         figure_table(certificate),
-        figures_print(certificate),
+        small_print(certificate),
         *beside_the_figures(result),
     ]
 

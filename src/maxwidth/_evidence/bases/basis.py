@@ -16,7 +16,7 @@ ASSUMPTION = "independent {units} from the population on which the rule will be 
 
 class Basis(ABC):
     name: ClassVar[str]
-    small_print: ClassVar[str]  # under the table of figures; {units} is "rows" or "clusters"
+    small_print: ClassVar[str]  # under the table of figures; it may use {units} and {usual}
     in_methods: ClassVar[str]  # completes "The limits are ..."
 
     @abstractmethod

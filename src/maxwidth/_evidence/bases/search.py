@@ -21,7 +21,8 @@ class Search(Basis):
 
     name = "search"
     small_print = (
-        f"Each guarantee allows for the rule having been chosen on these rows. It assumes {ASSUMPTION}."
+        "Each guarantee allows for the rule having been chosen on these rows{usual}. It assumes "
+        f"{ASSUMPTION}."
     )
     in_methods = "distribution-free and allow for the rule having been chosen on these data"
 
