@@ -8,6 +8,8 @@ nav:
   - Start: index.md
   - Tutorial: tutorial.md
   - How to:
+      - how-to/coming-from.md
+      - how-to/plan.md
       - how-to/choose.md
       - how-to/meet-a-target.md
       - how-to/columns-and-groups.md
@@ -27,6 +29,8 @@ nav:
       - reference/theory.md
       - reference/commands.md
       - reference/json.md
+      - reference/statistics.md
+      - reference/notices.md
       - reference/values.md
       - files.md
       - benchmarks.md

@@ -145,7 +145,7 @@ def test_the_page_of_commands_is_up_to_date():
 def test_the_json_keys_are_those_of_real_output(cli):
     rows = (f"{row},{row % 7},{'ab'[row % 2]},{int(row >= 100)}\n" for row in range(200))
     Path("rows.csv").write_text("x,noise,site,y\n" + "".join(rows))
-    everything = "--feature noise --by site --repeats 3 --domain 0 200 --prevalence 0.1"
+    everything = "--feature noise --by site --repeats 3 --domain 0 200 --prevalence 0.1 --partial-sensitivity 0.5 1"
     fit = cli(f"fit rows.csv --label y --feature x {everything} --json").json
     targets = "--min-sensitivity 0.9 --min-specificity 0.9"
     real = {
@@ -154,6 +154,9 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "A certificate": fit["certificate"],
         "A figure": fit["certificate"]["error"],
         "The AUC": fit["auc"],
+        "A partial AUC": fit["partial_auc"],
+        "A comparison": fit["comparison"],
+        "`samples --expected`": cli("samples --min-npv 0.9 --expected 0.95 --json").json,
         "The paper's bounds": fit["paper"],
         "A group": fit["groups"][0],
         "Stability": fit["stability"],

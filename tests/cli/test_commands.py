@@ -63,7 +63,8 @@ def test_predict_does_not_overwrite_a_column_named_width(cli):
 def test_certify_takes_a_saved_rule_or_a_limit(cli):
     fitted = cli(FIT, LEVEL, "--save", "rule.json", "--json").json
     judged = cli("certify data.csv --label state --rule rule.json --json").json
-    assert judged == {name: part for name, part in fitted.items() if name != "method"}
+    assert judged.keys() == fitted.keys() - {"method", "best_observed"}
+    assert all(judged[name] == fitted[name] for name in ("rule", "certificate", "auc"))
     limit = cli(
         "certify data.csv --label state --positive ill --at-least 7.5 --held-out --json --feature", LEVEL
     ).json

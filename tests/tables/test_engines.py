@@ -121,6 +121,17 @@ def test_counts_weights_and_certify(lazy):
     assert mw.certify(rule, frame, **names, **options) == mw.certify(rule, X, Y, counts=counts, **options)
 
 
+def test_compare(lazy):
+    columns = {
+        "a.b": X,
+        "other": np.round(X + np.sin(np.arange(len(X)))),
+        "ill": Y,
+        "id": np.arange(len(X)) // 3,
+    }
+    names = {"label": "ill", "features": ["a.b", "other"], "cluster": "id"}
+    assert mw.compare(lazy(**columns), **names).z == pytest.approx(mw.compare(pa.table(columns), **names).z)
+
+
 @pytest.mark.parametrize(
     ("columns", "message"),
     [

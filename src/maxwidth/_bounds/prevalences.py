@@ -32,7 +32,7 @@ def prevalences(size: float, rows: float, delta: float, rare: float = 0.0) -> Pr
     shares = np.sort(np.append(np.linspace(first, last, _CELLS), min(max(size / rows, first), last)))
     at_most = betaincc(size + 1, rows - size, shares) if size < rows else 1.0
     at_least = betainc(size, rows - size + 1, shares) if size else 1.0
-    p_values = np.minimum(1, 2 * np.minimum(at_most, at_least))
+    p_values = np.clip(2 * np.minimum(at_most, at_least), 1e-300, 1)
     # A tenth of delta went on the interval. This function of a p-value has mean 1, so it joins the product of K and L.
     room = -math.log(0.9 * delta) - np.log(0.6 + 0.1 * p_values**-0.75)
     most = np.maximum(room[:-1], room[1:])

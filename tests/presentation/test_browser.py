@@ -1,0 +1,143 @@
+"""Move a report's cut in Chromium, which must be on the PATH."""
+
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+import maxwidth as mw
+from maxwidth._evidence.text import figure_table
+from samples import normals
+
+X, Y = normals(200)
+X, NAME = X.round(1), "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("MAXWIDTH_ALL_ENGINES") else pytest.skip)(
+            "chromium is not on the PATH"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def result():
+    return mw.fit(pd.Series(X, name=NAME), Y, min_sensitivity=0.9, margin=0.2, direction="higher")
+
+
+@pytest.fixture(scope="module")
+def report(result):
+    return result.to_html()
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """A page that throws an error, opens a dialog or asks for anything outside itself fails the test."""
+    troubles = []
+
+    def opened(html, width=1100, **options):
+        (path := tmp_path / "report.html").write_text(html, encoding="utf-8")
+        page = browser.new_page(viewport={"width": width, "height": 900}, offline=True, **options)
+        for event in ("pageerror", "dialog", "requestfailed"):
+            page.on(event, lambda trouble: troubles.append(trouble))
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    assert not troubles
+
+
+def shown(page):
+    return page.locator("#tables td").all_text_contents()
+
+
+def cells(found):
+    counts = [str(count) for count in (found.tp, found.fn, found.fp, found.tn)]
+    return counts + [cell for row in figure_table(found, in_full=True).rows[1:] for cell in row[1:]]
+
+
+def certified(page):
+    rule = mw.Rule.where(above=float(page.input_value("#cut")))
+    return cells(mw.certify(rule, X, Y, margin=0.2, direction="higher"))
+
+
+def type_cut(page, text):
+    page.fill("#cut", text)
+    page.press("#cut", "Enter")
+    return page.input_value("#cut")
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+@pytest.mark.parametrize("width", [1100, 360])
+def test_dragging_gives_what_certify_gives(open_page, report, result, width):
+    page = open_page(report, width)
+    handle = page.locator(".handle:visible")
+    assert shown(page) == cells(result.certificate)
+    start = middle(handle)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*(start + np.array([60, 0])), steps=4)
+    assert float(page.input_value("#cut")) > result.rule.cuts[0] + 0.5
+    page.mouse.up()
+    assert abs(middle(handle)[0] - start[0] - 60) < 6
+    assert shown(page) == certified(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_keys_and_typing_move_the_cut_and_the_roc_point(open_page, report):
+    page = open_page(report)
+    assert type_cut(page, "1.52") == "1.55"
+    assert shown(page) == certified(page)
+    before = middle(page.locator("#roc-point"))
+    page.locator(".handle:visible").press("ArrowLeft")
+    page.press("#cut", "ArrowDown")
+    assert (page.input_value("#cut"), shown(page)) == ("1.35", certified(page))
+    assert middle(page.locator("#roc-point"))[1] < before[1]  # more sensitive, so higher on the page
+    assert type_cut(page, "no number") == "1.35"
+    assert float(type_cut(page, "1e9")) > np.sort(X)[-2]
+    assert NAME in page.text_content("#moved")
+
+
+def test_a_targets_limit_gives_way_and_comes_back(open_page, report, result):
+    page = open_page(report)
+    assert "(target)" in page.text_content("#tables")
+    page.press("#cut", "ArrowUp")
+    assert "(target)" not in page.text_content("#tables")
+    assert "only 90% confidence (1 − 2δ)" in page.text_content("#small-print")
+    page.click("#reset")
+    assert shown(page) == cells(result.certificate)
+    assert "2δ" not in page.text_content("#small-print")
+
+
+def test_it_reads_with_scripts_off_and_prints_without_controls(open_page, report, result):
+    page = open_page(report, java_script_enabled=False)
+    assert shown(page) == cells(result.certificate)
+    assert page.is_visible("#results")
+    assert not page.is_visible("#controls")
+    page = open_page(report)
+    page.emulate_media(media="print")
+    assert not page.is_visible("#controls")
+    assert not page.locator(".handle:visible").count()
+
+
+@pytest.mark.parametrize(
+    ("x", "typed", "positives"),
+    [
+        (np.datetime64("2024-01-01") + np.arange(20), "2024-01-16 09:00", 4),
+        (np.arange(20).astype("m8[h]"), "930 min", 4),
+    ],
+)
+def test_a_time_or_a_duration_can_be_typed(open_page, x, typed, positives):
+    page = open_page(mw.fit(x, np.arange(20) >= 10).to_html())
+    type_cut(page, typed)
+    assert shown(page)[0] == str(positives)
