@@ -59,6 +59,6 @@ def finest_cells(tally: Tally, wanted: Array | None = None) -> Plan:
     notice = (
         "The table has too many distinct values to try every cut. Cuts were tried between cells of at most "
         f"{percent(tally.sizes()[tally.coarse].max() / tally.rows, 'up')} of the rows each. "
-        "The counts are exact, and the limits hold."
+        "The counts are exact and the limits hold, so nothing need be done."
     )
     return Plan(wanted, wanted, (notice,))

@@ -27,7 +27,8 @@ class MinError(Learner):
         notice = (
             "The table was counted in cells of several values, so this rule may miss the optimum by at most "
             f"{counted(math.ceil(slack) if weighed else round(slack), 'error')}"
-            f"{', as the fit weighs them' if weighed else ''}. Its own counts are exact."
+            f"{', as the fit weighs them' if weighed else ''}. Its own counts are exact. "
+            "If you need the exact optimum, fit in memory."
         )
         may_miss = cells.any() and slack > problem.prices.tie
         return Plan(cells, cells, (notice,) if may_miss else (), self.learn(tally, problem))

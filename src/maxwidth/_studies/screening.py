@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from maxwidth._base.errors import InputError, unknown_name
-from maxwidth._base.percent import percent
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.margin import Margin
+from maxwidth._evidence.counts import count_on_tally
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.learning import learn
-from maxwidth._fit.notices.alternatives import LOW_FIGURE, observed_text
+from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER, low_figure, low_text, observed_text, raises
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
-from maxwidth._rules.cuts import rule_of
+from maxwidth._rules.cuts import rule_of, segments_of
 from maxwidth._sources.source import Source
 from maxwidth._studies.leaks import leak
 from maxwidth._studies.ranking import standing
@@ -82,7 +82,11 @@ def screen_columns(candidates: Candidates, source: Callable[[str], Source], opti
     notices = (
         *(
             f"Column {shown(name)} looks like {kind}, "
-            + ("and was skipped." if name in skipped else "which says nothing about future rows.")
+            + (
+                "and was skipped."
+                if name in skipped
+                else "which says nothing about future rows. Leave it out."
+            )
             for name, kind in leaks.items()
         ),
         *_margin_notices(candidates, options.margin),
@@ -100,29 +104,28 @@ def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
             "own, as a mapping from its name; on the command line, with --margin COL=X."
         )
     elif others and not common and any(candidates.margins.values()):
-        yield f"No margin was given for {listed(others, 5)}, which favours them over the columns that have one."
+        yield (
+            f"No margin was given for {listed(others, 5)}, which favours them over the columns that have one. "
+            "Give every column a margin, or none."
+        )
 
 
 def _youden_notices(ranked: list[Learned]) -> Iterator[str]:
     """Where the best rule neglects a class, screen again with both classes weighing the same."""
     best, options = ranked[0], ranked[0]._options
-    figures = {
-        "Sensitivity": best.certificate.sensitivity.observed,
-        "Specificity": best.certificate.specificity.observed,
-    }
-    lowest, name = min((1.0 if value is None else value, name) for name, value in figures.items())
-    applies = options.searches > 1 and options.max_cuts and not options.targets
-    if not applies or lowest >= LOW_FIGURE or options.objective == "youden":
+    low = low_figure(best.certificate, options)
+    if not (low and options.searches > 1 and options.max_cuts) or 0 in best._tally.class_rows:
         return
     offers = []
     for result in ranked:
-        balanced = replace(result._options, objective="youden", cost_ratio=1.0)
+        balanced = replace(result._options, objective="youden")
         segments = learn(result._tally, result._scale, balanced)
         offers.append((standing(result, balanced, segments), result, segments))
     _, result, segments = min(offers, key=lambda offer: offer[0])
     rule = rule_of(segments, result.rule.labels, result.rule.feature)
-    offer = (
-        f"With the objective youden, in which both classes weigh the same, the best column gives: {rule}. "
-        f"That has {observed_text(rule, result._tally, result._scale, options)}."
-    )
-    yield f"{name} is only {percent(lowest)}. {'The objective youden does no better.' if rule == best.rule else offer}"
+    own = count_on_tally(segments_of(best.rule), best._scale, Margin(), best._tally)
+    if raises(low, own, count_on_tally(segments, result._scale, Margin(), result._tally)):
+        yield (
+            f"{low_text(low, best.certificate)} Keep the rule or, {IF_BOTH_MATTER}, with which the best column "
+            f"gives: {rule}. That has {observed_text(rule, result._tally, result._scale, options)}."
+        )

@@ -7,23 +7,31 @@ from maxwidth._base.percent import percent
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._evidence.counts import Counts, count_on_tally, same_calls
+from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.learning import learn
 from maxwidth._fit.notices.ranges import lost_limit_notice
 from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._tally.tally import Tally
 
-LOW_FIGURE = 0.6
+# A sensitivity or specificity below this is low. Youden's rule is offered if it adds at least `_WORTH_OFFERING` to it.
+_LOW_FIGURE, _WORTH_OFFERING = 0.6, 0.1
+# A margin nearly always moves a cut past a few rows. It is mentioned if it changes either figure by this much.
+_MOVED = 0.05
+IF_BOTH_MATTER = "if both classes should weigh the same, use objective='youden'"
 
 
 def alternative_notices(
     rule: Rule, certificate: Certificate, tally: Tally, scale: Scale, options: Options
 ) -> Iterator[str]:
+    cuts = len(segments_of(rule).keys)
     if lost := lost_limit_notice(rule, tally, scale, options):
         yield lost
-    elif options.targets and not len(rule.cuts):
-        yield f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}."
+    elif options.targets and not cuts:
+        yield (
+            f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}. "
+            f"{'Check the direction, lower' if options.direction else 'Lower'} the target, or try another measurement."
+        )
     if 0 in tally.class_rows or options.max_cuts in (None, 0):
         return
 
@@ -33,54 +41,82 @@ def alternative_notices(
     def count(other: Rule) -> Counts:
         return count_on_tally(segments_of(other), scale, Margin(), tally)
 
-    def figures(other: Rule) -> str:
-        return observed_text(other, tally, scale, options)
+    def offer(other: Rule) -> str:
+        return f"{other}. That has {observed_text(other, tally, scale, options)}."
 
     if options.targets:
-        if options.target_test and options.target_test.predictive:
-            plain = refit()
-            if (
-                count(plain).fp <= count(rule).fp
-                and count(plain).fn <= count(rule).fn
-                and count(plain) != count(rule)
-            ):
+        if options.target_test and (name := options.target_test.predictive):
+            theirs, ours = count(plain := refit()), count(rule)
+            if theirs.fp <= ours.fp and theirs.fn <= ours.fn and theirs != ours:
                 yield (
-                    f"A target for {options.target_test.predictive} takes the last cut that passes its test. Without "
-                    f"a target the rule does better on these rows: {plain}. That has {figures(plain)}."
+                    f"A target for {name} takes the last cut that passes its test. Without a target the rule does "
+                    f"better on these rows: {offer(plain)} Fit without the target, and see if the limit on the {name} "
+                    "is high enough."
                 )
         return
-    cuts = len(segments_of(rule).keys)
+    # A screening offers Youden's rule itself, since another column may be the one to take.
+    may_offer = options.searches == 1 and options.objective != "youden"
     if cuts == 0 and options.direction and len(segments_of(free := refit(direction=None)).keys):
-        yield f"No cut helps in the direction {options.direction!r}. Without that the rule would be: {free}."
-    elif cuts == 0:
-        yield "No cut does better than giving every row the same label."
-    observed = (
-        (certificate.sensitivity.observed, "Sensitivity"),
-        (certificate.specificity.observed, "Specificity"),
-    )
-    lowest, name = min((value, name) for value, name in observed if value is not None)
-    # A screening gives this advice itself, since another column may be the one to take.
-    if lowest < LOW_FIGURE and options.searches == 1 and options.objective != "youden":
-        balanced = refit(objective="youden", cost_ratio=1.0)
-        offer = (
-            f"The objective youden, in which both classes weigh the same, gives: {balanced}. "
-            f"That has {figures(balanced)}."
+        yield (
+            f"No cut helps in the direction {options.direction!r}. Without that the rule would be: {free}. "
+            "Check the direction, and which label is positive."
         )
-        same = count(balanced) == count(rule)
-        yield f"{name} is only {percent(lowest)}. {'The objective youden does no better.' if same else offer}"
-    if cuts >= 2:
-        single = refit(max_cuts=1, direction=None)
+    elif cuts == 0:
+        finding = "No cut does better than giving every row the same label"
+        finding += "." if options.cost_ratio == 1 else ", at these costs."
+        if may_offer and len((balanced := refit(objective="youden", cost_ratio=1.0)).cuts):
+            yield f"{finding} Try another measurement or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}"
+        else:
+            yield f"{finding} Get more rows, or try another measurement."
+    elif may_offer and (low := low_figure(certificate, options)):
+        balanced = refit(objective="youden")
+        if raises(low, count(rule), count(balanced)):
+            yield f"{low_text(low, certificate)} Keep the rule or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}"
+    if cuts >= 2 and not options.direction:
         shape = "is a range" if cuts == 2 else f"has {cuts} cuts"
-        yield f"The rule {shape}. Held to one cut it would be: {single}. That has {figures(single)}."
+        yield (
+            f"The rule {shape}. Held to one cut it would be: {offer(refit(max_cuts=1))} "
+            "If that is good enough, or only one cut makes sense, set max_cuts=1."
+        )
     elif (
         options.max_cuts == 1
         and len(segments_of(ranged := refit(method="auto", max_cuts=2, direction=None)).keys) == 2
     ):
-        yield f"A range fits clearly better than one cut: {ranged}. That has {figures(ranged)}."
+        how = f"direction={ranged.direction!r}" if options.direction else "max_cuts=2"
+        yield f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}."
     if options.margin and not lost:
-        plain = refit(margin=Margin())
-        if not same_calls(plain, rule if tally.exact else refit(), tally, scale):
-            yield f"The margin moved the cuts. Without it the rule would be: {plain}."
+        plain, own = refit(margin=Margin()), rule if tally.exact else refit()
+        before, after = _rates(count(plain)), _rates(count(own))
+        if len(plain.cuts) != len(own.cuts) or any(
+            abs(before[name] - after[name]) >= _MOVED for name in before
+        ):
+            yield (
+                f"The margin moved the cuts. Without it the rule would be: {offer(plain)} "
+                "Keep the margin if future readings can be that far off; if not, lower it."
+            )
+
+
+def low_figure(certificate: Certificate, options: Options) -> str | None:
+    """The figure that minimising the plain error has left low. A user who weighed the classes chose that trade."""
+    if options.targets or options.objective == "youden" or options.cost_ratio != 1 or options.prevalence:
+        return None
+    observed = {name: getattr(certificate, name).observed for name in ("sensitivity", "specificity")}
+    low = [name for name, value in observed.items() if value is not None and value < _LOW_FIGURE]
+    return min(low, key=observed.__getitem__, default=None)
+
+
+def low_text(name: str, certificate: Certificate) -> str:
+    value = percent(getattr(certificate, name).observed)
+    return f"{name.capitalize()} is only {value}, since the fit counts all errors alike."
+
+
+def raises(name: str, own: Counts, other: Counts) -> bool:
+    """Whether another rule's sensitivity, or its specificity, is higher by enough to mention."""
+    return _rates(other)[name] - _rates(own)[name] >= _WORTH_OFFERING
+
+
+def _rates(counts: Counts) -> dict[str, float]:
+    return {"sensitivity": counts.tp / counts.positives, "specificity": counts.tn / counts.negatives}
 
 
 def observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str:

@@ -26,7 +26,7 @@ def evidence_notices(
     if positives in (0, certificate.rows):
         yield (
             f"There is only one class: every row is {info.labels[positives > 0]}. "
-            "Such rows cannot show where a cut should lie."
+            "Such rows cannot show where a cut should lie. Check the labels, or add rows of the other class."
         )
     elif not info.weighted and (weak := _no_better_than_guessing(certificate, info, options)):
         yield weak
@@ -40,20 +40,27 @@ def _no_better_than_guessing(
     A rule costs less than flagging no row if its LR+ exceeds the priced odds against a positive, and less than flagging
     every row if its LR- is below them.
     """
+    if options and options.max_cuts and certificate.cuts == 0:
+        return None  # the notice that no cut helps says so, and knows what else to try
     bounds = {measure.name: figure.bound for measure, figure in certificate._figures()}
     least_positive, most_negative = bounds["lr_positive"] or 0, bounds["lr_negative"] or math.inf
     rates = (bounds["sensitivity"] or 0) + (bounds["specificity"] or 0)
     helps = (bounds["youden"] or 0) > 0 or least_positive > 1 or most_negative < 1 or rates > 1
+    share = certificate.prevalence or _share_of_positives(certificate)
     more = f"more {'clusters' if certificate.clusters else 'rows'}"
+    remedy = (
+        f"Get {more}, {'allow a smaller margin, ' if certificate.margin else ''}or try another measurement."
+    )
     if options is None or options.targets or options.objective == "youden":
-        if helps:
+        by_chance = {"ppv": share, "npv": 1 - share}
+        asked = by_chance.keys() & (options.targets if options else ())
+        if helps or any((bounds[name] or 0) > by_chance[name] for name in asked):
             return None
+        if options is None and certificate.tp * certificate.tn < certificate.fp * certificate.fn:
+            remedy = "On these rows the rule does worse than chance. Check its direction, and which label is positive."
         limit = FIGURES["youden"].limit_text(bounds["youden"])
-        return (
-            f"The guarantee is no better than chance: Youden's J is {limit}, and chance has 0. "
-            f"Get {more}, or try another measurement."
-        )
-    share, ratio = certificate.prevalence or _share_of_positives(certificate), options.cost_ratio
+        return f"The guarantee is no better than chance: Youden's J is {limit}, and chance has 0. {remedy}"
+    ratio = options.cost_ratio
     odds, bound = (1 - share) / (share * ratio), certificate.error.bound or 1.0
     if (least_positive > odds if odds >= 1 else most_negative < odds) or (
         ratio == 1 and bound < min(share, 1 - share)
@@ -64,14 +71,14 @@ def _no_better_than_guessing(
         f"The guarantee, an error of at most {percent(bound, 'up')}, is no better than always giving "
         f"the commoner label, {label}, which errs on {percent(min(share, 1 - share))}."
         if ratio == 1
-        else f"At these costs, the guarantee is no better than always giving the label {label}."
+        else f"The guarantee is no better than always giving the label {label}, at these costs."
     )
     if not helps:
-        return f"{finding} Get {more}, or try another measurement."
-    return (
-        f"{finding} It does guarantee a sensitivity and specificity that beat chance. If those are what matters, "
-        f"use the objective youden; if not, get {more}."
-    )
+        return f"{finding} {remedy}"
+    finding += " It does guarantee a sensitivity and specificity that beat chance."
+    if ratio == 1 and options.max_cuts:  # the learners without `max_cuts` take no objective
+        return f"{finding} If those are what matters, use objective='youden'; if not, get {more}."
+    return f"{finding} Report those, or get {more}."
 
 
 def _share_of_positives(certificate: Certificate) -> float:
@@ -84,20 +91,26 @@ def _share_of_positives(certificate: Certificate) -> float:
 
 def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
     if certificate.error.basis == "held-out":
-        yield f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}."
+        yield (
+            f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}. "
+            "Report both numbers."
+        )
     elif options.holdout:
         yield (
             "The table has too many "
             f"{'rows to hold clusters' if options.clustered else 'distinct values to hold rows'} out. "
-            "The rule was chosen on all the rows, and the limits allow for that."
+            "The rule was chosen on all the rows, and the limits allow for that. Do not report them as held out."
         )
     if options.domain and options.clustered:
-        yield "The paper's bounds are not given, since they assume independent rows."
+        yield "The paper's bounds are not given, since they assume independent rows. Report the limits instead."
     if options.searches > 1:
-        yield f"The limits also allow for picking this column out of {options.searches:,}."
+        yield f"The limits also allow for picking this column out of {options.searches:,}. Report how many were tried."
 
 
 def paper_notices(paper: PaperBounds | None) -> Iterator[str]:
     for number, bound in ((2, paper.theorem_2), (4, paper.theorem_4)) if paper else ():
         if bound is not None and bound >= 1:
-            yield f"The paper's Theorem {number} says nothing here: its bound on the error is {bound:.3g}."
+            yield (
+                f"The paper's Theorem {number} says nothing here: its bound on the error is {bound:.3g}. "
+                "Report the certificate's limit instead."
+            )

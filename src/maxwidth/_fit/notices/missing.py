@@ -13,7 +13,10 @@ from maxwidth._tally.tally import Tally
 def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[str]:
     yield from info.notices
     if missing := info.missing:
-        yield f"{counted(missing, 'row')} with a missing value or label {'was' if missing == 1 else 'were'} left out."
+        yield (
+            f"{counted(missing, 'row')} with a missing value or label {'was' if missing == 1 else 'were'} left out. "
+            "Report that with the figures."
+        )
         yield from _uneven(info, tally)
     yield from levels_notices(info.levels) or code_notices(tally, info.scale)
 
@@ -30,5 +33,5 @@ def _uneven(info: ColumnInfo, tally: Tally) -> Iterator[str]:
         yield (
             f"Missing values are much commoner in one class: {percent(shares[more])} of the rows labelled "
             f"{info.labels[more]}, against {percent(shares[not more])} of the others. The figures hold only "
-            "for rows that have a value."
+            "for rows that have a value. Find out why they are missing, and report both shares."
         )

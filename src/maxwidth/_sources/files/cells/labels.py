@@ -67,7 +67,10 @@ def read_file_labels(
         return holds(table, index, [cell for label in labels for cell in spellings.get(label, [])])
 
     rest = [label for label in found if label not in (classes.labels[0], *classes.positives)]
-    notice = f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
+    notice = (
+        f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}. "
+        "If one is positive, name it with --positive; if one means unknown, with --missing."
+    )
     positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
     return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 
