@@ -32,6 +32,8 @@ MIXTURES, RAYS, ERROR, LEVELS, WALK, CLASS_TARGETS = (
 MEASURE, FLAGGED, PREDICTIVE = (
     f"_evidence/figures/{name}.py" for name in ("measure", "flagged", "predictive_values")
 )
+RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ratios", "youden", "f1"))
+OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
@@ -126,14 +128,14 @@ MUTATIONS = {
         (RAYS, "*counts), -math.log(delta)", "*counts), -math.log(2 * delta)", "ratio: doubled delta"),
         (RAYS, "float(negatives)", "float(negatives + 1)", "ratio: a negative more"),
         (PREDICTIVE, "level.prevalence and 1 - level.prevalence", "level.prevalence", "ratio: npv not mirrored"),
-        (PREDICTIVE, "prevalence and 1 - prevalence", "prevalence", "ratio: good end not mirrored"),
-        (ERROR, "(right + wrong, rows, delta)", "(right + wrong, rows, 2 * delta)", "error: doubled delta"),
+        (PREDICTIVE, "fn), prevalence and 1 - prevalence", "fn), prevalence", "ratio: good end not mirrored"),
+        (ERROR, "rows, delta, _RARE)", "rows, 2 * delta, _RARE)", "error: doubled delta"),
         (ERROR, "1.0, -math.log(0.9 * delta)", "1.0, -math.log(1.8 * delta)", "error: doubled delta, rare class"),
         (ERROR, "share, -math.log(delta)", "share, -math.log(2 * delta)", "error: doubled delta, stated prevalence"),
-        (ERROR, "-math.log(0.9 * delta) -", "-math.log(delta) -", "error: nothing kept for the prevalence"),
-        (ERROR, "delta / 10)", "delta / 5)", "error: doubled delta for the prevalence"),
-        (ERROR, "0.6 + 0.1 * p_values", "1.0 + 0.1 * p_values", "error: evidence with a mean above 1"),
-        (ERROR, "if common_share > 1 - _RARE:", "if not len(cases):", "error: one side of a quarter ignored"),
+        (PREVALENCES, "-math.log(0.9 * delta) -", "-math.log(delta) -", "error: nothing kept for the prevalence"),
+        (PREVALENCES, "delta / 10)", "delta / 5)", "error: doubled delta for the prevalence"),
+        (PREVALENCES, "0.6 + 0.1 * p_values", "1.0 + 0.1 * p_values", "error: evidence with a mean above 1"),
+        (ERROR, "if common_share > 1 - _RARE:", "if not len(room):", "error: one side of a quarter ignored"),
         (ERROR, "(rare_wrong, rows,", "(max(rare_wrong - 1, 0), rows,", "error: a rare error fewer"),
         (ERROR, "(right, right + wrong, *", "(right + 1, right + wrong + 1, *", "error: a right call more"),
         (MIXTURES, "cases[case, 2] - below", "cases[case, 2] - max(below, 0.0)", "error: L is never below 1"),
@@ -150,6 +152,46 @@ MUTATIONS = {
         (BY_SEARCH, "higher=not rule.starts_positive", "higher=rule.starts_positive", "direction: the other AUC"),
         (FLAGGED, "level._replace(read=level.delta)", "level", "flagged: spends what the AUC allows"),
         (FLAGGED, "counts.worst._replace(", "counts.worst or dict(", "flagged: positives move away from the flag"),
+    ],
+    "ratios": [
+        (RATIOS, "negatives, level.read)", "negatives, 2 * level.read)", "LR: doubled delta, low end"),
+        (RATIOS, "positives, level.read)", "positives, 2 * level.read)", "LR: doubled delta, high end"),
+        (RATIOS, "(above, positives, below,", "(above, positives, max(below - 1, 0),", "LR: a call fewer, low end"),
+        (RATIOS, "negatives, above, positives,", "negatives, max(above - 1, 0), positives,",
+         "LR: a call fewer, high end"),
+        (RATIOS, "level.upper == self.higher_is_better", "level.upper", "LR: the wrong end of LR-"),
+        (BY_SEARCH, "if self.cuts == 1 else None", "if self.cuts else None", "LR and J: one cut's theorem for more"),
+        (BASIS, "table, terms.shared(2), bad_side ==", "table, terms, bad_side ==",
+         "LR and J: doubled delta for the sensitivity"),
+        (BASIS, "table, terms.shared(2), bad_side)", "table, terms, bad_side)",
+         "LR and J: doubled delta for the specificity"),
+        (CLUSTERED, "    def total(",
+         "    def joint_limit(self, measure, table, terms, bad_side):\n"
+         "        return self.basis.joint_limit(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
+         "    def total(", "LR and J: the classes of a cluster taken as independent"),
+        (YOUDEN, "*table, level.read,", "*table, 2 * level.read,", "J: doubled delta, low end"),
+        (YOUDEN, "table.fp, level.read,", "table.fp, 2 * level.read,", "J: doubled delta, high end"),
+        (YOUDEN, "level.read, 0.5))", "level.read, level.prevalence or 0.5))", "J: weighed by the prevalence, low end"),
+        (YOUDEN, "0.5, FOR_MANY", "level.prevalence or 0.5, FOR_MANY", "J: weighed by the prevalence, high end"),
+        (F1, "least_overlap(*table, level.read,", "least_overlap(*table, 2 * level.read,",
+         "F1: doubled delta, low end"),
+        (F1, "most_overlap(*table, level.read,", "most_overlap(*table, 2 * level.read,", "F1: doubled delta, high end"),
+        (F1, "level.cuts, level.for_grid,", "level.cuts, 2 * level.for_grid,", "F1: doubled delta on the grid"),
+        (F1, "level.for_grid, level.shifted", "level.for_grid, False", "F1: no price for a margin"),
+        (F1, "if level.cuts == 1:", "if level.cuts:", "F1: one cut's theorem for more"),
+        (F1, "table.tp, table.fp + table.fn", "table.tp, table.fp", "F1: missed positives are free"),
+        (F1, "_Opposite(), table, prevalence", "_Opposite(), table, None", "F1: the high end ignores the prevalence"),
+        (OVERLAP, "[-math.log(delta)]", "[-math.log(2 * delta)]", "F1: doubled delta, stated prevalence"),
+        (OVERLAP, "negatives, delta)[2:]", "negatives, 2 * delta)[2:]", "F1: doubled delta, no stated prevalence"),
+        (OVERLAP, "if stated is not None:", "if stated := stated or positives / (positives + negatives):",
+         "F1: the observed prevalence taken as true"),
+        (OVERLAP, "kept_mixture(tp, tp + fn,", "kept_mixture(tp + 1, tp + fn + 1,", "F1: a hit more, low end"),
+        (OVERLAP, "lost_mixture(fp, fp + tn,", "lost_mixture(fp, fp + tn + 1,", "F1: a true negative more, low end"),
+        (OVERLAP, "kept_mixture(fn, tp + fn,", "kept_mixture(fn + 1, tp + fn + 1,", "F1: a miss more, high end"),
+        (OVERLAP, "lost_mixture(tn, fp + tn,", "lost_mixture(tn, fp + tn + 1,", "F1: a false alarm more, high end"),
+        (MIXTURES, "1 + cases[case, 3] * b", "1 + cases[case, 3] * seen", "F1: divided at the observed rate"),
+        (PREVALENCES, "np.maximum(room[:-1], room[1:])", "np.minimum(room[:-1], room[1:])",
+         "F1: a cell of prevalences gets its least room"),
     ],
     "walk": [
         (WALK, "starts(int(ranks[-1]), target, delta)", "starts(int(ranks[-1]), target, 2 * delta)",

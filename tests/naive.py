@@ -228,6 +228,16 @@ def at_prevalence(sensitivity, specificity, prevalence):
     return {"error": fp + fn, "ppv": tp / (tp + fp), "npv": tn / (tn + fn)}
 
 
+def ratios(sensitivity, specificity, prevalence):
+    tp, fp = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
+    return {
+        "lr_positive": sensitivity / (1 - specificity),
+        "lr_negative": (1 - sensitivity) / specificity,
+        "youden": sensitivity + specificity - 1,
+        "f1": 2 * tp / (tp + fp + prevalence),
+    }
+
+
 def log_evidence(shifts, log_weights, kept, of_kept, lost, of_lost):
     """A mixture's logarithm as a function of y, from whole binomial coefficients. A count of -1 has no factor."""
     terms = []
@@ -256,14 +266,14 @@ def solve(mixture, evidence):
 
 
 def worst_loss(kept, lost, cases, points=2000):
-    """The greatest u a + v b on a grid of error rates, among those whose evidence is below the case's room."""
+    """The greatest (u a + v b) / (1 + z b) on a grid of error rates whose evidence is below the case's room."""
     rates = [math.sin(math.pi / 2 * (step + 0.5) / points) ** 2 for step in range(points)]
     at_k, at_l = log_evidence(*kept), log_evidence(*lost)
     k_logs, l_logs = [at_k(-math.log1p(-a)) for a in rates], [at_l(math.log(b)) for b in rates]
     return max(
         (
-            u * rates[allowed - 1] + v * b
-            for u, v, room in cases
+            (u * rates[allowed - 1] + v * b) / (1 + z * b)
+            for u, v, room, z in cases
             for b, l_log in zip(rates, l_logs, strict=True)
             if (allowed := bisect_left(k_logs, room - l_log))
         ),

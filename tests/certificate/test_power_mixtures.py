@@ -14,7 +14,8 @@ import naive
 from maxwidth import theory
 from maxwidth._bounds import mixtures, rays
 from maxwidth._bounds.levels import share_of_cuts
-from maxwidth._bounds.one_cut_error import FOR_FEW_ERRORS, FOR_MANY_ERRORS, _prevalences, error_bound
+from maxwidth._bounds.one_cut_error import FOR_FEW_ERRORS, FOR_MANY_ERRORS, error_bound
+from maxwidth._bounds.prevalences import prevalences
 
 DELTA = 0.4
 SHAPES = pytest.mark.parametrize("shapes", [FOR_FEW_ERRORS, FOR_MANY_ERRORS], ids=["bad end", "good end"])
@@ -126,9 +127,9 @@ def test_accounting_the_two_directions_and_a_misleading_auc_share_delta(positive
 
 def test_accounting_the_prevalence_takes_a_tenth_of_delta_and_the_error_rates_the_rest():
     """At the observed prevalence the p-value is 1, so its evidence is 0.6 + 0.1."""
-    low, high, cases = _prevalences(80, 200, DELTA)
+    low, high, _, room = prevalences(80, 200, DELTA)
     assert [binom.sf(79, 200, low), binom.cdf(80, 200, high)] == pytest.approx([DELTA / 20] * 2)
-    assert math.exp(-cases[:, 2].max()) / 0.7 == pytest.approx(0.9 * DELTA)
+    assert math.exp(-room.max()) / 0.7 == pytest.approx(0.9 * DELTA)
 
 
 def limits_at(table, level, prevalence):
@@ -230,7 +231,7 @@ def test_twin_of_the_worst_loss(counts, shapes):
         mixtures.kept_mixture(*counts[:2], *shapes[0]),
         mixtures.lost_mixture(*counts[2:], *shapes[1]),
     )
-    cases = [(0.5, 0.5, 3.0), (0.02, 0.98, 2.5), (0.9, 0.1, 12.0)]
+    cases = [(0.5, 0.5, 3.0, 0.0), (0.02, 0.98, 2.5, 0.0), (0.9, 0.1, 12.0, 0.0)]
     for some in (*([case] for case in cases), cases):
         brute = naive.worst_loss(kept, lost, some)
         assert brute <= mixtures.worst_loss(kept, lost, np.array(some)) <= 1.02 * brute
@@ -239,10 +240,11 @@ def test_twin_of_the_worst_loss(counts, shapes):
 @SHAPES
 @pytest.mark.parametrize("counts", [(5, 5, 9, 9), (0, 0, 2, 2), (40, 55, 3, 70), (9, 90, 88, 90)])
 @pytest.mark.parametrize("room", [-2.0, 0.2, 3.0])
-def test_the_worst_loss_is_never_too_low_where_its_first_cell_decides_it(counts, room, shapes):
+@pytest.mark.parametrize(("u", "v", "z"), [(0.3, 0.7, 0.0), (1.0, 4.0, 4.0), (0.3, 0.0, -0.7)])
+def test_the_worst_loss_is_never_too_low_where_its_first_cell_decides_it(counts, room, shapes, u, v, z):
     """That cell is charged as if L were at its least, so with little room, or no right calls, it can be loose."""
     kept = mixtures.kept_mixture(*counts[:2], *shapes[0])
-    lost, cases = mixtures.lost_mixture(*counts[2:], *shapes[1]), [(0.3, 0.7, room)]
+    lost, cases = mixtures.lost_mixture(*counts[2:], *shapes[1]), [(u, v, room, z)]
     assert naive.worst_loss(kept, lost, cases, 500) <= mixtures.worst_loss(kept, lost, np.array(cases))
 
 
@@ -258,13 +260,13 @@ def brute_error(table, delta, shapes):
     for p in np.linspace(low, high, 40).tolist():
         tails = naive.binomial_tail(positives, rows, p), naive.binomial_tail(rows - positives, rows, 1 - p)
         if 0.25 <= p <= 0.75:
-            cases.append((p, 1 - p, room - math.log(0.6 + 0.1 * min(1, 2 * min(tails)) ** -0.75)))
+            cases.append((p, 1 - p, room - math.log(0.6 + 0.1 * min(1, 2 * min(tails)) ** -0.75), 0))
     kept, lost = mixtures.kept_mixture, mixtures.lost_mixture
     regions = [(kept(tp, positives, *shapes[0]), lost(fp, fp + tn, *shapes[1]), cases)]
     if low < 0.25:
-        regions.append((kept(tn, fp + tn, *shapes[2]), lost(fn, rows, *shapes[3]), [(1 - low, 1, room)]))
+        regions.append((kept(tn, fp + tn, *shapes[2]), lost(fn, rows, *shapes[3]), [(1 - low, 1, room, 0)]))
     if high > 0.75:
-        regions.append((kept(tp, positives, *shapes[2]), lost(fp, rows, *shapes[3]), [(high, 1, room)]))
+        regions.append((kept(tp, positives, *shapes[2]), lost(fp, rows, *shapes[3]), [(high, 1, room, 0)]))
     return min(1, max(naive.worst_loss(*region) for region in regions))
 
 
@@ -285,6 +287,6 @@ def test_twin_of_the_error_limit_at_a_stated_prevalence(table, prevalence):
     tp, fp, fn, tn = table
     kept = mixtures.kept_mixture(tp, tp + fn, *FOR_FEW_ERRORS[0])
     lost = mixtures.lost_mixture(fp, fp + tn, *FOR_FEW_ERRORS[1])
-    brute = naive.worst_loss(kept, lost, [(prevalence, 1 - prevalence, -math.log(0.05))])
+    brute = naive.worst_loss(kept, lost, [(prevalence, 1 - prevalence, -math.log(0.05), 0)])
     for mirrored, stated in ((table, prevalence), (table[::-1], 1 - prevalence)):
         assert brute <= theory.one_cut_error_bound(*mirrored, 0.05, stated) <= 1.02 * brute
