@@ -145,7 +145,9 @@ def test_the_page_of_commands_is_up_to_date():
 def test_the_json_keys_are_those_of_real_output(cli):
     rows = (f"{row},{row % 7},{'ab'[row % 2]},{int(row >= 100)}\n" for row in range(200))
     Path("rows.csv").write_text("x,noise,site,y\n" + "".join(rows))
-    everything = "--feature noise --by site --repeats 3 --domain 0 200 --prevalence 0.1 --partial-sensitivity 0.5 1"
+    everything = (
+        "--feature noise --by site --repeats 3 --domain 0 200 --prevalence 0.1 --partial-sensitivity 0.5 1"
+    )
     fit = cli(f"fit rows.csv --label y --feature x {everything} --json").json
     targets = "--min-sensitivity 0.9 --min-specificity 0.9"
     real = {

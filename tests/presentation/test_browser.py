@@ -119,6 +119,28 @@ def test_a_targets_limit_gives_way_and_comes_back(open_page, report, result):
     assert "2δ" not in page.text_content("#small-print")
 
 
+def test_a_typed_cut_is_read_as_the_given_rule_is(open_page, cli, tmp_path):
+    (tmp_path / "rows.csv").write_text("x,y\n" + "".join(f"{x},{int(x > 2)}\n" for x in range(10)))
+    assert cli("certify rows.csv --label y --feature x --at-least 6 --held-out --report r.html").status == 0
+    page = open_page((tmp_path / "r.html").read_text(encoding="utf-8"))
+    for typed in (5, 7):
+        type_cut(page, str(typed))
+        assert (shown(page)[0], page.text_content("#operator")) == (str(10 - typed), ">=")
+
+
+def test_scrolling_on_a_phone_leaves_the_cut_alone_and_a_sideways_swipe_moves_it(open_page, report):
+    page = open_page(report, 360, has_touch=True, is_mobile=True)
+    screen, own = page.context.new_cdp_session(page), page.input_value("#cut")
+    for step, moves in (((1, -8), False), ((8, 0), True)):
+        start = middle(page.locator(".narrow"))
+        for place, kind in enumerate(["touchStart", *["touchMove"] * 8, "touchEnd"]):
+            points = [dict(zip("xy", (start + place * np.array(step)).tolist(), strict=True))]
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points * (kind != "touchEnd")}
+            )
+        assert (page.input_value("#cut") != own) == moves
+
+
 def test_it_reads_with_scripts_off_and_prints_without_controls(open_page, report, result):
     page = open_page(report, java_script_enabled=False)
     assert shown(page) == cells(result.certificate)

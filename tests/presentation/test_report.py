@@ -12,6 +12,7 @@ from sklearn.metrics import average_precision_score
 
 import maxwidth as mw
 from maxwidth._evidence.text import figure_table
+from maxwidth._output.findings import findings_text
 from pages import Page
 from samples import normals, visits
 
@@ -65,6 +66,20 @@ def test_with_a_holdout_the_other_cuts_are_searched_on_the_held_out_rows():
     assert (
         eval(page.by_id["command"], {"maxwidth": mw} | dict(zip("xy", normals(100), strict=True))) == result
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"prevalence": 0.05}, "At a prevalence of 5%, its positive predictive value"),
+        ({"cluster": CLUSTERED[2]}, "Averaged over the 15 clusters"),
+        ({"direction": "inside"}, "taking higher values as positive"),
+        ({"min_specificity": 0.999, "observed_targets": True}, "positive likelihood ratio was infinite"),
+    ],
+)
+def test_the_results_say_what_a_figure_refers_to(options, words):
+    x, y = CLUSTERED[:2] if "inside" not in options.values() else (CLUSTERED[0], abs(CLUSTERED[0] - 2) < 1)
+    assert words in findings_text(mw.fit(x, y, **options))
 
 
 def test_it_stays_under_two_megabytes_with_many_rows_and_long_names():

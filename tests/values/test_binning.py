@@ -10,6 +10,7 @@ import naive
 from maxwidth._columns.labels import name_classes
 from maxwidth._sources import arrays as array_source
 from maxwidth._tally import binning
+from maxwidth._tally.between import count_between
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import read_rows
 from maxwidth._tally.tally import MOST_CELLS
@@ -95,3 +96,15 @@ def test_the_fast_route_gives_the_rule_of_the_plain_sort(shape, monkeypatch):
 def test_a_usual_column_is_never_sorted_whole(monkeypatch):
     monkeypatch.delattr(array_source, "sorted_tally")
     assert mw.fit(*normals(600_000)).rule.cuts == pytest.approx([1], abs=0.05)
+
+
+@pytest.mark.parametrize("size", [0, 3, 9, 300, 1200])
+@pytest.mark.parametrize("kind", ["skewed", "infinite", "integers"])
+def test_counting_between_edges_is_a_search_of_each_key(kind, size):
+    rng = np.random.default_rng(size)
+    keys = rng.integers(-(2**63), 2**63, 3000) if kind == "integers" else rng.lognormal(0, 3, 3000).round(3)
+    keys[: 2 * (kind == "infinite")] = [-np.inf, np.inf][: 2 * (kind == "infinite")]
+    edges, positive = np.unique(keys[:size]), rng.random(3000) < 0.4
+    count_between(keys, positive, None, edges, between := np.zeros((len(edges) + 1, 2)))
+    expected = np.bincount(2 * np.searchsorted(edges, keys) + positive, minlength=between.size)
+    assert between.ravel().tolist() == expected.tolist()

@@ -112,7 +112,7 @@ def fit(
     >>> round(result.certificate.error.bound, 3)
     0.102
 
-    With 95% confidence, this rule errs on less than 10% of future rows.
+    With 95% confidence, this rule errs on less than 10.3% of future rows.
     """
     options = read_options(sample_weight is not None, **options_among(locals()))
     return Fit._of(fit_source(_source(x, y, pos_label, counts, sample_weight, cluster), options))

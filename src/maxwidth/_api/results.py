@@ -65,7 +65,7 @@ class Fit(_Shown, Learned):
         Given a domain, the paper's own bounds for the rule.
     best_observed
         The rule with as many cuts that scores best on the rows that chose this one, with no margin, and with any
-        targets met on those rows alone. It is what cutpointr and pROC print.
+        targets met on those rows alone. With the objective "youden", it is what cutpointr and pROC print.
     """
 
     __module__ = "maxwidth"

@@ -16,7 +16,7 @@ class Deferred:
         return value
 
     def __set__(self, instance: Any, value: Any) -> None:
-        vars(instance)[self._name] = value
+        vars(instance)[self._name] = None if value is self else value
 
 
 def deferred() -> Any:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections
+from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, reading_sections
 from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.output import check_outputs
@@ -103,7 +103,7 @@ def certify(
         )
         result = evaluate(rule, source := rows.source(feature), terms, held_out)
         result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms, cluster)))
-        after = partial_auc_sections(result, part)
+        after = [*reading_sections(rows, feature), *partial_auc_sections(result, part)]
         if by is not None:
             after.append(_groups_section(by, certify_groups(result, rows.group_sources(feature, by))))
         deliver(result, outputs, lambda: source if by is None else rows.source(feature), after=after)

@@ -17,6 +17,7 @@ from maxwidth._fit.other_cuts import OtherCut, other_cuts
 from maxwidth._output.section import Section
 from maxwidth._output.studies_text import zone_summary
 from maxwidth._output.summary import partial_auc_text, summary
+from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.source import Source
 from maxwidth._studies.grey_zone import Zone
 
@@ -72,6 +73,12 @@ def deliver(
     else:
         own = Section("", zone_summary(result) if isinstance(result, Zone) else summary(result))
         print(as_text(part for section in (*before, own, *after) for part in section.parts))
+
+
+def reading_sections(rows: FileRows, feature: str) -> list[Section]:
+    """What the methods paragraph must say of how the file was read."""
+    censored = "A reading beyond the instrument's range counted as just beyond its limit."
+    return [Section("", [], methods=censored)] * rows.is_censored(feature)
 
 
 def partial_auc_sections(result: Evaluation, part: RocPart | None) -> list[Section]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from maxwidth._base.errors import InputError
 from maxwidth._base.text_layout import Notes, Part
 from maxwidth._base.wording import counted, shown
-from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections
+from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, reading_sections
 from maxwidth._cli.progress import progress_bar
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.partial_auc import RocPart
@@ -73,7 +73,7 @@ def run_fit(
             before.append(_comparison(rows, features, options, extras.part))
     else:
         result = fit_source(source := rows.source(feature), options)
-    after = partial_auc_sections(result, extras.part)
+    after = [*reading_sections(rows, feature), *partial_auc_sections(result, extras.part)]
     if extras.by is not None:
         groups, source = fit_groups(result, rows.group_sources(feature, extras.by)), None
         after.append(_groups_section(extras.by, groups, groups_summary(extras.by, groups)))
@@ -132,7 +132,7 @@ def _run_grey_zone(
         raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
     if feature is None:
         raise InputError("--grey-zone needs one --feature.")
-    all_rows, after = partial(rows.source, feature), []
+    all_rows, after = partial(rows.source, feature), reading_sections(rows, feature)
     zone = grey_zone_of(all_rows(), options)
     if extras.by is not None:
         groups = zone_groups(zone, options, rows.group_sources(feature, extras.by))

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from maxwidth._base.deferred import Deferred, deferred
 from maxwidth._base.text_layout import as_text
 from maxwidth._base.wording import counted
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figure import Figure
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
@@ -24,9 +26,12 @@ from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.text import figure_table, small_print, two_by_two
 
 
-def _figure(measure: Measure, **default: None) -> Any:
-    """A figure that is added after a release needs `default=None`, which is then its value in older pickles."""
-    return field(metadata={"measure": measure}, **default)  # type: ignore[call-overload]
+def _figure(measure: Measure, **default: Any) -> Any:
+    """A figure that is added after a release needs `default=None`, which is then its value in older pickles.
+
+    `default=deferred()` does the same, and puts off working the figure out until it is read.
+    """
+    return field(metadata={"measure": measure}, **default)
 
 
 @dataclass(frozen=True)
@@ -88,10 +93,10 @@ class Certificate:
     level: float | None = None
     positive_clusters: int | None = None
     negative_clusters: int | None = None
-    lr_positive: Figure | None = _figure(PositiveRatio(), default=None)
-    lr_negative: Figure | None = _figure(NegativeRatio(), default=None)
-    youden: Figure | None = _figure(Youden(), default=None)
-    f1: Figure | None = _figure(F1(), default=None)
+    lr_positive: Figure | None = _figure(PositiveRatio(), default=deferred())
+    lr_negative: Figure | None = _figure(NegativeRatio(), default=deferred())
+    youden: Figure | None = _figure(Youden(), default=deferred())
+    f1: Figure | None = _figure(F1(), default=deferred())
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as strict JSON. `prevalence` is there only if one was stated."""
@@ -102,6 +107,9 @@ class Certificate:
         if self.prevalence is None:
             del saved["prevalence"]
         return saved
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     def __str__(self) -> str:
         head = f"{counted(self.rows, 'row')}, {self.tp + self.fn:,} positive"
@@ -116,6 +124,10 @@ class Certificate:
         )
 
     @property
+    def _is_held_out(self) -> bool:
+        return self.error.basis == HeldOut.name
+
+    @property
     def _table(self) -> TwoByTwo:
         return TwoByTwo(self.tp, self.fp, self.fn, self.tn)
 
@@ -126,6 +138,7 @@ class Certificate:
 FIGURES: dict[str, Measure] = {
     one.name: one.metadata["measure"] for one in fields(Certificate) if one.metadata
 }
+_DEFERRED = {one.name for one in fields(Certificate) if isinstance(one.default, Deferred)}
 
 
 def build_certificate(
@@ -133,8 +146,9 @@ def build_certificate(
 ) -> Certificate:
     """For clusters, each field of `counts` is an array, as `basis` expects. `weighted` is the table of weights."""
     figures: dict[str, Any] = {
-        name: _bounded(one, counts, basis.of(one), terms, weighted) for name, one in FIGURES.items()
+        name: partial(_bounded, one, counts, basis.of(one), terms, weighted) for name, one in FIGURES.items()
     }
+    figures |= {name: figures[name]() for name in FIGURES if name not in _DEFERRED}
     total = basis.total(counts)
     return Certificate(
         confidence=terms.confidence,

@@ -64,12 +64,12 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
     if margin := Margin.of(certificate.margin):
         columns[f"if off by under {margin}"] = lambda measure, figure: value(measure, figure.worst_case)
     if guaranteed and in_full:
-        columns[f"guaranteed {level} interval"] = lambda measure, figure: measure.interval_text(
+        columns[f"two-sided guarantee ({level})"] = lambda measure, figure: measure.interval_text(
             figure.interval
         )
     align = "<" + ">" * (len(columns) - 1) + "<" * guaranteed
     if guaranteed:
-        columns[f"guaranteed ({level})"] = lambda measure, figure: (
+        columns[f"{'one-sided guarantee' if in_full else 'guaranteed'} ({level})"] = lambda measure, figure: (
             measure.limit_text(figure.bound) + (" (target)" if figure.basis == Target.name else "")
         )
     rows = [list(columns), *([cell(*pair) for cell in columns.values()] for pair in figures)]

@@ -21,7 +21,10 @@ from maxwidth._tally.tally import Tally
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(ABC):
-    """The last three fields are what `other_cuts.py` needs, beyond the tally, to count another cut exactly."""
+    """The last three fields are what `other_cuts.py` needs, beyond the tally, to count another cut exactly.
+
+    Two are plain tuples, which only that file reads, so that a pickle names no private class.
+    """
 
     rule: Rule
     certificate: Certificate
@@ -39,6 +42,11 @@ class Evaluation(ABC):
     def _terms(self) -> GuaranteeTerms: ...
 
     @property
+    def _is_split(self) -> bool:
+        """Whether some rows chose the rule and the others certified it."""
+        return self.certificate.rows < self._tally.rows
+
+    @property
     def _on_whole_numbers(self) -> bool:
         ends = np.append(self._tally.low, self._tally.high)
         return not self._scale.unit and bool(
@@ -48,7 +56,8 @@ class Evaluation(ABC):
     @property
     def auc(self) -> Auc | None:
         """The area under the ROC curve, with DeLong's interval. It is None if there is only one class."""
-        return area_under_curve(self._tally, self.rule.direction, self.certificate.confidence)
+        direction = self.rule.direction or self._terms.direction
+        return area_under_curve(self._tally, direction, self.certificate.confidence)
 
     def partial_auc(
         self,

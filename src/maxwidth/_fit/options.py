@@ -34,6 +34,15 @@ def _cost_ratio(name: str, value: Any) -> float:
     return ratio
 
 
+def _prevalence(name: str, value: Any) -> float:
+    """Nearer to 0 or 1, the other class's share would lose its digits."""
+    if not 1 / _MOST_COST_RATIO <= (found := share(name, value)) <= 1 - 1 / _MOST_COST_RATIO:
+        raise InputError(
+            f"{name} must be at least {1 / _MOST_COST_RATIO:g} away from 0 and from 1; got {found!r}."
+        )
+    return found
+
+
 def _one_of(default: str | None, choices: Collection[str], metavar: str, help: str) -> Any:
     return option(
         default, partial(choice, choices=choices), str, metavar, _RULE, help.format(", ".join(choices))
@@ -87,7 +96,7 @@ class Options:
     )
     prevalence: float | None = option(
         None,
-        share,
+        _prevalence,
         float,
         "P",
         GUARANTEE,

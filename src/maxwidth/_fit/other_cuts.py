@@ -79,9 +79,11 @@ def other_cuts(result: Evaluation, source: Source | None = None) -> list[OtherCu
         raise _needs_rows("was saved by an earlier release, which did not keep the held-out rows apart")
     keys, certify = (_in_clusters if result.certificate.clusters else _on_rows)(result, tally, source)
     falls = (terms.direction if terms.direction in ("higher", "lower") else auc.direction) == "lower"
-    found = []
+    # Beside "at least 126", the others are written in the same way.
+    keeps_the_limit, found = result.rule.equal == ("above",) and result._scale.is_float, []
     for key, gap in zip(keys, np.searchsorted(tally.high, keys, side="right"), strict=True):
-        cut = Segments(np.array([key]), result._scale, falls, np.zeros(1, dtype=bool))
+        equal_above = keeps_the_limit and key > tally.high[gap - 1]
+        cut = Segments(np.array([key]), result._scale, falls, np.array([equal_above]))
         rule = rule_of(cut, result.rule.labels, result.rule.feature)
         with suppress(InputError):  # a cut beyond an instrument's range, which its readings cannot answer
             rule = source.info.settled(rule) if source else rule

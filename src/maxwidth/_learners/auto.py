@@ -14,7 +14,7 @@ class Auto(Learner):
     name, default_cuts = "auto", 6
     aim = "is the middle of the near-best, and steadier"
     sentence = (
-        "by minimising {loss} with at most {cuts}, with a penalty on further cuts, and then centring each cut "
+        "by minimising {loss} with at most {cuts}{penalty}, and then centring each cut "
         "among the nearly best ones"
     )
 

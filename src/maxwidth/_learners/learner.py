@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 class Learner(ABC):
     name: ClassVar[str]
-    # Completes "The rule was chosen ...", and may use {loss} and {cuts}.
+    # Completes "The rule was chosen ...", and may use {loss}, {cuts} and {penalty}.
     sentence: ClassVar[str]
     # None if it chooses its own cuts and their width. It then takes no margin, costs, weights or targets.
     default_cuts: ClassVar[int | None] = None

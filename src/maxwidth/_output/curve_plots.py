@@ -40,7 +40,6 @@ def plot_roc(result: Evaluation, ax: Axes | None) -> Axes:
             ax.plot(*curve.T, color=NEGATIVE)[0],
             *roc_points(result.certificate),
             0,
-            "lower right",
         )
     return ax
 
@@ -70,7 +69,7 @@ def plot_precision_recall(result: Evaluation, ax: Axes | None) -> Axes:
     hits, right = (FIGURES[name].at(found._table, found.prevalence) for name in ("sensitivity", "ppv"))
     point = None if hits is None or right is None else (hits, right)
     hits, right = found.sensitivity.bound, found.ppv.bound
-    _mark(ax, result, line, point, None if hits is None or right is None else (hits, right), 1, "best")
+    _mark(ax, result, line, point, None if hits is None or right is None else (hits, right), 1)
     return ax
 
 
@@ -89,21 +88,18 @@ def _mark(
     point: Point | None,
     corner: Point | None,
     best_x: int,
-    where: str,
 ) -> None:
     found = result.certificate
-    entries = [
-        (curve, "every single cut" + ("" if found.rows == result._tally.rows else ", on all the rows"))
-    ]
+    entries = [(curve, "every single cut" + (", on all the rows" * result._is_split))]
     if point:
-        held_out = "" if found.rows == result._tally.rows else ", on the held-out rows"
+        held_out = ", on the held-out rows" * result._is_split
         entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], f"the rule{held_out}"))
     if corner:
         ax.fill_between([best_x, corner[0]], corner[1], 1, color=POSITIVE, alpha=0.15, linewidth=0)
         mark = ax.plot(*corner, "s", color=POSITIVE, markersize=5, clip_on=False)[0]
         weighing = ", by cluster" if found.clusters else ""
         entries.append((mark, f"guaranteed corner ({stated_percent(found.confidence)} each{weighing})"))
-    legend(ax, entries, loc=where)
+    legend(ax, entries, loc="best")
 
 
 def plot_width(result: Evaluation, ax: Axes | None) -> Axes:

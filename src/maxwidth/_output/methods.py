@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from maxwidth._base.percent import stated_percent
-from maxwidth._base.wording import counted
+from maxwidth._base.wording import counted, series
 from maxwidth._columns.margin import Margin
-from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.text import BASES, small_print
@@ -37,7 +36,9 @@ def zone_methods_text(zone: Zone) -> str:
         f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
         f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
     )
-    return " ".join([*sentences, *_rows(found, zone._tally), limits])
+    return " ".join(
+        [*sentences, *_rows(found, zone._tally), _usual(found, ["the Clopper-Pearson method"]), limits]
+    )
 
 
 def comparison_methods_text(found: Compared) -> str:
@@ -64,9 +65,13 @@ def _learned(result: Learned, options: Options) -> Iterator[str]:
             loss = "the error rate"
             if options.cost_ratio != 1:
                 loss = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
-        how = options.learner.sentence.format(loss=loss, cuts=counted(options.max_cuts or 0, "cut"))
+        how = options.learner.sentence.format(
+            loss=loss,
+            cuts=counted(options.max_cuts or 0, "cut"),
+            penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
+        )
     yield f"The rule was not pre-specified. It was chosen {how}; {_direction(options)}."
-    if result.certificate.error.basis == HeldOut.name:
+    if result.certificate._is_held_out:
         yield (
             f"A random {stated_percent(options.holdout or 0)} of the {_units(result.certificate)} "
             f"(seed {options.seed}) was held out from that choice, and used to measure the rule's accuracy."
@@ -75,14 +80,18 @@ def _learned(result: Learned, options: Options) -> Iterator[str]:
 
 def _given(result: Evaluation) -> Iterator[str]:
     yield f'We evaluated the decision rule "{result.rule}".'
-    if result.certificate.error.basis == HeldOut.name:
+    if result.certificate._is_held_out:
         yield "It was pre-specified: these observations played no part in choosing it."
     else:
         yield "It was treated as exploratory, as if it had been chosen on these observations."
 
 
 def _targets(options: Options) -> str:
-    verb = "reaching, on these observations," if options.observed_targets else "guaranteeing"
+    verb = (
+        f"reaching, on {'those used to choose it' if options.holdout else 'these observations'},"
+        if options.observed_targets
+        else "guaranteeing"
+    )
     return f"{verb} at least {targets_text(options.targets)}"
 
 
@@ -102,11 +111,15 @@ def _rows(found: Certificate, tally: Tally) -> Iterator[str]:
     if found.clusters:
         yield (
             "Observations came in clusters, each of which weighed the same. Sensitivity and specificity are means over "
-            "the clusters that had an observation of the class."
+            "the clusters that had an observation of the class. The counts and the AUC "
+            "take each observation once."
         )
     elif tally.weight is not None:
-        yield "Observations had weights, so each figure is given without them and with them, and has no interval."
-    if margin := Margin.of(found.margin):
+        yield (
+            "Observations had weights, which any choice of a cut used. Each figure is given without them and with "
+            "them, and has no interval. The AUC is unweighted."
+        )
+    if (margin := Margin.of(found.margin)) and small_print(found):
         yield f"The limits count every observation nearer than {margin} to a cut as wrongly classified."
     if found.prevalence:
         yield (
@@ -119,28 +132,35 @@ def _intervals(found: Certificate, terms: GuaranteeTerms) -> Iterator[str]:
     if not small_print(found):
         return
     level = stated_percent(found.confidence)
-    yield (
-        f"Two-sided {level} confidence intervals (CI) are by the Clopper-Pearson method for proportions, the log "
-        "method for likelihood ratios, and Newcombe's square-and-add method for Youden's J"
-        + (", with Mercaldo's logit method for the predictive values" if found.prevalence else "")
-        + (
-            ", each at Korn and Graubard's effective sample size."
-            if found.clusters
-            else ", and DeLong's for the AUC."
-        )
-    )
-    searched = found.error.basis != HeldOut.name
+    methods = ["the Clopper-Pearson method for proportions"]
+    if found.tp + found.fn and found.fp + found.tn:
+        mixed = "Youden's J and the figures that mix the classes" if found.prevalence else "Youden's J"
+        methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
+        methods += ["Mercaldo's logit method for the predictive values"] * bool(found.prevalence)
+        methods += ["DeLong's method for the AUC"] * (not found.clusters)
+    yield _usual(found, methods)
+    searched = not found._is_held_out
     yield (
         f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
         f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, terms.searches)}"
     )
 
 
+def _usual(found: Certificate, methods: list[str]) -> str:
+    effective = ", at Korn and Graubard's effective sample size" * bool(found.clusters)
+    level = stated_percent(found.confidence)
+    return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
+
+
 def _kind_of_limits(found: Certificate, searches: int) -> str:
     screening = (
         f", with a Bonferroni correction for screening {searches:,} measurements" if searches > 1 else ""
     )
+    clustered = ", taken for one random observation of each cluster, at half the error level" * bool(
+        found.clusters
+    )
     return (
-        f"These are {BASES[found.error.basis].in_methods}{screening}. They assume independent {_units(found)} from the "
+        f"These are {BASES[found.error.basis].in_methods}{screening}{clustered}. "
+        f"They assume independent {_units(found)} from the "
         "target population."
     )

@@ -27,30 +27,32 @@ def stops(
     result: Evaluation, others: Sequence[OtherCut], along: Sequence[Picture], roc: Picture
 ) -> dict[str, Any]:
     """The result's own cut among the `others`. `along` are pictures that have the measurement on their axis."""
-    scale, own = result._scale, segments_of(result.rule)
-    edge, margin = own.cut_edges(scale)[:1], result._terms.margin
-    # Without a margin, a cut in the same gap as the result's own is the same rule.
-    kept = [
-        cut
-        for cut in others
-        if (
-            segments_of(cut.rule).amounts() != own.amounts()
-            if margin
-            else not any((cut.low <= edge) & (edge < cut.high))
-        )
-    ]
-    gap = next((cut for cut in others if not margin and not any(cut is one for one in kept)), None)
-    chosen = OtherCut(result.rule, result.certificate, *((gap.low, gap.high) if gap else (0, 0)))
+    chosen, kept = _own_stop(result, others)
     cuts = sorted([chosen, *kept], key=lambda cut: segments_of(cut.rule).amounts())
     ruler = ruler_of(result)
     places = [ruler.place(segments_of(cut.rule).amounts()[0]) for cut in cuts]
     across = [[x for x, _ in one.place(places, np.zeros(len(places)))] for one in along]
     return {
         "chosen": next(place for place, cut in enumerate(cuts) if cut is chosen),
-        "kind": scale.kind,
+        "kind": result._scale.kind,
         "units": {name: float(NANOSECONDS[unit]) for unit, names in SPELLINGS.items() for name in names},
         "stops": [_stop(result, cut, roc) | {"across": xs} for cut, *xs in zip(cuts, *across, strict=True)],
     }
+
+
+def _own_stop(result: Evaluation, others: Sequence[OtherCut]) -> tuple[OtherCut, list[OtherCut]]:
+    """The result's cut takes the place of one that is the same rule. Without a margin, that is any in its gap."""
+    own = segments_of(result.rule)
+    edge = own.cut_edges(result._scale)
+    for place, other in enumerate(others):
+        in_its_gap = any((other.low <= edge) & (edge < other.high))
+        if in_its_gap and (not result._terms.margin or segments_of(other.rule).amounts() == own.amounts()):
+            return other._replace(rule=result.rule, certificate=result.certificate), [
+                *others[:place],
+                *others[place + 1 :],
+            ]
+    no_gap = result._tally.low[0]
+    return OtherCut(result.rule, result.certificate, no_gap, no_gap), list(others)
 
 
 def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
@@ -62,6 +64,7 @@ def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
     )
     return {
         "cut": segments.scale.text(segments.keys[0]),
+        "operator": (("<=", "<") if cut.rule.starts_positive else (">", ">="))[cut.rule.equal == ("above",)],
         "value": float(segments.amounts()[0]),
         "gap": [float(result._scale.amount(end)) for end in ends],
         "rule": line

@@ -17,7 +17,9 @@ def python_call(result: Evaluation | Zone) -> str:
         result.rule_in if isinstance(result, Zone) else result.rule,
     )
     arguments = {"pos_label": repr(rule.labels[1])}
-    if options:
+    if options is None:  # a grey zone from release 0.1 did not keep them
+        arguments |= {"min_sensitivity": "...", "min_specificity": "..."}
+    else:
         plain = checked_options(Options, {}) | {"min_recall": None, "min_precision": None}
         given = {name: getattr(options, name) for name in plain} | {"max_cuts": options.fixed_cuts}
         arguments |= {name: _spelt(value) for name, value in given.items() if value != plain[name]}

@@ -85,7 +85,7 @@ def report(
         names,
         [methods_text(result), findings_text(result)],
         title=rule_line(result, rule),
-        rows=rows_line(found, rule.labels),
+        rows=rows_line(found, rule.labels) + f" (held out from {result._tally.rows:,})" * result._is_split,
         along=along,
         roc=roc,
         tables=[two_by_two(found, rule.labels), figure_table(found, in_full=True)],

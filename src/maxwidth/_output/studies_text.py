@@ -134,7 +134,9 @@ def ranking_summary(screening: Ranking) -> list[Part]:
         [_short(fit.rule), f"{fit.certificate.rows:,}", *_cells(fit.certificate)] for fit in screening.fits
     ]
     return [
-        "Columns, the best guarantee first; each figure is followed by its limit in the population",
+        "Columns, the best guarantee first; each figure is followed by its limit in the population"
+        if small_print(screening.fits[0].certificate)
+        else "Columns, the best first",
         TextTable([["positive when", "rows", *_HEADLINE], *rows], "<>>>>"),
         Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
     ]

@@ -6,7 +6,6 @@ from maxwidth._base.percent import decimal, stated_percent
 from maxwidth._base.text_layout import Lines, Notes, Part
 from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
-from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.counts import same_calls
 from maxwidth._evidence.partial_auc import PartialAuc
@@ -69,7 +68,7 @@ def best_line(result: Evaluation) -> str:
         reason = f"keeps a margin of {options.margin}"
     else:
         reason = options.learner.aim
-    where = "the rows that chose it" if result.certificate.error.basis == HeldOut.name else "these rows"
+    where = "the rows that chose it" if result.certificate._is_held_out else "these rows"
     text = condition_text(best._conditions, best.labels[1]) if len(best.cuts) else best
     return f"Best on {where}: {text}. Ours {reason}."
 
@@ -78,7 +77,7 @@ def auc_text(result: Evaluation) -> str:
     if (auc := result.auc) is None:
         return ""
     text = f"AUC {auc.value:.3f}"
-    if result.certificate.rows != result._tally.rows:
+    if result._is_split:
         text += f" on all {result._tally.rows:,} rows"
     if auc.interval:
         level = stated_percent(result.certificate.confidence)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from maxwidth._base.compiled import Array, kernel
+from maxwidth._base.compiled import Array
 from maxwidth._base.threads import in_parts
 from maxwidth._columns.margin import Margin
-from maxwidth._rules.prediction import edges_below
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts, row_kind
+from maxwidth._tally.between import count_between
 from maxwidth._tally.binning import binned_tally, sorted_bins
 from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.hashing import hashed_tally
@@ -73,7 +73,7 @@ class ArraySource:
         def total(amounts: Array | None) -> Array:
             def count(part: slice) -> Array:
                 between = np.zeros((len(edges) + 1, 2))
-                _count_between(
+                count_between(
                     keys[part], positive[part], None if amounts is None else amounts[part], edges, between
                 )
                 return between
@@ -82,11 +82,3 @@ class ArraySource:
 
         weight = None if weights is None else total(weights if counts is None else weights * counts)
         return EdgeTotals(edges, total(counts), weight)
-
-
-@kernel
-def _count_between(keys: Array, positive: Array, counts: Array | None, edges: Array, between: Array) -> None:
-    for row in range(len(keys)):
-        between[edges_below(edges, keys[row]), 1 if positive[row] else 0] += (
-            1.0 if counts is None else counts[row]
-        )

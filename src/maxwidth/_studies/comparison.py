@@ -106,7 +106,7 @@ def compare_columns(
         {name: one.partial for name, one in curves.items() if one.partial},
         confidence,
         None if labelled.clusters is None else len(np.unique(labelled.clusters[used[first]])),
-        tuple(_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values)),
+        (*labelled.info.notices, *_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values)),
     )
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from maxwidth._base.errors import InputError
-from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.evaluation import Evaluation, Learned
@@ -42,7 +41,7 @@ def fit_groups(pooled: Learned, sources: GroupSources) -> list[Group[Learned, Ce
 
 
 def certify_groups(given: Evaluation, sources: GroupSources) -> list[Group[Learned, Certificate]]:
-    return _in_groups(sources, _certifying(given, given.certificate.error.basis == HeldOut.name), None)
+    return _in_groups(sources, _certifying(given, given.certificate._is_held_out), None)
 
 
 def zone_groups(pooled: Zone, options: Options, sources: GroupSources) -> list[Group[Zone, Zone]]:

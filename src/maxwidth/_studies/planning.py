@@ -123,7 +123,7 @@ def _sizes(
         passes = _test(name, limit, delta, searched, among or 1.0, prevalence or 0.5)
         enough = surely_enough(rate, limit, delta / (_PRICE_OF_A_SEARCH if searched else 1), power)
         sizes[TRIALS[name]] = trials = fewest_trials(passes, rate, power, enough)
-        patients.append(among and fewest_draws(passes, rate, power, trials, among))
+        patients.append(None if among is None else fewest_draws(passes, rate, power, trials, among))
     return sizes | {"patients": None if None in patients else max(filter(None, patients))}
 
 
@@ -135,14 +135,19 @@ def _share_of_patients(name: str, expected: Mapping[str, float], prevalence: flo
     """The share of the patients who are the figure's trials, if that is known."""
     if name == "error" or prevalence is None:
         return 1.0 if name == "error" else None
-    rate, size = (
+    of_class, size = (
         ("sensitivity", prevalence) if name in ("sensitivity", "ppv") else ("specificity", 1 - prevalence)
     )
-    if name == rate or rate not in expected:
-        return size if name == rate else None
-    if (called := size * expected[rate] / expected[name]) - size * expected[rate] > 1 - size:
-        raise InputError(f"At a prevalence of {prevalence:g}, no rule has the expected {rate} and {name}.")
-    return called
+    if name == of_class:
+        return size
+    if of_class not in expected:
+        return None
+    right = size * expected[of_class]
+    if right / expected[name] - right > 1 - size:
+        raise InputError(
+            f"At a prevalence of {prevalence:g}, no rule has the expected {of_class} and {name}."
+        )
+    return right / expected[name]
 
 
 def _test(name: str, limit: float, delta: float, searched: bool, among: float, prevalence: float) -> Passes:

@@ -18,7 +18,7 @@ from maxwidth._rules.segments import Segments
 def standing(result: Learned, options: Options, other: Segments | None = None) -> tuple[float, ...]:
     """Less is better. With `other`, it is the standing of that rule on the same rows."""
     segments, tally, margin = other or segments_of(result.rule), result._tally, options.margin
-    held_out = result.certificate.error.basis == "held-out" and other is None
+    held_out = result.certificate._is_held_out and other is None
     # Weights have no bounds, so they rank by their loss, counted in very many parts.
     weighted = tally.weight is not None and not options.clustered
     units = (

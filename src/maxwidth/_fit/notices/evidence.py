@@ -42,11 +42,14 @@ def _no_better_than_guessing(
     """
     if options and options.max_cuts and certificate.cuts == 0:
         return None  # the notice that no cut helps says so, and knows what else to try
+    share, bound = certificate.prevalence or _share_of_positives(certificate), certificate.error.bound or 1.0
+    by_error = options and not options.targets and options.objective == "error" and options.cost_ratio == 1
+    if by_error and bound < min(share, 1 - share):
+        return None
     bounds = {measure.name: figure.bound for measure, figure in certificate._figures()}
     least_positive, most_negative = bounds["lr_positive"] or 0, bounds["lr_negative"] or math.inf
     rates = (bounds["sensitivity"] or 0) + (bounds["specificity"] or 0)
     helps = (bounds["youden"] or 0) > 0 or least_positive > 1 or most_negative < 1 or rates > 1
-    share = certificate.prevalence or _share_of_positives(certificate)
     more = f"more {'clusters' if certificate.clusters else 'rows'}"
     remedy = (
         f"Get {more}, {'allow a smaller margin, ' if certificate.margin else ''}or try another measurement."
@@ -61,10 +64,8 @@ def _no_better_than_guessing(
         limit = FIGURES["youden"].limit_text(bounds["youden"])
         return f"The guarantee is no better than chance: Youden's J is {limit}, and chance has 0. {remedy}"
     ratio = options.cost_ratio
-    odds, bound = (1 - share) / (share * ratio), certificate.error.bound or 1.0
-    if (least_positive > odds if odds >= 1 else most_negative < odds) or (
-        ratio == 1 and bound < min(share, 1 - share)
-    ):
+    odds = (1 - share) / (share * ratio)
+    if least_positive > odds if odds >= 1 else most_negative < odds:
         return None
     label = info.labels[odds < 1]
     finding = (
@@ -90,7 +91,7 @@ def _share_of_positives(certificate: Certificate) -> float:
 
 
 def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
-    if certificate.error.basis == "held-out":
+    if certificate._is_held_out:
         yield (
             f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}. "
             "Report both numbers."
@@ -103,7 +104,7 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
         )
     if options.domain and options.clustered:
         yield "The paper's bounds are not given, since they assume independent rows. Report the limits instead."
-    if options.searches > 1:
+    if options.searches > 1 and certificate.error.bound is not None:
         yield f"The limits also allow for picking this column out of {options.searches:,}. Report how many were tried."
 
 

@@ -28,6 +28,7 @@
     byId("moved-rule").textContent = stop.rule;
     byId("reset").disabled = !moved;
     smallPrint.textContent = moved ? data.print : ownPrint;
+    byId("operator").textContent = stop.operator;
     input.value = stop.cut;
     hint.textContent = message;
   }
@@ -50,11 +51,12 @@
 
   function goToTyped() {
     const text = input.value.trim(), value = typedValue(text);
-    if (text === stops[current].cut) return;
+    if (text === stops[current].cut) return show(current);
     const exact = stops.findIndex((stop) => stop.cut === text || stop.value === value);
     if (exact >= 0) return show(exact);
     if (!Number.isFinite(value)) return show(current, `Type a cut such as ${stops[data.chosen].cut}.`);
-    const same = stops.findIndex((stop) => stop.gap[0] <= value && value < stop.gap[1]);
+    const goesAbove = [">=", "<"].includes(stops[current].operator); // where a reading equal to the cut belongs
+    const same = stops.findIndex(({ gap: [low, high] }) => (goesAbove ? low < value && value <= high : low <= value && value < high));
     if (same >= 0) return show(same, `${text} makes the same calls on these rows as ${stops[same].cut}.`);
     show(nearest((stop) => Math.abs(stop.value - value)), `This is the nearest cut to ${text} that was counted.`);
   }
@@ -75,10 +77,18 @@
       show(nearest((stop) => Math.abs(stop.across[index] - across)));
     };
     // A finger that lands on the picture may only be scrolling the page, so it must move sideways or tap.
-    picture.addEventListener("pointerdown", (event) => picture.setPointerCapture(event.pointerId));
-    picture.addEventListener("pointermove", (event) => {
-      if (picture.hasPointerCapture(event.pointerId) && event.movementX) follow(event);
+    let start;
+    picture.addEventListener("pointerdown", (event) => {
+      start = { x: event.clientX, y: event.clientY, place: current, dragging: false };
+      picture.setPointerCapture(event.pointerId);
     });
+    picture.addEventListener("pointermove", (event) => {
+      if (!picture.hasPointerCapture(event.pointerId)) return;
+      const slack = event.pointerType === "touch" ? Math.max(8, Math.abs(event.clientY - start.y)) : 0;
+      start.dragging ||= Math.abs(event.clientX - start.x) > slack;
+      if (start.dragging) follow(event);
+    });
+    picture.addEventListener("pointercancel", () => show(start.place));
     picture.addEventListener("click", (event) => {
       if (!handle.contains(document.elementFromPoint(event.clientX, event.clientY))) follow(event);
       handle.focus({ preventScroll: true });
@@ -89,7 +99,7 @@
   });
   stepOn(input, upAndDown);
   input.size = Math.max(8, ...stops.map((stop) => stop.cut.length));
-  input.addEventListener("change", goToTyped);
+  input.addEventListener("blur", () => input.value !== stops[current].cut && goToTyped());
   byId("controls").addEventListener("submit", (event) => { event.preventDefault(); goToTyped(); });
   byId("reset").addEventListener("click", () => show(data.chosen));
   byId("controls").hidden = false;

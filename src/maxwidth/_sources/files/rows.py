@@ -108,7 +108,17 @@ class FileRows:
             return None
         columns, classes = table.to_dict(), Classes(self._labels.labels, (True,))
         named = {name: columns.pop(place) for name, place in zip(features, values, strict=True)}
-        return named, read_rows(np.arange(len(table)), choose=lambda _: classes, feature=None, **columns)
+        rows = read_rows(np.arange(len(table)), choose=lambda _: classes, feature=None, **columns)
+        notices = tuple(
+            f"Column {shown(name)} has readings beyond the instrument's range, each ranked as just beyond its limit. "
+            "If exact readings lie beyond that limit too, its AUC may be far off: censor them all at one limit."
+            for name in features
+            if self.is_censored(name)
+        )
+        return named, replace(rows, info=replace(rows.info, notices=notices))
+
+    def is_censored(self, feature: str) -> bool:
+        return self._measurement(feature).censoring is not None
 
     def in_per_cent(self, feature: str) -> bool:
         return self._measurement(feature).per_cent
