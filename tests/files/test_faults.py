@@ -194,4 +194,7 @@ def test_it_runs_where_nothing_can_be_cached(tmp_path):
     blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "a"))
     command = [sys.executable, "-m", "maxwidth", *FIT.split(), "--method", "max-width"]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | blocked, capture_output=True, text=True)
-    assert (done.stderr, done.stdout.splitlines()[0]) == ("", "1 when x > 5, otherwise 0")
+    assert (done.stderr, done.stdout.splitlines()[0]) == (
+        "",
+        "1 when x > 5, otherwise 0 (that is, 1 at 6 or more)",
+    )

@@ -78,7 +78,7 @@ def test_with_a_holdout_the_other_cuts_are_searched_on_the_held_out_rows():
     ],
 )
 def test_the_results_say_what_a_figure_refers_to(options, words):
-    x, y = CLUSTERED[:2] if "inside" not in options.values() else (CLUSTERED[0], abs(CLUSTERED[0] - 2) < 1)
+    x, y = CLUSTERED[:2] if "direction" not in options else (CLUSTERED[0], abs(CLUSTERED[0] - 2) < 1)
     assert words in findings_text(mw.fit(x, y, **options))
 
 

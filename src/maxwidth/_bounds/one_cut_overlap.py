@@ -23,9 +23,9 @@ def least_overlap(
     """With a prevalence p, a share a of the positives missed and b of the negatives flagged, 1 minus the overlap is
     (a + b r) / (1 + b r), where r = (1 - p) / p.
     """
-    if not tp:
-        return 0.0
     shares, room = _prevalences(tp + fn, fp + tn, delta, prevalence)
+    if not tp or not shares.all():
+        return 0.0
     odds = (1 - shares) / shares
     kept, lost = kept_mixture(tp, tp + fn, *_FOR_LEAST[0]), lost_mixture(fp, fp + tn, *_FOR_LEAST[1])
     return max(0.0, 1 - worst_loss(kept, lost, np.column_stack([np.ones(len(odds)), odds, room, odds])))
