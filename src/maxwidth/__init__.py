@@ -11,7 +11,13 @@ if TYPE_CHECKING:
     from maxwidth._api.arrays import fit as fit
     from maxwidth._api.arrays import grey_zone as grey_zone
     from maxwidth._api.arrays import stability as stability
-    from maxwidth._api.frames import certify as certify
+    from maxwidth._api.certify import certify as certify
+    from maxwidth._api.decisions import Grades as Grades
+    from maxwidth._api.decisions import GroupFit as GroupFit
+    from maxwidth._api.decisions import Limits as Limits
+    from maxwidth._api.decisions import fit_by as fit_by
+    from maxwidth._api.decisions import grade as grade
+    from maxwidth._api.decisions import limits as limits
     from maxwidth._api.frames import compare as compare
     from maxwidth._api.frames import fit_table as fit_table
     from maxwidth._api.frames import screen as screen
@@ -30,19 +36,27 @@ if TYPE_CHECKING:
     from maxwidth._evidence.partial_auc import PartialAuc as PartialAuc
     from maxwidth._evidence.roc import Auc as Auc
     from maxwidth._evidence.widths import PaperBounds as PaperBounds
+    from maxwidth._rules.bands import Bands as Bands
+    from maxwidth._rules.by_group import GroupRule as GroupRule
     from maxwidth._rules.cuts import Rule as Rule
+    from maxwidth._rules.kinds import load as load
 
 __version__ = _VERSION
 _old_pickles.register()
 
 _HOMES = {
     "Auc": "_evidence.roc",
+    "Bands": "_rules.bands",
     "Certificate": "_evidence.certificate",
     "Comparison": "_api.results",
     "Figure": "_evidence.figure",
     "Fit": "_api.results",
+    "Grades": "_api.decisions",
     "GreyZone": "_api.results",
+    "GroupFit": "_api.decisions",
+    "GroupRule": "_rules.by_group",
     "InputError": "_base.errors",
+    "Limits": "_api.decisions",
     "PaperBounds": "_evidence.widths",
     "PartialAuc": "_evidence.partial_auc",
     "Rule": "_rules.cuts",
@@ -51,11 +65,15 @@ _HOMES = {
     "Stability": "_api.results",
     "WidthClassifier": "_estimators.width",
     "WidthThresholdClassifier": "_estimators.threshold",
-    "certify": "_api.frames",
+    "certify": "_api.certify",
     "compare": "_api.frames",
     "fit": "_api.arrays",
+    "fit_by": "_api.decisions",
     "fit_table": "_api.frames",
+    "grade": "_api.decisions",
     "grey_zone": "_api.arrays",
+    "limits": "_api.decisions",
+    "load": "_rules.kinds",
     "samples": "_api.planning",
     "screen": "_api.frames",
     "stability": "_api.arrays",

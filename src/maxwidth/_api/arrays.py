@@ -39,6 +39,7 @@ def fit(
     observed_targets: bool = False,
     min_recall: float | None = None,
     min_precision: float | None = None,
+    max_flagged: float | None = None,
 ) -> Fit:
     """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
 
@@ -60,7 +61,8 @@ def fit(
         Where the positives lie: "higher" or "lower" (at most one cut), "inside" or "outside" a range
         (at most two). By default it is read from the rows. Stating it, or `max_cuts`, tightens the limits.
     objective
-        "error" counts every mistake alike. In "youden" both classes weigh the same.
+        "error" counts every mistake alike. In "youden" both classes weigh the same. "f1" maximises the F1 score, or
+        F-beta if `cost_ratio` is beta squared, and "mcc" maximises Matthews' correlation.
     margin
         Future readings may have any extra shift of less than this, in x's unit. Rows nearer than this to a
         cut count as wrong, in the fit and in the bounds.
@@ -94,6 +96,9 @@ def fit(
         any other search, and lie below the targets.
     min_recall, min_precision
         Other names for `min_sensitivity` and `min_ppv`.
+    max_flagged
+        A further target, a budget: at most this share of future rows is called positive. Alone, it gives the most
+        sensitive rule that keeps to it.
 
     Returns
     -------

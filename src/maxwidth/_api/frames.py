@@ -1,4 +1,4 @@
-"""The public functions that take a data frame, or may. They load Narwhals only when they get one."""
+"""The public functions that take a data frame."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from maxwidth._api.given_rows import frame_of
 from maxwidth._api.results import Comparison, Fit, Screening
-from maxwidth._base.errors import InputError, share, switch
+from maxwidth._base.errors import InputError, share
 from maxwidth._base.wording import listed
-from maxwidth._columns.labels import match_classes, name_classes
-from maxwidth._evidence.certificate import Certificate
+from maxwidth._columns.labels import name_classes
 from maxwidth._evidence.partial_auc import read_part
-from maxwidth._fit.certifying import certify_source, terms_of_choice
-from maxwidth._fit.options import options_among, read_margins, read_options
+from maxwidth._fit.options import read_margins, read_options
 from maxwidth._fit.steps import fit_source
-from maxwidth._rules.cuts import Rule, segments_of
-from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import not_screened
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.screening import Candidates, screen_columns
@@ -56,96 +53,14 @@ def fit_table(
     >>> print(fit_table(frame, feature="level", label="ill").rule)
     1 when level > 5, otherwise 0
     """
-    from maxwidth._sources.engines.frames import Frame
-
     checked, choose = (
         read_options(sample_weight is not None, **options),
         partial(name_classes, pos_label=pos_label),
     )
-    source = Frame(frame).source(
+    source = frame_of(frame).source(
         choose, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster
     )
     return Fit._of(fit_source(source, checked))
-
-
-def certify(
-    rule: Rule | Fit,
-    x: Any,
-    y: Any = None,
-    *,
-    feature: Any = None,
-    label: Any = None,
-    held_out: bool = False,
-    margin: Any = 0.0,
-    pos_label: Any = None,
-    counts: Any = None,
-    sample_weight: Any = None,
-    confidence: float = 0.95,
-    prevalence: float | None = None,
-    cluster: Any = None,
-    direction: str | None = None,
-    max_cuts: int | None = None,
-    searched: int | None = None,
-) -> Certificate:
-    """The guarantee for any rule, however it was chosen.
-
-    If the rows are drawn independently from the population on which the rule will be used, each bound is
-    true with probability at least `confidence`. That holds even for a rule chosen by eye from these rows.
-
-    If these rows also chose the column, as in `screen`, it holds only with `searched` set to the number of columns.
-    A rule does not keep the margin that it was fitted with, so give
-    `margin` again.
-
-    Parameters
-    ----------
-    rule
-        A learned rule, or one from `Rule.where`. A `Fit` brings its own `direction`, `max_cuts` and `searched`.
-    x, y
-        The measurement and the labels. Or `x` is any data frame that `fit_table` takes, and `y` is left out.
-    feature, label
-        With a data frame, the names of its columns; `counts`, `sample_weight` and `cluster` are names too. The
-        feature is by default the rule's.
-    held_out
-        Say True only if these rows played no part in choosing the rule. The bounds are then tighter.
-    pos_label
-        The positive label, if the rows' labels are not the rule's.
-    direction, max_cuts
-        What was fixed before these rows were seen. The limits spend nothing on the rules that this ruled out.
-    searched
-        How many columns were tried on these rows, of which the rule's was picked.
-    margin, counts, sample_weight, confidence, prevalence, cluster
-        As in `fit`.
-
-    Examples
-    --------
-    >>> rule = Rule.where(at_least=126)
-    >>> found = certify(rule, [110, 126, 140], [0, 1, 1], counts=[60, 10, 19], held_out=True)
-    >>> round(found.sensitivity.bound, 3)
-    0.902
-
-    The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
-    """
-    given = options_among(locals())
-    earlier, rule = (rule.certificate.to_dict(), rule.rule) if isinstance(rule, Fit) else ({}, rule)
-    terms, segments = (
-        terms_of_choice(read_options(False, **given), searched, earlier, held_out),
-        segments_of(rule),
-    )
-    held_out = switch("held_out", held_out)
-    choose = partial(match_classes, labels=rule.labels, pos_label=pos_label)
-    if (y is None) == (label is None) or (y is not None and feature is not None):
-        raise InputError("Give either x and y, or a data frame with label= and perhaps feature=.")
-    if label is None:
-        rows = read_rows(x, y, choose, counts, sample_weight, cluster=cluster)
-        return certify_source(segments, ArraySource(rows), terms, held_out=held_out)
-    from maxwidth._sources.engines.frames import Frame
-
-    if (feature := rule.feature if feature is None else feature) is None:
-        raise InputError("The rule names no feature. Say which column to use with feature=.")
-    source = Frame(x).source(
-        choose, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster
-    )
-    return certify_source(segments, source, terms, held_out=held_out)
 
 
 def screen(
@@ -177,9 +92,7 @@ def screen(
     >>> print(screen(frame, label="ill").best.rule)
     1 when signal > 5, otherwise 0
     """
-    from maxwidth._sources.engines.frames import Frame
-
-    (checked, margins), table = read_margins(sample_weight is not None, options), Frame(frame)
+    (checked, margins), table = read_margins(sample_weight is not None, options), frame_of(frame)
     roles = {"y": label, "counts": counts, "sample_weight": sample_weight, "cluster": cluster}
     for role, name in roles.items():
         if name is not None or role == "y":
@@ -240,8 +153,6 @@ def compare(
     >>> found.aucs, round(found.p_values["old"], 3)
     ({'new': 1.0, 'old': 0.75}, 0.034)
     """
-    from maxwidth._sources.engines.frames import Frame
-
     confidence, part = share("confidence", confidence), read_part(partial_specificity, partial_sensitivity)
     names = list(features) if isinstance(features, Iterable) and not isinstance(features, str) else [features]
     if len(names) < 2 or len(set(map(str, names))) < len(names) or label in names:
@@ -250,7 +161,7 @@ def compare(
         )
     others = {role: name for role, name in {"counts": counts, "cluster": cluster}.items() if name is not None}
     roles = [*(("x", name) for name in names), ("y", label), *others.items()]
-    if (columns := Frame(frame).in_memory(roles, MOST_ROWS)) is None:
+    if (columns := frame_of(frame).in_memory(roles, MOST_ROWS)) is None:
         raise too_many_rows()
     labelled = read_rows(
         np.arange(len(columns[0])),

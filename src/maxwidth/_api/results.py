@@ -3,13 +3,12 @@
 matplotlib, Polars and Jinja are imported on first use, so that a plain fit does not wait for them.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from maxwidth._api.pickling import PublicResult
-from maxwidth._base.text_layout import Part, as_text
+from maxwidth._api.shown import Shown
+from maxwidth._base.text_layout import Part
 from maxwidth._base.wording import listed
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.widths import PaperBounds
@@ -30,22 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class _Shown(PublicResult, ABC):
-    """A result that prints its summary, and shows it with real tables in a notebook."""
-
-    @abstractmethod
-    def _parts(self) -> Sequence[Part]: ...
-
-    def _repr_html_(self) -> str:
-        from maxwidth._output.report import parts_html
-
-        return parts_html(self._parts())
-
-    def __str__(self) -> str:
-        return as_text(self._parts())
-
-
-class Fit(_Shown, Learned):
+class Fit(Shown, Learned):
     """A rule with its evidence. Printing it gives a summary.
 
     It keeps a tally of at most 65,536 cells. The AUC, the plots and `candidates` come from that tally, and say when a
@@ -160,7 +144,7 @@ class Fit(_Shown, Learned):
         return hash(self.rule)
 
 
-class GreyZone(_Shown, Zone):
+class GreyZone(Shown, Zone):
     """Two cuts whose guarantees hold together. Values in low < x <= high are undecided.
 
     Attributes
@@ -172,6 +156,8 @@ class GreyZone(_Shown, Zone):
         The first has the guaranteed sensitivity, and the second the guaranteed specificity.
     direction
         "higher" if `low` rules out and `high` rules in; "lower" for the reverse.
+    rule
+        Both cuts as one `Bands`, with "retest" between them.
     undecided
         The share of these rows that lies between the cuts.
     """
@@ -197,7 +183,7 @@ class GreyZone(_Shown, Zone):
         return f"<GreyZone: {self.low} to {self.high}>"
 
 
-class Stability(_Shown, Resampled):
+class Stability(Shown, Resampled):
     """The spread of a rule over bootstrap resamples. These are estimates, not guarantees.
 
     Attributes
@@ -223,7 +209,7 @@ class Stability(_Shown, Resampled):
 
 
 @dataclass(frozen=True, repr=False)
-class Screening(_Shown, Ranking, Sequence[Fit]):
+class Screening(Shown, Ranking, Sequence[Fit]):
     """One `Fit` for each column, the best guarantee first. Index it by rank, or by a column's name.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
@@ -256,7 +242,7 @@ class Screening(_Shown, Ranking, Sequence[Fit]):
         return f"<Screening of {len(self):,} columns, best: {self.best.rule}>"
 
 
-class Comparison(_Shown, Compared):
+class Comparison(Shown, Compared):
     """Paired tests of the AUC of the first column against that of each other. Each mapping is by a column's name.
 
     Attributes
@@ -284,7 +270,7 @@ class Comparison(_Shown, Compared):
         return f"<Comparison of {self.first} with {listed(self.p_values)}>"
 
 
-class SampleSize(_Shown, Planned):
+class SampleSize(Shown, Planned):
     """How large a study must be. A number is None if no target needs it.
 
     Attributes

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+from maxwidth._api.decisions import Grades, GroupFit
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, reading_sections
+from maxwidth._cli.delivery import Outputs, deliver, deliver_presented, partial_auc_sections, reading_sections
 from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, MORE, flag
-from maxwidth._cli.output import check_outputs
-from maxwidth._cli.progress import passes
+from maxwidth._cli.inputs import opened
+from maxwidth._cli.saved_file import Saved, load_saved
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._evidence.terms import GuaranteeTerms
@@ -21,13 +23,13 @@ from maxwidth._fit.options import GUARANTEE, Options, read_margins
 from maxwidth._fit.steps import evaluate
 from maxwidth._output.section import Section
 from maxwidth._output.studies_text import given_rule_groups_summary
+from maxwidth._rules.bands import Bands
+from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.saved import json_value
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.paths import find_files
-from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.rows import Roles, rows_for_rule
 from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import scratch_files
+from maxwidth._studies.grades import certify_bands
+from maxwidth._studies.group_rule import certify_group_rule
 from maxwidth._studies.groups import Group, certify_groups
 
 _RULE = "The rule: a saved one, or one or two limits"
@@ -39,7 +41,7 @@ def certify(
     files: flags.Files,
     label: flags.Label,
     *,
-    rule_file: Annotated[Path | None, flag("What fit --save wrote.", _RULE, "RULE.json", "--rule")] = None,
+    rule_file: Annotated[Path | None, flag("What --save wrote.", _RULE, "RULE.json", "--rule")] = None,
     above: Annotated[str | None, flag("Positive when the value is greater than X.", _RULE, "X")] = None,
     at_least: Annotated[str | None, flag("Positive when it is X or more.", _RULE, "X")] = None,
     below: Annotated[str | None, flag("Positive when it is less than X.", _RULE, "X")] = None,
@@ -60,6 +62,9 @@ def certify(
     ] = None,
     given: dict[str, Any],
     by: Annotated[str | None, flag("Also certify the rule in each group.", MORE, "COL")] = None,
+    by_group: flags.ByGroup = False,
+    group_column: flags.GroupColumn = None,
+    joint: flags.Joint = False,
     partial_specificity: flags.PartialSpecificity = None,
     partial_sensitivity: flags.PartialSensitivity = None,
     plot: flags.Plot = None,
@@ -81,38 +86,47 @@ def certify(
             "Give either --rule, or limits such as --at-least 126; one of the two, and not both."
         )
     if rule_file:
-        saved = flags.load_saved(rule_file)
+        saved = load_saved(rule_file, by_group)
     else:
         typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
-        saved = flags.Saved(Rule.where(**typed, outside=outside))
-    rule, feature = saved.rule, flags.feature_for(saved.rule, feature)
-    files, part = find_files(files), read_part(partial_specificity, partial_sensitivity)
-    outputs = Outputs(None, plot, plot_kind, report, as_json)
-    check_outputs([*files, *filter(None, [rule_file])], plot, report)
-    with scratch_files() as scratch:
-        wanted = [name for name in (label, feature, counts, sample_weight, cluster, by) if name]
-        table = open_table(files, Reading.of(reading), wanted, scratch, passes())
-        rows = FileRows(
-            table,
-            Roles(label, positive or (), counts, sample_weight, cluster),
-            scratch,
-            rule.labels if rule_file else None,
+        saved = Saved(Rule.where(**typed, outside=outside))
+    rule, (feature, *others) = saved.rule, saved.columns(feature, group_column)
+    part = read_part(partial_specificity, partial_sensitivity)
+    if (by or part) and not isinstance(rule, Rule):
+        raise InputError(
+            f"--by and a partial AUC are for a plain yes/no rule, and this one is of the kind {rule.kind!r}."
         )
+    if joint and not isinstance(rule, GroupRule):
+        raise InputError("--joint is only for a rule that has a cut for each group.")
+    outputs = Outputs(None, plot, plot_kind, report, as_json)
+    columns = [label, feature, *others, counts, sample_weight, cluster, by]
+    with opened(files, saved.reading(reading), columns, outputs, rule_file) as (table, scratch):
+        roles = Roles(label, positive or (), counts, sample_weight, cluster)
+        rows = rows_for_rule(table, roles, scratch, rule if rule_file else None)
         terms = terms_of_choice(
             own_margin(table, feature, margins, options), searched, saved.certificate, held_out
         )
-        result = evaluate(rule, source := rows.source(feature), terms, held_out)
-        result = replace(result, notices=(*result.notices, *_saved_notices(saved, terms, cluster)))
-        after = [*reading_sections(rows, feature), *partial_auc_sections(result, part)]
-        if by is not None:
-            after.append(_groups_section(by, certify_groups(result, rows.group_sources(feature, by))))
-        deliver(result, outputs, lambda: source if by is None else rows.source(feature), after=after)
+        notices, after = tuple(_saved_notices(saved, terms, cluster)), reading_sections(rows, feature)
+        if isinstance(rule, Bands):
+            graded = certify_bands(rule, partial(rows.boundary_source, feature), terms, held_out)
+            deliver_presented(Grades._of(graded, notices=graded.notices + notices), outputs, after)
+        elif isinstance(rule, GroupRule):
+            sources = rows.group_sources(feature, others[0], list(rule.rules))
+            grouped = certify_group_rule(rule, rows.source(feature), sources, terms, held_out, joint)
+            deliver_presented(GroupFit._of(grouped, notices=grouped.notices + notices), outputs, after)
+        else:
+            result = evaluate(rule, source := rows.source(feature), terms, held_out)
+            result = replace(result, notices=result.notices + notices)
+            after += partial_auc_sections(result, part)
+            if by is not None:
+                after.append(_groups_section(by, certify_groups(result, rows.group_sources(feature, by))))
+            deliver(result, outputs, lambda: source if by is None else rows.source(feature), after=after)
 
 
 def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Section:
     saved = [
         {
-            "group": json_value(one.name),
+            "group": one.saved_name,
             "certificate": one.pooled and one.pooled.to_dict(),
             "reason": one.reason,
         }
@@ -122,7 +136,7 @@ def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Secti
     return Section("Groups", given_rule_groups_summary(by, groups), {"by": by, "groups": saved}, methods)
 
 
-def _saved_notices(saved: flags.Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:
+def _saved_notices(saved: Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:
     if (margin := saved.certificate.get("margin")) and not terms.margin:
         flag = "--margin " + str(margin).replace(" ", "")
         yield f"The rule was saved with a margin of {margin}, and these limits have none. To keep it, say {flag}."

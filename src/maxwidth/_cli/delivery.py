@@ -1,11 +1,12 @@
-"""Hand over the result of `fit` or `certify`: print it, and write the files that were asked for."""
+"""Hand over a command's result: print it, and write the files that were asked for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from maxwidth._api.shown import Presented
 from maxwidth._base.errors import InputError, choice
 from maxwidth._base.text_layout import as_text
 from maxwidth._cli.command import Command
@@ -14,6 +15,7 @@ from maxwidth._cli.output import json_text, replacing, save_text
 from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut, other_cuts
+from maxwidth._output.presentation import Plot
 from maxwidth._output.section import Section
 from maxwidth._output.studies_text import zone_summary
 from maxwidth._output.summary import partial_auc_text, summary
@@ -48,31 +50,64 @@ def deliver(
     after: Sequence[Section] = (),
 ) -> None:
     """The `source` is opened only to count other cuts. The sections are printed `before` and `after` the summary."""
-    data, sections = result.to_dict(), [*before, *after]
-    for section in sections:
-        data |= {name: part for name, part in (section.data or {}).items() if name not in data}
 
     @cache
     def list_cuts() -> list[OtherCut]:
         assert isinstance(result, Evaluation)
         return other_cuts(result, source())
 
-    if outputs.plot:
-        _draw(result, list_cuts, outputs.plot, outputs.plot_kind or PLOTS[0])
-    if outputs.report:
+    def page() -> str:
         from maxwidth._output.report import report, zone_report
 
         write = (
             partial(zone_report, result) if isinstance(result, Zone) else partial(report, result, list_cuts)
         )
-        save_text(outputs.report, write(sections, Command.typed))
+        return write([*before, *after], Command.typed)
+
+    own = Section("", zone_summary(result) if isinstance(result, Zone) else summary(result), result.to_dict())
+    _hand_over(outputs, lambda: _plots(result, list_cuts), page, own, before, after)
+
+
+def deliver_presented(result: Presented, outputs: Outputs, after: Sequence[Section] = ()) -> None:
+    shown = result._presentation()
+
+    def page() -> str:
+        from maxwidth._output.report import plain_report
+
+        return plain_report(shown, after, Command.typed)
+
+    _hand_over(outputs, lambda: shown.plots, page, Section("", shown.summary, result.to_dict()), (), after)
+
+
+def _hand_over(
+    outputs: Outputs,
+    plots: Callable[[], Mapping[str, Plot]],
+    page: Callable[[], str],
+    own: Section,
+    before: Sequence[Section],
+    after: Sequence[Section],
+) -> None:
+    data: dict[str, Any] = {}
+    for section in (own, *before, *after):
+        data |= {name: part for name, part in (section.data or {}).items() if name not in data}
+    if outputs.plot:
+        from maxwidth._output.pictures import save_plot
+
+        kinds = plots()
+        draw, size, _ = kinds[
+            choice("--plot-kind, for this result,", outputs.plot_kind or next(iter(kinds)), kinds)
+        ]
+        with replacing(outputs.plot) as file:
+            save_plot(draw, file, outputs.plot.suffix[1:].lower(), size)
+    if outputs.report:
+        save_text(outputs.report, page())
     if outputs.save:
         save_text(outputs.save, json_text(data))
-    if outputs.as_json:
-        print(json_text(data))
-    else:
-        own = Section("", zone_summary(result) if isinstance(result, Zone) else summary(result))
-        print(as_text(part for section in (*before, own, *after) for part in section.parts))
+    print(
+        json_text(data)
+        if outputs.as_json
+        else as_text(part for one in (*before, own, *after) for part in one.parts)
+    )
 
 
 def reading_sections(rows: FileRows, feature: str) -> list[Section]:
@@ -89,22 +124,22 @@ def partial_auc_sections(result: Evaluation, part: RocPart | None) -> list[Secti
     return [Section("Partial AUC", [text], {"partial_auc": area and area.to_dict()}, findings=text)]
 
 
-def _draw(result: Evaluation | Zone, list_cuts: Callable[[], list[OtherCut]], path: Path, kind: str) -> None:
+def _plots(result: Evaluation | Zone, list_cuts: Callable[[], list[OtherCut]]) -> dict[str, Plot]:
     from maxwidth._output import class_plot, curve_plots, cut_plot, flow
     from maxwidth._output.drawing import SQUARE, WIDE
-    from maxwidth._output.pictures import save_plot
 
-    plots: dict[str, Callable[[Any], Any]] = {"flow": lambda ax: flow.plot_flow(flow.flow_of(result), ax)}
+    plots: dict[str, Callable[[Any], Any]]
     if isinstance(result, Zone):
-        plots["classes"] = partial(class_plot.plot_grey_zone, result)
+        plots = {"classes": partial(class_plot.plot_grey_zone, result)}
     else:
-        plots |= {
+        plots = {
             "classes": partial(class_plot.plot_classes, result),
             "roc": partial(curve_plots.plot_roc, result),
             "precision-recall": partial(curve_plots.plot_precision_recall, result),
             "cuts": lambda ax: cut_plot.plot_cuts(result, list_cuts(), ax),
             "width": partial(curve_plots.plot_width, result),
         }
-    draw = plots[choice("--plot-kind, for a grey zone,", kind, plots)]
-    with replacing(path) as file:
-        save_plot(draw, file, path.suffix[1:].lower(), WIDE if kind in ("classes", "cuts") else SQUARE)
+    plots["flow"] = lambda ax: flow.plot_flow(flow.flow_of(result), ax)
+    return {
+        kind: Plot(draw, WIDE if kind in ("classes", "cuts") else SQUARE, "") for kind, draw in plots.items()
+    }

@@ -7,8 +7,9 @@ from maxwidth._base.wording import printable
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
+from maxwidth._cli.saved_file import load_saved
+from maxwidth._rules.exports.dialects import DIALECTS
 from maxwidth._rules.exports.languages import LANGUAGES
-from maxwidth._rules.exports.sql import DIALECTS
 from maxwidth._sources.files.cells.text import PER_CENT
 
 
@@ -19,10 +20,12 @@ def export(
         str | None, flag("The column; for Excel a cell (A2) or a table's column.", None, "NAME")
     ] = None,
     dialect: Annotated[str | None, flag(f"For SQL: {', '.join(DIALECTS)}.", None, "NAME")] = None,
+    by_group: flags.ByGroup = False,
+    group_column: Annotated[str | None, flag("The same for the groups; for Excel, B2.", None, "NAME")] = None,
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
-    saved = flags.load_saved(rule_file)
-    code = saved.rule.export(to, column=column, dialect=dialect).rstrip()
+    saved = load_saved(rule_file, by_group)
+    code = saved.rule.export(to, column=column, dialect=dialect, group_column=group_column).rstrip()
     if to == "excel" and PER_CENT in saved.notices:
         tell(f"Note: {PER_CENT}")
     print(printable(code, keep="\n") if sys.stdout.isatty() else code)

@@ -1,22 +1,18 @@
 """`maxwidth fit`: its flags."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
+from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.delivery import Outputs
 from maxwidth._cli.fit_job import Extras, run_fit
-from maxwidth._cli.flags import COLUMNS, MORE, OUTPUT, flag
-from maxwidth._cli.output import check_outputs
-from maxwidth._cli.progress import passes
+from maxwidth._cli.flags import COLUMNS, MORE, flag
+from maxwidth._cli.inputs import opened
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.options import TARGETS_PANEL, Options, read_margins
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.paths import find_files
 from maxwidth._sources.files.rows import FileRows, Roles
 from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import scratch_files
 
 
 @with_flags("reading", Reading)
@@ -47,13 +43,14 @@ def fit(
     by: Annotated[
         str | None, flag("Also fit each group, and try the pooled rule in it.", MORE, "COL")
     ] = None,
+    joint: flags.Joint = False,
     stability: Annotated[bool, flag("Also fit bootstrap resamples.", MORE, None, "--stability")] = False,
     repeats: Annotated[
         int | None, flag("How many resamples: 1,000. It implies --stability.", MORE, "N")
     ] = None,
     partial_specificity: flags.PartialSpecificity = None,
     partial_sensitivity: flags.PartialSensitivity = None,
-    save: Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")] = None,
+    save: flags.Save = None,
     plot: flags.Plot = None,
     plot_kind: flags.PlotKind = None,
     report: flags.Report = None,
@@ -62,18 +59,18 @@ def fit(
 ) -> None:
     """Learn a cut-off or a range from a file, with a guarantee that allows for the search."""
     options, margins = read_margins(sample_weight is not None, given)
-    files = find_files(files)
-    check_outputs(files, save, plot, report)
+    if joint and by is None:
+        raise InputError("--joint needs --by, with the column of groups.")
     extras = Extras(
         grey_zone,
         by,
+        joint,
         1000 if stability and repeats is None else repeats,
         read_part(partial_specificity, partial_sensitivity),
     )
     outputs = Outputs(save, plot, plot_kind, report, as_json)
-    with scratch_files() as scratch:
-        features = feature or []
-        wanted = [name for name in (label, *features, counts, sample_weight, cluster, by) if name]
-        table = open_table(files, Reading.of(reading), wanted, scratch, passes())
+    features = feature or []
+    columns = [label, *features, counts, sample_weight, cluster, by]
+    with opened(files, Reading.of(reading), columns, outputs) as (table, scratch):
         rows = FileRows(table, Roles(label, positive or (), counts, sample_weight, cluster), scratch)
         run_fit(rows, features, margins, options, extras, outputs)

@@ -12,6 +12,7 @@ from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, readi
 from maxwidth._cli.progress import progress_bar
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.partial_auc import RocPart
+from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._output.findings import comparison_findings_text
@@ -32,6 +33,7 @@ from maxwidth._sources.source import Source
 from maxwidth._studies.bootstrap import bootstrap, bootstrap_zone
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.grey_zone import grey_zone_of
+from maxwidth._studies.group_rule import fallback_reason, group_options
 from maxwidth._studies.groups import Group, fit_groups, zone_groups
 from maxwidth._studies.screening import Candidates, screen_columns
 
@@ -39,6 +41,7 @@ from maxwidth._studies.screening import Candidates, screen_columns
 class Extras(NamedTuple):
     grey_zone: bool
     by: str | None
+    joint: bool
     repeats: int | None
     part: RocPart | None
 
@@ -75,8 +78,8 @@ def run_fit(
         result = fit_source(source := rows.source(feature), options)
     after = [*reading_sections(rows, feature), *partial_auc_sections(result, extras.part)]
     if extras.by is not None:
-        groups, source = fit_groups(result, rows.group_sources(feature, extras.by)), None
-        after.append(_groups_section(extras.by, groups, groups_summary(extras.by, groups)))
+        after.append(_own_cuts(result, rows, feature, extras.by, extras.joint))
+        source = None
 
     def all_rows() -> Source:
         return source or rows.source(feature)
@@ -112,6 +115,15 @@ def _comparison(rows: FileRows, features: Sequence[str], options: Options, part:
     return Section("The AUCs", comparison_summary(found), {"comparison": found.to_dict()}, *paragraphs)
 
 
+def _own_cuts(pooled: Learned, rows: FileRows, feature: str, by: str, joint: bool) -> Section:
+    by, sources = rows.table.name(rows.table.find(by, "--by")), rows.group_sources(feature, by)
+    options = group_options(pooled._options, len(sources), joint)
+    groups = fit_groups(pooled, sources, options)
+    saved = [one.to_dict() | {"uses": "pooled" if fallback_reason(one) else "own"} for one in groups]
+    section = _groups_section(by, groups, groups_summary(by, groups, options))
+    return section._replace(data={"by": by, "groups": saved, "joint": joint})
+
+
 def _groups_section(by: str, groups: Sequence[Group[Any, Any]], parts: list[Part]) -> Section:
     methods = f"The analysis was repeated in each group of {by}."
     return Section("Groups", parts, {"by": by, "groups": [group.to_dict() for group in groups]}, methods)
@@ -124,10 +136,6 @@ def _resampling(repeats: int) -> str:
 def _run_grey_zone(
     rows: FileRows, feature: str | None, options: Options, extras: Extras, outputs: Outputs
 ) -> None:
-    if outputs.save:
-        raise InputError(
-            "--grey-zone and --save contradict each other: a grey zone is two rules. --json has both."
-        )
     if extras.part:
         raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
     if feature is None:
@@ -135,8 +143,9 @@ def _run_grey_zone(
     all_rows, after = partial(rows.source, feature), reading_sections(rows, feature)
     zone = grey_zone_of(all_rows(), options)
     if extras.by is not None:
-        groups = zone_groups(zone, options, rows.group_sources(feature, extras.by))
-        after.append(_groups_section(extras.by, groups, zone_groups_summary(extras.by, groups)))
+        sources = rows.group_sources(feature, extras.by)
+        groups = zone_groups(zone, group_options(options, len(sources), extras.joint), sources)
+        after.append(_groups_section(extras.by, groups, zone_groups_summary(extras.by, groups, extras.joint)))
     if extras.repeats is not None:
         with progress_bar("Resampling") as progress:
             out, into = bootstrap_zone(zone, all_rows, extras.repeats, progress)

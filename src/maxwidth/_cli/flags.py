@@ -1,11 +1,8 @@
 """The arguments that several commands share."""
 
-import json
 import re
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -13,12 +10,8 @@ from maxwidth._base.declared import options_of
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.durations import coarsest_unit, parse_duration
-from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._fit.options import GUARANTEE, Options
-from maxwidth._rules.cuts import Rule
-from maxwidth._rules.kinds import load_rule
-from maxwidth._rules.saved import MOST_BYTES
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
 PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow")
@@ -36,8 +29,9 @@ Files = Annotated[
         "standard input.",
     ),
 ]
-RuleFile = Annotated[Path, Argument(metavar="RULE.json", help="What fit --save wrote.")]
+RuleFile = Annotated[Path, Argument(metavar="RULE.json", help="What --save wrote.")]
 Label = Annotated[str, flag("The column of yes/no labels.", COLUMNS, "COL", "--label")]
+Feature = Annotated[str, flag("The column of measurements.", COLUMNS, "COL", "--feature")]
 Positive = Annotated[
     list[str] | None,
     flag(
@@ -63,6 +57,14 @@ PartialSpecificity = Annotated[
 PartialSensitivity = Annotated[
     tuple[float, float] | None, flag("The same over a range of sensitivity.", MORE, "LOW HIGH")
 ]
+ByGroup = Annotated[
+    bool, flag("Use each group's own cut, in a file from fit --by.", COLUMNS, None, "--by-group")
+]
+GroupColumn = Annotated[
+    str | None, flag("The column of groups, if its name is not the rule's.", COLUMNS, "COL")
+]
+Joint = Annotated[bool, flag("The limits must hold in all the groups at once.", GUARANTEE, None, "--joint")]
+Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
 Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
 PlotKind = Annotated[
     str | None, flag(f"Which plot: {', '.join(PLOTS)}. By default the first.", OUTPUT, "NAME")
@@ -96,37 +98,6 @@ def typed_value(name: str, text: str) -> Any:
         )
     scale = Scale(f"{kind}[{coarsest_unit(amount)}]", "UTC" if zoned else None)
     return scale.user_values(scale.as_keys([scale.parse(name, text)]))[0]
-
-
-class Saved(NamedTuple):
-    """A saved rule and, if it was saved with its fit, what that says about how it was chosen."""
-
-    rule: Rule
-    certificate: Mapping[str, Any] = MappingProxyType({})
-    notices: Sequence[Any] = ()
-
-
-def load_saved(path: Path) -> Saved:
-    with path.open("rb") as file:
-        saved = file.read(MOST_BYTES + 1)
-    try:
-        rule = load_rule(saved)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    try:
-        fit = json.loads(saved)
-        # Release 0.1 did not record the search in the certificate, but lists the columns.
-        certificate = {"searched": max(len(fit.get("columns", ())), 1), **fit["certificate"]}
-        return Saved(rule, certificate | {"margin": Margin.of(certificate["margin"])}, fit["notices"])
-    except (KeyError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
-        return Saved(rule)
-
-
-def feature_for(rule: Rule, feature: str | None) -> str:
-    """The column to apply a rule to."""
-    if feature is None and rule.feature is None:
-        raise InputError("The rule does not name its column. Say which it is with --feature.")
-    return feature or rule.feature or ""
 
 
 def with_flag_names(message: str) -> str:

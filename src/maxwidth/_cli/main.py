@@ -14,6 +14,8 @@ from maxwidth._cli.demo import demo
 from maxwidth._cli.export import export
 from maxwidth._cli.fit import fit
 from maxwidth._cli.flags import with_flag_names
+from maxwidth._cli.grade import grade
+from maxwidth._cli.limits import limits
 from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
@@ -24,7 +26,7 @@ from maxwidth._version import VERSION
 _BAD_INPUT = 2
 
 app = typer.Typer(cls=Program, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (demo, fit, predict, certify, export, bound, samples, growth):
+for command in (demo, fit, grade, limits, predict, certify, export, bound, samples, growth):
     app.command(cls=Command)(command)
 
 

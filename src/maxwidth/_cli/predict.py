@@ -11,6 +11,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
 from maxwidth._cli.output import check_outputs, replacing, tell
 from maxwidth._cli.progress import passes, progress_bar
+from maxwidth._cli.saved_file import load_saved
 from maxwidth._output.predictions import Predictions
 from maxwidth._sources.files.opening import open_table
 from maxwidth._sources.files.paths import find_files
@@ -19,7 +20,7 @@ from maxwidth._sources.files.table.scratch import scratch_files
 from maxwidth._sources.files.table.table import Table
 
 # The endings of formats that are not written. Any other that is not Parquet's gets separated text.
-_REFUSED = (".xlsx", ".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
+_REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
 
 
 @with_flags("reading", Reading)
@@ -28,24 +29,30 @@ def predict(
     files: flags.Files,
     *,
     feature: Annotated[str | None, flag("The column, if its name is not the rule's.", COLUMNS, "COL")] = None,
-    output: Annotated[Path | None, flag("Write here: .csv, .tsv or .parquet.", OUTPUT, "FILE")] = None,
+    by_group: flags.ByGroup = False,
+    group_column: flags.GroupColumn = None,
+    output: Annotated[Path | None, flag("Write here: .csv, .tsv, .xlsx or .parquet.", OUTPUT, "FILE")] = None,
     reading: dict[str, Any],
 ) -> None:
     """Write a file's rows with the columns prediction and width added."""
-    rule = flags.load_saved(rule_file).rule
-    feature = flags.feature_for(rule, feature)
+    saved = load_saved(rule_file, by_group)
+    columns = saved.columns(feature, group_column)
     files, ending = find_files(files), output.suffix.lower() if output else ""
     check_outputs([rule_file, *files], output)
     if ending in _REFUSED:
-        raise InputError(f"predict does not write {ending} files. End --output in .csv, .tsv or .parquet.")
+        raise InputError(
+            f"predict does not write {ending} files. End --output in .csv, .tsv, .xlsx or .parquet."
+        )
     with scratch_files() as scratch:
-        table = open_table(files, Reading.of(reading), [feature], scratch, passes())
-        predictions = Predictions(rule, table, feature)
+        table = open_table(files, saved.reading(reading), columns, scratch, passes())
+        predictions = Predictions(saved.rule, table, columns)
         for note in predictions.notices():
             tell(f"Note: {note}")
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
             if ending in (".parquet", ".pq"):
                 predictions.write_parquet(stream)
+            elif ending == ".xlsx":
+                predictions.write_workbook(stream)
             else:
                 # A bar would get in the way of rows that go to the terminal.
                 with progress_bar("Rows written", table.large and not stream.isatty()) as progress:

@@ -1,7 +1,7 @@
 """Read a user's column of numbers, times or durations as keys (see `scale.py`), without losing a digit."""
 
 import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -32,6 +32,11 @@ class Column:
     missing: Array | None = None
     name: str | None = None
     levels: tuple[Any, ...] = ()  # of an ordered category, whose keys are their places
+
+    def among(self, rows: Array) -> "Column":
+        return replace(
+            self, keys=self.keys[rows], missing=None if self.missing is None else self.missing[rows]
+        )
 
     def absent(self) -> Array:
         """Which rows have no value."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from maxwidth._columns.series import is_missing, plain
 
 # The (negative, positive) pairs that need no pos_label. Booleans equal 0 and 1.
 _USUAL_PAIRS: list[Any] = [(0, 1), (-1, 1), ("no", "yes"), ("false", "true"), ("0", "1"), ("-1", "1")]
+
+_FEW_LABELS = 8
 
 
 class Classes(NamedTuple):
@@ -33,7 +36,14 @@ class LabelColumn:
 
     def rows_with(self, labels: Sequence[Any]) -> Array:
         codes = [code for code, label in enumerate(self.found) if label in labels]
-        return self.codes == codes[0] if len(codes) == 1 else np.isin(self.codes, codes)
+        if not 0 < len(codes) <= _FEW_LABELS:
+            return np.isin(self.codes, codes)
+        return reduce(np.logical_or, (self.codes == code for code in codes))
+
+    @classmethod
+    def of_one(cls, rows: int) -> "LabelColumn":
+        """For rows that have no labels, and are all of one class."""
+        return cls(np.zeros(rows, dtype=np.int8), [False], True)
 
     def among(self, rows: Array) -> list[Any]:
         """The labels that occur in some of the rows."""
@@ -42,8 +52,8 @@ class LabelColumn:
 
 def read_labels(data: Any) -> LabelColumn:
     values, missing, _, _ = plain(data, "y")
-    if missing is None and len(values) and (pair := _read_pair(values)):
-        return pair
+    if missing is None and len(values) and (few := _read_few(values)):
+        return few
     codes = np.full(len(values), -1, dtype=np.int32)
     present = slice(None) if missing is None else ~missing
     objects = [None if label is np.ma.masked else label for label in values[present].tolist()]
@@ -143,28 +153,32 @@ def _in_style_of(model: Any, label: Any) -> Any:
     return label.upper() if model.isupper() else label.title() if model.istitle() else label
 
 
-def _read_pair(values: Array) -> LabelColumn | None:
-    """The usual case, two numeric labels that both occur early or often, in one pass and with no sort."""
+def _read_few(values: Array) -> LabelColumn | None:
+    """The usual case, a few numeric labels that all occur early or often, in one pass and with no sort."""
     if values.dtype.kind not in "biuf" or not values.dtype.isnative or values.dtype.char in "eg":
         return None
-    probe = values[:: max(1, len(values) // 4096)]
-    first, second = probe.min(), probe.max()
-    if first == second:
-        second = values[np.argmax(values != first)]
-    values = np.ascontiguousarray(values)
-    codes = np.empty(len(values), dtype=np.int8)
-    if any(in_parts(lambda part: _mark_second(values[part], first, second, codes[part]), len(values))):
+    found = np.unique(values[:: max(1, len(values) // 4096)])
+    if len(found) == 1:
+        found = np.unique([found[0], values[np.argmax(values != found[0])]])
+    if len(found) > _FEW_LABELS:
         return None
-    if first == second:
-        return LabelColumn(np.zeros_like(codes), [first.item()], True)
-    return LabelColumn(codes, [first.item(), second.item()], True)
+    values, codes = np.ascontiguousarray(values), np.zeros(len(values), dtype=np.int8)
+    # The kernel is compiled for each length of tuple, so that its inner loop is unrolled.
+    known = tuple(found[np.minimum(np.arange(2 if len(found) <= 2 else _FEW_LABELS), len(found) - 1)])
+    if any(in_parts(lambda part: _mark_places(values[part], known, codes[part]), len(values))):
+        return None
+    return LabelColumn(codes, found.tolist(), True)
 
 
 @kernel
-def _mark_second(values: Array, first: Any, second: Any, codes: Array) -> int:
-    """Write 1 where a value is `second`, and return how many are neither."""
+def _mark_places(values: Array, known: tuple[Any, ...], codes: Array) -> int:
+    """Write how many of the sorted `known` labels lie below each value, and return how many values are none of them."""
     strays = 0
     for row in range(len(values)):
-        codes[row] = values[row] == second
-        strays += (values[row] != first) & (values[row] != second)
+        below, met = np.int8(0), False
+        for label in known:
+            below += np.int8(label < values[row])
+            met |= label == values[row]
+        codes[row] = below
+        strays += not met
     return strays

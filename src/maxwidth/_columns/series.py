@@ -1,15 +1,15 @@
 """Lists, arrays and the series of any data frame library, as one-dimensional NumPy arrays."""
 
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import shown
+from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.wording import listed, shown
 from maxwidth._columns.levels import levels_of
 
 _NUMPY_KEEPS = (float, int, list, np.floating, np.integer, np.bool_)
@@ -29,7 +29,11 @@ def plain(data: Any, name: str) -> Plain:
     if not isinstance(data, np.ndarray | list | tuple | range):
         if (series := _as_series(data)) is not None:
             return _from_series(series)
-        if isinstance(data, str | bytes | Mapping | Set) or not isinstance(data, Iterable):
+        if (
+            isinstance(data, str | bytes | Mapping | Set)
+            or not (isinstance(data, Iterable) or hasattr(data, "__array__"))
+            or isinstance(data, np.generic)
+        ):
             raise InputError(f"{name} must be a list, an array or a series; got {shown(data)}.")
         data = np.asarray(data) if hasattr(data, "__array__") else list(data)
     values = np.asarray(data) if isinstance(data, np.ndarray) else _from_list(data)
@@ -124,3 +128,24 @@ def _from_series(series: Any) -> Plain:
         values, known = np.zeros(len(missing), values.dtype), values
         values[~missing] = known
     return Plain(values, missing, name, timezone)
+
+
+def columns_of(frame: Any, names: Sequence[Any]) -> list[Any]:
+    """Some columns of a data frame in memory, or of a mapping from names to columns."""
+    if not isinstance(frame, Mapping):
+        import narwhals
+
+        table = narwhals.from_native(frame, pass_through=True)
+        if isinstance(table, narwhals.LazyFrame):
+            raise InputError(
+                "predict takes a frame in memory. To score a lazy one where it lies, use rule.expression."
+            )
+        if not isinstance(table, narwhals.DataFrame):
+            raise InputError(
+                f"This rule takes a data frame with the columns {listed(names)}; got a {type(frame).__name__}."
+            )
+        frame = {str(column.name): column for column in table.iter_columns()}
+    for name in names:
+        if name not in frame:
+            raise unknown_name("column", name, list(frame))
+    return [frame[name] for name in names]

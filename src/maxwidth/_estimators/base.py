@@ -1,4 +1,4 @@
-"""What the two estimators share."""
+"""What the estimators share."""
 
 import inspect
 from collections.abc import Collection
@@ -14,17 +14,23 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.declared import options_of
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._columns.labels import Classes, python_label, rest_label
+from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
+from maxwidth._tally.rows import read_amounts
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A binary classifier that applies a rule to one number for each row."""
 
     pos_label: Any
+    # Clusters that went unnoticed would break the guarantee, so they are taken whenever they are offered.
+    __metadata_request__fit: ClassVar = {"groups": True}
     _options: ClassVar[list[str]]
+    certificate_: Certificate | None
 
     def __init_subclass__(cls, without: Collection[str] | None = None, **others: Any) -> None:
         """Given `without`, add the other options of `fit` to the constructor, where scikit-learn looks for them.
@@ -96,6 +102,16 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._options}
 
-    def _keep(self, result: Learned) -> None:
-        self.result_, self.rule_, self.certificate_ = Fit._of(result), result.rule, result.certificate
-        self.cuts_ = result.rule.cuts
+    def _keep(self, result: Learned, *notices: str) -> None:
+        self.result_: Any = Fit._of(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
+        self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
+
+
+def repeats_or_weights(counts: Any, sample_weight: Any, rows: int) -> tuple[Any, Array | None]:
+    """The counts and the weights. In scikit-learn, a whole weight is as good as so many copies of the row."""
+    if (weights := read_amounts(sample_weight, "sample_weight", rows)) is None:
+        return counts, None
+    if not weights.any():
+        raise InputError("Every sample_weight is zero.")
+    whole = counts is None and (weights % 1 == 0).all() and weights.sum() < EXACT_INTEGERS
+    return (weights, None) if whole else (counts, weights)

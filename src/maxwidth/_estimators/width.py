@@ -1,17 +1,19 @@
 """A rule on the best single column, as a scikit-learn classifier."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from maxwidth._base.compiled import Array
-from maxwidth._estimators.base import RuleClassifier
+from maxwidth._estimators.base import RuleClassifier, repeats_or_weights
+from maxwidth._fit.notices.evidence import NO_GUARANTEE
 from maxwidth._fit.options import read_margins
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 from maxwidth._studies.screening import Candidates, screen_columns
-from maxwidth._tally.rows import read_rows
+from maxwidth._tally.rows import check_not_both, read_rows
 
 
 class WidthClassifier(RuleClassifier, without=()):
@@ -38,19 +40,26 @@ class WidthClassifier(RuleClassifier, without=()):
     def __init__(self, *, pos_label: Any = None) -> None:
         self.pos_label = pos_label
 
-    def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None) -> Self:
-        """Fit to columns of shape (rows, features). `counts` is as in `maxwidth.fit`, and `groups` is its `cluster`."""
+    def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Fit to columns of shape (rows, features). `groups` is `cluster` in `maxwidth.fit`, which describes the rest.
+
+        With `sample_weight` there are no bounds. Whole weights choose the rule that repeated rows would.
+        """
         X, y = validate_data(self, X, y)
-        classes = self._read_classes(y)
+        classes, weighted = self._read_classes(y), sample_weight is not None
         names = list(getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))))
+        check_not_both(sample_weight, groups)
+        counts, sample_weight = repeats_or_weights(counts, sample_weight, len(y))
 
         def source(name: str) -> Source:
-            return ArraySource(
-                read_rows(X[:, names.index(name)], y, lambda _: classes, counts, feature=name, cluster=groups)
-            )
+            column = X[:, names.index(name)]
+            return ArraySource(read_rows(column, y, lambda _: classes, counts, sample_weight, name, groups))
 
-        options, margins = read_margins(False, self._fit_options())
-        self._keep(screen_columns(Candidates(names, True, margins=margins), source, options).fits[0])
+        options, margins = read_margins(weighted, self._fit_options())
+        best = screen_columns(
+            Candidates(names, True, margins=margins), source, replace(options, void=weighted)
+        ).fits[0]
+        self._keep(best, *[NO_GUARANTEE] * weighted)
         self.feature_ = names.index(self.rule_.feature)
         return self
 

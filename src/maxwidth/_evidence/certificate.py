@@ -19,6 +19,7 @@ from maxwidth._evidence.figures.error import Error
 from maxwidth._evidence.figures.f1 import F1
 from maxwidth._evidence.figures.flagged import Flagged
 from maxwidth._evidence.figures.likelihood_ratios import NegativeRatio, PositiveRatio
+from maxwidth._evidence.figures.mcc import Mcc
 from maxwidth._evidence.figures.measure import Measure, finite
 from maxwidth._evidence.figures.predictive_values import Npv, Ppv
 from maxwidth._evidence.figures.youden import Youden
@@ -48,8 +49,8 @@ class Certificate:
     ----------
     error, sensitivity, specificity, ppv, npv, flagged
         The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
-    lr_positive, lr_negative, youden, f1
-        More figures: the likelihood ratios, Youden's J and the F1 score.
+    lr_positive, lr_negative, youden, f1, mcc
+        More figures: the likelihood ratios, Youden's J, the F1 score and Matthews' correlation.
     clusters
         How many independent clusters the rows came in, or None. Each then weighs the same, while the counts still take
         each row once.
@@ -97,6 +98,7 @@ class Certificate:
     lr_negative: Figure | None = _figure(NegativeRatio(), default=deferred())
     youden: Figure | None = _figure(Youden(), default=deferred())
     f1: Figure | None = _figure(F1(), default=deferred())
+    mcc: Figure | None = _figure(Mcc(), default=deferred())
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as strict JSON. `prevalence` is there only if one was stated."""
@@ -175,6 +177,8 @@ def _bounded(
         return Figure(
             observed, worst, None, basis.name, weighted=finite(measure.at(weighted, terms.prevalence))
         )
+    if terms.void:
+        return Figure(observed, worst, None, basis.name)
     # The intervals cost more than the rest of a small fit, and a screening reads few of them.
     on_first_use: Any = (
         partial(basis.interval, measure, counts, terms),

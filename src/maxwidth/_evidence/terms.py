@@ -16,11 +16,13 @@ class GuaranteeTerms:
     direction: str | None = None
     max_cuts: int | None = None
     seed: int = 0  # for the draws from clusters
+    groups: int = 1  # how many groups' limits must hold at once
+    void: bool = False  # whether the rows are known not to be independent, so that nothing is guaranteed
 
     @property
     def delta(self) -> float:
         """The chance that one limit may be wrong."""
-        return (1 - self.confidence) / self.searches
+        return (1 - self.confidence) / self.searches / self.groups
 
     def shared(self, ways: int) -> "GuaranteeTerms":
         """The terms for each of several limits that must hold together."""

@@ -84,7 +84,7 @@ def small_print(certificate: Figures, beside_usual: bool = True) -> str:
         units="clusters" if certificate.clusters else "rows",
         usual=", which a usual interval does not" * beside_usual,
     )
-    if certificate.clusters:
+    if certificate.clusters and certificate.positive_clusters is not None:
         text += (
             f" The guarantee rests on {counted(certificate.clusters, 'cluster')}, which weigh the same. "
             f"The sensitivity is a mean over the {certificate.positive_clusters:,} that have a positive row, and the "

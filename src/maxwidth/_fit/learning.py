@@ -6,6 +6,7 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import try_targets
+from maxwidth._learners.ratios import ratio_prices
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.source import Source
@@ -22,7 +23,12 @@ def choose(tally: Tally, scale: Scale, options: Options, source: Source | None =
 
 
 def learn(tally: Tally, scale: Scale, options: Options) -> Segments:
-    return options.learner.learn(tally, options.problem(tally, scale))
+    problem = options.problem(tally, scale)
+    if ratio := options.ratio(tally.mass[-1, 1] / tally.mass[-1].sum()):
+        problem = replace(
+            problem, prices=ratio_prices(tally, problem, ratio, not options.learner.best_on_rows)
+        )
+    return options.learner.learn(tally, problem)
 
 
 def best_on_rows(

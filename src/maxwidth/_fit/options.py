@@ -17,12 +17,13 @@ from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._learners.learner import Learner
 from maxwidth._learners.learners import LEARNERS
 from maxwidth._learners.problem import Problem, allowed_shapes, class_prices
-from maxwidth._learners.targets import CLASS_TARGETS, TARGETS, TargetTest
+from maxwidth._learners.ratios import RATIOS, Ratio
+from maxwidth._learners.targets import BUDGET, CLASS_TARGETS, TARGETS, TargetTest
 from maxwidth._tally.tally import Tally
 
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
 _OTHER_NAMES = {"min_recall": "min_sensitivity", "min_precision": "min_ppv"}
-_OBJECTIVES = ("error", "youden")
+_OBJECTIVES = ("error", "youden", *RATIOS)
 _MOST_CUTS, _MOST_COST_RATIO = 10_000, 1e12
 
 
@@ -68,7 +69,10 @@ class Options:
     )
     direction: str | None = _one_of(None, DIRECTIONS, "WHERE", "Where the positives lie: {}.")
     objective: str = _one_of(
-        "error", _OBJECTIVES, "NAME", "One of {}. In youden both classes weigh the same."
+        "error",
+        _OBJECTIVES,
+        "NAME",
+        "One of {}. In youden both classes weigh the same. With f1, the cost ratio is beta squared.",
     )
     cost_ratio: float = option(
         None, _cost_ratio, float, "R", _RULE, "The cost of a missed positive, in false alarms.", if_none=1.0
@@ -77,6 +81,7 @@ class Options:
     min_specificity: float | None = _target("The share of negatives to clear.")
     min_ppv: float | None = _target("The share of positive calls to get right.")
     min_npv: float | None = _target("The share of negative calls to get right.")
+    max_flagged: float | None = _target("The most rows to call positive, as a share of them all.")
     min_recall: float | None = _target("Another name for --min-sensitivity.")
     min_precision: float | None = _target("Another name for --min-ppv.")
     observed_targets: bool = option(
@@ -126,6 +131,8 @@ class Options:
     searches: int = 1  # how many columns were tried
     fixed_cuts: int | None = None  # the user's own max_cuts, on which the limits may rely
     clustered: bool = False
+    groups: int = 1
+    void: bool = False
     shapes: Array | None = None  # narrower than max_cuts and direction allow, for a resample
 
     @property
@@ -142,11 +149,15 @@ class Options:
             self.direction,
             self.fixed_cuts,
             self.seed,
+            self.groups,
+            self.void,
         )
 
     @cached_property
     def targets(self) -> dict[str, float]:
-        return {name: level for name in TARGETS if (level := getattr(self, f"min_{name}")) is not None}
+        """Each is a least share of right calls, so a budget is the share of the rows that must not be flagged."""
+        given = {name: level for name in TARGETS if (level := getattr(self, target_option(name))) is not None}
+        return given | ({BUDGET: 1 - self.max_flagged} if self.max_flagged else {})
 
     @property
     def steering_prevalence(self) -> float | None:
@@ -163,10 +174,16 @@ class Options:
         """The targets, if the sharp tests for one cut, or for a range, cover them."""
         between = {"inside": 1, "outside": 0}.get(self.direction or "")
         walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
-        predictive = sum(name not in CLASS_TARGETS for name in self.targets)
+        of_all_rows = sum(name not in CLASS_TARGETS for name in self.targets)
+        predictive = of_all_rows - (BUDGET in self.targets)
+        # A tally of clusters weighs them either by class or as a whole, so it cannot show both kinds of figure.
+        one_weighing = not self.clustered or self.weighs_classes or of_all_rows == len(self.targets)
         if self.observed_targets and self.max_cuts == 1:
-            # A tally of clusters weighs them either by class or as a whole, so it cannot show both kinds of figure.
-            covered = not self.clustered or self.weighs_classes or predictive == len(self.targets)
+            covered = one_weighing
+        elif BUDGET in self.targets:
+            covered = (
+                self.max_cuts == 1 and self.prevalence is None and one_weighing and predictive <= walkable
+            )
         else:
             covered = (self.max_cuts == 1 or between is not None) and predictive <= walkable
         if not self.targets or not covered:
@@ -176,13 +193,18 @@ class Options:
 
     def but(self, **changes: Any) -> "Options":
         """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
-        untargeted: dict[str, Any] = {f"min_{name}": None for name in TARGETS}
+        untargeted: dict[str, Any] = dict.fromkeys(map(target_option, TARGETS))
         return replace(self, observed_targets=False, **untargeted | changes)
 
     def problem(self, tally: Tally, scale: Scale) -> Problem:
         allowed = allowed_shapes(self.max_cuts or 0, self.direction) if self.shapes is None else self.shapes
         prices = class_prices(tally, self.cost_ratio, self.steering_prevalence)
         return Problem(allowed, prices, self.margin.key(scale), scale, self.domain, self.terms.delta)
+
+    def ratio(self, share: float) -> Ratio | None:
+        """The objective, if it is no sum of costs. `share` is that of the positives among the rows."""
+        has_both = self.objective in RATIOS and 0 < share < 1
+        return Ratio(self.objective, self.prevalence or share, self.cost_ratio) if has_both else None
 
 
 def read_options(weighted: bool, /, **given: Any) -> Options:
@@ -193,7 +215,7 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
         raise InputError(
             f"method={learner.name!r} needs a domain: the least and the greatest value that x could have."
         )
-    targets = {f"min_{name}": True for name in options.targets}
+    targets = dict.fromkeys(map(target_option, options.targets), True)
     guaranteed = dict.fromkeys(targets, not options.observed_targets)
     if options.observed_targets and not targets:
         raise InputError("observed_targets needs a target, such as min_sensitivity.")
@@ -209,9 +231,11 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
         )
     if most == 0:
         _refuse("max_cuts=0", targets, "a target needs a cut")
-    if options.objective == "youden":
+    if options.objective in RATIOS:
+        _refuse(f"objective={options.objective!r}", targets, "a target says itself which rule is best")
+    if options.objective in ("youden", "mcc"):
         _refuse(
-            "objective='youden'",
+            f"objective={options.objective!r}",
             {"cost_ratio": options.cost_ratio != 1},
             "both set the weights of the classes",
         )
@@ -235,6 +259,10 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
     elif most is None:
         most = 1 if targets else learner.default_cuts
     return replace(options, max_cuts=most, fixed_cuts=None if direction else options.max_cuts)
+
+
+def target_option(name: str) -> str:
+    return f"{'max' if name == BUDGET else 'min'}_{name}"
 
 
 def under_one_name(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def other_cuts(result: Evaluation, source: Source | None = None) -> list[OtherCu
     for key, gap in zip(keys, np.searchsorted(tally.high, keys, side="right"), strict=True):
         equal_above = keeps_the_limit and key > tally.high[gap - 1]
         cut = Segments(np.array([key]), result._scale, falls, np.array([equal_above]))
-        rule = rule_of(cut, result.rule.labels, result.rule.feature)
+        rule = rule_of(cut, result.rule.labels, result.rule.feature, result.rule.missing_codes)
         with suppress(InputError):  # a cut beyond an instrument's range, which its readings cannot answer
             rule = source.info.settled(rule) if source else rule
             found.append(OtherCut(rule, certify(segments_of(rule)), tally.high[gap - 1], tally.low[gap]))

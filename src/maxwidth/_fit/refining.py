@@ -7,6 +7,7 @@ import numpy as np
 from maxwidth._base.compiled import Array, identical
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import target_plan
+from maxwidth._learners.ratios import RATIOS
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
@@ -21,14 +22,14 @@ class RefinedTally(NamedTuple):
 
 
 def tally_for_fit(source: Source, options: Options) -> RefinedTally:
-    by_loss = options.max_cuts is not None and not options.targets
+    by_loss = options.max_cuts is not None and not options.targets and options.objective not in RATIOS
     exact = not by_loss or bool(options.holdout or options.domain)
     tally, settled = source.tally(exact=exact, recount=bool(options.margin)), False
     problem = options.problem(tally, source.info.scale)
     while not tally.exact:
         plan = (
             target_plan(tally, problem, options)
-            if options.targets
+            if options.targets or options.objective in RATIOS
             else options.learner.plan(tally, problem, settled)
         )
         if not plan.wanted.any() or (finer := source.refine(tally, plan.wanted, plan.urgent)) is None:

@@ -9,6 +9,7 @@ from maxwidth._fit.evaluation import Learned, Validated
 from maxwidth._fit.holdout import split
 from maxwidth._fit.learning import best_on_rows, choose
 from maxwidth._fit.notices.alternatives import alternative_notices
+from maxwidth._fit.notices.budget import budget_notices
 from maxwidth._fit.notices.evidence import evidence_notices, option_notices, paper_notices
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
@@ -17,6 +18,7 @@ from maxwidth._fit.refining import even_tally, tally_for_fit
 from maxwidth._fit.targeting import out_of_reach
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 
@@ -37,8 +39,7 @@ def fit_source(source: Source, options: Options) -> Learned:
     chosen = ChosenRule(learned, {}) if learned else choose(seen, scale, options, source)
     if chosen is None:
         raise InputError(" ".join([str(out_of_reach(seen, scale, options, source)), *coarse_notices]))
-    rule = rule_of(chosen.segments, info.labels, info.feature)
-    best = rule_of(best_on_rows(chosen.segments, seen, scale, options, source), info.labels, info.feature)
+    rule, best = info.rule(chosen.segments), best_on_rows(chosen.segments, seen, scale, options, source)
 
     held_out, totals, kept = unseen and unseen.compact(), None, None
     # The tally that the result keeps could not count another cut's margin, so the pass that counts this one does.
@@ -72,10 +73,11 @@ def fit_source(source: Source, options: Options) -> Learned:
         *alternative_notices(
             rule, certificate, compact if unseen is None else seen.compact(), scale, options
         ),
+        *budget_notices(rule, certificate, compact, scale, options),
         *paper_notices(paper),
     )
     return Learned(
-        info.settled(rule),
+        rule,
         certificate,
         notices,
         compact,
@@ -91,10 +93,10 @@ def fit_source(source: Source, options: Options) -> Learned:
     )
 
 
-def _if_answerable(rule: Rule, source: Source) -> Rule | None:
+def _if_answerable(rule: Segments, source: Source) -> Rule | None:
     """None if a cut lies beyond an instrument's range, where censored readings cannot show how it does."""
     try:
-        return source.info.settled(rule)
+        return source.info.rule(rule)
     except InputError:
         return None
 
@@ -105,7 +107,7 @@ def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool =
     info.settled(rule)  # refuses a rule that censored readings cannot answer
     certificate = certify_source(segments_of(rule), source, terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))
-    rule = rule_of(segments_of(rule), info.labels, info.feature)
+    rule = rule_of(segments_of(rule), info.labels, info.feature, info.codes)
     return Validated(
         rule,
         certificate,

@@ -1,6 +1,6 @@
 """Targets that no sharp test covers: sweep the cost ratio, and keep the best rule whose search bounds pass."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -13,12 +13,14 @@ from maxwidth._evidence.bases.clustered import MOST_RULES_TRIED
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._evidence.figures.measure import Measure
 from maxwidth._fit.clustering import counted_in_clusters
 from maxwidth._fit.options import Options
 from maxwidth._learners.best_rules import best_by_cuts
+from maxwidth._learners.gaps import every_gap, flagged_in
 from maxwidth._learners.placement import place
-from maxwidth._learners.problem import class_prices
-from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, free_class
+from maxwidth._learners.problem import Cuts, Problem, class_prices
+from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, directions, free_class
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
@@ -27,6 +29,7 @@ from maxwidth._tally.tally import Tally
 _RATIOS = (1e-9, *np.geomspace(1e-3, 1e3, 73), 1e9)
 # With clusters the tally only estimates a rule's limits. The best of those that come this near are counted.
 _NEAR = 0.03
+_NEAR_A_BUDGET = 100
 
 
 class Swept(NamedTuple):
@@ -45,12 +48,24 @@ def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
         for count in np.flatnonzero(best.loss < before - prices.tie):
             cuts = best.cuts(int(count))
             found[cuts.starts_positive, cuts.left.tobytes(), cuts.right.tobytes()] = cuts
-    placed = (place(cuts, tally, scale, problem.margin) for cuts in found.values())
+    singles = _around_the_budget(tally, problem, options) if options.max_flagged else ()
+    placed = (place(cuts, tally, scale, problem.margin) for cuts in (*found.values(), *singles))
     rules, compact = [], cache(tally.compact)
     for segments in placed:
         counts = count_on_tally(segments, scale, options.margin, tally)
         rules.append(Swept(segments, counts, search_basis(segments, counts, options, compact)))
     return rules
+
+
+def _around_the_budget(tally: Tally, problem: Problem, options: Options) -> Iterator[Cuts]:
+    """A budget may be best spent on a cut that is the best at no cost ratio, as when the classes lie apart."""
+    weights = class_prices(tally, 1.0, options.prevalence)[:2]
+    for rises in directions(problem):
+        gaps = every_gap(tally, problem, rises)
+        flagged = flagged_in(tally, gaps.left, gaps.right, rises).T @ weights / (tally.count[-1] @ weights)
+        wanted = np.linspace(0, options.max_flagged or 0, _NEAR_A_BUDGET)
+        for gap in np.unique([np.abs(flagged - share).argmin() for share in wanted] if len(flagged) else []):
+            yield Cuts(not rises, gaps.left[gap : gap + 1], gaps.right[gap : gap + 1])
 
 
 def search_basis(rule: Segments, counts: Counts, options: Options, tally: Callable[[], Tally]) -> Search:
@@ -73,12 +88,14 @@ def best_swept(
     jointly, recount = options.terms.shared(len(levels)), source.clusters if source else None
 
     def passes(counts: Counts, basis: Basis, slack: float = 0.0) -> bool:
-        def reached(name: str) -> float | None:
+        def reached(measure: Measure) -> float:
             if options.observed_targets:
-                return basis.value(FIGURES[name], counts.worst, jointly)
-            return basis.bound(FIGURES[name], counts, jointly)
+                value = basis.value(measure, measure.worst(counts), jointly)
+            else:
+                value = basis.bound(measure, counts, jointly)
+            return 0 if value is None else value if measure.higher_is_better else 1 - value
 
-        return all((reached(name) or 0) >= level - slack for name, level in levels.items())
+        return all(reached(FIGURES[name]) >= level - slack for name, level in levels.items())
 
     passing = []
     for segments, counts, basis in rules:
@@ -99,6 +116,11 @@ def guaranteed_loss(counts: Counts, basis: Basis, options: Options) -> tuple[flo
         bound = basis.bound(FIGURES["error"], counts, terms)
         return (1.0 if bound is None else bound), FIGURES["error"].at(counts.worst, terms.prevalence) or 0.0
     share = options.steering_prevalence or counts.positives / counts.rows
+    if ratio := options.ratio(counts.positives / counts.rows):
+        limits = [1 - (basis.bound(FIGURES[name], counts, terms) or 0) for name in CLASS_TARGETS]
+        return 1 - ratio.score(limits), 1 - ratio.score(
+            [counts.width_fp / counts.negatives, counts.width_fn / counts.positives]
+        )
     prices = (1 - share, share * options.cost_ratio) if free is None else (1 - free, free)
     priced = list(zip(prices, (FIGURES[name] for name in CLASS_TARGETS), strict=True))
     return (

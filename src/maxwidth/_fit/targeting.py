@@ -14,12 +14,13 @@ from maxwidth._base.wording import counted
 from maxwidth._bounds.class_targets import fewest_rows
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._evidence.roc import area_under_curve
 from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
 from maxwidth._learners.predictive_target import doubtful_ranks
-from maxwidth._learners.problem import Problem
-from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, directions, meet_targets
+from maxwidth._learners.problem import Problem, allowed_shapes
+from maxwidth._learners.targets import BUDGET, CLASS_TARGETS, ChosenRule, directions, meet_targets
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
@@ -80,13 +81,19 @@ def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | 
 
 def targets_text(levels: Mapping[str, float]) -> str:
     return " and ".join(
-        f"{'an' if name == 'npv' else 'a'} {name} of {stated_percent(level)}"
+        f"a share flagged of at most {stated_percent(round(1 - level, 12))}"
+        if name == BUDGET
+        else f"{'an' if name == 'npv' else 'a'} {name} of {stated_percent(level)}"
         for name, level in levels.items()
     )
 
 
 def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> _Attempt:
     tally = in_units(tally, options)
+    if options.max_flagged and options.direction is None and options.shapes is None and options.max_cuts == 1:
+        # Otherwise a budget that cannot be spent at the positives' end would be spent at the other.
+        area = area_under_curve(tally, None, options.confidence)
+        options = replace(options, shapes=allowed_shapes(1, area.direction if area else None))
     if (request := options.target_test) is None:
         rules = swept_rules(tally, scale, options)
         # Only the rows that exist can be counted in their clusters.
@@ -108,7 +115,9 @@ def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
         # A ppv is tested at other ranks for another target, so the one that is printed must be the one that passed.
         levels = {name: float(percent(level * middle, "down")[:-1]) / 100 for name, level in targets.items()}
         low, high, reached = (middle, high, levels) if attempt(levels, 1) else (low, middle, reached)
-    return " and ".join(f"{name} {percent(level)}" for name, level in (reached or {}).items())
+    return " and ".join(
+        f"{name} {percent(1 - level if name == BUDGET else level)}" for name, level in (reached or {}).items()
+    )
 
 
 def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str:
@@ -159,6 +168,12 @@ def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
 
 def _class_needs(tally: Tally, options: Options) -> Iterator[str]:
     test, sizes = options.target_test, in_units(tally, options).class_rows
+    if (
+        test
+        and BUDGET in test.levels
+        and (needed := fewest_rows(test.levels[BUDGET], test.delta)) > sum(sizes)
+    ):
+        yield f"{counted(needed, 'cluster' if options.clustered else 'row')} ({needed - sum(sizes):,} more)"
     for label, (name, kind) in enumerate(zip(CLASS_TARGETS, ("negative", "positive"), strict=True)):
         if (
             test

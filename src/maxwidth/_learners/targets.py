@@ -14,16 +14,17 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._evidence.figures.measure import ROUNDING
-from maxwidth._learners.gaps import gaps_of
+from maxwidth._learners.gaps import every_gap, flagged_in, gaps_of
 from maxwidth._learners.placement import place
 from maxwidth._learners.predictive_target import safe_cuts
-from maxwidth._learners.problem import Cuts, Problem
+from maxwidth._learners.problem import Cuts, Problem, class_prices
 from maxwidth._learners.range_target import best_ranges
 from maxwidth._rules.segments import Segments
 from maxwidth._tally.tally import Tally
 
 # Each target, and the class whose rows it wants to be right: 1 for the positives.
-TARGETS = {"sensitivity": 1, "specificity": 0, "ppv": 0, "npv": 1}
+TARGETS = {"sensitivity": 1, "specificity": 0, "ppv": 0, "npv": 1, "flagged": 0}
+BUDGET = "flagged"
 CLASS_TARGETS = ("specificity", "sensitivity")
 # So that 9 rows of 10 meet a target of 0.9, whatever the rounding.
 _SLACK = 2.0**-50
@@ -54,7 +55,7 @@ class TargetTest:
     @property
     def predictive(self) -> str | None:
         """The ppv or npv target that takes a test of its own."""
-        return next((name for name in self.levels if name not in CLASS_TARGETS and not self.observed), None)
+        return next((name for name in self.levels if name in ("ppv", "npv") and not self.observed), None)
 
     def kept(self, label: int) -> Kept:
         return "beside" if self.between is None else "between" if label == self.between else "beyond"
@@ -74,6 +75,23 @@ class TargetTest:
             for label, (name, rows) in enumerate(zip(CLASS_TARGETS, tally.class_rows, strict=True))
         ]
 
+    def budget(self, tally: Tally) -> float:
+        """The most rows that a rule may flag; -1 if there are too few for the target."""
+        if BUDGET not in self.levels or self.observed:
+            return tally.count[-1].sum() * (1 - self.levels.get(BUDGET, 0) + _SLACK)
+        return most_errors(tally.rows, self.levels[BUDGET], self.delta)
+
+    def within_budget(self, tally: Tally, offers: "_Offers") -> Array | bool:
+        if BUDGET not in self.levels:
+            return True
+        sizes = tally.count[-1]
+        if len(offers.left):
+            flagged = flagged_in(tally, offers.left[0], offers.right[0], not offers.starts_positive)
+        else:
+            flagged = sizes[:, None] * offers.starts_positive
+        weights = class_prices(tally, 1.0, self.prevalence)[:2] if self.prevalence else np.ones(2)
+        return weights @ flagged <= self.budget(tally) + ROUNDING
+
     def seen_to_hold(self, tally: Tally, lost: Array) -> Array | bool:
         """Which rules, that lose these (negative, positive) rows, meet the observed targets on the ppv and npv."""
         sizes, holds = tally.count[-1], True
@@ -82,7 +100,7 @@ class TargetTest:
         weights = (
             np.array([1 - self.prevalence, self.prevalence]) * sizes[::-1] if self.prevalence else np.ones(2)
         )
-        for name in self.levels.keys() - set(CLASS_TARGETS):
+        for name in self.levels.keys() & {"ppv", "npv"}:
             called = int(name == "ppv")
             right, wrong = (
                 weights[called] * (sizes[called] - lost[called]),
@@ -120,7 +138,11 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
         loss = problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1]
         standing = (offers.left >= 0).sum(axis=0), loss, loss if free is None else offers.lost[free]
         within = (offers.lost[0] <= allowed[0]) & (offers.lost[1] <= allowed[1])
-        if len(passing := np.flatnonzero(within & test.seen_to_hold(tally, offers.lost))):
+        if len(
+            passing := np.flatnonzero(
+                within & test.within_budget(tally, offers) & test.seen_to_hold(tally, offers.lost)
+            )
+        ):
             best = passing[np.lexsort([key[passing] for key in standing])[0]]
             there = offers.left[:, best] >= 0
             starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
@@ -136,6 +158,8 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
         for label, name in enumerate(CLASS_TARGETS)
         if name in test.levels
     }
+    if BUDGET in bounds:
+        bounds[BUDGET] = target_bound(test.budget(tally), tally.rows, test.delta)
     return ChosenRule(rule, bounds)
 
 
@@ -151,7 +175,7 @@ def _offers(tally: Tally, problem: Problem, test: TargetTest, allowed: list[floa
         return
     for rises in directions(problem):
         if name is None:
-            gaps = gaps_of(tally, problem, rises)
+            gaps = (every_gap if BUDGET in test.levels else gaps_of)(tally, problem, rises)
         else:
             gaps = safe_cuts(tally, problem, rises, name, test.levels[name], test.delta, test.seed)
         yield _Offers(not rises, gaps.left[None], gaps.right[None], gaps.lost)

@@ -14,8 +14,11 @@ _LEAST_BARS = 8
 _WIDEST_ROUNDING = 6
 
 
-def bar_edges(places: Array, rows: Array) -> Array:
-    """`places` are rising positions along the axis, and `rows` the (negative, positive) rows at each."""
+def bar_edges(places: Array, rows: Array, sets: int = 1) -> Array:
+    """`places` are rising positions along the axis, and `rows` the (negative, positive) rows at each.
+
+    The bars are wider if the rows are to be drawn as several `sets`.
+    """
     gaps = np.diff(places)
     half = float(np.median(gaps)) / 2 if gaps.any() else max(abs(float(places[0])) / 100, 0.5)
     span = places[-1] - places[0]
@@ -29,7 +32,7 @@ def bar_edges(places: Array, rows: Array) -> Array:
         return np.abs(np.diff(before[np.searchsorted(places, edges)], 3)).sum()
 
     # Some widths suit the values better than others, such as whole weeks for working days.
-    most = int(np.clip(1.5 * np.sqrt(before[-1]), _LEAST_BARS, MOST_BARS))
+    most = int(np.clip(1.5 * np.sqrt(before[-1] / sets), _LEAST_BARS, MOST_BARS))
     counts = np.arange(most, max(most / 2, _LEAST_BARS) - 0.25, -0.5)
     choices = (_stepped(places, sizes > 1, half, (span + 2 * half) / count) for count in counts)
     return min(choices, key=roughness)

@@ -6,7 +6,6 @@ from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.certificate import Certificate
-from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.text import BASES, small_print
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.options import Options
@@ -18,8 +17,10 @@ from maxwidth._tally.tally import Tally
 
 def methods_text(result: Evaluation) -> str:
     found = result.certificate
-    choice = _learned(result, result._options) if isinstance(result, Learned) else _given(result)
-    return " ".join([*choice, *_rows(found, result._tally), *_intervals(found, result._terms)])
+    choice = learned_sentences(result) if isinstance(result, Learned) else given_sentences(result.rule, found)
+    return " ".join(
+        [*choice, *rows_sentences(found, result._tally), *interval_sentences(found, result._terms.searches)]
+    )
 
 
 def zone_methods_text(zone: Zone) -> str:
@@ -30,14 +31,19 @@ def zone_methods_text(zone: Zone) -> str:
     ]
     if options:
         sentences.append(
-            f"They were chosen to make the zone narrowest while {_targets(options)}; {_direction(options)}."
+            f"They were chosen to make the zone narrowest while {_targets(options)}; {direction_text(options)}."
         )
     limits = (
         f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
         f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
     )
     return " ".join(
-        [*sentences, *_rows(found, zone._tally), _usual(found, ["the Clopper-Pearson method"]), limits]
+        [
+            *sentences,
+            *rows_sentences(found, zone._tally),
+            _usual(found, ["the Clopper-Pearson method"]),
+            limits,
+        ]
     )
 
 
@@ -50,27 +56,15 @@ def comparison_methods_text(found: Compared) -> str:
     )
 
 
-def _learned(result: Learned, options: Options) -> Iterator[str]:
+def learned_sentences(result: Learned) -> Iterator[str]:
+    options = result._options
     yield (
         f"We derived a decision rule on {result.rule.feature or 'the measurement'} to tell observations labelled "
         f"{result.rule.labels[1]} from those labelled {result.rule.labels[0]}."
     )
     if options.searches > 1:
         yield f"That measurement was the best of {options.searches:,} that were screened."
-    if options.targets:
-        how = f"as the best of the tested rules {_targets(options)}"
-    else:
-        loss = "the mean of the two classes' error rates (that is, maximising Youden's index)"
-        if options.objective == "error":
-            loss = "the error rate"
-            if options.cost_ratio != 1:
-                loss = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
-        how = options.learner.sentence.format(
-            loss=loss,
-            cuts=counted(options.max_cuts or 0, "cut"),
-            penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
-        )
-    yield f"The rule was not pre-specified. It was chosen {how}; {_direction(options)}."
+    yield f"The rule was not pre-specified. It was chosen {how_chosen(options)}; {direction_text(options)}."
     if result.certificate._is_held_out:
         yield (
             f"A random {stated_percent(options.holdout or 0)} of the {_units(result.certificate)} "
@@ -78,9 +72,26 @@ def _learned(result: Learned, options: Options) -> Iterator[str]:
         )
 
 
-def _given(result: Evaluation) -> Iterator[str]:
-    yield f'We evaluated the decision rule "{result.rule}".'
-    if result.certificate._is_held_out:
+def how_chosen(options: Options) -> str:
+    if options.targets:
+        return f"as the best of the tested rules {_targets(options)}"
+    costs = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
+    losses = {
+        "error": "the error rate" if options.cost_ratio == 1 else costs,
+        "youden": "the mean of the two classes' error rates (that is, maximising Youden's index)",
+        "mcc": "1 minus Matthews' correlation coefficient",
+        "f1": f"1 minus the F{options.cost_ratio**0.5:.3g} score",
+    }
+    return options.learner.sentence.format(
+        loss=losses[options.objective],
+        cuts=counted(options.max_cuts or 0, "cut"),
+        penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
+    )
+
+
+def given_sentences(rule: object, found: Certificate) -> Iterator[str]:
+    yield f'We evaluated the decision rule "{rule}".'
+    if found._is_held_out:
         yield "It was pre-specified: these observations played no part in choosing it."
     else:
         yield "It was treated as exploratory, as if it had been chosen on these observations."
@@ -90,12 +101,14 @@ def _targets(options: Options) -> str:
     verb = (
         f"reaching, on {'those used to choose it' if options.holdout else 'these observations'},"
         if options.observed_targets
+        else "leaving room for"
+        if options.void
         else "guaranteeing"
     )
-    return f"{verb} at least {targets_text(options.targets)}"
+    return f"{verb} {'' if options.max_flagged else 'at least '}{targets_text(options.targets)}"
 
 
-def _direction(options: Options) -> str:
+def direction_text(options: Options) -> str:
     return "the direction " + (
         f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
     )
@@ -105,7 +118,7 @@ def _units(found: Certificate) -> str:
     return "clusters" if found.clusters else "observations"
 
 
-def _rows(found: Certificate, tally: Tally) -> Iterator[str]:
+def rows_sentences(found: Certificate, tally: Tally) -> Iterator[str]:
     if found.missing:
         yield "Observations with a missing value or label were excluded."
     if found.clusters:
@@ -128,7 +141,7 @@ def _rows(found: Certificate, tally: Tally) -> Iterator[str]:
         )
 
 
-def _intervals(found: Certificate, terms: GuaranteeTerms) -> Iterator[str]:
+def interval_sentences(found: Certificate, searches: int, with_auc: bool = True) -> Iterator[str]:
     if not small_print(found):
         return
     level = stated_percent(found.confidence)
@@ -137,12 +150,12 @@ def _intervals(found: Certificate, terms: GuaranteeTerms) -> Iterator[str]:
         mixed = "Youden's J and the figures that mix the classes" if found.prevalence else "Youden's J"
         methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
         methods += ["Mercaldo's logit method for the predictive values"] * bool(found.prevalence)
-        methods += ["DeLong's method for the AUC"] * (not found.clusters)
+        methods += ["DeLong's method for the AUC"] * (with_auc and not found.clusters)
     yield _usual(found, methods)
     searched = not found._is_held_out
     yield (
         f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
-        f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, terms.searches)}"
+        f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, searches)}"
     )
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import Any, BinaryIO
@@ -13,12 +13,11 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import printable, shown
-from maxwidth._columns.column import read_column
-from maxwidth._rules.cuts import Rule, segments_of
-from maxwidth._rules.prediction import flagged, signed_widths
+from maxwidth._rules.exports.engines import label_series
+from maxwidth._rules.kind import RuleKind
 from maxwidth._sources.files.cells.durations import duration_texts
-from maxwidth._sources.files.cells.measurement import read_measurement
 from maxwidth._sources.files.formats.parquet import sink
+from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.table import Table, key
 
 _ADDED = ("prediction", "width")
@@ -28,13 +27,10 @@ _HARMLESS = r"^\s*([+-]+|[+-][0-9.,:]+([eE][+-]?[0-9]+)?( ?%| [a-z]{1,3})?)\s*$"
 
 
 class Predictions:
-    """A rule applied to one column of a table. What it cannot answer is refused before anything is written."""
+    """A rule applied to some columns of a table. What it cannot answer is refused before anything is written."""
 
-    def __init__(self, rule: Rule, table: Table, feature: str) -> None:
-        self._rule, self._table, self._index = rule, table, table.find(feature)
-        self._measurement = read_measurement(table, self._index)
-        if self._measurement.censoring:
-            self._measurement.censoring.check(rule)
+    def __init__(self, rule: RuleKind, table: Table, columns: Sequence[str]) -> None:
+        self._rule, self._table, self._columns = rule, table, rule_columns(table, rule, columns)
         self._added = [_unused_name(name, table.names) for name in _ADDED]
         self._names = [*table.names, *self._added]
 
@@ -42,7 +38,7 @@ class Predictions:
         for usual, name in zip(_ADDED, self._added, strict=True):
             if name != usual:
                 yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
-        yield from (*self._table.account(), *self._measurement.notices)
+        yield from (*self._table.account(), *self._columns.notices)
 
     def write_parquet(self, output: BinaryIO) -> None:
         names = self._names
@@ -72,7 +68,7 @@ class Predictions:
                 rows = rows.with_columns(_as_text(pl.col(column).cast(pl.String)).alias(column))
         if typed:
             names = pl.select(_as_text(pl.lit(pl.Series(names)))).to_series().to_list()
-        if self._measurement.decimal_comma or _has_decimal_commas(table, self._index):
+        if self._decimal_comma():
             rows = rows.with_columns(pl.col("width").cast(pl.String).str.replace(".", ",", literal=True))
         header = io.StringIO()
         csv.writer(header, delimiter=separator).writerow(names)
@@ -82,12 +78,29 @@ class Predictions:
             write(batch.write_csv(include_header=False, separator=separator))
             progress(done := done + len(batch), total)
 
+    def write_workbook(self, output: BinaryIO) -> None:
+        from maxwidth._output.sheet import MOST_SHEET_ROWS, write_sheet
+
+        rows = self._table.collect(self._rows(self._rule.labels).head(MOST_SHEET_ROWS + 1))
+        from_text = self._table.cell_keys if self._table.is_text else ()
+        write_sheet(output, self._names, rows, from_text, "," if self._decimal_comma() else ".")
+
+    def _decimal_comma(self) -> bool:
+        return any(
+            one.decimal_comma or _has_decimal_commas(self._table, index)
+            for index, one in self._columns.measurements.items()
+        )
+
     def _rows(self, labels: tuple[Any, ...]) -> pl.LazyFrame:
-        table, values = self._table, self._measurement.values
-        answer = partial(_answers, self._rule, pl.Series(labels, strict=False))
-        # One value shows the answers' types, and whether the rule is for this kind of column at all.
-        dtype = answer(table.collect(table.frame.select(values).drop_nulls().head(1)).to_series()).dtype
-        answers = values.map_batches(lambda batch: answer(batch).cast(dtype), dtype, is_elementwise=True)
+        table, values = self._table, self._columns.values
+        answer, columns = (
+            partial(_answers, self._rule, label_series(labels)),
+            pl.struct(one.alias(f"x{place}") for place, one in enumerate(values)),
+        )
+        # A row with each value shows the answers' types, and whether the rule is for these kinds of column at all.
+        samples = [table.frame.filter(one.is_not_null()).select(columns).head(1) for one in values]
+        dtype = answer(table.collect(pl.concat(samples)).to_series()).dtype
+        answers = columns.map_batches(lambda batch: answer(batch).cast(dtype), dtype, is_elementwise=True)
         return table.frame.select(*table.cell_keys, answers=answers).unnest("answers")
 
 
@@ -97,11 +110,9 @@ def _unused_name(name: str, taken: list[str]) -> str:
     return next(choice for choice in choices if choice not in taken)
 
 
-def _answers(rule: Rule, labels: pl.Series, values: pl.Series) -> pl.Series:
-    segments, column = segments_of(rule), read_column(values, "x")
-    calls = labels.gather(flagged(segments, column).astype(np.uint8))
-    calls = calls.scatter(np.flatnonzero(column.absent()), None)
-    widths = signed_widths(segments, column)
+def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
+    answers = rule._answers(rows.struct.unnest().get_columns())
+    calls, widths = labels.gather(answers.calls % len(labels)), answers.widths()
     if widths.dtype.kind == "m" and np.datetime_data(widths.dtype)[0] not in ("us", "ns"):
         widths = widths.astype("m8[ms]")
     return pl.DataFrame({"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}).to_struct()

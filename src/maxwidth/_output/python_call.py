@@ -5,6 +5,7 @@ from typing import Any
 from maxwidth._base.declared import checked_options
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.margin import Margin
+from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.options import Options
 from maxwidth._studies.grey_zone import Zone
@@ -16,16 +17,13 @@ def python_call(result: Evaluation | Zone) -> str:
         getattr(result, "_options", None),
         result.rule_in if isinstance(result, Zone) else result.rule,
     )
-    arguments = {"pos_label": repr(rule.labels[1])}
+    listed = f", pos_label={rule.labels[1]!r}"
     if options is None:  # a grey zone from release 0.1 did not keep them
-        arguments |= {"min_sensitivity": "...", "min_specificity": "..."}
+        listed += ", min_sensitivity=..., min_specificity=..."
     else:
-        plain = checked_options(Options, {}) | {"min_recall": None, "min_precision": None}
-        given = {name: getattr(options, name) for name in plain} | {"max_cuts": options.fixed_cuts}
-        arguments |= {name: _spelt(value) for name, value in given.items() if value != plain[name]}
-        if options.clustered or result._tally.weight is not None:
-            name = "cluster" if options.clustered else "sample_weight"
-            arguments[name] = name
+        listed += spelt_options(
+            options, result.rule_in_certificate if isinstance(result, Zone) else result.certificate
+        )
     screened = options and options.searches > 1
     call = (
         "screen(frame, label=label"
@@ -34,11 +32,34 @@ def python_call(result: Evaluation | Zone) -> str:
         if isinstance(result, Zone)
         else "fit(x, y"
     )
-    listed = "".join(f", {name}={value}" for name, value in arguments.items())
     return f"maxwidth.{call}{listed}){f'[{rule.feature!r}]' if screened else ''}"
 
 
-def _spelt(value: Any) -> str:
+def spelt_options(options: Options, found: Certificate) -> str:
+    """The arguments that differ from their defaults, each after a comma."""
+    plain = checked_options(Options, {}) | {"min_recall": None, "min_precision": None}
+    given = {name: getattr(options, name) for name in plain} | {"max_cuts": options.fixed_cuts}
+    listed = "".join(f", {name}={spelt(value)}" for name, value in given.items() if value != plain[name])
+    return listed + _amounts(found)
+
+
+def certify_call(rows: str, found: Certificate) -> str:
+    given = {
+        "held_out": found._is_held_out,
+        "margin": Margin.of(found.margin),
+        "confidence": found.confidence,
+    }
+    given |= {name: getattr(found, name) for name in ("prevalence", "direction", "max_cuts")}
+    listed = "".join(f", {name}={spelt(value)}" for name, value in given.items() if value)
+    return f"maxwidth.certify(rule, {rows}{listed}{_amounts(found)})"
+
+
+def _amounts(found: Certificate) -> str:
+    weighted = found.error.weighted is not None
+    return ", cluster=cluster" if found.clusters else ", sample_weight=sample_weight" * weighted
+
+
+def spelt(value: Any) -> str:
     if isinstance(value, Margin):
         return repr(str(value)) if value.is_duration else str(value)
     return (

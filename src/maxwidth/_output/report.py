@@ -21,6 +21,7 @@ from maxwidth._output.flow import flow_of, flow_table, plot_flow
 from maxwidth._output.methods import methods_text, zone_methods_text
 from maxwidth._output.movable_cut import moved_print, stops
 from maxwidth._output.pictures import Draw, Picture, picture
+from maxwidth._output.presentation import Presentation
 from maxwidth._output.python_call import python_call
 from maxwidth._output.section import Section
 from maxwidth._output.studies_text import zone_conditions, zone_summary
@@ -144,16 +145,33 @@ def _page(
         **head,
         flow=flow_table(flow),
         diagram=picture(partial(plot_flow, flow), size, "The flow of rows, as in the table", names),
-        sections=sections,
-        methods=" ".join(
-            filter(
-                None,
-                [paragraphs[0], *(one.methods for one in sections), f"The analysis used maxwidth {VERSION}."],
-            )
-        ),
-        findings=" ".join(filter(None, [paragraphs[1], *(one.findings for one in sections)])),
-        command=command or python_call(result),
-        in_python=command is None,
-        version=VERSION,
-        seed=seed,
+        **_closing(paragraphs, sections, seed, command, python_call(result)),
     )
+
+
+def plain_report(shown: Presentation, sections: Sequence[Section] = (), command: str | None = None) -> str:
+    names = as_text(shown.summary).replace("\n", " ")
+    return _TEMPLATES.get_template("page.html").render(
+        title=shown.title,
+        rows=shown.rows,
+        parts=shown.parts,
+        plots=[picture(*plot, names) for plot in shown.plots.values()],
+        **_closing(
+            [shown.methods, shown.findings], [*shown.details, *sections], shown.seed, command, shown.call
+        ),
+    )
+
+
+def _closing(
+    paragraphs: list[str], sections: Sequence[Section], seed: int, command: str | None, call: str
+) -> dict[str, Any]:
+    methods = [paragraphs[0], *(one.methods for one in sections), f"The analysis used maxwidth {VERSION}."]
+    return {
+        "sections": sections,
+        "methods": " ".join(filter(None, methods)),
+        "findings": " ".join(filter(None, [paragraphs[1], *(one.findings for one in sections)])),
+        "command": command or call,
+        "in_python": command is None,
+        "version": VERSION,
+        "seed": seed,
+    }

@@ -8,16 +8,19 @@ from maxwidth._base.wording import counted, listed
 from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.text import small_print
 from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.options import Options
+from maxwidth._output.brief import HEADLINE, headline_cells, scope_text, short_rule, shown_group
 from maxwidth._output.summary import part_text, rows_line
+from maxwidth._rules.bands import UNDECIDED
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.text import condition_text
 from maxwidth._studies.bootstrap import Resampled
 from maxwidth._studies.comparison import Compared
-from maxwidth._studies.grey_zone import UNDECIDED, Zone
+from maxwidth._studies.grey_zone import Zone
+from maxwidth._studies.group_rule import fallback_notices, fallback_reason
 from maxwidth._studies.groups import Group
 from maxwidth._studies.screening import Ranking
 
-_HEADLINE = ("error", "sensitivity", "specificity")
 _ESTIMATES = "These describe the resamples. They are estimates, not guarantees."
 
 
@@ -131,13 +134,14 @@ def ranking_summary(screening: Ranking) -> list[Part]:
     for name, reason in screening.skipped:
         by_reason.setdefault(reason, []).append(name)
     rows = [
-        [_short(fit.rule), f"{fit.certificate.rows:,}", *_cells(fit.certificate)] for fit in screening.fits
+        [short_rule(fit.rule), f"{fit.certificate.rows:,}", *headline_cells(fit.certificate)]
+        for fit in screening.fits
     ]
     return [
         "Columns, the best guarantee first; each figure is followed by its limit in the population"
         if small_print(screening.fits[0].certificate)
         else "Columns, the best first",
-        TextTable([["positive when", "rows", *_HEADLINE], *rows], "<>>>>"),
+        TextTable([["positive when", "rows", *HEADLINE], *rows], "<>>>>"),
         Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
     ]
 
@@ -193,61 +197,64 @@ def p_text(p_value: float | None) -> str:
     return "< 0.0001" if p_value is not None and p_value < 1e-4 else decimal(p_value, places=3)
 
 
-def groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]]) -> list[Part]:
+def groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]], options: Options) -> list[Part]:
     rows = []
     for group in groups:
-        if group.fit:
-            own = group.fit.certificate
-            rows.append([str(group.name), f"{own.rows:,}", _short(group.fit.rule), *_cells(own)])
+        if own := None if fallback_reason(group) else group.fit:
+            cells = headline_cells(own.certificate)
+            rows.append([shown_group(group.name), f"{own.certificate.rows:,}", short_rule(own.rule), *cells])
         if group.pooled:
-            head = ["" if group.fit else str(group.name), f"{group.pooled.rows:,}"]
-            rows.append([*head, "the pooled rule", *_cells(group.pooled)])
+            head = ["" if own else shown_group(group.name), f"{group.pooled.rows:,}"]
+            rows.append([*head, "the pooled rule", *headline_cells(group.pooled)])
+    limited = [group.pooled for group in groups if group.pooled and small_print(group.pooled)]
     return [
-        "Each group's own rule and the pooled rule; each figure is followed by its limit, which holds on its own",
-        TextTable([[by, "rows", "positive when", *_HEADLINE], *rows], "<><>>>"),
-        Notes([f"No rule for {group.name}. {group.reason}" for group in groups if group.reason]),
+        " ".join(
+            [
+                "Each group's own rule and the pooled rule.",
+                *(scope_text(options.groups > 1, one) for one in limited[:1]),
+            ]
+        ),
+        TextTable([[by, "rows", "positive when", *HEADLINE], *rows], "<><>>>"),
+        Notes(list(fallback_notices(groups, by, options))),
     ]
 
 
 def given_rule_groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]]) -> list[Part]:
     rows = [
-        [str(group.name), *(f"{count:,}" for count in (own.rows, own.tp + own.fn)), *_cells(own)]
+        [
+            shown_group(group.name),
+            *(f"{count:,}" for count in (own.rows, own.tp + own.fn)),
+            *headline_cells(own),
+        ]
         for group in groups
         if (own := group.pooled)
     ]
     return [
         "The rule in each group; each figure is followed by its limit, which holds on its own",
-        TextTable([[by, "rows", "positives", *_HEADLINE], *rows], "<>>>>>"),
-        Notes([f"No figures for {group.name}. {group.reason}" for group in groups if group.reason]),
+        TextTable([[by, "rows", "positives", *HEADLINE], *rows], "<>>>>>"),
+        Notes(
+            [f"No figures for {shown_group(group.name)}. {group.reason}" for group in groups if group.reason]
+        ),
     ]
 
 
-def zone_groups_summary(by: str, groups: Sequence[Group[Zone, Zone]]) -> list[Part]:
+def zone_groups_summary(by: str, groups: Sequence[Group[Zone, Zone]], joint: bool) -> list[Part]:
     rows: list[list[str]] = []
     for group in groups:
         for place, zone in enumerate(filter(None, (group.fit, group.pooled))):
             out, into = zone.rule_out_certificate, zone.rule_in_certificate
             cuts = zone_conditions(zone)[::2] if zone is group.fit else ["the pooled cut"] * 2
-            figures = percent(zone.undecided), _cells(out)[1], _cells(into)[2]
-            rows.append(["" if place else str(group.name), f"{out.rows:,}", *cuts, *figures])
+            figures = percent(zone.undecided), headline_cells(out)[1], headline_cells(into)[2]
+            rows.append(["" if place else shown_group(group.name), f"{out.rows:,}", *cuts, *figures])
     return [
-        "Each group's own grey zone and the pooled one; the two limits of a line hold together",
-        TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *_HEADLINE[1:]], *rows], "<><<>>>"),
-        Notes([f"No grey zone for {group.name}. {group.reason}" for group in groups if group.reason]),
+        "Each group's own grey zone and the pooled one; the two limits of a line hold together"
+        + ", in all the groups at once" * joint,
+        TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *HEADLINE[1:]], *rows], "<><<>>>"),
+        Notes(
+            [
+                f"No grey zone for {shown_group(group.name)}. {group.reason}"
+                for group in groups
+                if group.reason
+            ]
+        ),
     ]
-
-
-def _short(rule: Rule) -> str:
-    if len(rule.cuts) in (1, 2):
-        return condition_text(rule._conditions, rule.labels[1])
-    constant = "always" if rule.starts_positive else "never"
-    return f"{rule.feature}: {counted(len(rule.cuts), 'cut') if len(rule.cuts) else constant}"
-
-
-def _cells(certificate: Certificate) -> list[str]:
-    cells = []
-    for name in _HEADLINE:
-        figure = getattr(certificate, name)
-        limit = FIGURES[name].limit_text(figure.bound).replace("at most", "<=").replace("at least", ">=")
-        cells.append(percent(figure.observed) + ("" if figure.bound is None else f" ({limit})"))
-    return cells

@@ -1,17 +1,39 @@
 """What a rule tests, in the one form from which its sentence and all its exports are written."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
+from maxwidth._columns.codes import Codes, code_keys
 from maxwidth._rules.segments import Segments
 
 
 class Conditions(NamedTuple):
     """`outcomes[i]` is the label of the values of `feature` that lie above i of the cuts, and below the next.
 
-    `labels` are all those that the rule knows, with the one that a sentence leaves to "otherwise" first.
+    `labels` are all those that the rule knows, with the one that a sentence leaves to "otherwise" first. A value that
+    is one of the `codes` is missing.
     """
 
     feature: str | None
     cuts: Segments
     outcomes: tuple[Any, ...]
     labels: tuple[Any, ...]
+    codes: Codes = ()
+
+    @property
+    def coded(self) -> Segments:
+        """The codes as if they were cuts, so that they can be written in the same way."""
+        keys = code_keys(self.codes, self.cuts.scale)
+        return Segments(keys, self.cuts.scale, False, np.zeros(len(keys), dtype=bool))
+
+
+class Switch(NamedTuple):
+    """Each value of the column `by` has its own conditions. The value None is for the rows that have none."""
+
+    by: str
+    cases: dict[Any, Conditions]
+    otherwise: Conditions
+
+
+Tree: TypeAlias = Conditions | Switch

@@ -1,7 +1,6 @@
 """`Rule`, the yes/no rule on one measurement: a threshold, a range, or any number of cuts."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,18 +9,14 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.column import Column, read_column
-from maxwidth._columns.labels import python_label
-from maxwidth._columns.scale import Scale
-from maxwidth._columns.series import is_missing
 from maxwidth._rules.conditions import Conditions
-from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.prediction import REFUSE, predict_labels, signed_widths
+from maxwidth._rules.one_column import OneColumnRule, usable_labels
+from maxwidth._rules.prediction import flagged, predict_labels
 from maxwidth._rules.saved import read_cuts, write_cuts
 from maxwidth._rules.segments import Segments
 
 
-@dataclass(frozen=True, eq=False, init=False, repr=False)
-class Rule(RuleKind):
+class Rule(OneColumnRule):
     """A yes/no rule on one measurement: its cuts split the line into segments whose labels alternate.
 
     Parameters
@@ -37,6 +32,8 @@ class Rule(RuleKind):
     equal
         For each cut, "below" or "above": the segment to which a value equal to the cut belongs.
         By default it is "below".
+    missing_codes
+        Values that stand for a missing one, such as -999. A fit keeps those of `--missing`.
 
     Examples
     --------
@@ -49,9 +46,8 @@ class Rule(RuleKind):
 
     __module__ = "maxwidth"
 
-    _segments: Segments
+    kind = "cuts"
     labels: tuple[Any, Any]
-    feature: str | None
 
     def __init__(
         self,
@@ -60,14 +56,15 @@ class Rule(RuleKind):
         labels: Sequence[Any] = (0, 1),
         feature: str | None = None,
         equal: Sequence[str] | None = None,
+        missing_codes: Sequence[Any] = (),
     ) -> None:
         if not isinstance(cuts, Segments):
             cuts = Segments.checked(read_column(cuts, "cuts"), starts_positive, equal)
-        if feature is not None and not isinstance(feature, str):
-            raise InputError(f"feature must be a text or None; got {shown(feature)}.")
-        object.__setattr__(self, "_segments", cuts)
-        object.__setattr__(self, "labels", _checked_labels(labels))
-        object.__setattr__(self, "feature", feature)
+        if len(pair := usable_labels(labels)) != 2 or pair[0] == pair[1]:
+            raise InputError(
+                f"labels must be two different labels, (negative, positive); got {shown(labels)}."
+            )
+        self._set(cuts, pair, feature, missing_codes)
 
     @classmethod
     def where(
@@ -80,6 +77,7 @@ class Rule(RuleKind):
         outside: bool = False,
         labels: Sequence[Any] = (0, 1),
         feature: str | None = None,
+        missing_codes: Sequence[Any] = (),
     ) -> "Rule":
         """Write a limit or a range that you already have, by saying where the positives lie.
 
@@ -111,22 +109,11 @@ class Rule(RuleKind):
             )
         equal = ["below" if name in ("above", "at_most") else "above" for name in names]
         segments = Segments.checked(limits, names[0] in ("below", "at_most"), equal)
-        return rule_of(segments, labels, feature)
-
-    @property
-    def cuts(self) -> Array:
-        """The cuts, read-only: float64, or the type of the large integers, times or durations."""
-        cuts = self._segments.scale.user_values(self._segments.keys).view()
-        cuts.flags.writeable = False
-        return cuts
+        return rule_of(segments, labels, feature, missing_codes)
 
     @property
     def starts_positive(self) -> bool:
         return self._segments.starts_positive
-
-    @property
-    def equal(self) -> tuple[str, ...]:
-        return self._segments.equal
 
     @property
     def direction(self) -> str | None:
@@ -134,49 +121,39 @@ class Rule(RuleKind):
         names = {1: ("higher", "lower"), 2: ("inside", "outside")}.get(len(self._segments.keys))
         return names[self.starts_positive] if names else None
 
-    def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
-        """The label of each value, or of a single one.
-
-        A missing value is an error, unless `missing` gives what to return for it.
-        """
-        labels = predict_labels(self._segments, _read_values(x), self.labels, missing)
-        return python_label(labels[0]) if _is_single(x) else labels
-
-    def width(self, x: Any) -> Any:
-        """Each value's distance to the nearest cut: positive where the rule gives the positive label.
-
-        It is infinite when there are no cuts, and NaN for a missing value. Times and durations get a
-        `numpy.timedelta64` (NaT if missing) as long as there is a cut.
-        """
-        widths = signed_widths(self._segments, _read_values(x))
-        return widths[0] if _is_single(x) else widths
-
     def to_dict(self) -> dict[str, Any]:
         """The saved form, which the manual's reference describes."""
-        return write_cuts(self._segments, self.labels, self.feature)
+        return write_cuts(self._segments, self.labels, self.feature, self.missing_codes)
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
-        return cls(read_cuts(saved), saved["starts_positive"], saved["labels"], saved.get("feature"))
+        return cls(
+            read_cuts(saved),
+            saved["starts_positive"],
+            saved["labels"],
+            saved.get("feature"),
+            None,
+            saved.get("missing_codes", ()),
+        )
 
     @property
     def _conditions(self) -> Conditions:
         places = range(len(self._segments.keys) + 1)
         outcomes = tuple(self.labels[(self.starts_positive + place) % 2] for place in places)
-        return Conditions(self.feature, self._segments, outcomes, self.labels)
+        return Conditions(self.feature, self._segments, outcomes, self.labels, self.missing_codes)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Plain data, so that a pickle names no private class."""
-        return vars(self) | {"_segments": asdict(self._segments)}
+    def _calls(self, column: Column) -> Array:
+        return flagged(self._segments, column).astype(np.int64)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        cuts = state["_segments"]
-        vars(self).update(state, _segments=Segments(**cuts | {"scale": Scale(**cuts["scale"])}))
+    def _predict(self, column: Column, missing: Any) -> Array:
+        return predict_labels(self._segments, column, self.labels, missing)
 
 
-def rule_of(segments: Segments, labels: Sequence[Any], feature: str | None) -> Rule:
+def rule_of(
+    segments: Segments, labels: Sequence[Any], feature: str | None, codes: Sequence[Any] = ()
+) -> Rule:
     """A rule whose cuts are keys already."""
-    return Rule(segments, segments.starts_positive, labels, feature)
+    return Rule(segments, segments.starts_positive, labels, feature, None, codes)
 
 
 def segments_of(rule: Rule) -> Segments:
@@ -184,20 +161,3 @@ def segments_of(rule: Rule) -> Segments:
     if not isinstance(rule, Rule):
         raise InputError(f"rule must be a Rule, such as result.rule; got a {type(rule).__name__}.")
     return rule._segments
-
-
-def _checked_labels(labels: Any) -> tuple[Any, Any]:
-    if isinstance(labels, list | tuple | np.ndarray) and len(labels) == 2:
-        pair = python_label(labels[0]), python_label(labels[1])
-        unusable = any(isinstance(label, list | dict) or is_missing(label) for label in pair)
-        if not unusable and pair[0] != pair[1]:
-            return pair
-    raise InputError(f"labels must be two different labels, (negative, positive); got {shown(labels)}.")
-
-
-def _is_single(x: Any) -> bool:
-    return isinstance(x, str) or not hasattr(x, "__iter__") or getattr(x, "ndim", 1) == 0
-
-
-def _read_values(x: Any) -> Column:
-    return read_column([x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x, "x")

@@ -1,21 +1,35 @@
 """The base class of the kinds of rule.
 
-A kind predicts, and gives its `Conditions` and its saved form. It inherits its sentence, its exports, JSON and
-equality, which are all written from those two.
+A kind makes its calls, and gives its conditions and its saved form. It inherits its sentence, its exports, JSON and
+equality, which are all written from those.
 """
 
 import json
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
-from maxwidth._rules.conditions import Conditions
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._rules.conditions import Tree
+from maxwidth._rules.exports.engines import engine_expression
 from maxwidth._rules.exports.languages import export
-from maxwidth._rules.prediction import REFUSE
-from maxwidth._rules.saved import saved_rule
+from maxwidth._rules.prediction import REFUSE, Answers
+from maxwidth._rules.saved import kind_of_saved, saved_rule
+from maxwidth._rules.segments import Segments
 from maxwidth._rules.text import rule_text
 
 
+class ColumnUse(NamedTuple):
+    """A column that a rule reads: a measurement, with its `cuts`, or else names, of which it knows these."""
+
+    name: str | None
+    cuts: tuple[Segments, ...] = ()
+    names: tuple[Any, ...] = ()
+
+
 class RuleKind(ABC):
+    kind: ClassVar[str]  # its name in a saved file
     labels: tuple[Any, ...]
 
     @abstractmethod
@@ -33,19 +47,35 @@ class RuleKind(ABC):
 
     @property
     @abstractmethod
-    def _conditions(self) -> Conditions: ...
+    def _conditions(self) -> Tree: ...
+
+    @property
+    @abstractmethod
+    def _uses(self) -> tuple[ColumnUse, ...]: ...
 
     @property
     def features(self) -> tuple[str | None, ...]:
         """The names of the columns that the rule reads."""
-        return (self._conditions.feature,)
+        return tuple(use.name for use in self._uses)
 
-    def export(self, to: str, *, column: str | None = None, dialect: str | None = None) -> str:
+    @abstractmethod
+    def _answers(self, columns: Sequence[Any]) -> Answers:
+        """For one column of each of the `features`."""
+
+    def export(
+        self,
+        to: str,
+        *,
+        column: str | None = None,
+        dialect: str | None = None,
+        group_column: str | None = None,
+    ) -> str:
         """The rule as "sql", an "excel" formula or a "python" function, with the answers of `predict`.
 
         A missing value stays missing. `column` is the rule's feature by default; for Excel it is a cell (A2
-        by default) or the name of a table's column. `dialect` is "sqlite", "duckdb" or "postgresql"; with
-        none, the SQL for a rule on numbers runs in all three.
+        by default) or the name of a table's column. `group_column` is the same for a `GroupRule`'s groups (B2).
+        `dialect` is "sqlite", "duckdb", "postgresql", "mysql", "spark", "sqlserver", "bigquery" or "snowflake"; with
+        none, the SQL for a rule on numbers runs in the first three.
 
         Examples
         --------
@@ -53,7 +83,24 @@ class RuleKind(ABC):
         >>> print(Rule.where(at_least=126, labels=("no", "yes")).export("excel", column="B2"))
         =IF(ISNUMBER(B2),IF(B2<126,"no","yes"),"")
         """
-        return export(self._conditions, to, column, dialect)
+        return export(self._conditions, to, column, dialect, group_column)
+
+    def expression(self, engine: str, *, column: str | None = None) -> Any:
+        """The rule's label as an expression of "polars", "duckdb", "dask" or "spark", to score a table where it lies.
+
+        A missing value gives null. For Dask it is a function to pass to `assign`, which pandas takes too. `column` is
+        the rule's feature by default.
+
+        Examples
+        --------
+        >>> import polars as pl
+        >>> from maxwidth import Rule
+        >>> rule = Rule.where(at_least=126, feature="glucose")
+        >>> pl.DataFrame({"glucose": [90, 130, None]}).select(rule.expression("polars"))["prediction"].to_list()
+        [0, 1, None]
+        """
+        names = [column or self.features[0] or "x", *map(str, self.features[1:])]
+        return engine_expression(engine, self._conditions, names, self.labels, self._answers)
 
     def to_json(self) -> str:
         """The saved form as text, which every later release will open."""
@@ -61,8 +108,16 @@ class RuleKind(ABC):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Read what `to_json` or `maxwidth fit --save` wrote."""
-        return cls._from_dict(saved_rule(text))
+        """Read what `to_json` or `--save` wrote. `maxwidth.load` opens a file of any kind."""
+        return cls._of_kind(saved_rule(text))
+
+    @classmethod
+    def _of_kind(cls, saved: dict[str, Any]) -> Self:
+        if (kind := kind_of_saved(saved)) != cls.kind:
+            raise InputError(
+                f"The saved rule is of the kind {shown(kind)}, and no {cls.__name__}. Open it with maxwidth.load."
+            )
+        return cls._from_dict(saved)
 
     def __str__(self) -> str:
         return rule_text(self._conditions)
@@ -74,4 +129,4 @@ class RuleKind(ABC):
         return isinstance(other, RuleKind) and self.to_dict() == other.to_dict()
 
     def __hash__(self) -> int:
-        return hash(tuple(self._conditions.cuts.keys.tolist()))
+        return hash((self.kind, self.features))

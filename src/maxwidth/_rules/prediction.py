@@ -1,7 +1,8 @@
 """Apply a rule to a column: each value's label, and its *width*, the signed distance to the nearest cut."""
 
 import enum
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,10 +23,22 @@ class _Default(enum.Enum):
 REFUSE = _Default.REFUSE
 
 
+class Answers(NamedTuple):
+    """Each row's call, as a place among the rule's labels or -1 if it has none, and a function for the widths."""
+
+    calls: Array
+    widths: Callable[[], Array]
+
+
+def labelled(calls: Array, labels: tuple[Any, ...], missing: Any) -> Array:
+    choices = _label_array(labels, missing)
+    if missing is REFUSE and (calls < 0).any():
+        raise _unanswered(calls < 0)
+    return choices[calls]
+
+
 def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], missing: Any) -> Array:
-    if missing is not REFUSE and np.ndim(missing):
-        raise InputError(f"missing must be one value; got {missing}.")
-    choices = _label_array(labels if missing is REFUSE else (*labels, missing))
+    choices = _label_array(labels, missing)
     if choices.dtype.kind in "biuf":
         answer, unknown = _choose_by_segment(segments, column, choices[:2])
     else:
@@ -34,12 +47,27 @@ def predict_labels(segments: Segments, column: Column, labels: tuple[Any, Any], 
     if unknown or column.missing is not None:
         absent = column.absent()
         if missing is REFUSE:
-            raise InputError(
-                f"x has {counted(int(absent.sum()), 'missing value')}, the first at position "
-                f"{absent.argmax()}. Pass missing= to say what to return there."
-            )
+            raise _unanswered(absent)
         answer[absent] = missing
     return answer
+
+
+def _unanswered(absent: Array) -> InputError:
+    return InputError(
+        f"x has {counted(int(absent.sum()), 'missing value')}, the first at position "
+        f"{absent.argmax()}. Pass missing= to say what to return there."
+    )
+
+
+def segment_places(segments: Segments, column: Column) -> Array:
+    """How many cuts lie below each value. The answer for a missing one means nothing."""
+    edges = _edges_for(segments, column)
+    return np.searchsorted(edges, column.keys) + (len(segments.keys) - len(edges))
+
+
+def _edges_for(segments: Segments, column: Column) -> Array:
+    nothing_known = column.scale.kind != segments.scale.kind and column.absent().all()
+    return column.keys[:0].copy() if nothing_known else segments.cut_edges(column.scale)
 
 
 def flagged(segments: Segments, column: Column) -> Array:
@@ -84,21 +112,22 @@ def _comparable(segments: Segments, column: Column, finest: Scale) -> tuple[Arra
     return keys.astype(object) * step + offset, exact_cuts
 
 
-def _label_array(labels: tuple[Any, ...]) -> Array:
-    """The labels in one type if that changes none of them, else as objects."""
+def _label_array(known: tuple[Any, ...], missing: Any) -> Array:
+    """The labels, and then what to give a missing value: in one type if that changes no label, else as objects."""
+    if missing is not REFUSE and np.ndim(missing):
+        raise InputError(f"missing must be one value; got {missing}.")
+    labels = known if missing is REFUSE else (*known, missing)
     kinds = set(map(type, labels))
     if kinds in ({str}, {bool}, {int}, {float}, {int, float}):
         array = np.array(labels)
-        if array.tolist()[:2] == list(labels[:2]):
+        if array.tolist()[: len(known)] == list(known):
             return array
     return np.fromiter(labels, dtype=object, count=len(labels))
 
 
 def _choose_by_segment(segments: Segments, column: Column, choices: Array) -> tuple[Array, int]:
     """Give each key one of `choices`, (negative, positive), by its segment. Also count the keys that are NaN."""
-    keys = column.keys
-    nothing_known = column.scale.kind != segments.scale.kind and column.absent().all()
-    edges = keys[:0].copy() if nothing_known else segments.cut_edges(column.scale)
+    keys, edges = column.keys, _edges_for(segments, column)
     starts_positive = (segments.starts_positive + len(segments.keys) - len(edges)) % 2
     first, second = choices[::-1] if starts_positive else choices
     answer = np.empty(len(keys), dtype=choices.dtype)

@@ -4,18 +4,27 @@ import math
 from typing import Any
 
 from maxwidth._base.wording import printable
-from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.conditions import Conditions, Switch, Tree
 from maxwidth._rules.segments import Segments
 
 _MOST_SHOWN = 6
 
 
-def rule_text(rule: Conditions) -> str:
+def rule_text(rule: Tree) -> str:
+    if isinstance(rule, Switch):
+        cases = [f"{group_text(rule.by, name)}: {rule_text(own)}" for name, own in rule.cases.items()]
+        more = [f"{len(cases) - _MOST_SHOWN:,} more groups have their own"] * (len(cases) > _MOST_SHOWN)
+        rest = f"any {'other ' * bool(cases)}{rule.by}: {rule_text(rule.otherwise)}"
+        return printable("; ".join([*cases[:_MOST_SHOWN], *more, rest]))
     if not len(rule.cuts.keys):
         return printable(f"always {rule.outcomes[0]}")
     named = (label for label in rule.labels[1:] if label in rule.outcomes)
     clauses = (f"{label} when {condition_text(rule, label)}, " for label in named)
     return printable(f"{''.join(clauses)}otherwise {rule.labels[0]}")
+
+
+def group_text(by: str, name: Any) -> str:
+    return f"no {by}" if name is None else f"{by} {name}"
 
 
 def condition_text(rule: Conditions, label: Any) -> str:

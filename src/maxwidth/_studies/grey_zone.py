@@ -19,12 +19,11 @@ from maxwidth._fit.refining import tally_for_fit
 from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, meet_targets
-from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.bands import UNDECIDED, Bands, bands_of
+from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.prediction import REFUSE
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
-
-UNDECIDED = "retest"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +41,13 @@ class Zone:
     _scale: Scale
     _options: Options | None = None
     _unmeasured: tuple[int, int] = (0, 0)
+
+    @property
+    def rule(self) -> Bands:
+        """Both cuts as one rule, with "retest" between them: to save, export or certify."""
+        negative, positive = self.rule_in.labels
+        undecided = "undecided" if UNDECIDED in (negative, positive) else UNDECIDED
+        return bands_of([self.rule_out, self.rule_in], (negative, undecided, positive))
 
     @property
     def low(self) -> Any:
@@ -65,14 +71,14 @@ class Zone:
         return labels[()]
 
     def to_dict(self) -> dict[str, Any]:
-        """Strict JSON. `Rule.from_json` reads each of the parts "rule_out" and "rule_in"."""
+        """Strict JSON. It opens as `Bands`, and each of the parts "rule_out" and "rule_in" as a `Rule`."""
         parts = {
             "rule_out": {"rule": self.rule_out.to_dict(), "certificate": self.rule_out_certificate.to_dict()},
             "rule_in": {"rule": self.rule_in.to_dict(), "certificate": self.rule_in_certificate.to_dict()},
         }
         low, high = (next(iter(self._rule_at(low).to_dict()["cuts"]), None) for low in (True, False))
         zone = {"low": low, "high": high, "undecided": self.undecided, "direction": self.direction}
-        return zone | parts | {"notices": list(self.notices)}
+        return zone | parts | {"notices": list(self.notices), "rule": self.rule.to_dict()}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Zone) and self.to_dict() == other.to_dict()
@@ -103,7 +109,7 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         raise _too_few_rows(tally, options)
     # A guaranteed target has paid for its partner. Limits from a search hold together at half of delta each.
     terms = options.terms.shared(2 if options.observed_targets else 1)
-    rule_out, rule_in = (info.settled(rule_of(one.segments, info.labels, info.feature)) for one in choices)
+    rule_out, rule_in = (info.rule(one.segments) for one in choices)
     out, into = (
         certify_source(one.segments, source, terms, tally=tally, targets=one.bounds) for one in choices
     )

@@ -12,6 +12,7 @@ from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import segments_of
+from maxwidth._rules.kinds import NO_GROUP
 from maxwidth._rules.saved import json_value
 from maxwidth._sources.source import Source
 from maxwidth._studies.grey_zone import Zone, grey_zone_of, zone_on_other_rows
@@ -30,28 +31,32 @@ class Group(Generic[_Own, _Pooled]):
     pooled: _Pooled | None
     reason: str | None
 
+    @property
+    def saved_name(self) -> Any:
+        return NO_GROUP if self.name is None else json_value(self.name)
+
     def to_dict(self) -> dict[str, Any]:
         fit, pooled = self.fit and self.fit.to_dict(), self.pooled and self.pooled.to_dict()
-        return {"group": json_value(self.name), "fit": fit, "pooled": pooled, "reason": self.reason}
+        return {"group": self.saved_name, "fit": fit, "pooled": pooled, "reason": self.reason}
 
 
-def fit_groups(pooled: Learned, sources: GroupSources) -> list[Group[Learned, Certificate]]:
+def fit_groups(pooled: Learned, sources: GroupSources, options: Options) -> list[Group[Learned, Certificate]]:
     """The search bounds hold for every rule at once, so also for the pooled rule within a group."""
-    return _in_groups(sources, _certifying(pooled, False), partial(fit_source, options=pooled._options))
+    try_pooled = partial(certify_source, segments_of(pooled.rule), terms=options.terms)
+    return _in_groups(sources, try_pooled, partial(fit_source, options=options))
 
 
 def certify_groups(given: Evaluation, sources: GroupSources) -> list[Group[Learned, Certificate]]:
-    return _in_groups(sources, _certifying(given, given.certificate._is_held_out), None)
+    held_out = given.certificate._is_held_out
+    return _in_groups(
+        sources, partial(certify_source, segments_of(given.rule), terms=given._terms, held_out=held_out), None
+    )
 
 
 def zone_groups(pooled: Zone, options: Options, sources: GroupSources) -> list[Group[Zone, Zone]]:
     return _in_groups(
         sources, partial(zone_on_other_rows, pooled, options), partial(grey_zone_of, options=options)
     )
-
-
-def _certifying(result: Evaluation, held_out: bool) -> Callable[[Source], Certificate]:
-    return partial(certify_source, segments_of(result.rule), terms=result._terms, held_out=held_out)
 
 
 def _in_groups(

@@ -11,15 +11,19 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.threads import in_parts
+from maxwidth._columns.codes import Codes, read_coded
 from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._columns.labels import Classes, LabelColumn, read_labels
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import check_same_index
-from maxwidth._rules.cuts import Rule
+from maxwidth._rules.cuts import Rule, rule_of
+from maxwidth._rules.segments import Segments
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
 
+# In place of the labels, for rows that are all of one class.
+UNLABELLED = object()
 # Beside a heaviest weight of 1, lighter ones count as this, so that their squares do not vanish.
 LEAST_WEIGHT = 2.0**-450
 
@@ -41,6 +45,11 @@ class ColumnInfo:
     notices: tuple[str, ...] = ()  # on how a file was read
     # Refuses a rule that these readings cannot answer, or respells it. Only censored readings need that.
     settled: Callable[[Rule], Rule] = field(default=lambda rule: rule)
+    codes: Codes = ()  # the values that were taken as missing
+
+    def rule(self, segments: Segments, labels: tuple[Any, Any] | None = None) -> Rule:
+        """These cuts as a rule for such rows."""
+        return self.settled(rule_of(segments, labels or self.labels, self.feature, self.codes))
 
 
 @dataclass(frozen=True)
@@ -69,16 +78,23 @@ def read_rows(
     sample_weight: Any = None,
     feature: str | None = None,
     cluster: Any = None,
+    codes: Any = (),
 ) -> Rows:
     """Check and convert the caller's arrays, once. `choose` says which label is positive."""
-    column, labels = read_column(x, "x"), read_labels(y)
-    keys = column.keys
+    keys = (column := read_coded(x, "x", codes)).keys
+    labels = (
+        LabelColumn.of_one(len(keys))
+        if y is UNLABELLED
+        else y
+        if isinstance(y, LabelColumn)
+        else read_labels(y)
+    )
     if len(keys) != len(labels.codes):
         raise InputError(f"x and y must have the same length; got {len(keys):,} and {len(labels.codes):,}.")
     check_same_index(x=x, y=y, counts=counts, sample_weight=sample_weight, cluster=cluster)
     check_not_both(sample_weight, cluster)
-    counts = _read_amounts(counts, "counts", len(keys))
-    weights = _read_amounts(sample_weight, "sample_weight", len(keys))
+    counts = read_amounts(counts, "counts", len(keys))
+    weights = read_amounts(sample_weight, "sample_weight", len(keys))
     if not len(keys):
         raise InputError("There are no rows.")
 
@@ -88,7 +104,12 @@ def read_rows(
     column = column if feature is None else replace(column, name=feature)
     used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None)
     rows = Rows(
-        keys, positive, counts, weights, info, None if cluster is None else read_clusters(cluster, len(keys))
+        keys,
+        positive,
+        counts,
+        weights,
+        replace(info, codes=codes),
+        None if cluster is None else read_clusters(cluster, len(keys)),
     )
     rows = rows if used is None else rows.among(used)
     if rows.weights is not None:
@@ -169,7 +190,7 @@ def check_total(rows: float) -> None:
         raise InputError(f"counts add up to {rows:.3g}; they must stay below 2**53.")
 
 
-def _read_amounts(data: Any, name: str, rows: int) -> Array | None:
+def read_amounts(data: Any, name: str, rows: int) -> Array | None:
     if data is None:
         return None
     column = read_column(data, name)

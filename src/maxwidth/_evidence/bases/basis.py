@@ -57,7 +57,9 @@ class Basis(ABC):
         self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
     ) -> float | None:
         table = measure.worst(counts)
-        has_limit = isinstance(measure, Share) or terms.prevalence or not measure.needs_prevalence
+        has_limit = (
+            isinstance(measure, Share) or measure.parts or terms.prevalence or not measure.needs_prevalence
+        )
         defined = has_limit and self.value(measure, table, terms) is not None
         return finite(self._limit(measure, table, terms, bad_side)) if defined else None
 
@@ -78,7 +80,7 @@ class Basis(ABC):
             right, wrong = self.independent_calls(measure, table, not measure.needs_prevalence, delta)
             low, high = exact_interval(right if measure.higher_is_better else wrong, right + wrong, delta)
             return measure.of_share(low), measure.of_share(high)
-        if measure.needs_prevalence and not reweighted:
+        if measure.parts or (measure.needs_prevalence and not reweighted):
             return None
         (tp, fn), (tn, fp) = (
             self.independent_calls(rate, table, True, delta) for rate in (Sensitivity(), Specificity())
@@ -94,6 +96,9 @@ class Basis(ABC):
                 terms = terms if prevalence == terms.prevalence else replace(terms, prevalence=prevalence)
             wrong = self.most_wrong(share, table, terms, bad_side)
             return measure.of_share(1 - wrong if measure.higher_is_better == bad_side else wrong)
+        if measure.parts:
+            shared = terms.shared(len(measure.parts))
+            return measure.of_parts([self._limit(part, table, shared, bad_side) for part in measure.parts])
         if (joint := self.joint_limit(measure, table, terms, bad_side)) is not None:
             return joint
         # The figure is monotone in sensitivity and specificity, which get half of delta each.

@@ -48,6 +48,16 @@ class Clustered(Basis):
         by_class = not measure.needs_prevalence or terms.prevalence is not None
         return measure.at(self._mean(table, by_class), terms.prevalence)
 
+    def bound(
+        self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
+    ) -> float | None:
+        """The classes' own rates weigh the clusters in another way than the other figures do, so the two do not mix."""
+        return (
+            None
+            if measure.parts and terms.prevalence is None
+            else super().bound(measure, counts, terms, bad_side)
+        )
+
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         halved = terms.shared(2)
         if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from maxwidth._base.percent import Rounding, percent
@@ -48,10 +49,15 @@ class Measure(ABC):
     higher_is_better: ClassVar[bool] = True
     needs_prevalence: ClassVar[bool] = False  # whether it changes with the share of positives
     better_with_sensitivity: ClassVar[bool] = True
+    parts: ClassVar[tuple["Measure", ...]] = ()  # other figures, if its limits are to follow from theirs
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
         """None where it is undefined. It may be infinite."""
+
+    def of_parts(self, values: Sequence[Any]) -> float:
+        """Its value from those of its `parts`. It must not fall as any of them rises."""
+        raise NotImplementedError
 
     def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float | None:
         """A limit from a theorem on both classes together, for every cut of one direction. None if it has none."""

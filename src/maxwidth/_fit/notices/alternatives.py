@@ -27,7 +27,7 @@ def alternative_notices(
     cuts = len(segments_of(rule).keys)
     if lost := lost_limit_notice(rule, tally, scale, options):
         yield lost
-    elif options.targets and not cuts:
+    elif options.targets and not cuts and not options.max_flagged:
         yield (
             f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}. "
             f"{'Check the direction, lower' if options.direction else 'Lower'} the target, or try another measurement."
@@ -98,7 +98,7 @@ def alternative_notices(
 
 def low_figure(certificate: Certificate, options: Options) -> str | None:
     """The figure that minimising the plain error has left low. A user who weighed the classes chose that trade."""
-    if options.targets or options.objective == "youden" or options.cost_ratio != 1 or options.prevalence:
+    if options.targets or options.objective != "error" or options.cost_ratio != 1 or options.prevalence:
         return None
     observed = {name: getattr(certificate, name).observed for name in ("sensitivity", "specificity")}
     low = [name for name, value in observed.items() if value is not None and value < _LOW_FIGURE]

@@ -10,17 +10,18 @@ from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.options import Options
 from maxwidth._tally.rows import ColumnInfo
 
+NO_GUARANTEE = (
+    "Weights carry no guarantee, so there are no bounds. "
+    "If each weight is a number of separately observed rows, pass them as counts."
+)
+
 
 def evidence_notices(
     certificate: Certificate, info: ColumnInfo, options: Options | None = None
 ) -> Iterator[str]:
     """There are no `options` for a rule that was given."""
     positives = certificate.tp + certificate.fn
-    if info.weighted:
-        yield (
-            "Weights carry no guarantee, so there are no bounds. "
-            "If each weight is a number of separately observed rows, pass them as counts."
-        )
+    yield from weight_notices(info)
     if certificate.clusters == certificate.rows:
         yield "Each cluster has one row. If the rows are independent, name no cluster, and the limits will be tighter."
     if positives in (0, certificate.rows):
@@ -28,14 +29,20 @@ def evidence_notices(
             f"There is only one class: every row is {info.labels[positives > 0]}. "
             "Such rows cannot show where a cut should lie. Check the labels, or add rows of the other class."
         )
-    elif not info.weighted and (weak := _no_better_than_guessing(certificate, info, options)):
+    elif certificate.error.bound is not None and (
+        weak := _no_better_than_guessing(certificate, info, options)
+    ):
         yield weak
+
+
+def weight_notices(info: ColumnInfo) -> list[str]:
+    return [NO_GUARANTEE] * info.weighted
 
 
 def _no_better_than_guessing(
     certificate: Certificate, info: ColumnInfo, options: Options | None
 ) -> str | None:
-    """Judge the guarantee by what was asked for. A given rule, Youden's index and targets ask only to beat chance.
+    """Judge the guarantee by what was asked for. A given rule, targets and the other objectives need only beat chance.
 
     A rule costs less than flagging no row if its LR+ exceeds the priced odds against a positive, and less than flagging
     every row if its LR- is below them.
@@ -54,7 +61,7 @@ def _no_better_than_guessing(
     remedy = (
         f"Get {more}, {'allow a smaller margin, ' if certificate.margin else ''}or try another measurement."
     )
-    if options is None or options.targets or options.objective == "youden":
+    if options is None or options.targets or options.objective != "error":
         by_chance = {"ppv": share, "npv": 1 - share}
         asked = by_chance.keys() & (options.targets if options else ())
         if helps or any((bounds[name] or 0) > by_chance[name] for name in asked):

@@ -6,7 +6,7 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.durations import NANOSECONDS
-from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.conditions import Conditions, Switch, Tree
 from maxwidth._rules.exports.sql_numbers import may_be_for_booleans
 from maxwidth._rules.segments import Segments
 
@@ -19,19 +19,35 @@ _CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([1-9][0-9]{0,6})")
 _SHEET = re.compile(r"'([^']|'')+'|(\[[\w.]+\])?[^\W\d][\w.]*")
 
 
-def excel_formula(rule: Conditions, column: str | None) -> str:
-    segments = rule.cuts
-    if len(segments.keys) >= _MOST_NESTED:
-        raise InputError(
-            f"Excel nests at most {_MOST_NESTED} functions, and the rule has {len(segments.keys):,} cuts."
-        )
-    cell = _reference(column, rule.feature) if column else "A2"
-    present, (value, cuts) = f"ISNUMBER({cell})", _comparable(segments, cell)
-    if may_be_for_booleans(segments):  # to Excel, TRUE and FALSE are no numbers, and lie above them all
+def excel_formula(rule: Tree, column: str | None, group_column: str | None) -> str:
+    plain, cases = (rule.otherwise, rule.cases) if isinstance(rule, Switch) else (rule, {})
+    every = [*cases.values(), plain]
+    depth = max(place + len(one.cuts.keys) for place, one in enumerate(every, 1)) + len(plain.coded.keys[:1])
+    if depth > _MOST_NESTED:
+        size = f"{len(cases):,} groups" if cases else f"{len(plain.cuts.keys):,} cuts"
+        raise InputError(f"Excel nests at most {_MOST_NESTED} functions, and the rule has {size}.")
+    cell = _reference(column, plain.feature) if column else "A2"
+    present, (value, codes) = f"ISNUMBER({cell})", _comparable(plain.coded, cell)
+    if all(may_be_for_booleans(one.cuts) for one in every):  # to Excel, TRUE and FALSE are no numbers
         present, value = f"OR({present},ISLOGICAL({cell}))", f"{value}*1"
-    *labels, formula = map(_label, rule.outcomes)
-    for cut, above, label in reversed(list(zip(cuts, segments.equal_above, labels, strict=True))):
-        formula = f"IF({value}{'<' if above else '<='}{cut},{label},{formula})"
+
+    def nested(own: Conditions) -> str:
+        *labels, formula = map(_label, own.outcomes)
+        cuts = _comparable(own.cuts, cell)[1]
+        for cut, above, label in reversed(list(zip(cuts, own.cuts.equal_above, labels, strict=True))):
+            formula = f"IF({value}{'<' if above else '<='}{cut},{label},{formula})"
+        return formula
+
+    formula = nested(plain)
+    if isinstance(rule, Switch):
+        group = _reference(group_column, rule.by) if group_column else "B2"
+        for name, own in reversed(cases.items()):  # = would ignore the letter case
+            spelt = "" if name is None else str(name).upper() if isinstance(name, bool) else str(name)
+            formula = (
+                f"IF(EXACT({group},{_label(name if type(name) is float else spelt)}),{nested(own)},{formula})"
+            )
+    if codes:
+        formula = f'IF(OR({",".join(f"{value}={code}" for code in codes)}),"",{formula})'
     formula = f'=IF({present},{formula},"")'
     if len(formula) > _LONGEST_FORMULA:
         raise InputError(

@@ -1,8 +1,14 @@
 """A rule as a Python function that needs only the standard library."""
 
+from maxwidth._columns.groups import spelling
 from maxwidth._columns.scale import Scale
-from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.conditions import Conditions, Switch, Tree
 from maxwidth._rules.saved import json_value
+
+_MISSING = '("nan", "NaN", "NaT", "<NA>", "--")'
+_GROUP = """absent = group is None or (not isinstance(group, str) and str(group) in ("nan", "NaT", "<NA>"))
+if not isinstance(group, str):
+    group = None if absent else str(group).removesuffix(".0").removesuffix(" 00:00:00")"""
 
 # The lines that turn x into an exact Python number, which for times and durations is nanoseconds.
 _NUMBER = """x = x.item() if hasattr(x, "item") else x
@@ -22,20 +28,37 @@ else:
     x = x // timedelta(microseconds=1) * 1000 + getattr(x, "nanoseconds", 0)"""
 
 
-def python_function(rule: Conditions, column: str) -> str:
-    segments, scale = rule.cuts, rule.cuts.scale
+def python_function(rule: Tree, column: str) -> str:
+    plain, cases = (rule.otherwise, rule.cases) if isinstance(rule, Switch) else (rule, {})
+    scale, arguments = plain.cuts.scale, "x, group" if isinstance(rule, Switch) else "x"
     imports = _TIME_IMPORTS if scale.is_datetime else _DURATION_IMPORTS if scale.unit else ""
     conversion = _TIME if scale.is_datetime else _DURATION if scale.unit else _NUMBER
-    lines = [
-        f"# The label for a value of {column!r}, or None if it is missing.",
-        'if x is None or str(x) in ("nan", "NaN", "NaT", "<NA>", "--"):',
-        "    return None",
-        *conversion.splitlines(),
-    ]
+    in_group = f" in a group of {rule.by!r}" if isinstance(rule, Switch) else ""
+    lines = [f"# The label for a value of {column!r}{in_group}, or None if it is missing."]
+    lines += _unless_missing(f"x is None or str(x) in {_MISSING}")
+    if words := [code.strip().lower() for code in plain.codes if isinstance(code, str)]:
+        lines += _unless_missing(f"isinstance(x, str) and x.strip().lower() in {words!r}")
+    lines += conversion.splitlines()
+    if codes := [int(code) if code.denominator == 1 else float(code) for code in plain.coded.amounts()]:
+        lines += _unless_missing(f"x in {codes!r}")
+    if isinstance(rule, Switch):
+        lines += _GROUP.splitlines()
+    for name, own in cases.items():
+        lines += [f"if group == {spelling(name)!r}:" if name is not None else "if group is None:"]
+        lines += [f"    {line}" for line in _tests(own)]
+    return imports + "\n    ".join([f"def predict({arguments}):", *lines, *_tests(plain)]) + "\n"
+
+
+def _unless_missing(test: str) -> list[str]:
+    return [f"if {test}:", "    return None"]
+
+
+def _tests(rule: Conditions) -> list[str]:
     *labels, last = (repr(json_value(label)) for label in rule.outcomes)
-    for key, above, label in zip(segments.keys, segments.equal_above, labels, strict=True):
-        lines += [f"if x {'<' if above else '<='} {_cut(key, scale)}", f"    return {label}"]
-    return imports + "\n    ".join(["def predict(x):", *lines, f"return {last}"]) + "\n"
+    lines = []
+    for key, above, label in zip(rule.cuts.keys, rule.cuts.equal_above, labels, strict=True):
+        lines += [f"if x {'<' if above else '<='} {_cut(key, rule.cuts.scale)}", f"    return {label}"]
+    return [*lines, f"return {last}"]
 
 
 def _cut(key: float, scale: Scale) -> str:

@@ -1,37 +1,51 @@
 """A rule as an SQL expression."""
 
-import math
 from typing import Any
 
-from maxwidth._base.errors import InputError, choice
-from maxwidth._rules.conditions import Conditions
-from maxwidth._rules.exports.sql_numbers import number_tests
+from maxwidth._rules.conditions import Conditions, Tree
+from maxwidth._rules.exports.dialects import SqlDialect, dialect_named
+from maxwidth._rules.exports.sql_numbers import may_be_for_booleans, number_tests
 from maxwidth._rules.exports.sql_times import time_tests
 
-DIALECTS = ("sqlite", "duckdb", "postgresql")
+
+def sql_expression(rule: Tree, column: str, dialect: str | None) -> str:
+    spelt = dialect_named(dialect)
+    if isinstance(rule, Conditions):
+        return _case(_branches(rule, spelt.quoted(column), spelt, [rule]))
+    name, by, every = spelt.quoted(column), spelt.quoted(rule.by), [*rule.cases.values(), rule.otherwise]
+    (missing, *pooled), names = (
+        _branches(rule.otherwise, name, spelt, every),
+        spelt.values([one for one in rule.cases if one is not None]),
+    )
+
+    def holds(group: Any) -> str:
+        if group is None:
+            return f"{by} IS NULL"
+        return (spelt.same_text if "'" in names[group] else "{} = {}").format(by, names[group])
+
+    def within(own: Conditions) -> str:
+        branches = _branches(own, name, spelt, every)[1:]
+        return f"CASE {' '.join(branches)} END" if len(branches) > 1 else branches[0].removeprefix("ELSE ")
+
+    return _case(
+        [missing, *(f"WHEN {holds(group)} THEN {within(own)}" for group, own in rule.cases.items()), *pooled]
+    )
 
 
-def sql_expression(rule: Conditions, column: str, dialect: str | None) -> str:
-    dialect = choice("dialect", dialect, DIALECTS) if dialect else None
-    # SQLite takes an unknown name in double quotes for a text, but refuses one in backticks.
-    segments, name = rule.cuts, _quoted(column, "`" if dialect == "sqlite" else '"')
-    unreadable, tests = (time_tests if segments.scale.unit else number_tests)(segments, name, dialect)
-    missing = f"{name} IS NULL" + (f" OR {unreadable}" if unreadable else "")
-    *labels, last = (_label(label, rule.labels) for label in rule.outcomes)
-    branches = (f"  WHEN {test} THEN {label}" for test, label in zip(tests, labels, strict=True))
-    return "\n".join(["CASE", f"  WHEN {missing} THEN NULL", *branches, f"  ELSE {last}", "END"])
+def _branches(rule: Conditions, name: str, dialect: SqlDialect, every: list[Conditions]) -> list[str]:
+    """The first is for a missing value. `every` has all the conditions that read this column."""
+    if rule.cuts.scale.unit:
+        absent, tests = time_tests(rule, name, dialect)
+    else:
+        absent, tests = number_tests(rule, name, dialect, all(may_be_for_booleans(one.cuts) for one in every))
+    literals = dialect.values(rule.labels)
+    *labels, last = (literals[label] for label in rule.outcomes)
+    return [
+        f"WHEN {' OR '.join([f'{name} IS NULL', *filter(None, absent)])} THEN NULL",
+        *(f"WHEN {test} THEN {label}" for test, label in zip(tests, labels, strict=True)),
+        f"ELSE {last}",
+    ]
 
 
-def _quoted(text: str, quote: str) -> str:
-    if "\0" in text:
-        raise InputError(f"SQL cannot hold the NUL character in {text!r}.")
-    return quote + text.replace(quote, quote * 2) + quote
-
-
-def _label(label: Any, both: tuple[Any, Any]) -> str:
-    """The branches of a CASE must have one type."""
-    if all(isinstance(one, bool) for one in both):
-        return str(label).upper()
-    if all(type(one) is int or (type(one) is float and math.isfinite(one)) for one in both):
-        return str(label)
-    return _quoted(str(label), "'")
+def _case(branches: list[str]) -> str:
+    return "\n  ".join(["CASE", *branches]) + "\nEND"

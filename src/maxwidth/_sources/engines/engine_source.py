@@ -13,6 +13,7 @@ import numpy as np
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
+from maxwidth._columns.codes import Codes
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.series import plain
@@ -40,13 +41,18 @@ _MOST_SCANS = 5
 
 class EngineSource:
     def __init__(
-        self, frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay = nullcontext
+        self,
+        frame: Lazy,
+        names: dict[str, str],
+        choose: ChooseClasses,
+        display: ScanDisplay = nullcontext,
+        codes: Codes = (),
     ):
         """The arguments are those of `survey`."""
         if "cluster" in names:
             check_not_both(names.get("sample_weight"), names["cluster"])
             check_names(frame, names, display)
-        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display)
+        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display, codes)
         self._frame, self._offset, self.info, self._surveyed, self._lines, surveys, _ = self._survey
         self._display, self._scans_left, self._spare = display, 0, False
         self._splitting_scans = _MOST_SCANS - 1 - surveys
@@ -62,7 +68,9 @@ class EngineSource:
         names = {role: name for role, name in names.items() if role != "cluster"} | {
             "sample_weight": "weight"
         }
-        return EngineSource(with_cluster_weights(frame, self._survey, by_class), names, choose, self._display)
+        return EngineSource(
+            with_cluster_weights(frame, self._survey, by_class), names, choose, self._display, self.info.codes
+        )
 
     def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
         def whole(condition: nw.Expr) -> nw.Expr:

@@ -1,18 +1,28 @@
 """The columns of any data frame as a source of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from copy import copy
+from functools import partial
 from operator import methodcaller
 from typing import Any
 
 import narwhals as nw
+import numpy as np
 from narwhals import dependencies
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import shown
+from maxwidth._columns.codes import Codes
+from maxwidth._columns.groups import MOST_GROUPS, group_name, read_groups, too_many_groups
+from maxwidth._columns.ordering import in_natural_order
+from maxwidth._columns.series import is_missing
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.engines.engine_source import EngineSource
+from maxwidth._sources.engines.grouping import collected
+from maxwidth._sources.engines.numbers import has_value
 from maxwidth._sources.source import Source
-from maxwidth._tally.rows import ChooseClasses, read_rows
+from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
 
 _ARGUMENTS = {"x": "feature", "y": "label"}
 
@@ -44,18 +54,54 @@ class Frame:
         if name not in self._schema:
             raise unknown_name("column", name, self._schema.names())
 
-    def source(self, choose: ChooseClasses, x: Any, y: Any, **amounts: Any) -> Source:
-        """Each argument names a column.
+    def source(self, choose: ChooseClasses, x: Any, y: Any, codes: Codes = (), **amounts: Any) -> Source:
+        """Each argument but `codes` names a column.
 
-        `amounts` are `counts`, `sample_weight` and `cluster`, any of which may be None.
+        `amounts` are `counts`, `sample_weight` and `cluster`, any of which may be None. With `UNLABELLED` for `y`, all
+        the rows are negative.
         """
-        names = {"x": x, "y": y} | {role: name for role, name in amounts.items() if name is not None}
+        given = {"x": x} | ({} if y is UNLABELLED else {"y": y})
+        names = given | {role: name for role, name in amounts.items() if name is not None}
         places = {role: self._place(role, name) for role, name in names.items()}
         if isinstance(self._table, nw.DataFrame):
-            columns = {role: self._table.get_column(name) for role, name in names.items()}
-            return ArraySource(read_rows(choose=choose, feature=str(x), **columns))
+            columns: dict[str, Any] = {role: self._table.get_column(name) for role, name in names.items()}
+            columns.setdefault("y", UNLABELLED)
+            return ArraySource(read_rows(choose=choose, feature=str(x), codes=codes, **columns))
         chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
-        return EngineSource(chosen, {role: str(name) for role, name in names.items()}, choose)
+        chosen = chosen.with_columns(y=nw.lit(False)) if y is UNLABELLED else chosen
+        return EngineSource(
+            chosen, {"y": "label"} | {role: str(name) for role, name in names.items()}, choose, codes=codes
+        )
+
+    def groups(self, by: Any) -> dict[Any, Callable[[], "Frame"]]:
+        """The rows of each value of a column, in its natural order. Those with none come last, under None."""
+        place = self._place("by", by)
+        if isinstance(table := self._table, nw.DataFrame):
+            names, codes = read_groups(table.get_column(by))
+            tests: dict[Any, Any] = {
+                name: np.flatnonzero(codes == code) for code, name in enumerate(names[: MOST_GROUPS + 1])
+            }
+            tests = {name: rows for name, rows in tests.items() if len(rows)}
+        else:
+            distinct = collected(table.select(by=nw.nth(place)).unique().head(MOST_GROUPS + 1), nullcontext)[
+                "by"
+            ]
+            column = table.collect_schema().names()[place]
+            tests = {
+                group_name(value): nw.nth(place) == value
+                for value in distinct.to_list()
+                if not is_missing(value)
+            }
+            tests |= {None: ~has_value(table, column)} if len(tests) < len(distinct) else {}
+        if len(tests) > MOST_GROUPS:
+            raise too_many_groups(by)
+        named = in_natural_order([name for name in tests if name is not None])
+        return {name: partial(self._among, tests[name]) for name in (*named, None) if name in tests}
+
+    def _among(self, rows: Any) -> "Frame":
+        part = copy(self)
+        part._table = self._table.filter(rows) if isinstance(rows, nw.Expr) else self._table[rows]
+        return part
 
     def in_memory(self, roles: Sequence[tuple[str, Any]], most: int) -> list[Any] | None:
         """The column of each (role, name). None if a lazy frame has more than `most` rows."""

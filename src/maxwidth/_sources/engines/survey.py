@@ -1,6 +1,7 @@
 """The first scan of a lazy frame, which checks the rows and finds the labels and where the values lie."""
 
 import math
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import shown
+from maxwidth._columns.codes import Codes, code_keys
 from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
@@ -51,13 +53,17 @@ class Survey(NamedTuple):
     is_positive: nw.Expr
 
 
-def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay) -> Survey:
+def survey(
+    frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay, codes: Codes
+) -> Survey:
     """`frame` has "x" and "y", and perhaps "counts", "sample_weight" or "cluster". `names` are the user's."""
     if levels := levels_of(frame.collect_schema()["x"]):
         text = nw.col("x").cast(nw.String)
         places = (nw.when(text == str(level)).then(place) for place, level in enumerate(levels))
         frame = frame.with_columns(x=nw.coalesce(*places).cast(nw.Float64))
     frame, timed = as_numbers(without_statistics(frame), names["x"])
+    if codes:
+        frame = _without_codes(frame, codes, timed)
     frame, groups, scans = _checked_bands(frame, names, display)
     values = _read_ends(groups, timed)
     labels, (rows, *weights) = read_labels(groups["y"]), amounts(groups)
@@ -75,7 +81,15 @@ def survey(frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: S
         frame = frame if complete else frame.filter(has_value(frame, column))
     is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
     frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
-    return Survey(frame, offset, info, tally, int(lines[used].sum()), scans, is_positive)
+    return Survey(
+        frame, offset, replace(info, codes=codes), tally, int(lines[used].sum()), scans, is_positive
+    )
+
+
+def _without_codes(frame: Lazy, codes: Codes, timed: Scale | None) -> Lazy:
+    x = nw.col("x") if timed else nw.col("x").cast(nw.Float64)
+    tests = [x != key for key in code_keys(codes, timed or Scale()).tolist()]
+    return frame.with_columns(x=nw.when(*tests).then(nw.col("x"))) if tests else frame
 
 
 def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> tuple[Lazy, Groups, int]:
@@ -128,7 +142,7 @@ def _bands(frame: Lazy, names: dict[str, str], display: ScanDisplay, more: dict[
     lines = {"lines": nw.len()} if "counts" in names else {}
     groups = grouped(frame, keys, display, _MOST_GROUPS, **ends(), **lines, **more)
     if groups is None:
-        raise InputError(f"Column {shown(names['y'])} must hold two labels; it holds very many.")
+        raise InputError(f"Column {shown(names['y'])} must hold labels; it has very many different values.")
     return groups
 
 

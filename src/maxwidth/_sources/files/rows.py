@@ -10,12 +10,21 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import counted, shown
+from maxwidth._columns.groups import MOST_GROUPS, too_many_groups
 from maxwidth._columns.labels import Classes
+from maxwidth._columns.ordering import in_natural_order
+from maxwidth._rules.bands import Bands, boundary_labels
+from maxwidth._rules.kinds import AnyRule
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.files.cells.clusters import cluster_names, repeated_names_notices
-from maxwidth._sources.files.cells.labels import distinct_cells, holds, read_file_labels
+from maxwidth._sources.files.cells.labels import (
+    FileLabels,
+    distinct_groups,
+    holds,
+    read_file_labels,
+    read_ordered_labels,
+)
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
-from maxwidth._sources.files.cells.ordering import in_natural_order
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
@@ -23,18 +32,17 @@ from maxwidth._sources.files.table.table import Table
 from maxwidth._sources.source import Source, not_screened
 from maxwidth._tally.rows import Rows, read_rows
 
-MOST_GROUPS = 1000
-
 
 @dataclass(frozen=True)
 class Roles:
     """Which column is what, by the names that the user typed."""
 
-    label: str
+    label: str | None
     positives: Sequence[str] = ()
     counts: str | None = None
     sample_weight: str | None = None
     cluster: str | None = None
+    order: Sequence[Any] = ()  # of the classes, where there are more than two
 
 
 class FileRows:
@@ -43,13 +51,20 @@ class FileRows:
     def __init__(
         self, table: Table, roles: Roles, scratch: Scratch, rule_labels: tuple[Any, Any] | None = None
     ) -> None:
-        label = table.find(roles.label, "--label")
-        self.table, self._labels = table, read_file_labels(table, label, roles.positives, rule_labels)
+        label = -1 if roles.label is None else table.find(roles.label, "--label")
+        self.table, self.classes = (
+            table,
+            read_ordered_labels(table, label, roles.order) if roles.order else {},
+        )
+        if roles.label is None or roles.order:
+            self._labels = FileLabels(pl.lit(False), (False, True), 1, ())
+        else:
+            self._labels = read_file_labels(table, label, roles.positives, rule_labels)
         self._notices = (*table.account(), *self._labels.notices)
         self._label, self.distinct_labels = label, self._labels.distinct
         self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
         self._taken, self._amounts = {label}, {}
-        self._names, self._spool = {"y": table.name(label)}, cache(scratch)
+        self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
         for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
             if name is not None:
                 index = table.find(name, f"--{role.replace('_', '-')}")
@@ -72,9 +87,25 @@ class FileRows:
         source, measurement = self._bare_source(feature, where), self._measurement(feature)
         if where is None:
             source.info = replace(source.info, notices=(*self._notices, *measurement.notices))
+        source.info = replace(source.info, codes=self.table.reading.codes(measurement.decimal_comma))
         if measurement.censoring:
             source.info = replace(source.info, settled=measurement.censoring.settled)
         return source
+
+    def boundary_source(self, feature: str, place: int) -> Source:
+        """The rows of the ordered classes, of which those from this place on are positive.
+
+        Rows of two classes, as for a grey zone, are the same at every boundary.
+        """
+        if not self.classes:
+            return self.source(feature)
+        tests, order = (
+            [pl.lit(False) if test is None else test for test in self.classes.values()],
+            list(self.classes),
+        )
+        positive = pl.when(pl.any_horizontal(tests)).then(pl.any_horizontal(tests[place:]))
+        self._labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
+        return self.source(feature)
 
     def _bare_source(self, feature: str, where: pl.Expr | None) -> Source:
         table = self.table
@@ -139,19 +170,30 @@ class FileRows:
                 skipped[name] = str(error)
         return columns, skipped
 
-    def group_sources(self, feature: str, by: str) -> dict[Any, Callable[[], Source]]:
-        """Rows with no group make one of their own. A word such as NA may be a region, so it is kept."""
+    def group_sources(
+        self, feature: str, by: str, known: Sequence[Any] = ()
+    ) -> dict[Any, Callable[[], Source]]:
+        """Rows with no group make one of their own. A group takes the spelling of a `known` name."""
         table, index = self.table, self.table.find(by, "--by")
-        groups = distinct_cells(table, index, keep=["na"])
+        groups = distinct_groups(table, index, known)
         if len(groups) > MOST_GROUPS:
-            raise InputError(
-                f"Column {shown(by)} has {len(groups):,} groups; --by takes at most {MOST_GROUPS:,}."
-            )
+            raise too_many_groups(by)
         tests = {name: holds(table, index, groups[name]) for name in in_natural_order(groups)}
         rest = ~holds(table, index, [cell for cells in groups.values() for cell in cells]).fill_null(False)
         if table.survey(rest=rest.any())["rest"]:
-            tests["(missing)"] = rest
+            tests[None] = rest
         return {name: partial(self.source, feature, test) for name, test in tests.items()}
+
+
+def rows_for_rule(table: Table, roles: Roles, scratch: Scratch, rule: AnyRule | None) -> FileRows:
+    """The rows under the classes of a rule that is to be judged on them."""
+    if not isinstance(rule, Bands):
+        return FileRows(table, roles, scratch, rule.labels if rule else None)
+    if roles.positives and not rule._two_classes:
+        raise InputError("--positive is for two classes. The rows must have the labels of the rule's order.")
+    return FileRows(
+        table, roles if rule._two_classes else replace(roles, order=rule.order), scratch, rule._two_classes
+    )
 
 
 def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:

@@ -13,6 +13,7 @@ import polars as pl
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.segments import Segments
 from maxwidth._sources.files.table.table import Table
 
 _SIDES = ["<", "<=", "≤"], [">", ">=", "≥"]
@@ -56,7 +57,7 @@ class Censoring:
 
     def settled(self, rule: Rule) -> Rule:
         """Write a learned cut between "<0.01" and 0.01 as "at least 0.01", which makes the same calls."""
-        self.check(rule)
+        self.check(segments_of(rule))
         segments, low = segments_of(rule), self.inner[0]
         if low is None or not len(segments.keys) or segments.keys[0] != low:
             return rule
@@ -64,11 +65,15 @@ class Censoring:
         keys[0], equal_above[0] = math.nextafter(low, math.inf), not equal_above[0]
         if segments.equal_above[0] or keys[0] in keys[1:]:
             return rule
-        return rule_of(replace(segments, keys=keys, equal_above=equal_above), rule.labels, rule.feature)
+        return rule_of(
+            replace(segments, keys=keys, equal_above=equal_above),
+            rule.labels,
+            rule.feature,
+            rule.missing_codes,
+        )
 
-    def check(self, rule: Rule) -> None:
+    def check(self, segments: Segments) -> None:
         """Refuse a rule unless every such reading lies beyond all its cuts, where its exact value is no matter."""
-        segments = segments_of(rule)
         edges, (low, high) = segments.cut_edges(Scale()), self.inner
         if len(edges) and low is not None and low > edges[0]:
             cut, unknown = segments.keys[0], self.below & (self.values > edges[0])

@@ -14,8 +14,10 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.groups import group_name
 from maxwidth._columns.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
 from maxwidth._columns.series import is_missing
+from maxwidth._rules.bands import check_in_order, read_order
 from maxwidth._sources.files.table.reading import MISSING_WORDS
 from maxwidth._sources.files.table.table import Table, folded, key
 
@@ -75,6 +77,17 @@ def read_file_labels(
     return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 
 
+def read_ordered_labels(table: Table, index: int, order: Sequence[Any]) -> dict[Any, pl.Expr | None]:
+    """Each class of `order`, as the file spells it, with the test for its rows or None if it has none."""
+    spellings = _without_codes(table, distinct_cells(table, index, keep=list(order)), list(order))
+    known = {identity(cell): label for label, cells in spellings.items() for cell in (*cells, label)}
+    classes = read_order(
+        [known.get(identity(label), _typed(label) if isinstance(label, str) else label) for label in order]
+    )
+    check_in_order(list(spellings), classes)
+    return {label: holds(table, index, spellings[label]) if label in spellings else None for label in classes}
+
+
 def _without_codes(table: Table, spellings: dict[Any, list[Any]], wanted: list[Any]) -> dict[Any, list[Any]]:
     """Drop the labels that are codes of --missing, if two remain: `--missing 0` must not take 0 from labels 0 and 1."""
     codes = set(map(identity, table.reading.missing)) - set(map(identity, wanted))
@@ -119,6 +132,13 @@ def distinct_cells(table: Table, index: int, keep: list[Any]) -> dict[Any, list[
         for name, spelt in votes.items()
         if name not in missing
     }
+
+
+def distinct_groups(table: Table, index: int, known: Sequence[Any] = ()) -> dict[Any, list[Any]]:
+    """As `distinct_cells`, under the `known` names where they fit. A word such as NA may be a region, so it is kept."""
+    spelt = {identity(name): name for name in known if name is not None}
+    found = distinct_cells(table, index, keep=["na", *spelt.values()])
+    return {spelt.get(identity(group_name(name)), name): cells for name, cells in found.items()}
 
 
 def holds(table: Table, index: int, cells: list[Any]) -> pl.Expr:

@@ -7,7 +7,7 @@ the day or the month comes first, the user is asked to say.
 import polars as pl
 
 from maxwidth._base.errors import InputError
-from maxwidth._sources.files.cells.ordering import MONTH_NAMES
+from maxwidth._columns.ordering import MONTH_NAMES
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
 from maxwidth._sources.files.table.table import Table, number_key
 

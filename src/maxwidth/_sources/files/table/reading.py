@@ -3,13 +3,16 @@
 import codecs
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from maxwidth._base.declared import checked_options, option
 from maxwidth._base.errors import InputError, choice, whole
 from maxwidth._base.wording import shown
+from maxwidth._columns.codes import Codes, read_codes
 from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._columns.keys import LARGEST_FLOAT
 
 MISSING_WORDS = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", ".", "-")
 _PANEL = "Reading the file"
@@ -67,6 +70,21 @@ class Reading:
     @property
     def missing_words(self) -> list[str]:
         return [*MISSING_WORDS, *(code.strip().lower() for code in self.missing)]
+
+    def codes(self, decimal_comma: bool) -> Codes:
+        """As a rule keeps them: numbers where they spell finite ones."""
+
+        def typed(code: str) -> int | float | str:
+            for kind in (int, float):
+                with suppress(ValueError):
+                    number = kind(code.replace(",", ".") if decimal_comma else code)
+                    return number if abs(number) <= LARGEST_FLOAT else code
+            return code
+
+        return read_codes([typed(code) for code in self.missing])
+
+    def with_codes(self, codes: Codes) -> "Reading":
+        return replace(self, missing=(*self.missing, *map(str, codes)))
 
     def missing_numbers(self, decimal_comma: bool = False) -> list[float]:
         """The codes that are numbers, so that -999 also matches -999.0. A huge one must match as text."""

@@ -1,0 +1,57 @@
+"""`maxwidth grade`."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from maxwidth._api.decisions import Grades
+from maxwidth._cli import flags
+from maxwidth._cli.declared_flags import with_flags
+from maxwidth._cli.delivery import Outputs, deliver_presented, reading_sections
+from maxwidth._cli.fit_job import own_margin
+from maxwidth._cli.flags import COLUMNS, flag
+from maxwidth._cli.inputs import opened
+from maxwidth._fit.options import Options, read_margins
+from maxwidth._sources.files.cells.text import PER_CENT
+from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._studies.grades import grade_rows
+
+
+@with_flags("reading", Reading)
+@with_flags("given", Options, "method", "objective", "cost_ratio", "margin", "confidence", "seed")
+def grade(
+    files: flags.Files,
+    *,
+    label: Annotated[str, flag("The column of classes.", COLUMNS, "COL", "--label")],
+    feature: flags.Feature,
+    order: Annotated[
+        list[str], flag("A class. Repeat it for each, lowest first.", COLUMNS, "CLASS", "--order")
+    ],
+    counts: flags.Counts = None,
+    sample_weight: flags.Weights = None,
+    cluster: flags.Cluster = None,
+    direction: Annotated[
+        str | None, flag("Where the later classes lie: higher or lower.", "Rule", "WHERE")
+    ] = None,
+    given: dict[str, Any],
+    save: flags.Save = None,
+    plot: flags.Plot = None,
+    report: flags.Report = None,
+    as_json: flags.Json = False,
+    reading: dict[str, Any],
+) -> None:
+    """Learn the cuts between ordered classes, such as mild, moderate and severe, with a guarantee for each."""
+    options, margins = read_margins(sample_weight is not None, given | {"direction": direction})
+    outputs = Outputs(save, plot, None, report, as_json)
+    with opened(files, Reading.of(reading), [label, feature, counts, sample_weight, cluster], outputs) as (
+        table,
+        scratch,
+    ):
+        rows = FileRows(table, Roles(label, (), counts, sample_weight, cluster, order), scratch)
+        found = grade_rows(
+            partial(rows.boundary_source, feature),
+            list(rows.classes),
+            own_margin(table, feature, margins, options),
+        )
+        notices = found.notices + (PER_CENT,) * bool(save and rows.in_per_cent(feature))
+        deliver_presented(Grades._of(found, notices=notices), outputs, reading_sections(rows, feature))

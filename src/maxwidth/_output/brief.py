@@ -1,0 +1,55 @@
+"""A rule and its main figures in one line of a table, or in one sentence."""
+
+from typing import Any
+
+from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.wording import counted, series
+from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.text import condition_text
+
+HEADLINE = ("error", "sensitivity", "specificity")
+
+
+def short_rule(rule: Rule) -> str:
+    if len(rule.cuts) in (1, 2):
+        return condition_text(rule._conditions, rule.labels[1])
+    constant = "always" if rule.starts_positive else "never"
+    return f"{rule.feature or 'x'}: {counted(len(rule.cuts), 'cut') if len(rule.cuts) else constant}"
+
+
+def headline_cells(certificate: Certificate) -> list[str]:
+    cells = []
+    for name in HEADLINE:
+        figure = getattr(certificate, name)
+        limit = FIGURES[name].limit_text(figure.bound).replace("at most", "<=").replace("at least", ">=")
+        cells.append(percent(figure.observed) + ("" if figure.bound is None else f" ({limit})"))
+    return cells
+
+
+def rates_text(certificate: Certificate) -> str:
+    clauses = []
+    for name in HEADLINE[1:]:
+        figure, measure = getattr(certificate, name), FIGURES[name]
+        beside = [
+            f"{stated_percent(certificate.confidence)} CI {measure.usual_text(figure.unadjusted)}"
+        ] * bool(figure.unadjusted)
+        beside += [f"guaranteed {measure.limit_text(figure.bound)}"] * (figure.bound is not None)
+        value = "undefined" if figure.observed is None else percent(figure.observed)
+        clauses.append(f"the {name} was {value}" + f" ({'; '.join(beside)})" * bool(beside))
+    return series(clauses)
+
+
+def shown_group(name: Any) -> str:
+    return NO_GROUP if name is None else str(name)
+
+
+def scope_text(joint: bool, certificate: Certificate) -> str:
+    """Whether the limits in a table of groups hold together."""
+    level = stated_percent(certificate.confidence)
+    return "Each figure is followed by its limit. " + (
+        f"With {level} confidence, a figure's limits hold in all the groups at once."
+        if joint
+        else f"Each holds with {level} confidence in its own group. For all the groups at once, ask for joint limits."
+    )

@@ -1,0 +1,91 @@
+"""How a rule with a cut for each group is shown."""
+
+from dataclasses import replace
+
+from maxwidth._base.text_layout import Notes, TextTable
+from maxwidth._base.wording import counted, printable
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.text import small_print
+from maxwidth._output.brief import HEADLINE, headline_cells, rates_text, scope_text, short_rule, shown_group
+from maxwidth._output.methods import given_sentences, interval_sentences, learned_sentences, rows_sentences
+from maxwidth._output.presentation import Plot, Presentation, drawn_by, size_for
+from maxwidth._output.python_call import certify_call, spelt_options
+from maxwidth._rules.text import group_text
+from maxwidth._studies.group_rule import FEWEST_IN_A_CLASS, Grouped, uses
+
+_MOST_IN_A_PARAGRAPH = 12
+
+
+def present_groups(grouped: Grouped) -> Presentation:
+    rule, found = grouped.rule, grouped.certificates
+    first, overall = next(iter(found.values())), grouped.overall
+    rows = [
+        [
+            shown_group(name),
+            f"{one.rows:,}",
+            short_rule(rule.rule_for(name)),
+            uses(rule, name),
+            *headline_cells(one),
+        ]
+        for name, one in found.items()
+    ]
+    rows += [["all", f"{overall.rows:,}", "", "", *headline_cells(overall)]] if overall else []
+    options = grouped.pooled and grouped.pooled._options
+    names = f"feature={rule.feature!r}, label=label, by={rule.by!r}, pos_label={rule.labels[1]!r}"
+    joint = ", joint=True" * grouped.joint
+    return Presentation(
+        printable(f"{rule.labels[1]} by a cut on {rule.feature} for each {rule.by}"),
+        printable(
+            f"{counted(grouped._tally.rows, 'row')} in {counted(len(found), 'group')}. Other groups: {rule.pooled}"
+        ),
+        [
+            TextTable([[rule.by, "rows", "positive when", "cut", *HEADLINE], *rows], "<><<>>>", "Each group"),
+            small_print(first)
+            and f"{scope_text(grouped.joint, first)} {small_print(_for_all(first), beside_usual=False)}",
+            Notes(grouped.notices),
+        ],
+        {
+            "classes": Plot(
+                drawn_by("ridge_plot", "plot_groups", grouped),
+                size_for(len(found)),
+                "The classes in each group, with its cut",
+            )
+        },
+        _methods(grouped, first),
+        " ".join(
+            f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
+            f'"{rule.rule_for(name)}"; {rates_text(one)}.'
+            for name, one in list(found.items())[:_MOST_IN_A_PARAGRAPH]
+        )
+        + " The table has the other groups." * (len(found) > _MOST_IN_A_PARAGRAPH),
+        f"maxwidth.fit_by(frame, {names}{spelt_options(options, first)}{joint})"
+        if options
+        else certify_call(f"frame, label=label{joint}", first),
+        seed=options.seed if options else 0,
+    )
+
+
+def _for_all(one: Certificate) -> Certificate:
+    """The small print of a table of groups cannot count one group's clusters."""
+    return replace(one, positive_clusters=None)
+
+
+def _methods(grouped: Grouped, first: Certificate) -> str:
+    rule, pooled = grouped.rule, grouped.pooled
+    if pooled:
+        choice = [
+            *learned_sentences(pooled),
+            f"This was done in each group of {rule.by}. A group with fewer than {FEWEST_IN_A_CLASS} "
+            f"{'clusters' if first.clusters else 'observations'} of either class took the cut-off of the pooled data.",
+        ]
+    else:
+        choice = list(given_sentences(rule, first))
+    scope = " They hold in all the groups at once, by a Bonferroni correction." * (
+        grouped.joint and bool(small_print(first))
+    )
+    return (
+        " ".join(
+            [*choice, *rows_sentences(first, grouped._tally), *interval_sentences(first, 1, with_auc=False)]
+        )
+        + scope
+    )

@@ -1,0 +1,49 @@
+"""A result in each form that it is shown in, for those that need no page of their own design."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from maxwidth._base.text_layout import Lines, Part
+from maxwidth._output.section import Section
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_RIDGES = 24
+
+
+class Plot(NamedTuple):
+    """`draw` takes the axes, or None for new ones. `words` are for those who cannot see the picture."""
+
+    draw: Callable[["Axes | None"], "Axes"]
+    size: tuple[float, float]
+    words: str
+
+
+class Presentation(NamedTuple):
+    """The summary is the `title`, the `rows` and the `parts`. The report adds the rest."""
+
+    title: str
+    rows: str
+    parts: Sequence[Part]
+    plots: Mapping[str, Plot]  # by their names for --plot-kind
+    methods: str
+    findings: str
+    call: str  # in Python
+    details: Sequence[Section] = ()
+    seed: int = 0
+
+    @property
+    def summary(self) -> list[Part]:
+        return [Lines(f"{self.title}\n{self.rows}"), *self.parts]
+
+
+def drawn_by(module: str, function: str, *arguments: Any) -> Callable[["Axes | None"], "Axes"]:
+    """A function of a module here that needs matplotlib, which a summary should not wait for."""
+    return lambda ax: getattr(import_module(f"maxwidth._output.{module}"), function)(*arguments, ax)
+
+
+def size_for(ridges: int) -> tuple[float, float]:
+    """In inches, for a plot of so many sets of rows."""
+    return 8, max(3.2, 1.5 + 0.55 * min(ridges, MOST_RIDGES))

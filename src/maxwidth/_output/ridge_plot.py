@@ -1,0 +1,164 @@
+"""Plot several sets of rows along one measurement, one above the other: classes with their grades, or groups."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.percent import stated_percent
+from maxwidth._base.wording import counted
+from maxwidth._columns.margin import Margin
+from maxwidth._output.bars import bar_edges
+from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
+from maxwidth._output.lettering import lettered
+from maxwidth._output.presentation import MOST_RIDGES, size_for
+from maxwidth._output.value_axis import axis_name, choose_axis, spread_values
+from maxwidth._rules.cuts import segments_of
+from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.segments import Segments
+from maxwidth._studies.grades import Graded
+from maxwidth._studies.group_rule import Grouped
+from maxwidth._studies.tolerance import Tolerance
+from maxwidth._tally.tally import Tally
+
+_HEIGHT = 0.85
+
+
+class Ridge(NamedTuple):
+    """`rows` are the (negative, positive) rows in each cell of the tally that all the ridges share."""
+
+    name: str
+    rows: Array
+    cuts: Segments | None = None
+
+
+def plot_grades(graded: Graded, ax: Axes | None) -> Axes:
+    rule = graded.rule
+    ridges = [
+        Ridge(str(name), np.column_stack([rows, 0 * rows]))
+        for name, rows in zip(rule.order, graded._profiles, strict=True)
+        if rows.any()
+    ]
+    ax = axes_or_new(ax, size_for(len(ridges)))
+    ruler = Ruler(graded._tally, graded._scale, rule.feature or "x")
+    cuts = ruler.positions(rule._segments.keys)
+    _draw(ax, graded._tally, ruler, ridges, cuts, "Each true class, and the calls")
+    _name_segments(
+        ax, cuts, rule.labels, len(ridges), Margin.of(next(iter(graded.boundaries.values())).margin), ruler
+    )
+    return ax
+
+
+def plot_limits(found: Tolerance, ax: Axes | None) -> Axes:
+    ax, rule = axes_or_new(ax, size_for(1)), found.rule
+    ruler = Ruler(found._tally, found._scale, rule.feature or "x")
+    cuts, title = (
+        ruler.positions(segments_of(rule).keys),
+        f"Limits that hold {stated_percent(found._asked)} of future rows",
+    )
+    _draw(ax, found._tally, ruler, [Ridge("", found._tally.cell_rows())], cuts, title)
+    _name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
+    return ax
+
+
+def plot_groups(grouped: Grouped, ax: Axes | None) -> Axes:
+    rule, profiles = grouped.rule, grouped._profiles
+    largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
+    ridges = [
+        Ridge(NO_GROUP if name is None else str(name), rows, segments_of(rule.rule_for(name)))
+        for name, rows in profiles.items()
+        if name in largest
+    ]
+    ax, ruler = (
+        axes_or_new(ax, size_for(len(ridges))),
+        Ruler(grouped._tally, grouped._scale, rule.feature or "x"),
+    )
+    pooled = ruler.positions(segments_of(rule.pooled).keys)
+    which = (
+        f"each {rule.by}"
+        if len(ridges) == len(profiles)
+        else f"the {len(ridges)} largest groups of {rule.by}"
+    )
+    bars, own = _draw(ax, grouped._tally, ruler, ridges, pooled, f"The classes and the cut in {which}")
+    lines = [ax.axvline(cut, color=INK, linewidth=0.8, linestyle=":") for cut in pooled[:6]]
+    entries = [(bar, str(rule.labels[side])) for side, bar in sorted(bars.items(), reverse=True)]
+    entries += [
+        (line, name)
+        for some, name in ((own, "the group's cut"), (lines, "the pooled cut"))
+        for line in some[:1]
+    ]
+    ax.set_ylim(-0.1, len(ridges) + 0.12 * len(ridges) ** 0.5 + 0.2)
+    legend(ax, entries, loc="upper right", ncols=4)
+    return ax
+
+
+def _draw(
+    ax: Axes, cells: Tally, ruler: Ruler, ridges: Sequence[Ridge], cuts: Array, title: str
+) -> tuple[dict[int, Any], list[Any]]:
+    """Each histogram is scaled to its own peak. Return the bars of each class, and the ridges' own cuts."""
+    values, rows = spread_values(cells, ruler)
+    own = [ruler.positions(ridge.cuts.keys) if ridge.cuts else cuts[:0] for ridge in ridges]
+    cuts = np.sort(np.concatenate([cuts, *own]))
+    inside, transform = choose_axis(ax, values, rows, cuts, ruler), ax.xaxis.get_transform()
+    beyond = cells.rows - round(rows[inside].sum())
+    edges = transform.inverted().transform(
+        bar_edges(transform.transform(values[inside]), rows[inside], len(ridges))
+    )
+    bars, lines = {}, []
+    for level, (ridge, places) in enumerate(zip(ridges[::-1], own[::-1], strict=True)):
+        values, rows = spread_values(Tally.of_cells(cells.low, cells.high, ridge.rows), ruler)
+        for side, colour in enumerate((NEGATIVE, POSITIVE)):
+            if (heights := np.histogram(values, edges, weights=rows[:, side])[0]).any():
+                tops = level + _HEIGHT * heights / heights.max()
+                bars[side] = ax.stairs(tops, edges, baseline=level, fill=True, color=colour, alpha=0.6)
+        ax.axhline(level, color=INK, linewidth=0.5)
+        lines += [ax.vlines(places, level, level + 0.95, color=INK, linewidth=1.8)] * bool(len(places))
+    ends = transform.transform(np.array([min([edges[0], *cuts[:1]]), max([edges[-1], *cuts[-1:]])]))
+    ax.set_xlim(*transform.inverted().transform(ends + np.array([-0.06, 0.06]) * (ends[1] - ends[0])))
+    names = [
+        f"{ridge.name[:24]}\n{counted(round(ridge.rows.sum()), 'row')}".strip() for ridge in ridges[::-1]
+    ]
+    ax.set_yticks([])
+    beside: Any = {"transform": ax.get_yaxis_transform(), "ha": "right", "va": "center", "size": 9}
+    _letter([ax.text(-0.01, level + _HEIGHT / 2, "", **beside) for level in range(len(ridges))], names)
+    name = axis_name(ax, ruler) + (f"; {counted(beyond, 'row')} beyond the axis" if beyond else "")
+    label(ax, title, name, "", None)
+    return bars, lines
+
+
+def _name_segments(
+    ax: Axes, cuts: Array, calls: Sequence[Any], ridges: int, margin: Margin, ruler: Ruler
+) -> None:
+    limits, transform, reach = ax.get_xlim(), ax.xaxis.get_transform(), float(margin.amount) / ruler.unit
+    for cut in cuts:
+        ax.axvline(cut, color=INK, linewidth=1.3)
+        if margin:
+            ax.axvspan(cut - reach, cut + reach, color=INK, alpha=0.2, linewidth=0)
+    ends = transform.transform(np.array([limits[0], *cuts, limits[1]]))
+    middles, narrow = (
+        transform.inverted().transform((ends[1:] + ends[:-1]) / 2),
+        np.diff(ends) / (ends[-1] - ends[0]),
+    )
+    texts = [
+        ax.text(
+            middle,
+            0.99,
+            "",
+            transform=ax.get_xaxis_transform(),
+            ha="center",
+            va="top",
+            size=9,
+            rotation=90 * (room < len(str(call)) / 75),
+        )
+        for middle, room, call in zip(middles, narrow, calls, strict=True)
+    ]
+    _letter(texts, [str(call)[:24] for call in calls])
+    ax.set(xlim=limits, ylim=(-0.03, ridges * 1.08))
+
+
+def _letter(texts: Sequence[Any], names: Sequence[str]) -> None:
+    for text, name in zip(texts, names, strict=True):
+        lines = [lettered(line) for line in name.split("\n")]
+        text.set(text="\n".join(line for line, _ in lines), fontfamily=lines[0][1], parse_math=False)

@@ -1,0 +1,140 @@
+"""`Bands`, the rule with a label for each segment of one measurement: grades, or a grey zone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.column import Column, read_column
+from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.one_column import OneColumnRule, usable_labels
+from maxwidth._rules.prediction import segment_places
+from maxwidth._rules.saved import read_bands, write_bands
+from maxwidth._rules.segments import Segments
+
+UNDECIDED = "retest"
+
+
+class Bands(OneColumnRule):
+    """A rule with one label for each segment between its cuts, such as low, middle and high.
+
+    Parameters
+    ----------
+    cuts, feature, equal, missing_codes
+        As in `Rule`.
+    labels
+        One more than there are cuts, from the lowest values up.
+    order
+        All the classes, lowest first, by which the rule is certified. By default they are the labels as they come. It
+        matters if lower values mean a later class, or if a class is never called.
+
+    Examples
+    --------
+    >>> rule = Bands([100, 126], ["normal", "raised", "diabetic"], "glucose", equal=["above", "above"])
+    >>> print(rule)
+    raised when 100 <= glucose < 126, diabetic when glucose >= 126, otherwise normal
+    >>> rule.predict([90, 126]).tolist(), rule.width([90, 120]).tolist()
+    (['normal', 'diabetic'], [10.0, 6.0])
+    """
+
+    __module__ = "maxwidth"
+
+    kind = "bands"
+    order: tuple[Any, ...]
+
+    def __init__(
+        self,
+        cuts: Any,
+        labels: Sequence[Any],
+        feature: str | None = None,
+        equal: Sequence[str] | None = None,
+        order: Sequence[Any] | None = None,
+        missing_codes: Sequence[Any] = (),
+    ) -> None:
+        if not isinstance(cuts, Segments):
+            cuts = Segments.checked(read_column(cuts, "cuts"), False, equal)
+        if len(own := usable_labels(labels)) != len(cuts.keys) + 1:
+            raise InputError(
+                f"labels must have one label for each of the {len(cuts.keys) + 1:,} segments; got {shown(labels)}."
+            )
+        classes = tuple(dict.fromkeys(own)) if order is None else read_order(order)
+        check_in_order(own, classes)
+        self._set(cuts, own, feature, missing_codes, order=classes)
+
+    def boundary(self, label: Any) -> Rule:
+        """The yes/no rule "the call is this class, or a later one"."""
+        if label not in self.order[1:]:
+            raise InputError(f"The classes with a boundary are {listed(self.order[1:])}; got {shown(label)}.")
+        later, own = self.order[self.order.index(label) :], self._segments
+        positive = np.array([one in later for one in self.labels])
+        kept = positive[1:] != positive[:-1]
+        segments = Segments(own.keys[kept], own.scale, bool(positive[0]), own.equal_above[kept])
+        return rule_of(segments, boundary_labels(self.order, label), self.feature, self.missing_codes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The saved form, which the manual's reference describes."""
+        return write_bands(self._segments, self.labels, self.feature, self.order, self.missing_codes)
+
+    @classmethod
+    def _from_dict(cls, saved: dict[str, Any]) -> Self:
+        given = saved.get("feature"), None, saved.get("order"), saved.get("missing_codes", ())
+        return cls(read_bands(saved), saved["labels"], *given)
+
+    @property
+    def _conditions(self) -> Conditions:
+        called = tuple(label for label in self.order if label in self.labels)
+        return Conditions(self.feature, self._segments, self.labels, called, self.missing_codes)
+
+    @property
+    def _two_classes(self) -> tuple[Any, Any] | None:
+        """The negative and the positive label, if this is a grey zone."""
+        return (self.order[0], self.order[2]) if len(self.order) == 3 and self.order[1] == UNDECIDED else None
+
+    def _calls(self, column: Column) -> Array:
+        return segment_places(self._segments, column)
+
+    def _widths(self, column: Column) -> Array:
+        return np.abs(super()._widths(column))
+
+
+def read_order(order: Any) -> tuple[Any, ...]:
+    if not (classes := usable_labels(order)):
+        raise InputError(f"order must list the classes, lowest first; got {shown(order)}.")
+    if twice := [label for label, times in Counter(classes).items() if times > 1]:
+        raise InputError(f"order names {listed(twice)} more than once.")
+    return classes
+
+
+def check_in_order(labels: Sequence[Any], order: Sequence[Any]) -> None:
+    if others := [label for label in dict.fromkeys(labels) if label not in order]:
+        raise InputError(
+            f"order leaves out {listed(sorted(others, key=str))}. It has {listed(order)}, and must have every class."
+        )
+
+
+def boundary_labels(order: Sequence[Any], label: Any) -> tuple[str, str]:
+    place = order.index(label)
+    return " or ".join(map(str, order[:place])), " or ".join(map(str, order[place:]))
+
+
+def bands_of(boundaries: Sequence[Rule], order: Sequence[Any]) -> Bands:
+    """From the rule for each class but the first. Each must flag all that the next one does, with at most one cut."""
+    cut = [segments_of(rule) for rule in boundaries if len(rule.cuts)]
+    keys, firsts = np.unique([one.keys[0] for one in cut], return_index=True)
+    scale, equal = (
+        segments_of(boundaries[0]).scale,
+        np.array([cut[place].equal_above[0] for place in firsts], bool),
+    )
+    flags = [
+        [rule.starts_positive != any(segments_of(rule).keys <= key) for key in keys] for rule in boundaries
+    ]
+    levels = [sum(rule.starts_positive for rule in boundaries), *map(sum, zip(*flags, strict=True))]
+    segments, first = Segments(scale.as_keys(keys), scale, False, equal), boundaries[0]
+    return Bands(
+        segments, [order[level] for level in levels], first.feature, None, order, first.missing_codes
+    )

@@ -1,0 +1,168 @@
+"""`GroupRule`, which gives each group of rows its own `Rule`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.codes import Codes
+from maxwidth._columns.groups import group_name, read_groups, spelling
+from maxwidth._columns.series import columns_of
+from maxwidth._rules.conditions import Switch
+from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.prediction import REFUSE, Answers, labelled
+from maxwidth._rules.saved import FORMAT, check_fields, checked_format
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class GroupRule(RuleKind):
+    """A cut for each group, such as a site or an instrument, as one rule. It takes a data frame.
+
+    Parameters
+    ----------
+    rules
+        For each group, its `Rule`. The group None is the rows that name none.
+    pooled
+        The `Rule` for every other group. All the rules must have its feature, labels and missing codes.
+    by
+        The name of the column of groups.
+
+    Examples
+    --------
+    >>> from maxwidth import Rule
+    >>> rule = GroupRule({"north": Rule([4], False, feature="x")}, Rule([6], False, feature="x"), by="site")
+    >>> rule.predict({"x": [5, 5], "site": ["north", "new"]}).tolist()
+    [1, 0]
+    """
+
+    __module__ = "maxwidth"
+
+    kind = "by_group"
+    rules: dict[Any, Rule]
+    pooled: Rule
+    by: str
+
+    def __init__(self, rules: Mapping[Any, Rule], pooled: Rule, by: str) -> None:
+        segments_of(pooled)
+        if not isinstance(by, str) or not isinstance(rules, Mapping) or pooled.feature in (None, by):
+            raise InputError(
+                "A GroupRule takes a mapping from groups to rules, a pooled rule that names its feature, and the "
+                "name of another column, which has the groups."
+            )
+        named = {group_name(name): rule for name, rule in rules.items()}
+        if len(set(map(spelling, named))) < len(rules):
+            raise InputError(f"Two of the groups {listed(rules)} have the same name.")
+        for name, rule in named.items():
+            if _shared(rule) != _shared(pooled):
+                raise InputError(
+                    f"The rule of the group {shown(name)} must have the pooled rule's feature, labels, kind of values "
+                    "and missing codes."
+                )
+        vars(self).update(rules=named, pooled=pooled, by=by, labels=pooled.labels)
+
+    @property
+    def feature(self) -> str | None:
+        return self.pooled.feature
+
+    @property
+    def missing_codes(self) -> Codes:
+        return self.pooled.missing_codes
+
+    @property
+    def _uses(self) -> tuple[ColumnUse, ...]:
+        cuts = tuple(map(segments_of, (self.pooled, *self.rules.values())))
+        return ColumnUse(self.feature, cuts), ColumnUse(self.by, names=tuple(self.rules))
+
+    def rule_for(self, group: Any) -> Rule:
+        """A group's own rule, or else the pooled one. A number and the text that spells it are one group."""
+        return self._by_spelling.get(spelling(group_name(group)), self.pooled)
+
+    def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
+        """The label of each row of a data frame, or of a mapping from names to columns. `missing` is as in `Rule`."""
+        return labelled(self._answers(columns_of(x, self.features)).calls, self.labels, missing)
+
+    def width(self, x: Any) -> Any:
+        """Each row's width under its own group's rule."""
+        return self._answers(columns_of(x, self.features)).widths()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The saved form, which the manual's reference describes."""
+        groups = [{"group": name, "rule": rule.to_dict()} for name, rule in self.rules.items()]
+        return {
+            "format": FORMAT,
+            "kind": self.kind,
+            "by": self.by,
+            "pooled": self.pooled.to_dict(),
+            "groups": groups,
+        }
+
+    @classmethod
+    def _from_dict(cls, saved: dict[str, Any]) -> Self:
+        check_fields(saved, ("format", "kind", "by", "pooled", "groups"))
+        groups = saved["groups"]
+        if not isinstance(groups, list) or not all(
+            isinstance(one, dict)
+            and one.keys() == {"group", "rule"}
+            and not isinstance(one["group"], list | dict)
+            for one in groups
+        ):
+            raise InputError("groups must be a list of objects, each with a group and a rule.")
+        rules = {one["group"]: Rule._of_kind(checked_format(one["rule"])) for one in groups}
+        if len(rules) < len(groups):
+            raise InputError("The saved rule has a group twice.")
+        return cls(rules, Rule._of_kind(checked_format(saved["pooled"])), saved["by"])
+
+    @property
+    def _conditions(self) -> Switch:
+        return Switch(
+            self.by, {name: rule._conditions for name, rule in self.rules.items()}, self.pooled._conditions
+        )
+
+    @cached_property
+    def _by_spelling(self) -> dict[str | None, Rule]:
+        return {spelling(name): rule for name, rule in self.rules.items()}
+
+    def _answers(self, columns: Sequence[Any]) -> Answers:
+        column, (names, codes) = self.pooled._read(columns[0]), read_groups(columns[1])
+        if len(codes) != len(column.keys):
+            raise InputError(
+                f"The columns must have the same length; got {len(column.keys):,} and {len(codes):,}."
+            )
+        order = np.argsort(codes, kind="stable")
+        members = np.split(order, np.searchsorted(codes[order], np.arange(1, len(names))))
+        parts = [
+            (self.rule_for(name), rows, column.among(rows)) for name, rows in zip(names, members, strict=True)
+        ]
+        calls = np.empty(len(codes), dtype=np.int64)
+        for rule, rows, values in parts:
+            calls[rows] = rule._calls(values)
+
+        def widths() -> Array:
+            # Among times, a rule with no cuts has no width, since no duration is infinite.
+            timed = [
+                one
+                for one in (self.pooled, *self.rules.values())
+                if len(one.cuts) and segments_of(one).scale.unit
+            ]
+            kind = (
+                np.result_type(*(one._widths(column.among(order[:1])) for one in timed))
+                if timed
+                else np.float64
+            )
+            found = np.full(len(codes), "NaT" if timed else np.nan, dtype=kind)
+            for rule, rows, values in parts:
+                if len(rule.cuts) or not timed:
+                    found[rows] = rule._widths(values)
+            return found
+
+        return Answers(np.where(column.absent(), -1, calls), widths)
+
+
+def _shared(rule: Rule) -> tuple[Any, ...]:
+    return segments_of(rule).scale.kind, rule.feature, rule.labels, rule.missing_codes

@@ -1,0 +1,108 @@
+"""What the kinds of rule that cut a single column share."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._columns.codes import Codes, read_coded, read_codes
+from maxwidth._columns.column import Column
+from maxwidth._columns.labels import python_label
+from maxwidth._columns.scale import Scale
+from maxwidth._columns.series import is_missing
+from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.prediction import REFUSE, Answers, labelled, signed_widths
+from maxwidth._rules.segments import Segments
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class OneColumnRule(RuleKind):
+    _segments: Segments
+    labels: tuple[Any, ...]
+    feature: str | None
+    missing_codes: Codes = ()
+
+    def _set(
+        self, segments: Segments, labels: tuple[Any, ...], feature: Any, codes: Any, **more: Any
+    ) -> None:
+        if feature is not None and not isinstance(feature, str):
+            raise InputError(f"feature must be a text or None; got {shown(feature)}.")
+        vars(self).update(
+            _segments=segments, labels=labels, feature=feature, missing_codes=read_codes(codes), **more
+        )
+
+    @property
+    def cuts(self) -> Array:
+        """The cuts, read-only: float64, or the type of the large integers, times or durations."""
+        cuts = self._segments.scale.user_values(self._segments.keys).view()
+        cuts.flags.writeable = False
+        return cuts
+
+    @property
+    def equal(self) -> tuple[str, ...]:
+        return self._segments.equal
+
+    @property
+    def _uses(self) -> tuple[ColumnUse, ...]:
+        return (ColumnUse(self.feature, (self._segments,)),)
+
+    def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
+        """The label of each value, or of a single one.
+
+        A missing value, or one of the `missing_codes`, is an error, unless `missing` gives what to return for it.
+        """
+        labels = self._predict(self._read(x), missing)
+        return python_label(labels[0]) if _is_single(x) else labels
+
+    def width(self, x: Any) -> Any:
+        """Each value's distance to the nearest cut. For a `Rule` it is negative where the label is the negative one.
+
+        It is infinite when there are no cuts, and NaN for a missing value. Times and durations get a
+        `numpy.timedelta64` (NaT if missing) as long as there is a cut.
+        """
+        widths = self._widths(self._read(x))
+        return widths[0] if _is_single(x) else widths
+
+    @abstractmethod
+    def _calls(self, column: Column) -> Array:
+        """The place of each value's label among the `labels`. That of a missing value means nothing."""
+
+    def _predict(self, column: Column, missing: Any) -> Array:
+        return labelled(np.where(column.absent(), -1, self._calls(column)), self.labels, missing)
+
+    def _widths(self, column: Column) -> Array:
+        return signed_widths(self._segments, column)
+
+    def _answers(self, columns: Sequence[Any]) -> Answers:
+        column = self._read(columns[0])
+        return Answers(np.where(column.absent(), -1, self._calls(column)), lambda: self._widths(column))
+
+    def _read(self, x: Any) -> Column:
+        values = [x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x
+        return read_coded(values, "x", self.missing_codes)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._segments.keys.tolist()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, so that a pickle names no private class."""
+        return vars(self) | {"_segments": asdict(self._segments)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        cuts = state["_segments"]
+        vars(self).update(state, _segments=Segments(**cuts | {"scale": Scale(**cuts["scale"])}))
+
+
+def usable_labels(labels: Any) -> tuple[Any, ...]:
+    """Empty unless they are a list of single values, none of them missing."""
+    found = tuple(map(python_label, labels)) if isinstance(labels, list | tuple | np.ndarray) else ()
+    return () if any(isinstance(label, list | dict) or is_missing(label) for label in found) else found
+
+
+def _is_single(x: Any) -> bool:
+    return isinstance(x, str) or not hasattr(x, "__iter__") or getattr(x, "ndim", 1) == 0

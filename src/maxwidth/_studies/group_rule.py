@@ -1,0 +1,158 @@
+"""A cut for each group as one rule: fit it, or certify one that was given.
+
+It is as many searches as there are groups, so each group is certified on its own rows. A limit for one cut on the
+summed counts would be false.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import counted, series
+from maxwidth._columns.groups import group_name
+from maxwidth._columns.scale import Scale
+from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.certificate import Certificate, build_certificate
+from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.notices.evidence import weight_notices
+from maxwidth._fit.notices.missing import row_notices
+from maxwidth._fit.options import Options
+from maxwidth._fit.refining import even_tally
+from maxwidth._fit.steps import evaluate, fit_source
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.text import group_text
+from maxwidth._sources.source import Source
+from maxwidth._studies.groups import Group, GroupSources, fit_groups
+from maxwidth._studies.profiles import common_cells, rows_in
+from maxwidth._tally.tally import Tally
+
+# A group with fewer rows, or clusters, of either class than this takes the pooled cut.
+FEWEST_IN_A_CLASS = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grouped:
+    """The fields of `GroupFit`, which describes them."""
+
+    rule: GroupRule
+    certificates: dict[Any, Certificate]
+    joint: bool
+    fits: dict[Any, Learned]
+    pooled: Learned | None
+    overall: Certificate | None
+    notices: tuple[str, ...]
+    _tally: Tally
+    _scale: Scale
+    _profiles: dict[Any, Array]  # each group's (negative, positive) rows in each cell of the tally
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON, which `maxwidth.load` also reads."""
+        groups = [
+            {"group": group_name(name), "uses": uses(self.rule, name), "certificate": one.to_dict()}
+            for name, one in self.certificates.items()
+        ]
+        return {
+            "rule": self.rule.to_dict(),
+            "by": self.rule.by,
+            "joint": self.joint,
+            "groups": groups,
+            "pooled": self.pooled and self.pooled.to_dict(),
+            "overall": self.overall and self.overall.to_dict(),
+            "notices": list(self.notices),
+        }
+
+
+def uses(rule: GroupRule, name: Any) -> str:
+    return "pooled" if rule.rule_for(name) is rule.pooled else "own"
+
+
+def group_options(options: Options, groups: int, joint: bool) -> Options:
+    """For limits that hold in all the groups at once. A target or a hold-out is a second way for one to be wrong."""
+    ways = groups * (2 if options.holdout or (options.targets and not options.observed_targets) else 1)
+    return replace(options, groups=ways) if joint else options
+
+
+def fallback_reason(group: Group[Learned, Certificate]) -> str | None:
+    """Why a group takes the pooled cut, if it does."""
+    if group.fit is None:
+        return group.reason
+    found, sizes = group.fit.certificate, group.fit._tally.class_rows
+    by_cluster = found.negative_clusters or 0, found.positive_clusters or 0
+    fewest, unit = (min(by_cluster), "cluster") if found.clusters else (min(sizes), "row")
+    if 0 in sizes:
+        return "It has only one class."
+    if fewest < FEWEST_IN_A_CLASS:
+        return f"One of its classes has only {counted(fewest, unit)}, and a cut of its own takes {FEWEST_IN_A_CLASS}."
+    return None
+
+
+def fallback_notices(
+    groups: Sequence[Group[Learned, Certificate]], by: str, options: Options
+) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for group in groups:
+        if reason := fallback_reason(group):
+            by_reason.setdefault(reason, []).append(group_text(by, group.name))
+    target = " The pooled cut meets the target in all the rows together, and need not there." * bool(
+        options.targets
+    )
+    for reason, names in by_reason.items():
+        yield f"For {series(names[:10])}{' and more' * (len(names) > 10)}, the pooled cut is used. {reason}{target}"
+
+
+def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Options, joint: bool) -> Grouped:
+    pooled = fit_source(source, options)
+    groups = fit_groups(pooled, sources, group_options(options, len(sources), joint))
+    fits = {group.name: group.fit for group in groups if group.fit and not fallback_reason(group)}
+    rule = GroupRule({name: fit.rule for name, fit in fits.items()}, pooled.rule, by)
+    used = {
+        group.name: fits[group.name].certificate if group.name in fits else group.pooled for group in groups
+    }
+    cells = common_cells(pooled._tally)
+    return Grouped(
+        rule,
+        {name: certificate for name, certificate in used.items() if certificate},
+        joint,
+        fits,
+        pooled,
+        None,
+        (
+            *row_notices(source.info, pooled._tally),
+            *weight_notices(source.info),
+            *fallback_notices(groups, by, options),
+        ),
+        cells,
+        pooled._scale,
+        {group.name: rows_in(cells, group.fit._tally) for group in groups if group.fit},
+    )
+
+
+def certify_group_rule(
+    rule: GroupRule, source: Source, sources: GroupSources, terms: GuaranteeTerms, held_out: bool, joint: bool
+) -> Grouped:
+    info, tally = source.info, even_tally(source)
+    cells, each = common_cells(tally), replace(terms, groups=len(sources)) if joint else terms
+    notices, certificates, profiles = [*row_notices(info, tally), *weight_notices(info)], {}, {}
+    for name, open_source in sources.items():
+        try:
+            own = open_source()
+        except InputError as error:
+            notices.append(f"There are no figures for {group_text(rule.by, name)}. {error}")
+            continue
+        found = evaluate(rule.rule_for(name), own, each, held_out)
+        certificates[name], profiles[name] = found.certificate, rows_in(cells, found._tally)
+    if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
+        notices.append(f"The pooled cut is used for {series(new[:10])}{' and more' * (len(new) > 10)}.")
+    if not certificates:
+        raise InputError(notices[-1])
+    overall = None
+    if held_out and not (source.clusters or info.weighted):
+        counts = Counts(
+            *(sum(getattr(one, name) for one in certificates.values()) for name in Counts._fields)
+        )
+        overall = build_certificate(counts, HeldOut(), terms, info.missing)
+    return Grouped(rule, certificates, joint, {}, None, overall, tuple(notices), cells, info.scale, profiles)
