@@ -12,6 +12,8 @@ nav:
       - how-to/plan.md
       - how-to/choose.md
       - how-to/meet-a-target.md
+      - how-to/grade.md
+      - how-to/limits.md
       - how-to/columns-and-groups.md
       - how-to/clusters.md
       - how-to/certify.md
@@ -23,6 +25,9 @@ nav:
       - Worked cases:
           - examples/grey_zone.md
           - examples/part_range.md
+          - examples/process_limits.md
+          - examples/credit_review.md
+          - examples/anomaly_alarm.md
           - examples/model_threshold.md
   - Reference:
       - reference/python.md

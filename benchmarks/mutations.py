@@ -34,11 +34,20 @@ MEASURE, FLAGGED, PREDICTIVE = (
 )
 RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ratios", "youden", "f1"))
 OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
+TOLERANCE = "_studies/tolerance.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
 MUTATIONS = {
+    "decisions": [
+        (TOLERANCE, "extra = int(both and not clustered)", "extra = 0", "Two limits lose no more than one"),
+        (TOLERANCE, " / (2 if clustered else 1)", "", "Limits on clusters take all of δ"),
+        (TOLERANCE, "if margin else key", "if False else key", "Limits ignore the margin"),
+        (TARGETS, "[BUDGET], self.delta)", "[BUDGET], 0.5)", "A budget has no room"),
+        (TERMS, " / self.groups", "", "Joint limits do not share δ among the groups"),
+        (BASIS, "terms.shared(len(measure.parts))", "terms", "The parts of MCC do not share δ"),
+    ],
     "held_out": [
         (BINOMIAL, "alpha = math.exp(log_alpha)", "alpha = 2 * math.exp(log_alpha)", "binomial: doubled delta"),
         (BINOMIAL, "expm1(log_alpha / rows)", "expm1(log_alpha / (rows + 1))", "binomial: a row more at no errors"),

@@ -77,6 +77,12 @@ def headline_rows(folder):
     yield "Extra peak memory of `fit`, 10⁷ rows, against x", "≤ 2×", extra_memory("normal"), ""
     yield slower("`fit`, 10⁷ rows against 10⁶", 12, big, partial(mw.fit, *medium))
     yield min_bound_row()
+    for shape, column in (("normal", x), ("log-normal", np.exp(x))):
+        ours, peer = partial(mw.limits, column, coverage=0.95), partial(np.quantile, column, [0.025, 0.975])
+        yield slower(f"`limits`, 10⁷ {shape} rows, against `np.quantile`", 1, ours, peer)
+    third = y * (np.arange(len(y)) % 2)
+    grade = partial(mw.grade, x + 2 * third, y + third, order=[0, 1, 2])
+    yield slower("`grade`, 10⁷ rows of three classes, against `fit`", 3, grade, big)
     resampled = WORKLOADS["normal"](10_000)
     yield slower(
         "`stability`, 1,000 repeats of 10,000 rows, against 300 stumps",

@@ -11,6 +11,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import maxwidth as mw
@@ -37,6 +38,23 @@ def test_part_range():
     assert example("part_range")["result"].rule.direction == "inside"
 
 
+def test_process_limits():
+    names = example("process_limits")
+    assert names["found"].coverage >= 0.99
+    assert names["passed"]["Ideal"] > 0.98 > 0.5 > names["passed"]["Fair"]
+
+
+def test_credit_review():
+    names = example("credit_review")
+    assert names["called"].mean() <= 0.05
+    assert list(names["by_term"].fits) == ["term_36", "term_60"]
+
+
+def test_anomaly_alarm():
+    names = example("anomaly_alarm")
+    assert names["false_alarms"] <= 0.1 < 0.5 < names["caught"]
+
+
 def test_model_threshold():
     names = example("model_threshold")
     assert (
@@ -44,7 +62,9 @@ def test_model_threshold():
     )
 
 
-@pytest.mark.parametrize("name", ["Rule", "WidthClassifier", "WidthThresholdClassifier"])
+@pytest.mark.parametrize(
+    "name", ["Rule", "Bands", "GroupRule", "WidthClassifier", "WidthThresholdClassifier"]
+)
 def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
     """Pickles need that name, and it hides the class from pytest's own search for examples."""
     found = doctest.DocTestFinder().find(getattr(mw, name), module=False, globs={name: getattr(mw, name)})
@@ -150,8 +170,9 @@ def test_the_json_keys_are_those_of_real_output(cli):
     )
     fit = cli(f"fit rows.csv --label y --feature x {everything} --json").json
     targets = "--min-sensitivity 0.9 --min-specificity 0.9"
+    by_group = mw.fit_by(pl.read_csv("rows.csv"), feature="x", label="y", by="site")
     real = {
-        "A rule": mw.Rule([2**60], False).to_dict(),
+        "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
         "A fit": fit,
         "A certificate": fit["certificate"],
         "A figure": fit["certificate"]["error"],
@@ -163,6 +184,11 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "A group": fit["groups"][0],
         "Stability": fit["stability"],
         "A grey zone": cli(f"fit rows.csv --label y --feature x --grey-zone {targets} --json").json,
+        "Bands": mw.Bands([2**60], ["a", "b"]).to_dict(),
+        "A rule for each group": by_group.rule.to_dict(),
+        "Grades": mw.grade([1, 2], [0, 1], order=[0, 1]).to_dict(),
+        "Limits": mw.limits(range(99), coverage=0.9).to_dict(),
+        "A fit by groups": by_group.to_dict(),
         "`bound`": cli("bound --rows 100 --json").json,
         "`samples`": cli("samples --error 0.1 --json").json,
         "`growth`": cli("growth --points 2 --json").json,

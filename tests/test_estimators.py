@@ -2,12 +2,13 @@ import pickle
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn.datasets import load_breast_cancer
-from sklearn.ensemble import IsolationForest
+from sklearn.ensemble import HistGradientBoostingClassifier, IsolationForest
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
@@ -19,7 +20,15 @@ import maxwidth as mw
 X, Y = load_breast_cancer(return_X_y=True, as_frame=True)
 
 
-@parametrize_with_checks([mw.WidthClassifier(), mw.WidthThresholdClassifier(LogisticRegression())])
+def expected_failures(estimator):
+    moved = {"check_classifiers_train": "predict follows the threshold, and predict_proba the model"}
+    return moved if isinstance(estimator, mw.WidthThresholdClassifier) else {}
+
+
+@parametrize_with_checks(
+    [mw.WidthClassifier(), mw.WidthThresholdClassifier(LogisticRegression())],
+    expected_failed_checks=expected_failures,
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -110,7 +119,85 @@ def test_a_refit_keeps_nothing_of_the_fit_before(kind):
         model.predict(SCALED)
 
 
-@pytest.mark.parametrize("model", [IsolationForest(n_estimators=3), LinearRegression()])
-def test_a_frozen_model_must_be_a_classifier(model):
-    with pytest.raises(mw.InputError, match=f"The frozen {type(model).__name__} has no classes_"):
-        mw.WidthThresholdClassifier(FrozenEstimator(model.fit(X, Y))).fit(X, Y)
+def test_a_frozen_model_must_be_a_classifier_or_a_detector():
+    with pytest.raises(mw.InputError, match="The frozen LinearRegression has no classes_"):
+        mw.WidthThresholdClassifier(FrozenEstimator(LinearRegression().fit(X, Y))).fit(X, Y)
+
+
+@pytest.mark.parametrize("kind", [mw.WidthClassifier, mw.WidthThresholdClassifier])
+@pytest.mark.parametrize("weight", [20, 20.5])
+def test_weights_steer_the_rule_and_carry_no_guarantee(kind, weight):
+    weights = np.where(Y, weight, 1)
+    plain, weighed = kind().fit(SCALED, Y), kind().fit(SCALED, Y, sample_weight=weights)
+    assert weighed.predict(SCALED).sum() > plain.predict(SCALED).sum()
+    assert (weighed.certificate_.error.bound, weighed.result_.notices[0][:26]) == (
+        None,
+        "Weights carry no guarantee",
+    )
+    with pytest.raises(mw.InputError, match="weights carry no guarantee"):
+        kind(min_sensitivity=0.5).fit(SCALED, Y, sample_weight=weights)
+
+
+@pytest.mark.parametrize("kind", [mw.WidthClassifier, mw.WidthThresholdClassifier])
+def test_groups_are_routed(kind):
+    params = {"groups": np.arange(len(Y)) // 2}
+    with sklearn.config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(StandardScaler(), kind())
+        found = cross_validate(pipeline, X, Y, cv=GroupKFold(2), params=params, return_estimator=True)
+    assert all(one[-1].certificate_.clusters < one[-1].certificate_.rows for one in found["estimator"])
+
+
+def test_weights_for_the_model_alone_keep_the_guarantee():
+    weights = np.where(Y, 0.01, 1)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = mw.WidthThresholdClassifier(
+            LogisticRegression().set_fit_request(sample_weight="own"), min_recall=0.9
+        )
+        model.fit(SCALED, Y, own=weights)
+    assert model.certificate_.sensitivity.bound >= 0.9
+    assert (
+        model.estimator_.intercept_ < mw.WidthThresholdClassifier().fit(SCALED, Y).estimator_.intercept_ - 1
+    )
+
+
+def test_probabilities_and_nan_are_the_models_own():
+    holed = X.mask(np.random.default_rng(0).random(X.shape) < 0.1)
+    model = mw.WidthThresholdClassifier(HistGradientBoostingClassifier(max_iter=9)).fit(holed, Y)
+    assert (model.predict_proba(holed) == model.estimator_.predict_proba(holed)).all()
+    assert model.score(holed, Y) > 0.9
+    assert not hasattr(mw.WidthThresholdClassifier(LinearSVC()), "predict_proba")
+
+
+def test_cross_validated_scores_guarantee_nothing():
+    model = mw.WidthThresholdClassifier(cv=5, min_sensitivity=0.95).fit(SCALED, Y)
+    scores = cross_val_predict(LogisticRegression(), SCALED, Y, cv=5, method="predict_proba")[:, 1]
+    assert model.threshold_ == mw.fit(scores, Y, direction="higher", min_sensitivity=0.95).rule.cuts[0]
+    assert (model.estimator_.coef_ == LogisticRegression().fit(SCALED, Y).coef_).all()
+    assert (model.certificate_.sensitivity.bound, "nothing is guaranteed" in model.result_.notices[0]) == (
+        None,
+        True,
+    )
+    assert "guaranteeing" not in model.result_.to_html()
+    with pytest.raises(mw.InputError, match="one group on both sides"):
+        model.set_params(cv=list(KFold(3).split(X))).fit(SCALED, Y, groups=np.arange(len(Y)) % 7)
+
+
+@pytest.mark.parametrize("target", [{"coverage": 0.95}, {"max_flagged": 0.05}])
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_detectors_threshold_comes_from_rows_that_it_never_saw(target, frozen):
+    old, known, new = np.random.default_rng(0).normal(size=(3, 2000, 2))
+    detector = IsolationForest(n_estimators=20, random_state=0)
+    model = mw.WidthThresholdClassifier(
+        FrozenEstimator(detector.fit(old)) if frozen else detector, **target
+    ).fit(known)
+    assert (model.result_.rows, model.result_.coverage >= 0.95) == (2000 if frozen else 600, True)
+    assert 0.02 < (model.predict(new) == -1).mean() < 0.06
+    assert pickle.loads(pickle.dumps(model)).predict([[0, 0], [9, 9]]).tolist() == [1, -1]
+
+
+def test_a_detector_with_labels():
+    rows = np.random.default_rng(0).normal(size=(2000, 2))
+    model = mw.WidthThresholdClassifier(IsolationForest(n_estimators=20, random_state=0), max_flagged=0.1)
+    assert model.fit(rows, (rows**2).sum(axis=1) > 8).certificate_.sensitivity.observed > 0.8
+    with pytest.raises(mw.InputError, match="either coverage or max_flagged"):
+        model.set_params(max_flagged=None).fit(rows)

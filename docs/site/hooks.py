@@ -12,6 +12,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 TITLES = {
     "grey_zone": "A biomarker with a grey zone",
     "part_range": "A range for a manufactured part",
+    "process_limits": "Limits from good parts alone",
+    "credit_review": "A budget for reviewing loans",
+    "anomaly_alarm": "An alarm level for a detector",
     "model_threshold": "A model's threshold",
 }
 # What Arithmatex makes of $...$ and $$...$$.

@@ -103,7 +103,7 @@ def test_groups_come_in_the_order_of_the_calendar(cli):
     ],
 )
 def test_natural_order(names):
-    from maxwidth._sources.files.cells.ordering import in_natural_order
+    from maxwidth._columns.ordering import in_natural_order
 
     assert in_natural_order(names[::-1]) == names
 

@@ -218,7 +218,7 @@ def test_predict_leaves_other_cells_as_they_were_and_labels_as_text(cli):
         'code;x;note;width;prediction;width_2\n007;1,5;"a;b";NA;-;-0,5\n 1e5 ;;=1+1;;;\n'
         '0.10;2,25;"say ""hi""";-;\'=cmd();0,25\n'
     )
-    assert "does not write .xlsx" in cli("predict rule.json a.csv --output b.xlsx").error
+    assert "does not write .ods" in cli("predict rule.json a.csv --output b.ods").error
 
 
 def test_a_lone_column_keeps_its_blank_lines_and_its_commas(cli):

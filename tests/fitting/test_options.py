@@ -8,7 +8,7 @@ REFUSED = [
     ({"confidence": float("nan")}, "confidence must be a finite number"),
     ({"method": "best"}, "method must be one of 'auto', 'min-error'"),
     ({"direction": "up"}, "direction must be one of"),
-    ({"objective": "f1"}, "objective must be one of"),
+    ({"objective": "auc"}, "objective must be one of"),
     ({"max_cuts": -1}, "max_cuts must be a whole number"),
     ({"max_cuts": 1.5}, "max_cuts must be a whole number"),
     ({"max_cuts": 10**9}, "from 0 to 10,000"),

@@ -169,7 +169,7 @@ def test_each_plot_can_be_written(cohort, kind):
         ("fit --plot p.png --plot-kind pie", "must be one of"),
         (
             "fit --grey-zone --min-sensitivity 0.9 --min-specificity 0.9 --plot p.png --plot-kind roc",
-            "grey zone",
+            "for this result",
         ),
         ("certify --above 1 --plot p.png --report p.png", "would overwrite"),
     ],

@@ -1,0 +1,85 @@
+import json
+import pickle
+import pickletools
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+import maxwidth as mw
+from samples import normals
+
+X, Y = normals(640)
+SITE = np.array(["north"] * 300 + ["south"] * 300 + ["tiny"] * 12 + ["well"] * 28)
+FRAME = pl.DataFrame({"x": (X + 3 * (SITE == "south")).round(2), "y": Y * (SITE != "well"), "site": SITE})
+COLUMNS = {"feature": "x", "label": "y", "by": "site"}
+
+
+def test_each_group_has_its_own_fit_or_falls_back():
+    found = mw.fit_by(FRAME.to_pandas(), **COLUMNS, max_cuts=1)
+    assert found.fits == {
+        name: mw.fit_table(FRAME.filter(site=name), feature="x", label="y", max_cuts=1)
+        for name in ("north", "south")
+    }
+    assert found.pooled == mw.fit_table(FRAME, feature="x", label="y", max_cuts=1)
+    assert found.rule.rule_for("tiny") == found.rule.rule_for("elsewhere") == found.pooled.rule
+    assert [notice.split(",")[0] for notice in found.notices] == ["For site tiny", "For site well"]
+    assert "in its own group" in " ".join(str(found).split())
+    content = pickle.dumps(found)
+    assert pickle.loads(content) == found
+    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth.")]
+
+
+def test_joint_limits_share_delta_among_the_groups():
+    joint, alone = (
+        mw.fit_by(FRAME, **COLUMNS, joint=True),
+        mw.fit_by(FRAME, **COLUMNS, confidence=1 - 0.05 / 4),
+    )
+    for name, one in joint.certificates.items():
+        assert one.specificity.bound == pytest.approx(alone.certificates[name].specificity.bound)
+    assert "hold in all the groups at once" in " ".join(str(joint).split())
+
+
+def test_a_group_that_cannot_meet_a_target_is_not_said_to():
+    found = mw.fit_by(FRAME, **COLUMNS, min_sensitivity=0.9)
+    assert found.certificates["tiny"].sensitivity.basis == "search"
+    assert "need not there" in found.notices[0]
+
+
+def test_only_held_out_rows_get_a_limit_on_all_the_groups():
+    rule = mw.fit_by(FRAME, **COLUMNS).rule
+    assert mw.certify(rule, FRAME, label="y").overall is None
+    overall = mw.certify(rule, FRAME, label="y", held_out=True).overall
+    calls = mw.certify(mw.Rule([0.5], False), rule.predict(FRAME), FRAME["y"], held_out=True)
+    assert (overall.error, overall.ppv) == (calls.error, calls.ppv)
+
+
+def test_a_file_from_fit_by_uses_its_groups_only_when_told(cli):
+    FRAME.write_csv("rows.csv")
+    cli("fit rows.csv --label y --feature x --by site --save rule.json")
+    found = mw.fit_by(FRAME, **COLUMNS)
+    assert (mw.load("rule.json"), mw.load("rule.json", by_group=True)) == (found.pooled.rule, found.rule)
+    for command in ("predict rule.json rows.csv", "export rule.json --to sql"):
+        assert "say --by-group" in cli(command).err
+        assert cli(f"{command} --by-group").err == ""
+    assert cli("export rule.json --to python --by-group").out == found.rule.export("python")
+    FRAME.with_columns(place=pl.col("site").str.to_uppercase()).drop("site").write_csv("new.csv")
+    cli("predict rule.json new.csv --by-group --group-column place --output out.csv")
+    assert pl.read_csv("out.csv")["prediction"].to_list() == found.rule.predict(FRAME).tolist()
+    again = cli(
+        "certify rows.csv --label y --rule rule.json --by-group --json --report r.html --plot p.png"
+    ).json
+    assert again["groups"] == found.to_dict()["groups"]
+    assert "no column 'site'" in cli("predict rule.json new.csv --by-group").error
+
+
+def test_a_file_that_does_not_say_which_cut_a_group_uses(cli):
+    """As release 0.1 wrote it."""
+    FRAME.write_csv("rows.csv")
+    saved = cli("fit rows.csv --label y --feature x --by site --json").json
+    saved["groups"] = [
+        {key: one[key] for key in ("group", "fit", "pooled", "reason")} for one in saved["groups"]
+    ]
+    Path("old.json").write_text(json.dumps(saved))
+    assert list(mw.load("old.json", by_group=True).rules) == ["north", "south", "tiny"]

@@ -1,0 +1,142 @@
+"""Rules run where the data lie: as an engine's expression, and as SQL in MariaDB. Other dialects are parsed."""
+
+import os
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import duckdb
+import numpy as np
+import pymysql
+import pytest
+import sqlglot
+
+import maxwidth as mw
+from kinds import ROWS, RULES, SITE, X, predicted
+from samples import normals
+
+every_kind = pytest.mark.parametrize("kind", RULES)
+NOON = datetime(2024, 3, 1, 12)
+TIMES = [NOON + timedelta(microseconds=step) for step in (-1, 0, 1)]
+ON_TIMES = [
+    mw.Rule.where(at_least=NOON, feature="t"),
+    mw.Rule.where(above=NOON.replace(tzinfo=UTC), feature="t"),
+]
+LARGE = mw.Rule.where(above=2**60, feature="t")
+
+
+def scored(frame, rule, engine):
+    expression = rule.expression(engine)
+    if engine == "polars":
+        return frame.select(expression).collect()["prediction"].to_list()
+    if engine == "duckdb":
+        return [row[0] for row in frame.select(expression).fetchall()]
+    if engine == "spark":
+        return [row[1] for row in sorted(frame.select("place", expression).collect())]
+    found = frame.assign(prediction=expression).compute()["prediction"]
+    return found.astype(object).where(found.notna(), None).tolist()
+
+
+@every_kind
+def test_an_expression_gives_the_answers_of_predict(kind, engine, lazy):
+    assert scored(lazy(ROWS.to_arrow()), RULES[kind], engine) == predicted(RULES[kind])
+
+
+@pytest.mark.parametrize(
+    ("rule", "values"),
+    [
+        (ON_TIMES[0], TIMES),
+        (ON_TIMES[1], [time.replace(tzinfo=UTC) for time in TIMES]),
+        (LARGE, [2**60 - 1, 2**60, 2**60 + 1]),
+        (mw.Rule([0.1], False, feature="t"), np.array([0.1, np.nan, np.inf], np.float32)),
+    ],
+)
+def test_an_expression_on_other_types(rule, values, engine, lazy):
+    assert (
+        scored(lazy(place=[0, 1, 2], t=values), rule, engine) == rule.predict(values, missing=None).tolist()
+    )
+
+
+def test_the_new_functions_on_an_engine(lazy):
+    x, y = normals(900)
+    grades, site = y + (x > 2.5), np.array(["a", "b", None] * 300)
+    frame = lazy(x=x, y=y, grade=grades, site=site.tolist())
+    assert (
+        mw.grade(frame, feature="x", label="grade", order=[0, 1, 2]).table.tolist()
+        == mw.grade(x, grades, order=[0, 1, 2]).table.tolist()
+    )
+    assert (
+        mw.limits(frame, feature="x", coverage=0.9).rule.cuts.tolist()
+        == mw.limits(x, coverage=0.9).rule.cuts.tolist()
+    )
+    found = mw.fit_by(frame, feature="x", label="y", by="site")
+    assert list(found.fits) == ["a", "b", None]
+    assert found.fits[None].certificate == mw.fit(x[2::3], y[2::3]).certificate
+    assert mw.certify(found.rule, frame, label="y").certificates == found.certificates
+
+
+@pytest.fixture(scope="module")
+def mariadb():
+    if not (socket := os.environ.get("MAXWIDTH_MARIADB")):
+        (pytest.fail if os.environ.get("MAXWIDTH_ALL_ENGINES") else pytest.skip)(
+            "Set MAXWIDTH_MARIADB to a server's socket"
+        )
+    with closing(pymysql.connect(unix_socket=socket, user="root", autocommit=True)) as connection:
+        cursor, name = connection.cursor(), f"maxwidth_{os.getpid()}"
+        cursor.execute(f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
+        connection.select_db(name)
+        yield cursor
+        cursor.execute(f"DROP DATABASE {name}")
+
+
+def in_mariadb(cursor, rule, columns, rows, mode=""):
+    quoted = ", ".join(f"`{name.replace('`', '``')}` {kind}" for name, kind in columns.items())
+    cursor.execute("SET sql_mode = '', time_zone = '+00:00'")
+    cursor.execute(f"CREATE OR REPLACE TABLE t (place INT, {quoted})")
+    cursor.executemany(f"INSERT INTO t VALUES (%s{', %s' * len(columns)})", list(rows))
+    cursor.execute(f"SET sql_mode = '{mode}', time_zone = '+05:45'")
+    cursor.execute(f"SELECT {rule.export('sql', dialect='mysql')} FROM t ORDER BY place")
+    return [row[0] for row in cursor.fetchall()]
+
+
+@every_kind
+@pytest.mark.parametrize("mode", ["", "ANSI_QUOTES,NO_BACKSLASH_ESCAPES"])
+def test_mariadb(kind, mode, mariadb):
+    assert in_mariadb(mariadb, RULES[kind], {X: "DOUBLE", SITE: "TEXT"}, ROWS.rows(), mode) == predicted(
+        RULES[kind]
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "kind", "values", "calls"),
+    [
+        (ON_TIMES[0], "DATETIME(6)", TIMES, [0, 1, 1]),
+        (ON_TIMES[1], "TIMESTAMP(6)", TIMES, [0, 0, 1]),
+        (LARGE, "BIGINT", [2**60 - 1, 2**60, 2**60 + 1], [0, 0, 1]),
+        (mw.Rule([0.1], False, feature="t"), "DECIMAL(5, 2)", [0.09, 0.1, 0.11], [0, 0, 1]),
+    ],
+)
+def test_mariadb_on_other_types(rule, kind, values, calls, mariadb):
+    assert in_mariadb(mariadb, rule, {"t": kind}, enumerate(values)) == calls
+
+
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "sqlserver"])
+@pytest.mark.parametrize("rule", [*RULES.values(), *ON_TIMES, LARGE], ids=lambda rule: rule.kind)
+def test_sqlglot_reads_back_the_names_and_labels(rule, dialect):
+    tree = sqlglot.parse_one(
+        f"SELECT {rule.export('sql', dialect=dialect)} FROM t", dialect.replace("sqlserver", "tsql")
+    )
+    assert {column.name for column in tree.find_all(sqlglot.exp.Column)} == set(rule.features)
+    assert {str(label) for label in rule.labels} <= {
+        one.name for one in tree.find_all(sqlglot.exp.Literal, sqlglot.exp.National)
+    }
+
+
+@every_kind
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake"])
+def test_sqlglots_translation_gives_the_answers_of_predict(kind, dialect):
+    query = sqlglot.transpile(
+        f"SELECT {RULES[kind].export('sql', dialect=dialect)} FROM t", dialect, "duckdb"
+    )[0]
+    assert [row[0] for row in duckdb.from_arrow(ROWS.to_arrow()).query("t", query).fetchall()] == predicted(
+        RULES[kind]
+    )
