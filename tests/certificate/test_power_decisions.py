@@ -1,5 +1,7 @@
 """The limits from one class, a budget, grades, groups and Matthews' correlation, on populations that are known."""
 
+import math
+
 import numpy as np
 import polars as pl
 import pytest
@@ -17,6 +19,65 @@ def test_the_exact_chance_that_limits_hold_too_little(direction, rows):
     apart = (found.high or rows + 1) - (found.low or 0)
     assert found.coverage >= 0.95
     assert 0.05 / ROUNDING <= beta.cdf(found.coverage, apart, rows + 1 - apart) <= 0.05 * ROUNDING
+
+
+@pytest.mark.parametrize("direction", ["inside", "lower", "higher"])
+@pytest.mark.parametrize("clustered", [False, True])
+@pytest.mark.parametrize("margin", [0, 0.3])
+@pytest.mark.parametrize("decimals", [1, 12])
+def test_limits_recounted_with_ties_counts_and_unequal_clusters(direction, clustered, margin, decimals):
+    """The large clusters lie in the middle, so weighing rows and not clusters would pull the limits in."""
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x, cluster = rng.normal(size=300).round(decimals), rng.integers(0, 200, 300) if clustered else None
+        counts = np.where(np.abs(x) < 0.5, 9, rng.integers(1, 3, 300))
+        found = mw.limits(
+            x,
+            coverage=0.8,
+            confidence=0.7,
+            direction=direction,
+            margin=margin,
+            counts=counts,
+            cluster=cluster,
+        )
+        weights = counts / np.bincount(cluster, counts)[cluster] if clustered else counts
+        lost, both = recount(found.rule, "beyond", x, margin, weights), direction == "inside"
+        delta = 0.15 / (lost + 1 if both else 1) if clustered else 0.3
+        gaps = lost + 1 + both
+        assert beta.sf(1 - found.coverage, gaps, round(weights.sum()) + 1 - gaps) <= delta * ROUNDING
+
+
+def recount(rule, call, x, margin, weights):
+    """The weight, rounded up, of the rows that get this call or are within the margin of it."""
+    shifted = [rule.predict(x + sign * margin * (1 - 1e-9)) == call for sign in (-1, 1)]
+    return math.ceil(weights @ np.any(shifted, axis=0) - 1e-9)
+
+
+@pytest.mark.parametrize(("sign", "direction"), [(1, "higher"), (-1, "lower"), (-1, None)])
+@pytest.mark.parametrize("targets", [{}, {"min_sensitivity": 0.2}])
+@pytest.mark.parametrize("margin", [0, 0.05])
+def test_a_budget_recounted(sign, direction, targets, margin):
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        x = rng.random(300)
+        options = {"confidence": 0.7, "direction": direction, "margin": margin} | targets
+        found = mw.fit(sign * x, rng.random(300) < x, max_flagged=0.4, **options)
+        flagged = recount(found.rule, True, sign * x, margin, np.ones(300))
+        delta = 0.3 / (1 + len(targets)) / (1 if direction else 2)
+        assert beta.sf(found.certificate.flagged.bound, flagged + 1, 300 - flagged) <= delta * ROUNDING
+
+
+@pytest.mark.parametrize(("options", "ways"), [({}, 2), ({"min_sensitivity": 0.7}, 4), ({"holdout": 0.5}, 4)])
+def test_joint_limits_share_delta_among_own_and_pooled_cuts(options, ways):
+    y, site = np.tile([0, 1], 108), np.repeat(["large", "small"], [200, 16])
+    x = 3 * y + np.random.default_rng(0).normal(size=216)
+    frame, options = pl.DataFrame({"x": x, "y": y, "site": site}), options | {"direction": "higher"}
+    found = mw.fit_by(frame, feature="x", label="y", by="site", joint=True, confidence=0.7, **options)
+    own = mw.fit(x[:200], y[:200], confidence=1 - 0.3 / ways, **options).certificate
+    pooled = mw.certify(found.rule.pooled, x[200:], y[200:], confidence=1 - 0.3 / ways, direction="higher")
+    assert list(found.fits) == ["large"]
+    for name, alone in {"large": own, "small": pooled}.items():
+        assert found.certificates[name].sensitivity.bound == pytest.approx(alone.sensitivity.bound)
 
 
 def often(wrong, runs, delta=0.3):
