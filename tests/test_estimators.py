@@ -201,3 +201,12 @@ def test_a_detector_with_labels():
     assert model.fit(rows, (rows**2).sum(axis=1) > 8).certificate_.sensitivity.observed > 0.8
     with pytest.raises(mw.InputError, match="either coverage or max_flagged"):
         model.set_params(max_flagged=None).fit(rows)
+
+
+def test_a_detector_keeps_minus_one_for_an_anomaly():
+    rows = np.random.default_rng(0).normal(size=(2000, 2))
+    model = mw.WidthThresholdClassifier(IsolationForest(n_estimators=20, random_state=0), max_flagged=0.1)
+    model.fit(rows, np.where((rows**2).sum(axis=1) > 8, -1, 1))
+    assert model.predict([[0, 0], [9, 9]]).tolist() == [1, -1]
+    with pytest.raises(mw.InputError, match=r"pass 0\.95\.$"):
+        model.set_params(max_flagged=None, coverage=95).fit(rows)

@@ -3,6 +3,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given
@@ -54,6 +55,13 @@ def test_a_class_that_is_never_called_gets_a_notice():
     found = mw.grade([1, 9, 1, 9], ["a", "c", "b", "b"], order=list("abc"), counts=[50, 50, 1, 1])
     assert found.rule.labels == ("a", "c")
     assert "never calls 'b'" in found.notices[-1]
+    already = mw.grade([1, 9, 1, 9], list("acbb"), order=list("abc"), counts=[50] * 4, objective="youden")
+    assert already.notices[-1].endswith("Join it to a neighbour.")
+
+
+@pytest.mark.parametrize("order", [range(3), pd.Index([0, 1, 2]), pl.Series([0, 1, 2])])
+def test_the_order_may_be_any_column(order):
+    assert mw.grade([1, 2, 3], [0, 1, 2], order=order, counts=[30] * 3).rule.labels == (0, 1, 2)
 
 
 @pytest.mark.parametrize(

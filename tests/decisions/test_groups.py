@@ -3,9 +3,12 @@ import pickle
 import pickletools
 from pathlib import Path
 
+import duckdb
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
+from matplotlib.figure import Figure
 
 import maxwidth as mw
 from samples import normals
@@ -45,6 +48,7 @@ def test_a_group_that_cannot_meet_a_target_is_not_said_to():
     found = mw.fit_by(FRAME, **COLUMNS, min_sensitivity=0.9)
     assert found.certificates["tiny"].sensitivity.basis == "search"
     assert "need not there" in found.notices[0]
+    assert "tiny\n12 rows" in [text.get_text() for text in found.plot(Figure().subplots()).texts]
 
 
 def test_only_held_out_rows_get_a_limit_on_all_the_groups():
@@ -83,3 +87,35 @@ def test_a_file_that_does_not_say_which_cut_a_group_uses(cli):
     ]
     Path("old.json").write_text(json.dumps(saved))
     assert list(mw.load("old.json", by_group=True).rules) == ["north", "south", "tiny"]
+
+
+def test_small_groups_share_one_notice():
+    rows = pl.DataFrame({"x": range(28), "y": [0, 1] * 14, "site": sorted("abcdefghijklab" * 2)})
+    (notice,) = mw.fit_by(rows, **COLUMNS).notices
+    assert "site i, site j and 2 more," in notice
+
+
+@pytest.mark.parametrize("engine", [pd.DataFrame, duckdb.from_df])
+@pytest.mark.parametrize(("step", "zone"), [("D", None), ("h", None), ("h", "Europe/Paris")])
+def test_a_time_names_one_group_wherever_it_is_read(engine, step, zone, cli):
+    rows = FRAME.to_pandas()
+    rows["site"] = pd.Timestamp("2020-01-01", tz=zone) + pd.to_timedelta(1 * (SITE != "south"), step)
+    rule = mw.fit_by(engine(rows), **COLUMNS).rule
+    south, own = rows[SITE == "south"], next(iter(rule.rules.values()))
+    expected = own.predict(south["x"]).tolist()
+    assert expected != rule.pooled.predict(south["x"]).tolist()
+    assert rule.predict(south).tolist() == rule.predict(rows)[SITE == "south"].tolist() == expected
+    exec(rule.export("python"), exported := {})
+    assert list(map(exported["predict"], south["x"], south["site"])) == expected
+    assert duckdb.from_df(south).select(rule.expression("duckdb")).df().iloc[:, 0].tolist() == expected
+    Path("rule.json").write_text(rule.to_json())
+    south.to_parquet("south.parquet")
+    cli("predict rule.json south.parquet --output out.csv")
+    assert pl.read_csv("out.csv")["prediction"].to_list() == expected
+
+
+def test_true_and_false_in_a_file_are_the_groups_of_a_frame(cli):
+    rows = FRAME.with_columns(site=pl.col("site") == "south")
+    rows.write_csv("rows.csv")
+    cli("fit rows.csv --label y --feature x --by site --save rule.json")
+    assert mw.load("rule.json", by_group=True) == mw.fit_by(rows, **COLUMNS).rule

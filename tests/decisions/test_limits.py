@@ -79,3 +79,15 @@ def test_the_whole_job(cli):
     page = Page(Path("r.html").read_text())
     assert ("b" in page.tags, "Wilks" in page.by_id["methods"]) == (False, True)
     assert cli("predict rule.json rows.csv").out.count("beyond") == found.beyond
+
+
+@pytest.mark.parametrize("value", [5.0, 2**60])
+def test_a_single_value_is_both_limits(value):
+    found = mw.limits([value] * 99, coverage=0.9)
+    assert found.low == found.high == value
+    assert found.to_dict()["low"] == found.to_dict()["high"]
+
+
+def test_a_lazy_frame_needs_a_feature():
+    with pytest.raises(mw.InputError, match="with feature="):
+        mw.limits(pl.LazyFrame({"x": range(99)}), coverage=0.9)

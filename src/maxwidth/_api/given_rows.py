@@ -43,7 +43,7 @@ def labelled_rows(
 def unlabelled_rows(x: Any, feature: Any, **amounts: Any) -> Source:
     if feature is not None:
         return frame_of(x).source(one_class, feature, UNLABELLED, **amounts)
-    if len(getattr(x, "columns", ())) > 1 or hasattr(x, "collect"):
+    if hasattr(x, "collect") or len(getattr(x, "columns", ())) > 1:
         raise InputError("x is a data frame. Say which column to use with feature=.")
     return ArraySource(read_rows(x, UNLABELLED, one_class, **amounts))
 

@@ -89,11 +89,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"Only binary classification is supported. The type of the target is {kind}.")
         self.classes_ = np.unique(y)
         found = [python_label(label) for label in self.classes_]
-        positive = found[-1] if self.pos_label is None else self.pos_label
+        positive = self._usual_positive(found) if self.pos_label is None else self.pos_label
         others = [label for label in found if label != positive]
         if len(others) == 2:
             raise InputError(f"pos_label is {shown(positive)}, but the labels are {listed(found)}.")
         return Classes((others[0] if others else rest_label(positive), positive), (positive,))
+
+    def _usual_positive(self, found: list[Any]) -> Any:
+        return found[-1]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An option that was added after the pickle was written has its default."""

@@ -16,7 +16,7 @@ from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_
 
 from maxwidth._api.decisions import Limits
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError, choice
+from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.wording import listed
 from maxwidth._columns.labels import Classes
 from maxwidth._estimators.base import RuleClassifier
@@ -62,7 +62,8 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         For a detector that is fitted with no `y`: the share of future rows to pass, as in `maxwidth.limits`.
         `max_flagged` is the same, from the other side. As in the detector, `predict` gives -1 for an anomaly, else 1.
     method, objective, margin, pos_label, confidence, cost_ratio, prevalence, min_sensitivity, ...
-        As in `maxwidth.fit`. Higher scores are positive, and `pos_label` is `classes_[1]` by default.
+        As in `maxwidth.fit`. Higher scores are positive, and `pos_label` is `classes_[1]` by default, or -1 for a
+        detector whose labels are -1 and 1.
 
     Attributes
     ----------
@@ -190,8 +191,14 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
             raise InputError(
                 "With no y, the threshold is a guarantee and nothing else, which cv or weights would void."
             )
+        if self.coverage is not None:
+            share("coverage", self.coverage)
         self.classes_ = np.array([-1, 1])
         return Classes((1, -1), ())
+
+    def _usual_positive(self, found: list[Any]) -> Any:
+        """A detector's own label for an anomaly is -1."""
+        return -1 if found == [-1, 1] and is_outlier_detector(self._model()) else found[-1]
 
     def _choose(self, source: Source, options: Options, labelled: bool) -> None:
         if labelled:

@@ -103,7 +103,8 @@ class Bands(OneColumnRule):
 
 
 def read_order(order: Any) -> tuple[Any, ...]:
-    if not (classes := usable_labels(order)):
+    is_column = isinstance(order, range) or len(getattr(order, "shape", ())) == 1
+    if not (classes := usable_labels(np.asarray(order) if is_column else order)):
         raise InputError(f"order must list the classes, lowest first; got {shown(order)}.")
     if twice := [label for label, times in Counter(classes).items() if times > 1]:
         raise InputError(f"order names {listed(twice)} more than once.")

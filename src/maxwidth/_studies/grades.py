@@ -98,9 +98,10 @@ def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Optio
         for label, rows in zip(order, found.table, strict=True)
         if rows.any() and label not in rule.labels
     ]
+    youden = ", or use the objective youden, in which a small class weighs as much as a large one"
     advice = (
-        f"The rule never calls {listed(uncalled)}: nowhere along the measurement is that the best call. Join it to a "
-        "neighbour, or use the objective youden, in which a small class weighs as much as a large one."
+        f"The rule never calls {listed(uncalled)}: nowhere along the measurement is that the best call. "
+        f"Join {'it' if len(uncalled) == 1 else 'each'} to a neighbour{youden * (options.objective != 'youden')}."
     )
     coarse = dict.fromkeys(notice for one in fits for notice in one.notices)
     return replace(found, notices=(*found.notices, *coarse, *[advice][: len(uncalled)]), _options=options)

@@ -86,7 +86,7 @@ def fallback_reason(group: Group[Learned, Certificate]) -> str | None:
     if 0 in sizes:
         return "It has only one class."
     if fewest < FEWEST_IN_A_CLASS:
-        return f"One of its classes has only {counted(fewest, unit)}, and a cut of its own takes {FEWEST_IN_A_CLASS}."
+        return f"A cut of its own takes {counted(FEWEST_IN_A_CLASS, unit)} of each class."
     return None
 
 
@@ -101,7 +101,7 @@ def fallback_notices(
         options.targets
     )
     for reason, names in by_reason.items():
-        yield f"For {series(names[:10])}{' and more' * (len(names) > 10)}, the pooled cut is used. {reason}{target}"
+        yield f"For {_some(names)}, the pooled cut is used. {reason}{target}"
 
 
 def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Options, joint: bool) -> Grouped:
@@ -113,6 +113,11 @@ def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Opti
         group.name: fits[group.name].certificate if group.name in fits else group.pooled for group in groups
     }
     cells = common_cells(pooled._tally)
+    tallies = {
+        group.name: group.fit._tally if group.fit else even_tally(sources[group.name]())
+        for group in groups
+        if group.pooled
+    }
     return Grouped(
         rule,
         {name: certificate for name, certificate in used.items() if certificate},
@@ -127,7 +132,7 @@ def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Opti
         ),
         cells,
         pooled._scale,
-        {group.name: rows_in(cells, group.fit._tally) for group in groups if group.fit},
+        {name: rows_in(cells, tally) for name, tally in tallies.items()},
     )
 
 
@@ -146,7 +151,7 @@ def certify_group_rule(
         found = evaluate(rule.rule_for(name), own, each, held_out)
         certificates[name], profiles[name] = found.certificate, rows_in(cells, found._tally)
     if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
-        notices.append(f"The pooled cut is used for {series(new[:10])}{' and more' * (len(new) > 10)}.")
+        notices.append(f"The pooled cut is used for {_some(new)}.")
     if not certificates:
         raise InputError(notices[-1])
     overall = None
@@ -156,3 +161,7 @@ def certify_group_rule(
         )
         overall = build_certificate(counts, HeldOut(), terms, info.missing)
     return Grouped(rule, certificates, joint, {}, None, overall, tuple(notices), cells, info.scale, profiles)
+
+
+def _some(names: list[str]) -> str:
+    return series(names[:10] + [f"{len(names) - 10:,} more"] * (len(names) > 10))

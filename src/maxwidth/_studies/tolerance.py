@@ -62,7 +62,12 @@ class Tolerance:
     @property
     def high(self) -> Any:
         """The greatest value that is within. It is None if there is no upper limit."""
-        return self.rule.cuts[-1] if SIDES[self.direction][1] else None
+        return self.rule.cuts[self._high_place] if SIDES[self.direction][1] else None
+
+    @property
+    def _high_place(self) -> int:
+        """Where only one value is within, the last cut lies just past it, and the first is both limits."""
+        return 0 if self.rule.equal[-1] == "above" else -1
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON, which `Rule.from_json` also reads."""
@@ -73,7 +78,7 @@ class Tolerance:
             "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,
             "notices": list(self.notices),
             "low": rule["cuts"][0] if lower else None,
-            "high": rule["cuts"][-1] if upper else None,
+            "high": rule["cuts"][self._high_place] if upper else None,
         }
 
 

@@ -7,8 +7,10 @@ from maxwidth._rules.saved import json_value
 
 _MISSING = '("nan", "NaN", "NaT", "<NA>", "--")'
 _GROUP = """absent = group is None or (not isinstance(group, str) and str(group) in ("nan", "NaT", "<NA>"))
-if not isinstance(group, str):
-    group = None if absent else str(group).removesuffix(".0").removesuffix(" 00:00:00")"""
+if getattr(group, "tzinfo", None):
+    group = group.replace(tzinfo=None) - group.utcoffset()
+group = str(group) if isinstance(group, str) else str(group).removesuffix(".0")
+group = None if absent else group.removesuffix("+00:00").removesuffix(" 00:00:00")"""
 
 # The lines that turn x into an exact Python number, which for times and durations is nanoseconds.
 _NUMBER = """x = x.item() if hasattr(x, "item") else x

@@ -138,6 +138,8 @@ def distinct_groups(table: Table, index: int, known: Sequence[Any] = ()) -> dict
     """As `distinct_cells`, under the `known` names where they fit. A word such as NA may be a region, so it is kept."""
     spelt = {identity(name): name for name in known if name is not None}
     found = distinct_cells(table, index, keep=["na", *spelt.values()])
+    if table.is_text and set(map(identity, found)) <= {"true", "false"}:  # as a data frame would hold them
+        found = {identity(name) == "true": cells for name, cells in found.items()}
     return {spelt.get(identity(group_name(name)), name): cells for name, cells in found.items()}
 
 
