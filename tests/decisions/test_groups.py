@@ -119,3 +119,15 @@ def test_true_and_false_in_a_file_are_the_groups_of_a_frame(cli):
     rows.write_csv("rows.csv")
     cli("fit rows.csv --label y --feature x --by site --save rule.json")
     assert mw.load("rule.json", by_group=True) == mw.fit_by(rows, **COLUMNS).rule
+
+
+@pytest.mark.parametrize("options", [{"min_sensitivity": 0.8}, {"holdout": 0.5}])
+def test_a_fallback_on_another_basis_has_limits_only_if_they_are_joint(options):
+    frame = pl.DataFrame({"x": [1, 9, 1, 9], "y": [0, 1, 0, 1], "site": list("aabb"), "n": [99, 99, 5, 5]})
+    alone, joint = (
+        mw.fit_by(frame, feature="x", label="y", by="site", counts="n", joint=joint, **options)
+        for joint in (False, True)
+    )
+    assert alone.certificates["b"].error.bound is None
+    assert "only if you ask for joint ones" in alone.notices[-1]
+    assert None not in (alone.certificates["a"].error.bound, joint.certificates["b"].error.bound)

@@ -35,6 +35,8 @@ def spelling(name: Any) -> str | None:
 def read_groups(data: Any) -> tuple[list[Any], Array]:
     """The names that occur, then None, and each row's place among them."""
     values, missing, _, timezone = plain(data, "The column of groups")
+    if values.dtype.kind == "m":
+        raise InputError("The column of groups holds durations. Turn them into numbers or text.")
     if values.dtype.kind == "M":  # at the unit of nanoseconds, NumPy would give integers
         dates = not timezone and np.all((values == values.astype("M8[D]")) | np.isnat(values))
         values = values.astype("M8[D]" if dates else "M8[us]")

@@ -191,6 +191,8 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
             raise InputError(
                 "With no y, the threshold is a guarantee and nothing else, which cv or weights would void."
             )
+        if self.prevalence is not None or self.pos_label is not None:
+            raise InputError("With no y there are no classes, so prevalence and pos_label have no meaning.")
         if self.coverage is not None:
             share("coverage", self.coverage)
         self.classes_ = np.array([-1, 1])

@@ -17,7 +17,7 @@ class GuaranteeTerms:
     max_cuts: int | None = None
     seed: int = 0  # for the draws from clusters
     groups: int = 1  # how many groups' limits must hold at once
-    void: bool = False  # whether the rows are known not to be independent, so that nothing is guaranteed
+    void: bool = False  # whether nothing can be guaranteed, as when the rows are known not to be independent
 
     @property
     def delta(self) -> float:

@@ -78,6 +78,10 @@ def boundary_classes(order: Sequence[Any], place: int, found: Sequence[Any]) -> 
 def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Options) -> Graded:
     if len(order) < 2:
         raise InputError(f"order must name at least two classes; got {listed(order)}.")
+    if len(order) == 3 and order[1] == UNDECIDED:
+        raise InputError(
+            f"A middle class named {UNDECIDED!r} marks a saved rule as a grey zone. Give it another name."
+        )
     if options.learner.default_cuts is None or options.direction not in (None, "higher", "lower"):
         raise InputError(
             "grade takes the method 'auto' or 'min-error', and the direction 'higher' or 'lower'."

@@ -32,6 +32,7 @@ from maxwidth._tally.tally import Tally
 
 # A group with fewer rows, or clusters, of either class than this takes the pooled cut.
 FEWEST_IN_A_CLASS = 10
+_NO_LIMITS = "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,10 +71,14 @@ def uses(rule: GroupRule, name: Any) -> str:
     return "pooled" if rule.rule_for(name) is rule.pooled else "own"
 
 
+def _two_bases(options: Options) -> bool:
+    """Whether a group's own limits rest on another theorem than the pooled cut's do, so that either may be wrong."""
+    return bool(options.holdout or (options.targets and not options.observed_targets))
+
+
 def group_options(options: Options, groups: int, joint: bool) -> Options:
-    """For limits that hold in all the groups at once. A target or a hold-out is a second way for one to be wrong."""
-    ways = groups * (2 if options.holdout or (options.targets and not options.observed_targets) else 1)
-    return replace(options, groups=ways) if joint else options
+    """For limits that hold in all the groups at once."""
+    return replace(options, groups=groups * (1 + _two_bases(options))) if joint else options
 
 
 def fallback_reason(group: Group[Learned, Certificate]) -> str | None:
@@ -106,7 +111,9 @@ def fallback_notices(
 
 def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Options, joint: bool) -> Grouped:
     pooled = fit_source(source, options)
-    groups = fit_groups(pooled, sources, group_options(options, len(sources), joint))
+    # Without `joint` a group's own limits spend all of delta, which leaves none for a fallback on another basis.
+    bare = _two_bases(options) and not joint
+    groups = fit_groups(pooled, sources, group_options(options, len(sources), joint), void=bare)
     fits = {group.name: group.fit for group in groups if group.fit and not fallback_reason(group)}
     rule = GroupRule({name: fit.rule for name, fit in fits.items()}, pooled.rule, by)
     used = {
@@ -129,6 +136,7 @@ def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Opti
             *row_notices(source.info, pooled._tally),
             *weight_notices(source.info),
             *fallback_notices(groups, by, options),
+            *[_NO_LIMITS] * (bare and len(fits) < len(groups)),
         ),
         cells,
         pooled._scale,

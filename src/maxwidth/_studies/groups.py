@@ -1,7 +1,7 @@
 """Try a result in each group of rows, beside the group's own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -40,9 +40,12 @@ class Group(Generic[_Own, _Pooled]):
         return {"group": self.saved_name, "fit": fit, "pooled": pooled, "reason": self.reason}
 
 
-def fit_groups(pooled: Learned, sources: GroupSources, options: Options) -> list[Group[Learned, Certificate]]:
-    """The search bounds hold for every rule at once, so also for the pooled rule within a group."""
-    try_pooled = partial(certify_source, segments_of(pooled.rule), terms=options.terms)
+def fit_groups(
+    pooled: Learned, sources: GroupSources, options: Options, void: bool = False
+) -> list[Group[Learned, Certificate]]:
+    """The search bounds hold for every rule at once, so also for the pooled rule within a group, unless `void`."""
+    terms = replace(options.terms, void=void or options.void)
+    try_pooled = partial(certify_source, segments_of(pooled.rule), terms=terms)
     return _in_groups(sources, try_pooled, partial(fit_source, options=options))
 
 
