@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from maxwidth._api.frames import compare as compare
     from maxwidth._api.frames import fit_table as fit_table
     from maxwidth._api.frames import screen as screen
+    from maxwidth._api.panels import PanelFit as PanelFit
+    from maxwidth._api.panels import PanelStability as PanelStability
+    from maxwidth._api.panels import fit_panel as fit_panel
     from maxwidth._api.planning import samples as samples
     from maxwidth._api.results import Comparison as Comparison
     from maxwidth._api.results import Fit as Fit
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from maxwidth._api.results import Screening as Screening
     from maxwidth._api.results import Stability as Stability
     from maxwidth._base.errors import InputError as InputError
+    from maxwidth._estimators.panel import PanelClassifier as PanelClassifier
     from maxwidth._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
     from maxwidth._estimators.width import WidthClassifier as WidthClassifier
     from maxwidth._evidence.certificate import Certificate as Certificate
@@ -40,6 +44,8 @@ if TYPE_CHECKING:
     from maxwidth._rules.by_group import GroupRule as GroupRule
     from maxwidth._rules.cuts import Rule as Rule
     from maxwidth._rules.kinds import load as load
+    from maxwidth._rules.panel import Panel as Panel
+    from maxwidth._rules.panel_condition import Condition as Condition
 
 __version__ = _VERSION
 _old_pickles.register()
@@ -49,6 +55,7 @@ _HOMES = {
     "Bands": "_rules.bands",
     "Certificate": "_evidence.certificate",
     "Comparison": "_api.results",
+    "Condition": "_rules.panel_condition",
     "Figure": "_evidence.figure",
     "Fit": "_api.results",
     "Grades": "_api.decisions",
@@ -57,6 +64,10 @@ _HOMES = {
     "GroupRule": "_rules.by_group",
     "InputError": "_base.errors",
     "Limits": "_api.decisions",
+    "Panel": "_rules.panel",
+    "PanelClassifier": "_estimators.panel",
+    "PanelFit": "_api.panels",
+    "PanelStability": "_api.panels",
     "PaperBounds": "_evidence.widths",
     "PartialAuc": "_evidence.partial_auc",
     "Rule": "_rules.cuts",
@@ -69,6 +80,7 @@ _HOMES = {
     "compare": "_api.frames",
     "fit": "_api.arrays",
     "fit_by": "_api.decisions",
+    "fit_panel": "_api.panels",
     "fit_table": "_api.frames",
     "grade": "_api.decisions",
     "grey_zone": "_api.arrays",

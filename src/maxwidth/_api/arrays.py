@@ -3,12 +3,15 @@
 from functools import partial
 from typing import Any
 
+from maxwidth._api.panels import panel_stability
 from maxwidth._api.results import Fit, GreyZone, Stability
+from maxwidth._base.errors import InputError
+from maxwidth._base.progress import Progress
 from maxwidth._columns.labels import name_classes
 from maxwidth._fit.options import options_among, read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._studies.bootstrap import Progress, bootstrap
+from maxwidth._studies.bootstrap import bootstrap
 from maxwidth._studies.grey_zone import grey_zone_of
 from maxwidth._tally.rows import read_rows
 
@@ -156,7 +159,7 @@ def grey_zone(
 
 def stability(
     x: Any,
-    y: Any,
+    y: Any = None,
     *,
     repeats: int = 1000,
     seed: int = 0,
@@ -165,12 +168,17 @@ def stability(
     counts: Any = None,
     sample_weight: Any = None,
     cluster: Any = None,
+    label: Any = None,
     **options: Any,
-) -> Stability:
+) -> Any:
     """Fit bootstrap resamples, to see how far the cuts move and how the rules do on the rows left out.
 
     The direction of the rule from all the rows is kept. A resample of one class gives no cuts. `progress`
     is called after each resample with the number done and `repeats`. The other options are those of `fit`.
+
+    With a data frame as `x` and a `label`, it learns a panel on random halves of the rows, and gives a
+    `PanelStability`: how often each column is chosen. The other options are then those of `fit_panel`. Otherwise it
+    gives a `Stability`.
 
     Examples
     --------
@@ -178,6 +186,22 @@ def stability(
     >>> found.intervals.tolist(), found.cut_counts
     ([[5.0, 5.0]], {1: 1.0})
     """
+    if (y is None) == (label is None) or (label is not None and sample_weight is not None):
+        raise InputError(
+            "Give either x and y or, for a panel, a data frame with label= and no sample_weight."
+        )
+    if label is not None:
+        return panel_stability(
+            x,
+            label,
+            repeats,
+            progress,
+            seed=seed,
+            pos_label=pos_label,
+            counts=counts,
+            cluster=cluster,
+            **options,
+        )
     checked = read_options(sample_weight is not None, seed=seed, **options)
     source = _source(x, y, pos_label, counts, sample_weight, cluster)
     return Stability._of(bootstrap(fit_source(source, checked), lambda: source, repeats, progress))

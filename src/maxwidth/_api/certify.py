@@ -5,6 +5,7 @@ from typing import Any
 
 from maxwidth._api.decisions import Grades, GroupFit, Limits
 from maxwidth._api.given_rows import frame_of, labelled_rows, rows_by_group
+from maxwidth._api.panels import PanelFit, certify_on_frame
 from maxwidth._api.results import Fit, GreyZone
 from maxwidth._base.errors import InputError, switch
 from maxwidth._columns.labels import match_classes
@@ -13,6 +14,7 @@ from maxwidth._fit.options import options_among, read_options
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import segments_of
+from maxwidth._rules.panel import Panel
 from maxwidth._studies.grades import boundary_classes, certify_bands
 from maxwidth._studies.group_rule import certify_group_rule
 from maxwidth._tally.rows import ChooseClasses
@@ -62,7 +64,8 @@ def certify(
     direction, max_cuts
         What was fixed before these rows were seen. The limits spend nothing on the rules that this ruled out.
     searched
-        How many columns were tried on these rows, of which the rule's was picked.
+        How many columns were tried on these rows, of which the rule's was picked. For a `Panel` it is by default all
+        the frame's other columns.
     margin, counts, sample_weight, confidence, prevalence, cluster
         As in `fit`.
     joint
@@ -71,8 +74,8 @@ def certify(
     Returns
     -------
     Certificate
-        For a `Rule`. `Bands` give `Grades`, with a certificate for each boundary, and a `GroupRule` gives a `GroupFit`,
-        with one for each group.
+        For a `Rule` or a `Panel`. `Bands` give `Grades`, with a certificate for each boundary, and a `GroupRule` gives
+        a `GroupFit`, with one for each group.
 
     Examples
     --------
@@ -84,10 +87,18 @@ def certify(
 
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
-    options, held_out = read_options(False, **options_among(locals())), switch("held_out", held_out)
+    given, held_out = options_among(locals()), switch("held_out", held_out)
     earlier = rule.certificate.to_dict() if isinstance(rule, Fit) else {}
-    rule = rule.rule if isinstance(rule, Fit | GreyZone | Grades | Limits | GroupFit) else rule
-    terms = terms_of_choice(options, searched, earlier, held_out)
+    rule = rule.rule if isinstance(rule, Fit | GreyZone | Grades | Limits | GroupFit | PanelFit) else rule
+    if isinstance(rule, Panel):
+        if label is None or any(one is not None for one in (y, feature, sample_weight)) or joint:
+            raise InputError(
+                "A panel is certified on a data frame, with label=. It takes no y, feature, weights or joint."
+            )
+        return certify_on_frame(
+            rule, x, {"y": label, "counts": counts, "cluster": cluster}, pos_label, given, searched, held_out
+        )
+    terms = terms_of_choice(read_options(False, **given), searched, earlier, held_out)
     amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
     if switch("joint", joint) and not isinstance(rule, GroupRule):
         raise InputError("joint is only for a rule that has a cut for each group.")

@@ -8,7 +8,8 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.labels import Classes, read_labels
 from maxwidth._columns.series import check_same_index
-from maxwidth._rules.kinds import AnyRule
+from maxwidth._rules.bands import Bands
+from maxwidth._rules.cuts import Rule
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 from maxwidth._studies.groups import GroupSources
@@ -22,7 +23,7 @@ Opener: TypeAlias = Callable[[ChooseClasses], Source]
 
 
 def labelled_rows(
-    x: Any, y: Any, feature: Any, label: Any, rule: AnyRule | None = None, **amounts: Any
+    x: Any, y: Any, feature: Any, label: Any, rule: Rule | Bands | None = None, **amounts: Any
 ) -> Opener:
     """A function that gives the rows under some choice of classes. A `rule` brings its feature and its codes."""
     if (y is None) == (label is None) or (y is not None and feature is not None):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Any
 
 # Control characters and line breaks, and what XML forbids besides.
@@ -37,3 +38,9 @@ def counted(count: int, noun: str) -> str:
 def series(items: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def unused_name(name: str, taken: list[str]) -> str:
+    """The first of name, name_2, name_3 and so on that is not taken."""
+    choices = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(choice for choice in choices if choice not in taken)

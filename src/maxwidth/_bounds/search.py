@@ -16,26 +16,28 @@ def cuts_share(cuts: int) -> float:
     return 0.9 / (cuts * (cuts + 1)) if cuts else 0.1
 
 
-def search_bound(errors: int, rows: int, cuts: int, delta: float, shifted: bool = False) -> float:
-    """An upper limit on the true error of any rule. The caller has validated."""
+def search_bound(
+    errors: int, rows: int, cuts: int, delta: float, shifted: bool = False, lists: float = 0.0
+) -> float:
+    """An upper limit on the true error of any rule. `lists` is the log of how many such lists of rules share delta."""
     limits = (
-        upper_limit(errors, rows, log_level) + slack
+        upper_limit(errors, rows, log_level - lists) + slack
         for log_level, slack in _grids(rows, cuts, delta, shifted)
     )
     return min(1.0, *limits)
 
 
 def predictive_bound(
-    right: int, wrong: int, rows: int, cuts: int, delta: float, shifted: bool = False
+    right: int, wrong: int, rows: int, cuts: int, delta: float, shifted: bool = False, lists: float = 0.0
 ) -> float:
     """A lower limit on the share of right calls among the rows that any rule flags."""
     if delta / 10 == 0:
         return 0.0
-    least_flagged = 1 - search_bound(rows - right - wrong, rows, cuts, delta / 10, shifted)
+    least_flagged = 1 - search_bound(rows - right - wrong, rows, cuts, delta / 10, shifted, lists)
     if least_flagged <= 0:
         return 0.0
     limits = (
-        1 - upper_limit(wrong, right + wrong, log_level) - slack / least_flagged
+        1 - upper_limit(wrong, right + wrong, log_level - lists) - slack / least_flagged
         for log_level, slack in _grids(rows, cuts, 0.9 * delta, shifted)
     )
     return max(0.0, *limits)

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from maxwidth._api.decisions import Grades, GroupFit
-from maxwidth._base.errors import InputError
+from maxwidth._api.panels import PanelFit
+from maxwidth._base.errors import InputError, whole
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.delivery import Outputs, deliver, deliver_presented, partial_auc_sections, reading_sections
@@ -26,11 +27,15 @@ from maxwidth._output.studies_text import given_rule_groups_summary
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
-from maxwidth._sources.files.rows import Roles, rows_for_rule
+from maxwidth._rules.panel import Panel
+from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
+from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.wide import Margins
 from maxwidth._studies.grades import certify_bands
 from maxwidth._studies.group_rule import certify_group_rule
 from maxwidth._studies.groups import Group, certify_groups
+from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel
 
 _RULE = "The rule: a saved one, or one or two limits"
 
@@ -90,7 +95,7 @@ def certify(
     else:
         typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
         saved = Saved(Rule.where(**typed, outside=outside))
-    rule, (feature, *others) = saved.rule, saved.columns(feature, group_column)
+    rule, features = saved.rule, saved.columns(feature, group_column)
     part = read_part(partial_specificity, partial_sensitivity)
     if (by or part) and not isinstance(rule, Rule):
         raise InputError(
@@ -99,10 +104,35 @@ def certify(
     if joint and not isinstance(rule, GroupRule):
         raise InputError("--joint is only for a rule that has a cut for each group.")
     outputs = Outputs(None, plot, plot_kind, report, as_json)
-    columns = [label, feature, *others, counts, sample_weight, cluster, by]
+    columns = [label, *features, counts, sample_weight, cluster, by]
     with opened(files, saved.reading(reading), columns, outputs, rule_file) as (table, scratch):
         roles = Roles(label, positive or (), counts, sample_weight, cluster)
         rows = rows_for_rule(table, roles, scratch, rule if rule_file else None)
+        if isinstance(rule, Panel):
+            tried = (
+                None
+                if held_out
+                else whole(
+                    "searched",
+                    max(len(table.names) - 1, saved.certificate.get("searched") or 1)
+                    if searched is None
+                    else searched,
+                    1,
+                )
+            )
+            found = _certify_panel(rule, rows, options, margins, tried)
+            lost = [
+                "The panel was saved with margins, and these limits have none. To keep them, say --margin COL=X."
+            ]
+            lost *= bool(saved.certificate.get("margin") and not found.certificate.margin)
+            deliver_presented(
+                PanelFit._of(
+                    found, notices=(*rows.notices, *found.notices, *lost, *_cluster_notices(saved, cluster))
+                ),
+                outputs,
+            )
+            return
+        feature, *others = features
         terms = terms_of_choice(
             own_margin(table, feature, margins, options), searched, saved.certificate, held_out
         )
@@ -123,6 +153,29 @@ def certify(
             deliver(result, outputs, lambda: source if by is None else rows.source(feature), after=after)
 
 
+def _certify_panel(
+    rule: Panel, rows: FileRows, options: Options, margins: Margins, columns: int | None
+) -> PanelEvidence:
+    from maxwidth._sources.engines.frames import Frame
+    from maxwidth._sources.engines.wide import wide_source
+
+    names = list(map(str, rule.features))
+    frame, roles, choose = rows.as_frame(
+        dict(zip(names, rule_columns(rows.table, rule, names).values, strict=True))
+    )
+    if "sample_weight" in roles:
+        raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
+    source = wide_source(
+        Frame(frame),
+        dict(zip(names, rule._uses, strict=True)),
+        roles,
+        choose,
+        rule.missing_codes,
+        rows.table.display,
+    )
+    return certify_panel(rule, source, options, margins, columns)
+
+
 def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Section:
     saved = [
         {
@@ -136,12 +189,16 @@ def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Secti
     return Section("Groups", given_rule_groups_summary(by, groups), {"by": by, "groups": saved}, methods)
 
 
+def _cluster_notices(saved: Saved, cluster: str | None) -> Iterator[str]:
+    if saved.certificate.get("clusters") and cluster is None:
+        yield "The rule was fitted on rows in clusters, but these limits take each row as independent. Say --cluster."
+
+
 def _saved_notices(saved: Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:
     if (margin := saved.certificate.get("margin")) and not terms.margin:
         flag = "--margin " + str(margin).replace(" ", "")
         yield f"The rule was saved with a margin of {margin}, and these limits have none. To keep it, say {flag}."
-    if saved.certificate.get("clusters") and cluster is None:
-        yield "The rule was fitted on rows in clusters, but these limits take each row as independent. Say --cluster."
+    yield from _cluster_notices(saved, cluster)
     if terms.searches > 1:
         yield (
             f"The limits also allow for picking this column out of {terms.searches:,}. "

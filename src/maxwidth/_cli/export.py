@@ -1,15 +1,16 @@
 """`maxwidth export`: print a saved rule as SQL, an Excel formula or Python."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
-from maxwidth._base.wording import printable
+from maxwidth._base.wording import printable, series
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
 from maxwidth._cli.saved_file import load_saved
 from maxwidth._rules.exports.dialects import DIALECTS
 from maxwidth._rules.exports.languages import LANGUAGES
+from maxwidth._rules.panel import Panel
 from maxwidth._sources.files.cells.text import PER_CENT
 
 
@@ -17,7 +18,12 @@ def export(
     rule_file: flags.RuleFile,
     to: Annotated[str, flag(f"One of {', '.join(LANGUAGES)}.", None, "LANGUAGE")],
     column: Annotated[
-        str | None, flag("The column; for Excel a cell (A2) or a table's column.", None, "NAME")
+        list[str] | None,
+        flag(
+            "The column; for Excel a cell (A2) or a table's column. For a panel, FEATURE=NAME for each.",
+            None,
+            "NAME",
+        ),
     ] = None,
     dialect: Annotated[str | None, flag(f"For SQL: {', '.join(DIALECTS)}.", None, "NAME")] = None,
     by_group: flags.ByGroup = False,
@@ -25,7 +31,15 @@ def export(
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
     saved = load_saved(rule_file, by_group)
-    code = saved.rule.export(to, column=column, dialect=dialect, group_column=group_column).rstrip()
+    named: Any = column and column[-1]
+    if isinstance(saved.rule, Panel):
+        named = dict(text.rpartition("=")[::2] for text in column or ())
+        if to == "excel" and not named:
+            tell(
+                f"Note: The cells from A2 on must hold {series(list(map(str, saved.rule.features)))}. To "
+                "name others, use --column."
+            )
+    code = saved.rule.export(to, column=named, dialect=dialect, group_column=group_column).rstrip()
     if to == "excel" and PER_CENT in saved.notices:
         tell(f"Note: {PER_CENT}")
     print(printable(code, keep="\n") if sys.stdout.isatty() else code)

@@ -17,6 +17,7 @@ from maxwidth._cli.flags import with_flag_names
 from maxwidth._cli.grade import grade
 from maxwidth._cli.limits import limits
 from maxwidth._cli.output import drop_unwritten_output, tell
+from maxwidth._cli.panel import panel
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
 from maxwidth._cli.theory import bound, growth
@@ -26,7 +27,7 @@ from maxwidth._version import VERSION
 _BAD_INPUT = 2
 
 app = typer.Typer(cls=Program, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (demo, fit, grade, limits, predict, certify, export, bound, samples, growth):
+for command in (demo, fit, grade, limits, panel, predict, certify, export, bound, samples, growth):
     app.command(cls=Command)(command)
 
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from maxwidth._base.errors import InputError
 from maxwidth._cli.output import tell
-from maxwidth._columns.margin import Margin
+from maxwidth._columns.margin import margin_text
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.kinds import AnyRule, load_file
+from maxwidth._rules.panel import Panel
 from maxwidth._sources.files.table.reading import Reading
 
 
@@ -23,6 +24,12 @@ class Saved(NamedTuple):
 
     def columns(self, feature: str | None, group_column: str | None = None) -> list[str]:
         """One for each of the rule's features."""
+        if isinstance(self.rule, Panel):
+            if feature or group_column:
+                raise InputError(
+                    "A panel finds its columns by their names, so it takes no --feature or --group-column."
+                )
+            return list(map(str, self.rule.features))
         first, *others = self.rule.features
         if group_column and not isinstance(self.rule, GroupRule):
             raise InputError("--group-column is only for a rule that has a cut for each group.")
@@ -46,6 +53,6 @@ def load_saved(path: Path, by_group: bool = False) -> Saved:
         )
         # Release 0.1 did not record the search in the certificate, but lists the columns.
         certificate = {"searched": max(len(whole.get("columns", ())), 1), **first["certificate"]}
-        return Saved(rule, certificate | {"margin": Margin.of(certificate["margin"])}, whole["notices"])
+        return Saved(rule, certificate | {"margin": margin_text(certificate["margin"])}, whole["notices"])
     except (LookupError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
         return Saved(rule)

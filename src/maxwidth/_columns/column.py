@@ -12,7 +12,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.durations import NANOSECONDS
-from maxwidth._columns.keys import LARGEST_FLOAT, LARGEST_INT, LEAST_INT
+from maxwidth._columns.keys import LARGEST_FLOAT, LARGEST_INT, LEAST_INT, Key
 from maxwidth._columns.scale import EPOCH, Scale, zone_name
 from maxwidth._columns.series import as_places, is_missing, plain
 
@@ -37,6 +37,10 @@ class Column:
         return replace(
             self, keys=self.keys[rows], missing=None if self.missing is None else self.missing[rows]
         )
+
+    def above(self, key: Key) -> Array:
+        """Which rows have a value, and one greater than this."""
+        return self.keys > key if self.missing is None else (self.keys > key) & ~self.missing
 
     def absent(self) -> Array:
         """Which rows have no value."""

@@ -1,6 +1,7 @@
 """The safety margin: a number, or a duration on a column of times."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -66,3 +67,10 @@ class Margin:
             wanted = "a duration, such as '90 min'" if scale.unit else "a number"
             raise InputError(f"x holds {scale.kind}, so margin must be {wanted}; got {self}.")
         return float(self.amount) if scale.is_float else min(math.ceil(self.amount / scale.tick), LARGEST_INT)
+
+
+def margin_text(recorded: Any) -> str:
+    """A certificate's margin in words, or nothing if it has none. That of a panel is a mapping from its columns."""
+    if isinstance(recorded, Mapping):
+        return "its column's margin" * bool(recorded)
+    return str(margin) if (margin := Margin.of(recorded)) else ""

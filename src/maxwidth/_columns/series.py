@@ -131,7 +131,10 @@ def _from_series(series: Any) -> Plain:
 
 
 def columns_of(frame: Any, names: Sequence[Any]) -> list[Any]:
-    """Some columns of a data frame in memory, or of a mapping from names to columns."""
+    """Some columns of a data frame in memory, or of a mapping from names to columns.
+
+    With no `names` it gives any one column, which shows how many rows there are.
+    """
     if not isinstance(frame, Mapping):
         import narwhals
 
@@ -148,4 +151,4 @@ def columns_of(frame: Any, names: Sequence[Any]) -> list[Any]:
     for name in names:
         if name not in frame:
             raise unknown_name("column", name, list(frame))
-    return [frame[name] for name in names]
+    return [frame[name] for name in names] or list(frame.values())[:1] or [[]]

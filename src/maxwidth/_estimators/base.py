@@ -20,7 +20,11 @@ from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
+from maxwidth._rules.panel import Panel
 from maxwidth._tally.rows import read_amounts
+
+# What stands for a panel's infinite width, so that sums of widths stay finite.
+_FAR = 1e100
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,6 +35,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     __metadata_request__fit: ClassVar = {"groups": True}
     _options: ClassVar[list[str]]
     certificate_: Certificate | None
+    rule_: Any
 
     def __init_subclass__(cls, without: Collection[str] | None = None, **others: Any) -> None:
         """Given `without`, add the other options of `fit` to the constructor, where scikit-learn looks for them.
@@ -61,7 +66,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The width: the distance to the nearest cut, kept finite, and positive exactly for `classes_[1]`."""
         values = self._values(X)
         sign = np.where(self.rule_.predict(values) == self.classes_[0], -1.0, 1.0)
-        distance = np.abs(self.rule_.width(values)) if len(self.cuts_) else 1.0
+        distance = np.abs(self.rule_.width(values)) if len(getattr(self, "cuts_", [0])) else 1.0
+        distance = np.minimum(distance, _FAR) if isinstance(self.rule_, Panel) else distance
         return sign * np.clip(distance, np.finfo(float).tiny, LARGEST_FLOAT)
 
     def predict(self, X: Any) -> Array:
@@ -76,7 +82,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _values(self, X: Any) -> Array:
+    def _values(self, X: Any) -> Any:
         raise NotImplementedError
 
     def _read_classes(self, y: Array) -> Classes:

@@ -152,6 +152,7 @@ def build_certificate(
     }
     figures |= {name: figures[name]() for name in FIGURES if name not in _DEFERRED}
     total = basis.total(counts)
+    recorded: dict[str, Any] = {"searched": terms.searches} | basis.recorded(terms, counts)
     return Certificate(
         confidence=terms.confidence,
         margin=terms.margin.value,
@@ -162,8 +163,7 @@ def build_certificate(
         **total._asdict(),
         **figures,
         prevalence=terms.prevalence,
-        searched=terms.searches,
-        **basis.recorded(terms, counts),
+        **recorded,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.text_layout import TextTable
 from maxwidth._base.wording import counted
-from maxwidth._columns.margin import Margin
+from maxwidth._columns.margin import margin_text
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
@@ -61,8 +61,10 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
         columns["weighted"] = lambda measure, figure: value(measure, figure.weighted)
     if any(figure.unadjusted for _, figure in figures):
         columns[f"usual {level} interval"] = lambda measure, figure: measure.usual_text(figure.unadjusted)
-    if margin := Margin.of(certificate.margin):
-        columns[f"if off by under {margin}"] = lambda measure, figure: value(measure, figure.worst_case)
+    if margin := margin_text(certificate.margin):
+        columns[
+            "if off by the margins" if isinstance(certificate.margin, dict) else f"if off by under {margin}"
+        ] = lambda measure, figure: value(measure, figure.worst_case)
     if guaranteed and in_full:
         columns[f"two-sided guarantee ({level})"] = lambda measure, figure: measure.interval_text(
             figure.interval
@@ -91,7 +93,7 @@ def small_print(certificate: Figures, beside_usual: bool = True) -> str:
             f"specificity over the {certificate.negative_clusters:,} that have a negative one, so the other figures "
             "need not follow from those two."
         )
-    if margin := Margin.of(certificate.margin):
+    if margin := margin_text(certificate.margin):
         text += (
             f" It holds even if every future reading is off in the worst direction, by less than {margin}."
         )

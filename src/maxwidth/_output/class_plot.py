@@ -22,10 +22,16 @@ _MOST_CUTS_DRAWN = 200
 
 
 def plot_classes(result: Evaluation, ax: Axes | None) -> Axes:
-    ax, segments = axes_or_new(ax, WIDE), segments_of(result.rule)
-    ruler = ruler_of(result)
-    cuts, margin = ruler.positions(segments.keys), Margin.of(result.certificate.margin)
-    entries = _draw_classes(ax, result._tally, ruler, result.rule, cuts, str(result.rule))
+    margin = Margin.of(result.certificate.margin)
+    return draw_rule(
+        axes_or_new(ax, WIDE), result._tally, ruler_of(result), result.rule, margin, str(result.rule)
+    )
+
+
+def draw_rule(ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, margin: Margin, title: str) -> Axes:
+    segments = segments_of(rule)
+    cuts = np.array([ruler.place(amount) for amount in segments.amounts()])
+    entries = _draw_classes(ax, tally, ruler, rule, cuts, title)
     left, right = ax.get_xlim()
     if len(cuts) <= _MOST_CUTS_DRAWN:
         for ends in list(pairwise([left, *cuts, right]))[not segments.starts_positive :: 2]:

@@ -90,9 +90,7 @@ def _methods(graded: Graded, first: Certificate) -> str:
         ]
     else:
         choice = list(given_sentences(rule, first))
-    return " ".join(
-        [*choice, *rows_sentences(first, graded._tally), *interval_sentences(first, 1, with_auc=False)]
-    )
+    return " ".join([*choice, *rows_sentences(first), *interval_sentences(first, 1, with_auc=False)])
 
 
 def _findings(graded: Graded, first: Certificate) -> str:

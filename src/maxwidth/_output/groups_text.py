@@ -18,7 +18,8 @@ _MOST_IN_A_PARAGRAPH = 12
 
 def present_groups(grouped: Grouped) -> Presentation:
     rule, found = grouped.rule, grouped.certificates
-    first, overall = next(iter(found.values())), grouped.overall
+    first, overall = found[next(iter(grouped.fits or found))], grouped.overall
+    prints = dict.fromkeys(small_print(_for_all(one), beside_usual=False) for one in (first, *found.values()))
     rows = [
         [
             shown_group(name),
@@ -39,9 +40,11 @@ def present_groups(grouped: Grouped) -> Presentation:
             f"{counted(grouped._tally.rows, 'row')} in {counted(len(found), 'group')}. Other groups: {rule.pooled}"
         ),
         [
-            TextTable([[rule.by, "rows", "positive when", "cut", *HEADLINE], *rows], "<><<>>>", "Each group"),
-            small_print(first)
-            and f"{scope_text(grouped.joint, first)} {small_print(_for_all(first), beside_usual=False)}",
+            TextTable(
+                [[rule.by, "rows counted", "positive when", "cut", *HEADLINE], *rows], "<><<>>>", "Each group"
+            ),
+            small_print(first) and scope_text(grouped.joint, first),
+            *prints,
             Notes(grouped.notices),
         ],
         {
@@ -76,16 +79,13 @@ def _methods(grouped: Grouped, first: Certificate) -> str:
         choice = [
             *learned_sentences(pooled),
             f"This was done in each group of {rule.by}. A group with fewer than {FEWEST_IN_A_CLASS} "
-            f"{'clusters' if first.clusters else 'observations'} of either class took the cut-off of the pooled data.",
+            f"{'clusters' if first.clusters else 'observations'} of either class"
+            f"{', or in which the target was out of reach,' * bool(pooled._options.targets)} "
+            "took the cut-off of the pooled data.",
         ]
     else:
         choice = list(given_sentences(rule, first))
-    scope = " They hold in all the groups at once, by a Bonferroni correction." * (
+    scope = " For one figure at a time, they hold in all the groups at once, by a Bonferroni correction." * (
         grouped.joint and bool(small_print(first))
     )
-    return (
-        " ".join(
-            [*choice, *rows_sentences(first, grouped._tally), *interval_sentences(first, 1, with_auc=False)]
-        )
-        + scope
-    )
+    return " ".join([*choice, *rows_sentences(first), *interval_sentences(first, 1, with_auc=False)]) + scope

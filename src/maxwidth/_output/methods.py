@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
-from maxwidth._columns.margin import Margin
+from maxwidth._columns.margin import margin_text
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import BASES, small_print
 from maxwidth._fit.evaluation import Evaluation, Learned
@@ -12,15 +12,12 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import targets_text
 from maxwidth._studies.comparison import Compared
 from maxwidth._studies.grey_zone import Zone
-from maxwidth._tally.tally import Tally
 
 
 def methods_text(result: Evaluation) -> str:
     found = result.certificate
     choice = learned_sentences(result) if isinstance(result, Learned) else given_sentences(result.rule, found)
-    return " ".join(
-        [*choice, *rows_sentences(found, result._tally), *interval_sentences(found, result._terms.searches)]
-    )
+    return " ".join([*choice, *rows_sentences(found), *interval_sentences(found, result._terms.searches)])
 
 
 def zone_methods_text(zone: Zone) -> str:
@@ -31,7 +28,7 @@ def zone_methods_text(zone: Zone) -> str:
     ]
     if options:
         sentences.append(
-            f"They were chosen to make the zone narrowest while {_targets(options)}; {direction_text(options)}."
+            f"They were chosen to make the zone narrowest while {targets_phrase(options)}; {direction_text(options)}."
         )
     limits = (
         f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
@@ -40,7 +37,7 @@ def zone_methods_text(zone: Zone) -> str:
     return " ".join(
         [
             *sentences,
-            *rows_sentences(found, zone._tally),
+            *rows_sentences(found),
             _usual(found, ["the Clopper-Pearson method"]),
             limits,
         ]
@@ -74,7 +71,15 @@ def learned_sentences(result: Learned) -> Iterator[str]:
 
 def how_chosen(options: Options) -> str:
     if options.targets:
-        return f"as the best of the tested rules {_targets(options)}"
+        return f"as the best of the tested rules {targets_phrase(options)}"
+    return options.learner.sentence.format(
+        loss=loss_text(options),
+        cuts=counted(options.max_cuts or 0, "cut"),
+        penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
+    )
+
+
+def loss_text(options: Options) -> str:
     costs = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
     losses = {
         "error": "the error rate" if options.cost_ratio == 1 else costs,
@@ -82,11 +87,7 @@ def how_chosen(options: Options) -> str:
         "mcc": "1 minus Matthews' correlation coefficient",
         "f1": f"1 minus the F{options.cost_ratio**0.5:.3g} score",
     }
-    return options.learner.sentence.format(
-        loss=losses[options.objective],
-        cuts=counted(options.max_cuts or 0, "cut"),
-        penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
-    )
+    return losses[options.objective]
 
 
 def given_sentences(rule: object, found: Certificate) -> Iterator[str]:
@@ -97,7 +98,7 @@ def given_sentences(rule: object, found: Certificate) -> Iterator[str]:
         yield "It was treated as exploratory, as if it had been chosen on these observations."
 
 
-def _targets(options: Options) -> str:
+def targets_phrase(options: Options) -> str:
     verb = (
         f"reaching, on {'those used to choose it' if options.holdout else 'these observations'},"
         if options.observed_targets
@@ -118,7 +119,7 @@ def _units(found: Certificate) -> str:
     return "clusters" if found.clusters else "observations"
 
 
-def rows_sentences(found: Certificate, tally: Tally) -> Iterator[str]:
+def rows_sentences(found: Certificate) -> Iterator[str]:
     if found.missing:
         yield "Observations with a missing value or label were excluded."
     if found.clusters:
@@ -127,12 +128,12 @@ def rows_sentences(found: Certificate, tally: Tally) -> Iterator[str]:
             "the clusters that had an observation of the class. The counts and the AUC "
             "take each observation once."
         )
-    elif tally.weight is not None:
+    elif found.error.weighted is not None:
         yield (
             "Observations had weights, which any choice of a cut used. Each figure is given without them and with "
             "them, and has no interval. The AUC is unweighted."
         )
-    if (margin := Margin.of(found.margin)) and small_print(found):
+    if (margin := margin_text(found.margin)) and small_print(found):
         yield f"The limits count every observation nearer than {margin} to a cut as wrongly classified."
     if found.prevalence:
         yield (

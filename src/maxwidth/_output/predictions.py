@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,15 +11,16 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
-from maxwidth._base.wording import printable, shown
+from maxwidth._base.wording import printable, shown, unused_name
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
+from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.table import Table, key
 
-_ADDED = ("prediction", "width")
+_ADDED = ("prediction", "width", "reasons")
 
 _FORMULA = r"^(\s*[=+@-]|[\t\r])"
 _HARMLESS = r"^\s*([+-]+|[+-][0-9.,:]+([eE][+-]?[0-9]+)?( ?%| [a-z]{1,3})?)\s*$"
@@ -31,14 +31,20 @@ class Predictions:
 
     def __init__(self, rule: RuleKind, table: Table, columns: Sequence[str]) -> None:
         self._rule, self._table, self._columns = rule, table, rule_columns(table, rule, columns)
-        self._added = [_unused_name(name, table.names) for name in _ADDED]
+        self._added = [unused_name(name, table.names) for name in _ADDED[: 2 + isinstance(rule, Panel)]]
         self._names = [*table.names, *self._added]
 
     def notices(self) -> Iterator[str]:
-        for usual, name in zip(_ADDED, self._added, strict=True):
+        for usual, name in zip(_ADDED, self._added, strict=False):
             if name != usual:
                 yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
         yield from (*self._table.account(), *self._columns.notices)
+        if isinstance(self._rule, Panel):
+            knowing = {one.feature for one in self._rule.conditions if one.others}
+            for use, names in zip(self._rule._uses, self._columns.values, strict=True):
+                if use.name in knowing:
+                    rows = self._table.survey(new=(~names.is_in(list(map(str, use.names)))).sum())["new"]
+                    yield from unseen_notices({str(use.name): rows})
 
     def write_parquet(self, output: BinaryIO) -> None:
         names = self._names
@@ -64,7 +70,7 @@ class Predictions:
                 raise InputError(
                     f"Text cannot hold the type of column {shown(name)}. Use --output FILE.parquet."
                 )
-            elif dtype in (pl.String, pl.Categorical, pl.Enum) and (typed or column == "prediction"):
+            elif dtype in (pl.String, pl.Categorical, pl.Enum) and (typed or column in _ADDED):
                 rows = rows.with_columns(_as_text(pl.col(column).cast(pl.String)).alias(column))
         if typed:
             names = pl.select(_as_text(pl.lit(pl.Series(names)))).to_series().to_list()
@@ -92,7 +98,7 @@ class Predictions:
         )
 
     def _rows(self, labels: tuple[Any, ...]) -> pl.LazyFrame:
-        table, values = self._table, self._columns.values
+        table, values = self._table, self._columns.values or [pl.col(key(0))]
         answer, columns = (
             partial(_answers, self._rule, label_series(labels)),
             pl.struct(one.alias(f"x{place}") for place, one in enumerate(values)),
@@ -104,18 +110,20 @@ class Predictions:
         return table.frame.select(*table.cell_keys, answers=answers).unnest("answers")
 
 
-def _unused_name(name: str, taken: list[str]) -> str:
-    """The first of name, name_2, name_3 and so on that is not taken."""
-    choices = (name if number == 1 else f"{name}_{number}" for number in count(1))
-    return next(choice for choice in choices if choice not in taken)
-
-
 def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
-    answers = rule._answers(rows.struct.unnest().get_columns())
+    answers = rule._answers(columns := rows.struct.unnest().get_columns())
     calls, widths = labels.gather(answers.calls % len(labels)), answers.widths()
     if widths.dtype.kind == "m" and np.datetime_data(widths.dtype)[0] not in ("us", "ns"):
         widths = widths.astype("m8[ms]")
-    return pl.DataFrame({"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}).to_struct()
+    added = {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}
+    if isinstance(rule, Panel):
+        patterns, which = np.unique(rule._met(rule._read(columns), len(rows)).T, axis=0, return_inverse=True)
+        texts = [
+            "; ".join(str(one) for one, met in zip(rule.conditions, row, strict=True) if met) or None
+            for row in patterns
+        ]
+        added["reasons"] = pl.Series(texts, dtype=pl.String).gather(which.ravel())
+    return pl.DataFrame(added).to_struct()
 
 
 def _has_decimal_commas(table: Table, index: int) -> bool:

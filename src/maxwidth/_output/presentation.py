@@ -33,10 +33,11 @@ class Presentation(NamedTuple):
     call: str  # in Python
     details: Sequence[Section] = ()
     seed: int = 0
+    checklist: Sequence[str] = ()  # further lines of the title
 
     @property
     def summary(self) -> list[Part]:
-        return [Lines(f"{self.title}\n{self.rows}"), *self.parts]
+        return [Lines("\n".join([self.title, *self.checklist, self.rows])), *self.parts]
 
 
 def drawn_by(module: str, function: str, *arguments: Any) -> Callable[["Axes | None"], "Axes"]:

@@ -46,7 +46,7 @@ def spelt_options(options: Options, found: Certificate) -> str:
 def certify_call(rows: str, found: Certificate) -> str:
     given = {
         "held_out": found._is_held_out,
-        "margin": Margin.of(found.margin),
+        "margin": found.margin if isinstance(found.margin, dict) else Margin.of(found.margin),
         "confidence": found.confidence,
     }
     given |= {name: getattr(found, name) for name in ("prevalence", "direction", "max_cuts")}

@@ -154,6 +154,7 @@ def plain_report(shown: Presentation, sections: Sequence[Section] = (), command:
     return _TEMPLATES.get_template("page.html").render(
         title=shown.title,
         rows=shown.rows,
+        checklist=[line.removeprefix("  [ ] ") for line in shown.checklist],
         parts=shown.parts,
         plots=[picture(*plot, names) for plot in shown.plots.values()],
         **_closing(

@@ -36,4 +36,20 @@ class Switch(NamedTuple):
     otherwise: Conditions
 
 
-Tree: TypeAlias = Conditions | Switch
+class Vote(NamedTuple):
+    """1 or 0 from a column: by conditions with those outcomes, or by whether it holds one of some names."""
+
+    feature: str
+    test: Conditions | tuple[Any, ...]
+    if_missing: bool
+
+
+class Votes(NamedTuple):
+    """The second of the `labels` if the votes add up to `at_least`, and else the first."""
+
+    votes: tuple[Vote, ...]
+    at_least: int
+    labels: tuple[Any, Any]
+
+
+Tree: TypeAlias = Conditions | Switch | Votes

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
-from maxwidth._rules.conditions import Tree
+from maxwidth._rules.conditions import Tree, Votes
 from maxwidth._rules.exports.engines import engine_expression
 from maxwidth._rules.exports.languages import export
 from maxwidth._rules.prediction import REFUSE, Answers
@@ -60,13 +60,13 @@ class RuleKind(ABC):
 
     @abstractmethod
     def _answers(self, columns: Sequence[Any]) -> Answers:
-        """For one column of each of the `features`."""
+        """For one column of each of the `features` or, if there are none, any one column."""
 
     def export(
         self,
         to: str,
         *,
-        column: str | None = None,
+        column: Any = None,
         dialect: str | None = None,
         group_column: str | None = None,
     ) -> str:
@@ -74,6 +74,7 @@ class RuleKind(ABC):
 
         A missing value stays missing. `column` is the rule's feature by default; for Excel it is a cell (A2
         by default) or the name of a table's column. `group_column` is the same for a `GroupRule`'s groups (B2).
+        For a `Panel`, `column` maps its features to those; in Excel they are A2, B2 and so on by default.
         `dialect` is "sqlite", "duckdb", "postgresql", "mysql", "spark", "sqlserver", "bigquery" or "snowflake"; with
         none, the SQL for a rule on numbers runs in the first three.
 
@@ -99,7 +100,9 @@ class RuleKind(ABC):
         >>> pl.DataFrame({"glucose": [90, 130, None]}).select(rule.expression("polars"))["prediction"].to_list()
         [0, 1, None]
         """
-        names = [column or self.features[0] or "x", *map(str, self.features[1:])]
+        if column and isinstance(self._conditions, Votes):
+            raise InputError("A panel finds its columns by their names. Rename them in the engine.")
+        names = [name or "x" for name in ((column, *self.features[1:]) if column else self.features)]
         return engine_expression(engine, self._conditions, names, self.labels, self._answers)
 
     def to_json(self) -> str:
@@ -120,7 +123,9 @@ class RuleKind(ABC):
         return cls._from_dict(saved)
 
     def __str__(self) -> str:
-        return rule_text(self._conditions)
+        conditions = self._conditions
+        assert not isinstance(conditions, Votes)  # a panel prints as a checklist
+        return rule_text(conditions)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self}>"

@@ -9,16 +9,17 @@ from maxwidth._base.wording import listed, shown
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
+from maxwidth._rules.panel import Panel
 from maxwidth._rules.saved import MOST_BYTES, checked_format, kind_of_saved, parsed, saved_rule
 
-AnyRule: TypeAlias = Rule | Bands | GroupRule
-KINDS: dict[str, type[AnyRule]] = {one.kind: one for one in (Rule, Bands, GroupRule)}
+AnyRule: TypeAlias = Rule | Bands | GroupRule | Panel
+KINDS: dict[str, type[AnyRule]] = {one.kind: one for one in (Rule, Bands, GroupRule, Panel)}
 # What the command line calls the rows that name no group.
 NO_GROUP = "(missing)"
 
 
 def load(path: str | PathLike[str], *, by_group: bool = False) -> AnyRule:
-    """Open a saved rule as its kind: a `Rule`, `Bands` or a `GroupRule`.
+    """Open a saved rule as its kind: a `Rule`, `Bands`, a `GroupRule` or a `Panel`.
 
     It reads what `to_json` or `--save` wrote, in this release or an earlier one. A file from `maxwidth fit --by` opens
     as its pooled rule or, with `by_group=True`, as the `GroupRule` of its groups.
@@ -63,4 +64,6 @@ def _of_groups(pooled: AnyRule, whole: dict[str, Any]) -> GroupRule:
             return GroupRule(rules, pooled, whole["by"])
     except (AttributeError, KeyError, TypeError):
         pass
-    raise InputError("It has no cut for each group. To save those, use maxwidth fit with --by and --save.")
+    raise InputError(
+        "It has no cut for each group. To save those, use maxwidth fit with --by and --save, and without --grey-zone."
+    )

@@ -98,3 +98,7 @@ def _in_range(edges: list[Any], scale: Scale) -> Array:
     if scale.is_float:
         return scale.as_keys(edges)
     return scale.as_keys([min(edge, LARGEST_INT) for edge in edges if edge >= LEAST_INT])
+
+
+def no_cut(scale: Scale) -> Segments:
+    return Segments(scale.as_keys([]), scale, False, np.zeros(0, dtype=bool))

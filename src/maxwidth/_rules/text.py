@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 from maxwidth._base.wording import printable
-from maxwidth._rules.conditions import Conditions, Switch, Tree
+from maxwidth._rules.conditions import Conditions, Switch
 from maxwidth._rules.segments import Segments
 
 _MOST_SHOWN = 6
 
 
-def rule_text(rule: Tree) -> str:
+def rule_text(rule: Conditions | Switch) -> str:
     if isinstance(rule, Switch):
         cases = [f"{group_text(rule.by, name)}: {rule_text(own)}" for name, own in rule.cases.items()]
         more = [f"{len(cases) - _MOST_SHOWN:,} more groups have their own"] * (len(cases) > _MOST_SHOWN)

@@ -8,7 +8,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.threads import in_parts
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
-from maxwidth._sources.clusters import ClusterCounts, row_kind
+from maxwidth._sources.clusters import ClusterCounts, count_kinds, row_kind
 from maxwidth._tally.between import count_between
 from maxwidth._tally.binning import binned_tally, sorted_bins
 from maxwidth._tally.clusters import cluster_weights
@@ -42,11 +42,7 @@ class ArraySource:
         rows, edges = self.rows, rule.edges(self.info.scale, margin)
         assert rows.clusters is not None
         kinds = row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
-        table = np.bincount(8 * rows.clusters + kinds, rows.counts, 8 * (rows.clusters.max() + 1)).reshape(
-            -1, 8
-        )
-        table = table[table.any(axis=1)]
-        return ClusterCounts.of(table, np.ones(len(table)))
+        return count_kinds(rows.clusters, kinds, rows.counts)
 
     def in_memory(self) -> Rows:
         return self.rows

@@ -26,6 +26,12 @@ class ClusterCounts(NamedTuple):
         return cls(counts, np.bincount(pattern.ravel(), times).astype(np.int64))
 
 
+def count_kinds(clusters: Array, kinds: Array, counts: Array | None) -> ClusterCounts:
+    table = np.bincount(8 * clusters + kinds, counts, 8 * (clusters.max() + 1)).reshape(-1, 8)
+    table = table[table.any(axis=1)]
+    return ClusterCounts.of(table, np.ones(len(table)))
+
+
 def row_kind(
     rule: Segments, edges: Edges, positive: Any, passed: Callable[[Array], Any], whole: Callable[[Any], Any]
 ) -> Any:

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts
@@ -54,3 +55,10 @@ def exact_totals(edges: Array, source: Source, tally: Tally | None) -> EdgeTotal
 def not_screened(kind: str | None) -> str:
     """Why a column of "times", "durations" or "truth values", or of anything else, is left out."""
     return f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."
+
+
+def changed_table() -> InputError:
+    return InputError(
+        "The table gave different rows in two scans. If it is being written to, or is a random sample, "
+        "save or cache it first."
+    )

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import zip_longest
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, whole
+from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import FIGURES
@@ -25,9 +26,6 @@ from maxwidth._sources.source import Source
 from maxwidth._studies.grey_zone import Zone, zone_cuts
 from maxwidth._studies.resampling import of_clusters, of_rows
 from maxwidth._tally.tally import Tally
-
-# Called with the work done and the work in all.
-Progress: TypeAlias = Callable[[int, int], object]
 
 MOST_REPEATS = 1_000_000
 

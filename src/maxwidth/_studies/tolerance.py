@@ -24,7 +24,7 @@ from maxwidth._evidence.counts import count_rule
 from maxwidth._evidence.figures.measure import ROUNDING
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.segments import Segments
+from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._studies.profiles import common_cells
 from maxwidth._tally.tally import Tally
@@ -151,11 +151,7 @@ def tolerance_limits(
 def _count_clusters(source: Source) -> int:
     assert source.clusters is not None
     scale = source.info.scale
-    return int(
-        source.clusters.count(
-            Segments(scale.as_keys([]), scale, False, np.zeros(0, bool)), Margin()
-        ).times.sum()
-    )
+    return int(source.clusters.count(no_cut(scale), Margin()).times.sum())
 
 
 def _allowance(

@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from maxwidth._base.errors import choice
-from maxwidth._rules.conditions import Tree
-from maxwidth._rules.exports.sql import sql_expression
+from maxwidth._rules.conditions import Tree, Votes
+from maxwidth._rules.exports.sql import sql_expression, sql_votes
 from maxwidth._rules.prediction import Answers
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def engine_expression(
         return _for_polars(names, labels, answer)
     if engine == "dask":
         return partial(_assigned, names, labels, answer)
-    sql = sql_expression(rule, names[0], engine)
+    sql = sql_votes(rule, engine) if isinstance(rule, Votes) else sql_expression(rule, names[0], engine)
     if engine == "duckdb":
         return import_module("duckdb").SQLExpression(sql).alias(_NAME)
     return import_module("pyspark.sql.functions").expr(sql).alias(_NAME)
@@ -53,13 +53,14 @@ def _for_polars(names: list[str], labels: tuple[Any, ...], answer: Answering) ->
     columns = [
         pl.col(f"^{re.escape(name)}$" if name == "*" or name.startswith("^") else name) for name in names
     ]
-    return pl.map_batches(columns, predict, choices.dtype, is_elementwise=True).alias(_NAME)
+    return pl.map_batches(columns or [pl.nth(0)], predict, choices.dtype, is_elementwise=True).alias(_NAME)
 
 
 def _assigned(names: list[str], labels: tuple[Any, ...], answer: Answering, frame: Any) -> Any:
     import pandas as pd
 
     choices = pd.array(label_series(labels).to_list())
+    names = names or list(frame.columns[:1])
     predict = partial(_on_a_partition, names, choices, answer)
     if isinstance(frame, pd.DataFrame):
         return predict(frame)

@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.wording import listed
 from maxwidth._columns.durations import NANOSECONDS
-from maxwidth._rules.conditions import Conditions, Switch, Tree
+from maxwidth._rules.conditions import Conditions, Switch, Vote, Votes
 from maxwidth._rules.exports.sql_numbers import may_be_for_booleans
 from maxwidth._rules.segments import Segments
 
@@ -19,7 +21,32 @@ _CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([1-9][0-9]{0,6})")
 _SHEET = re.compile(r"'([^']|'')+'|(\[[\w.]+\])?[^\W\d][\w.]*")
 
 
-def excel_formula(rule: Tree, column: str | None, group_column: str | None) -> str:
+def excel_formula(rule: Conditions | Switch, column: str | None, group_column: str | None) -> str:
+    return _checked(_formula(rule, column, group_column, '""'))
+
+
+def excel_votes(rule: Votes, columns: Mapping[str, str]) -> str:
+    features = list(dict.fromkeys(one.feature for one in rule.votes))
+    if len(features) > 26 or (columns and len(columns) < len(features)):
+        raise InputError(f"For Excel, give the cell or the table's column of each of {listed(features)}.")
+
+    def vote(one: Vote) -> str:
+        column, missing = columns.get(one.feature), str(int(one.if_missing))
+        cell = (
+            _reference(column, one.feature) if column else f"{chr(ord('A') + features.index(one.feature))}2"
+        )
+        if isinstance(one.test, Conditions):
+            return _formula(
+                one.test._replace(feature=one.feature if column else None), column or cell, None, missing
+            )
+        tests = ",".join(_is_named(cell, name) for name in one.test)
+        return f"IF({_is_named(cell, None)},{missing},{f'IF(OR({tests}),1,0)' if tests else 0})"
+
+    negative, positive = map(_label, rule.labels)
+    return _checked(f"IF({'+'.join(map(vote, rule.votes)) or 0}>={rule.at_least},{positive},{negative})")
+
+
+def _formula(rule: Conditions | Switch, column: str | None, group_column: str | None, missing: str) -> str:
     plain, cases = (rule.otherwise, rule.cases) if isinstance(rule, Switch) else (rule, {})
     every = [*cases.values(), plain]
     depth = max(place + len(one.cuts.keys) for place, one in enumerate(every, 1)) + len(plain.coded.keys[:1])
@@ -41,14 +68,21 @@ def excel_formula(rule: Tree, column: str | None, group_column: str | None) -> s
     formula = nested(plain)
     if isinstance(rule, Switch):
         group = _reference(group_column, rule.by) if group_column else "B2"
-        for name, own in reversed(cases.items()):  # = would ignore the letter case
-            spelt = "" if name is None else str(name).upper() if isinstance(name, bool) else str(name)
-            formula = (
-                f"IF(EXACT({group},{_label(name if type(name) is float else spelt)}),{nested(own)},{formula})"
-            )
+        for name, own in reversed(cases.items()):
+            formula = f"IF({_is_named(group, name)},{nested(own)},{formula})"
     if codes:
-        formula = f'IF(OR({",".join(f"{value}={code}" for code in codes)}),"",{formula})'
-    formula = f'=IF({present},{formula},"")'
+        formula = f"IF(OR({','.join(f'{value}={code}' for code in codes)}),{missing},{formula})"
+    return f"IF({present},{formula},{missing})"
+
+
+def _is_named(cell: str, name: Any) -> str:
+    """= would ignore the letter case."""
+    spelt = "" if name is None else str(name).upper() if isinstance(name, bool) else str(name)
+    return f"EXACT({cell},{_label(name if type(name) is float else spelt)})"
+
+
+def _checked(formula: str) -> str:
+    formula = f"={formula}"
     if len(formula) > _LONGEST_FORMULA:
         raise InputError(
             f"Excel takes formulas of at most {_LONGEST_FORMULA:,} characters; this has {len(formula):,}."

@@ -2,7 +2,7 @@
 
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.scale import Scale
-from maxwidth._rules.conditions import Conditions, Switch, Tree
+from maxwidth._rules.conditions import Conditions, Switch, Votes
 from maxwidth._rules.saved import json_value
 
 _MISSING = '("nan", "NaN", "NaT", "<NA>", "--")'
@@ -30,7 +30,7 @@ else:
     x = x // timedelta(microseconds=1) * 1000 + getattr(x, "nanoseconds", 0)"""
 
 
-def python_function(rule: Tree, column: str) -> str:
+def python_function(rule: Conditions | Switch, column: str) -> str:
     plain, cases = (rule.otherwise, rule.cases) if isinstance(rule, Switch) else (rule, {})
     scale, arguments = plain.cuts.scale, "x, group" if isinstance(rule, Switch) else "x"
     imports = _TIME_IMPORTS if scale.is_datetime else _DURATION_IMPORTS if scale.unit else ""
@@ -49,6 +49,31 @@ def python_function(rule: Tree, column: str) -> str:
         lines += [f"if group == {spelling(name)!r}:" if name is not None else "if group is None:"]
         lines += [f"    {line}" for line in _tests(own)]
     return imports + "\n    ".join([f"def predict({arguments}):", *lines, *_tests(plain)]) + "\n"
+
+
+def python_votes(rule: Votes) -> str:
+    """Each condition is a function inside the one that is exported."""
+    imports, lines = (
+        "",
+        ["# The label for a row, which is a mapping from the names of columns to values.", "held = 0"],
+    )
+    for one in rule.votes:
+        if isinstance(one.test, Conditions):
+            needed, _, body = python_function(one.test, one.feature).partition("def predict(x):\n")
+            imports, own = max(imports, needed, key=len), ["def meets(x):", *body.splitlines()[1:]]
+        else:
+            answer = f"return None if group is None else group in {list(map(spelling, one.test))!r}"
+            own = ["def meets(group):", *(f"    {line}" for line in (*_GROUP.splitlines(), answer))]
+        lines += [
+            "",
+            *own,
+            "",
+            f"met = meets(row[{one.feature!r}])",
+            f"held += {int(one.if_missing)} if met is None else met",
+        ]
+    negative, positive = (repr(json_value(label)) for label in rule.labels)
+    lines.append(f"return {positive} if held >= {rule.at_least} else {negative}")
+    return imports + "def predict(row):\n" + "".join(f"    {line}\n" if line else "\n" for line in lines)
 
 
 def _unless_missing(test: str) -> list[str]:

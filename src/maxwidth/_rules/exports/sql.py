@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from maxwidth._rules.conditions import Conditions, Tree
+from maxwidth._rules.conditions import Conditions, Switch, Vote, Votes
 from maxwidth._rules.exports.dialects import SqlDialect, dialect_named
 from maxwidth._rules.exports.sql_numbers import may_be_for_booleans, number_tests
 from maxwidth._rules.exports.sql_times import time_tests
 
 
-def sql_expression(rule: Tree, column: str, dialect: str | None) -> str:
+def sql_expression(rule: Conditions | Switch, column: str, dialect: str | None) -> str:
     spelt = dialect_named(dialect)
     if isinstance(rule, Conditions):
         return _case(_branches(rule, spelt.quoted(column), spelt, [rule]))
@@ -21,7 +21,7 @@ def sql_expression(rule: Tree, column: str, dialect: str | None) -> str:
     def holds(group: Any) -> str:
         if group is None:
             return f"{by} IS NULL"
-        return (spelt.same_text if "'" in names[group] else "{} = {}").format(by, names[group])
+        return _equals(by, names[group], spelt)
 
     def within(own: Conditions) -> str:
         branches = _branches(own, name, spelt, every)[1:]
@@ -30,6 +30,31 @@ def sql_expression(rule: Tree, column: str, dialect: str | None) -> str:
     return _case(
         [missing, *(f"WHEN {holds(group)} THEN {within(own)}" for group, own in rule.cases.items()), *pooled]
     )
+
+
+def sql_votes(rule: Votes, dialect: str | None) -> str:
+    spelt = dialect_named(dialect)
+
+    def vote(one: Vote) -> str:
+        name, missing = spelt.quoted(one.feature), int(one.if_missing)
+        if isinstance(one.test, Conditions):
+            return f"COALESCE(CASE {' '.join(_branches(one.test, name, spelt, [one.test]))} END, {missing})"
+        tests = "".join(
+            f" WHEN {_equals(name, literal, spelt)} THEN 1" for literal in spelt.values(one.test).values()
+        )
+        return f"CASE WHEN {name} IS NULL THEN {missing}{tests} ELSE 0 END"
+
+    total, labels = "\n    + ".join(map(vote, rule.votes)) or "0", spelt.values(rule.labels)
+    return _case(
+        [
+            f"WHEN {total}\n    >= {rule.at_least} THEN {labels[rule.labels[1]]}",
+            f"ELSE {labels[rule.labels[0]]}",
+        ]
+    )
+
+
+def _equals(name: str, literal: str, dialect: SqlDialect) -> str:
+    return (dialect.same_text if "'" in literal else "{} = {}").format(name, literal)
 
 
 def _branches(rule: Conditions, name: str, dialect: SqlDialect, every: list[Conditions]) -> list[str]:

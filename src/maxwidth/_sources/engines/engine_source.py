@@ -11,7 +11,6 @@ import narwhals as nw
 import numpy as np
 
 from maxwidth._base.compiled import Array, identical
-from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
@@ -24,6 +23,7 @@ from maxwidth._sources.engines.grouping import Groups, amounts, ends, grouped
 from maxwidth._sources.engines.numbers import Lazy
 from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_pieces
 from maxwidth._sources.engines.survey import survey
+from maxwidth._sources.source import changed_table
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
 from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both
 from maxwidth._tally.tally import MOST_CELLS, EdgeTotals, Tally
@@ -227,7 +227,4 @@ def _total(terms: list[nw.Expr]) -> nw.Expr:
 
 
 def _changed() -> NoReturn:
-    raise InputError(
-        "The table gave different rows in two scans. If it is being written to, or is a random sample, "
-        "save or cache it first."
-    )
+    raise changed_table()

@@ -103,16 +103,23 @@ class Frame:
         part._table = self._table.filter(rows) if isinstance(rows, nw.Expr) else self._table[rows]
         return part
 
+    def select(self, roles: Sequence[tuple[str, Any]], aliases: Sequence[str]) -> Any:
+        """The column of each (role, name), under an alias that is safe in every engine."""
+        places = [self._place(role, name) for role, name in roles]
+        return self._table.select(
+            **{alias: nw.nth(place) for alias, place in zip(aliases, places, strict=True)}
+        )
+
     def in_memory(self, roles: Sequence[tuple[str, Any]], most: int) -> list[Any] | None:
         """The column of each (role, name). None if a lazy frame has more than `most` rows."""
-        places = [self._place(role, name) for role, name in roles]
-        if isinstance(self._table, nw.DataFrame):
-            return [self._table.get_column(name) for _, name in roles]
-        chosen = self._table.select(
-            **{f"column_{index}": nw.nth(place) for index, place in enumerate(places)}
-        )
-        table = chosen.head(most + 1).collect()
-        return list(table.iter_columns()) if len(table) <= most else None
+        table = self.select(roles, [f"column_{index}" for index in range(len(roles))])
+        if isinstance(table, nw.LazyFrame) and len(table := table.head(most + 1).collect()) > most:
+            return None
+        return list(table.iter_columns())
+
+    def nested(self) -> list[Any]:
+        """The columns whose cells are no single values."""
+        return [name for name, dtype in self._schema.items() if dtype.is_nested() or dtype == nw.Binary]
 
     def _place(self, role: str, name: Any) -> int:
         self.check(role, name)

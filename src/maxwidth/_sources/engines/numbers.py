@@ -31,14 +31,14 @@ _SPARK_TICKS = {
 }
 
 
-def as_numbers(frame: Lazy, name: str) -> tuple[Lazy, Scale | None]:
-    """Convert the column "x", which messages call `name`. Times also give their scale."""
-    dtype, x = frame.collect_schema()["x"], nw.col("x")
+def as_numbers(frame: Lazy, name: str, column: str = "x") -> tuple[Lazy, Scale | None]:
+    """Convert a column, which messages call `name`. Times also give their scale."""
+    dtype, x = frame.collect_schema()[column], nw.col(column)
     if dtype.is_integer() or (isinstance(dtype, nw.Decimal) and dtype.scale == 0):
         return frame, None
     if dtype.is_numeric() or dtype == nw.Boolean:
         return frame.with_columns(x.cast(nw.Float64)), None
-    if (found := _ticks(frame, dtype)) is None:
+    if (found := _ticks(frame, dtype, column)) is None:
         raise InputError(
             f"Column {shown(name)} must hold numbers, dates, timestamps or durations; it has the type {dtype}. "
             "Cast it first."
@@ -79,17 +79,21 @@ def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
     return frame.with_columns(x.cast(dtype)), offset
 
 
-def _ticks(frame: Lazy, dtype: Any) -> tuple[Lazy, str] | None:
-    native, others = frame.to_native(), [name for name in frame.collect_schema() if name != "x"]
+def _ticks(frame: Lazy, dtype: Any, column: str) -> tuple[Lazy, str] | None:
+    native, others = frame.to_native(), [name for name in frame.collect_schema() if name != column]
+
+    def named(sql: str) -> list[str]:
+        return [re.sub(r"\bx\b", column, f"{sql} AS x"), *others]
+
     if frame.implementation.is_duckdb():
-        unit, sql = _DUCKDB_TICKS.get(str(native.select("x").types[0]), ("", ""))
-        return (nw.from_native(native.select(f"{sql} AS x, {', '.join(others)}")), unit) if sql else None
+        unit, sql = _DUCKDB_TICKS.get(str(native.select(column).types[0]), ("", ""))
+        return (nw.from_native(native.select(", ".join(named(sql)))), unit) if sql else None
     if frame.implementation.is_spark_like():
-        sql_type = re.sub(" (day|hour|minute|second).*", "", dict(native.dtypes)["x"])
+        sql_type = re.sub(" (day|hour|minute|second).*", "", dict(native.dtypes)[column])
         unit, sql = _SPARK_TICKS.get(sql_type, ("", ""))
-        return (nw.from_native(native.selectExpr(f"{sql} AS x", *others)), unit) if sql else None
+        return (nw.from_native(native.selectExpr(*named(sql))), unit) if sql else None
     if dtype == nw.Date:
-        return frame.with_columns(nw.col("x").dt.timestamp("ms") // 86_400_000), "D"
+        return frame.with_columns(nw.col(column).dt.timestamp("ms") // 86_400_000), "D"
     if dtype in (nw.Datetime, nw.Duration):
-        return frame.with_columns(nw.col("x").cast(nw.Int64)), dtype.time_unit
+        return frame.with_columns(nw.col(column).cast(nw.Int64)), dtype.time_unit
     return None

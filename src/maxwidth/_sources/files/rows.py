@@ -1,6 +1,6 @@
 """The columns of a file as sources of rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, shown
+from maxwidth._base.wording import counted, shown, unused_name
+from maxwidth._columns.codes import Codes
 from maxwidth._columns.groups import MOST_GROUPS, too_many_groups
 from maxwidth._columns.labels import Classes
 from maxwidth._columns.ordering import in_natural_order
@@ -27,10 +28,11 @@ from maxwidth._sources.files.cells.labels import (
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
+from maxwidth._sources.files.rule_columns import names_in
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
-from maxwidth._sources.files.table.table import Table
+from maxwidth._sources.files.table.table import Table, key
 from maxwidth._sources.source import Source, not_screened
-from maxwidth._tally.rows import Rows, read_rows
+from maxwidth._tally.rows import ChooseClasses, Rows, read_rows
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class FileRows:
             self._labels = FileLabels(pl.lit(False), (False, True), 1, ())
         else:
             self._labels = read_file_labels(table, label, roles.positives, rule_labels)
-        self._notices = (*table.account(), *self._labels.notices)
+        self.notices = (*table.account(), *self._labels.notices)
         self._label, self.distinct_labels = label, self._labels.distinct
         self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
         self._taken, self._amounts = {label}, {}
@@ -72,11 +74,11 @@ class FileRows:
                 if role == "sample_weight" and (
                     idle := table.survey(idle=(self._amounts[role] == 0).sum())["idle"]
                 ):
-                    self._notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
+                    self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
                 self._taken.add(index)
                 self._names[role] = table.name(index)
         if roles.cluster is None:
-            self._notices += tuple(repeated_names_notices(table, self._taken))
+            self.notices += tuple(repeated_names_notices(table, self._taken))
         else:
             index = table.find(roles.cluster, "--cluster")
             self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
@@ -86,7 +88,7 @@ class FileRows:
         """All the rows, with the file's notices, or one group of them. A source lasts until the next is made."""
         source, measurement = self._bare_source(feature, where), self._measurement(feature)
         if where is None:
-            source.info = replace(source.info, notices=(*self._notices, *measurement.notices))
+            source.info = replace(source.info, notices=(*self.notices, *measurement.notices))
         source.info = replace(source.info, codes=self.table.reading.codes(measurement.decimal_comma))
         if measurement.censoring:
             source.info = replace(source.info, settled=measurement.censoring.settled)
@@ -147,6 +149,47 @@ class FileRows:
             if self.is_censored(name)
         )
         return named, replace(rows, info=replace(rows.info, notices=notices))
+
+    def as_frame(self, columns: Mapping[str, pl.Expr]) -> tuple[Any, dict[str, str], ChooseClasses]:
+        """Some columns as a lazy frame, the names of those that play other roles in it, and its classes."""
+        others = {"y": self._labels.positive, **self._amounts}
+        roles = {role: unused_name(self._names[role], list(columns)) for role in others}
+        roles = {
+            role: name if list(roles.values()).count(name) == 1 else f"{name} ({role})"
+            for role, name in roles.items()
+        }
+        frame = self.table.frame.select(**{**columns, **{roles[role]: one for role, one in others.items()}})
+        return frame, roles, lambda _: Classes(self._labels.labels, (True,))
+
+    def panel_columns(self, features: Sequence[str]) -> tuple[dict[str, pl.Expr], dict[str, str]]:
+        """The measurements and the columns of names among the `features`, or among all; and why others cannot be
+        used."""
+        table, columns, skipped = self.table, {}, {}
+        for index in (
+            map(table.find, features) if features else sorted(set(range(len(table.names))) - self._taken)
+        ):
+            name = table.unique_name(index)
+            try:
+                if index in self._taken:
+                    raise InputError(f"Column {shown(name)} has another role, so it cannot be a feature too.")
+                if (
+                    kind_of(table, index) in ("numbers", "times", "durations")
+                    and table.dtype(index) != pl.Enum
+                ):
+                    columns[name] = self._measurement(name).values
+                else:
+                    columns[name] = (
+                        pl.col(key(index)) if table.dtype(index) == pl.Boolean else names_in(table, index)
+                    )
+            except InputError as error:
+                if features:
+                    raise
+                skipped[name] = str(error)
+        return columns, skipped
+
+    def codes(self) -> Codes:
+        """Those of --missing, for a rule on several columns."""
+        return self.table.reading.codes(self.table.decimal_commas or self.table.reading.decimal == "comma")
 
     def is_censored(self, feature: str) -> bool:
         return self._measurement(feature).censoring is not None

@@ -7,8 +7,9 @@ import polars as pl
 
 from maxwidth._columns.groups import group_name, spelling
 from maxwidth._rules.kind import RuleKind
+from maxwidth._rules.panel import Panel
 from maxwidth._sources.files.cells.labels import distinct_groups
-from maxwidth._sources.files.cells.measurement import read_measurement
+from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import Measurement
 from maxwidth._sources.files.table.table import Table, key
 
@@ -26,7 +27,8 @@ def rule_columns(table: Table, rule: RuleKind, names: Sequence[str]) -> RuleColu
     """`names` has a column for each of the rule's features. A reading that the rule cannot answer is refused."""
     values, measurements = [], {}
     for use, index in zip(rule._uses, map(table.find, names), strict=True):
-        if not use.cuts:
+        only_if_missing = not any(len(cut.keys) for cut in use.cuts) and isinstance(rule, Panel)
+        if not use.cuts or (only_if_missing and not kind_of(table, index)):
             values.append(names_in(table, index, use.names))
             continue
         measurements[index] = measurement = read_measurement(table, index)

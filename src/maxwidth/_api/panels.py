@@ -1,0 +1,198 @@
+"""The public functions for a panel."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from maxwidth._api.given_rows import frame_of
+from maxwidth._api.shown import Presented, Shown
+from maxwidth._base.errors import InputError, whole
+from maxwidth._base.progress import Progress
+from maxwidth._base.text_layout import Part
+from maxwidth._base.wording import shown
+from maxwidth._columns.labels import match_classes, name_classes
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._fit.options import read_margins
+from maxwidth._output.panel_text import choices_summary, present_panel
+from maxwidth._output.presentation import Presentation
+from maxwidth._rules.panel import Panel
+from maxwidth._sources.wide import WideSource
+from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel
+from maxwidth._studies.panel.fitting import choices_in_halves, fit_panel_on
+from maxwidth._studies.panel.request import PanelRequest, check_named, read_request
+from maxwidth._studies.panel.stability import ColumnChoices
+
+
+class PanelFit(PanelEvidence, Presented):
+    """A panel with its evidence. Printing it gives the checklist and a summary.
+
+    Attributes
+    ----------
+    rule, certificate, notices
+        As in `Fit`. The certificate's `margin` maps columns to their margins, if any has one.
+    single, single_certificate
+        The best panel of one condition, and its certificate on the same rows. Both are None if no single column meets
+        the targets.
+    skipped
+        For each column that was not tried, the reason.
+    learned_on
+        How many rows chose the conditions.
+    """
+
+    __module__ = "maxwidth"
+
+    def _presentation(self) -> Presentation:
+        return present_panel(self)
+
+    def __repr__(self) -> str:
+        return f"<PanelFit: {self.rule._sentence()}>"
+
+
+class PanelStability(ColumnChoices, Shown):
+    """How much a panel owes to chance. These are estimates, not guarantees.
+
+    Attributes
+    ----------
+    columns
+        For each column that was ever chosen, the share of the `repeats` in which it was, the commonest first.
+    sizes
+        The same for each number of conditions.
+    """
+
+    __module__ = "maxwidth"
+
+    def _parts(self) -> list[Part]:
+        return choices_summary(self)
+
+    def __repr__(self) -> str:
+        return f"<PanelStability over {self.repeats:,} halves of the rows>"
+
+
+def fit_panel(
+    frame: Any,
+    *,
+    label: Any,
+    features: Sequence[Any] | None = None,
+    max_conditions: int = 3,
+    holdout: float | None = 0.3,
+    direction: Mapping[Any, str] | None = None,
+    require: Sequence[Any] = (),
+    pos_label: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> PanelFit:
+    """Learn a short checklist over several columns: positive when at least j of k conditions hold.
+
+    If the rows are drawn independently from the population on which the panel will be used, each bound in the
+    certificate is true with probability at least `confidence`. A row with a missing value is used like any other.
+
+    Parameters
+    ----------
+    frame
+        Any data frame that `fit_table` takes. From a lazy one of over 200,000 rows, the panel is learned on a seeded
+        sample, and counted on all the other rows in one scan.
+    label, features, counts, cluster
+        Names of columns. By default every other column is tried, except row numbers and copies of the label.
+    max_conditions
+        At most this many conditions, from 1 to 8. Fewer are kept if more do not clearly help.
+    holdout
+        The share of the rows that is kept from the search, to certify on. With None or 0, all the rows choose the
+        panel, and the limits allow for that; they are then wider.
+    direction
+        For some columns, whether only "higher" or only "lower" values may count towards a positive call.
+    require
+        Columns that must each have a condition.
+    progress
+        Called with the steps done so far, and None.
+    pos_label, **options
+        As in `fit`: `objective`, `cost_ratio`, `prevalence`, the targets, `confidence` and `seed`. `margin` maps
+        columns to their margins.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> frame = pl.DataFrame({"heat": [1, 9, 1, 9], "oil": ["ok", "ok", "low", "low"], "n": [100] * 4})
+    >>> print(fit_panel(frame.with_columns(fault=pl.Series([0, 1, 1, 1])), label="fault", counts="n").rule)
+    1 when any of these 2 holds, otherwise 0:
+      [ ] heat > 5
+      [ ] oil is 'low'
+    """
+    request = read_request(max_conditions, direction, require, holdout, options)
+    source, skipped = _source(frame, request, label, features, pos_label, counts, cluster)
+    return PanelFit._of(fit_panel_on(source, request, features is not None, skipped, progress))
+
+
+def panel_stability(
+    frame: Any,
+    label: Any,
+    repeats: int,
+    progress: Progress | None,
+    *,
+    features: Sequence[Any] | None = None,
+    max_conditions: int = 3,
+    direction: Any = None,
+    require: Sequence[Any] = (),
+    pos_label: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
+    **options: Any,
+) -> PanelStability:
+    request = read_request(max_conditions, direction, require, options.pop("holdout", None), options)
+    source = _source(frame, request, label, features, pos_label, counts, cluster)[0]
+    return PanelStability.of_panels(
+        choices_in_halves(source, request, features is not None, repeats, progress)
+    )
+
+
+def certify_on_frame(
+    panel: Panel,
+    frame: Any,
+    roles: dict[str, Any],
+    pos_label: Any,
+    given: dict[str, Any],
+    searched: Any,
+    held_out: bool,
+) -> Certificate:
+    from maxwidth._sources.engines.wide import wide_source
+
+    table, (options, margins) = frame_of(frame), read_margins(False, given)
+    names = {str(name): name for name in table.kinds()}
+    uses = {names.get(str(use.name), use.name): use for use in panel._uses}
+    source = wide_source(
+        table,
+        uses,
+        roles,
+        partial(match_classes, labels=panel.labels, pos_label=pos_label),
+        panel.missing_codes,
+    )
+    columns = whole("searched", max(len(names) - 1, 1) if searched is None else searched, 1)
+    return certify_panel(panel, source, options, margins, None if held_out else columns).certificate
+
+
+def _source(
+    frame: Any, request: PanelRequest, label: Any, features: Any, pos_label: Any, counts: Any, cluster: Any
+) -> tuple[WideSource, dict[str, str]]:
+    from maxwidth._sources.engines.wide import wide_source
+
+    table, roles = frame_of(frame), {"y": label, "counts": counts, "cluster": cluster}
+    table.check("y", label)
+    nested = table.nested()
+    if features is None:
+        features = [name for name in table.kinds() if name not in (*roles.values(), *nested)]
+        skipped = dict.fromkeys(map(str, nested), "Its cells are no single values.")
+    else:
+        features, skipped = [features] if isinstance(features, str | int) else list(features), {}
+    for name in features:
+        table.check("x", name)
+        if name in (label, *nested):
+            raise InputError(
+                f"Column {shown(name)} cannot be a feature: it is {'the label' if name == label else 'nested'}."
+            )
+    if not features:
+        raise InputError("There is no usable column besides the label.")
+    check_named(request.shape, list(map(str, features)))
+    return wide_source(
+        table, dict.fromkeys(features), roles, partial(name_classes, pos_label=pos_label), ()
+    ), skipped

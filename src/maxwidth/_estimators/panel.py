@@ -1,0 +1,100 @@
+"""A panel as a scikit-learn classifier."""
+
+from typing import Any, Self
+
+import narwhals as nw
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from maxwidth._api.panels import PanelFit
+from maxwidth._base.errors import InputError
+from maxwidth._columns.names import read_by_type
+from maxwidth._estimators.base import RuleClassifier
+from maxwidth._sources.wide import read_wide
+from maxwidth._studies.panel.fitting import fit_panel_on
+from maxwidth._studies.panel.request import check_named, read_request
+
+
+class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction", "domain", "holdout")):
+    """A short checklist over several columns. It takes NaN, and data frames with text, times and categories.
+
+    The parameters are those of `maxwidth.fit_panel`, except that `pos_label` is `classes_[1]` by default. The columns
+    of an array are named x0, x1 and so on. Those of a frame are matched by name.
+
+    Attributes
+    ----------
+    rule_, certificate_, result_
+        The `Panel`, its `Certificate`, and the whole `PanelFit`.
+
+    Examples
+    --------
+    >>> X = [[row % 10, row // 10] for row in range(100)]
+    >>> model = PanelClassifier(holdout=None).fit(X, [min(row) > 3 for row in X])
+    >>> print(model.rule_)
+    True when both of these hold, otherwise False:
+      [ ] x0 > 3.5
+      [ ] x1 > 3.5
+    """
+
+    def __init__(
+        self,
+        *,
+        max_conditions: int = 3,
+        holdout: float | None = 0.3,
+        direction: Any = None,
+        require: Any = (),
+        pos_label: Any = None,
+    ) -> None:
+        self.max_conditions, self.holdout, self.pos_label = max_conditions, holdout, pos_label
+        self.direction, self.require = direction, require
+
+    def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None) -> Self:
+        """`counts` is as in `maxwidth.fit`, and `groups` is its `cluster`."""
+        request = read_request(
+            self.max_conditions, self.direction, self.require, self.holdout, self._fit_options()
+        )
+        columns, y = self._columns(X, reset=True), column_or_1d(y, warn=True)
+        assert_all_finite(y, input_name="y")
+        check_consistent_length(X, y)
+        classes = self._read_classes(y)
+        if len(self.classes_) < 2:
+            raise InputError("A panel needs two classes to learn from; y has 1 class.")
+        check_named(request.shape, list(columns))
+        read = {name: read_by_type(cells, name, ()) for name, cells in columns.items()}
+        rows = read_wide(read, len(y), y, lambda _: classes, (), counts, groups)
+        self.result_ = PanelFit._of(fit_panel_on(rows, request, False, {}))
+        self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _values(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return self._columns(X, reset=False)
+
+    def _columns(self, X: Any, reset: bool) -> dict[str, Any]:
+        frame = nw.from_native(X, eager_only=True, pass_through=True)
+        if (
+            isinstance(frame, nw.DataFrame)
+            and all(isinstance(name, str) for name in frame.columns)
+            and (reset or hasattr(self, "feature_names_in_"))
+        ):
+            if reset:
+                validate_data(self, X, skip_check_array=True)
+            return {column.name: column for column in frame.iter_columns()}
+        X = validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
+        return dict(
+            zip(
+                getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))),
+                X.T,
+                strict=True,
+            )
+        )

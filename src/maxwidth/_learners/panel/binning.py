@@ -1,0 +1,97 @@
+"""Put a column's rows in at most 254 ordered bins, so that a condition is "the bins above a gap", or below it.
+
+Categories are ordered by their share of positives, as in a decision tree.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from maxwidth._base.compiled import Array, kernel
+from maxwidth._columns.column import Column
+from maxwidth._columns.keys import LARGEST_INT, LEAST_INT
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.names import Names
+from maxwidth._rules.prediction import edges_below
+
+BINS, MISSING, NEVER = 254, 254, 255
+# A category with fewer rows than this is in no set, since chance would decide which.
+_FEWEST_OF_A_CATEGORY = 3
+
+
+class Binned(NamedTuple):
+    """`mass` is the (negative, positive) weight of each of the 256 codes, of which the first `bins` are ordered.
+
+    `sides` says whether the bins above a gap, and those below it, may make a condition. `ends` are each bin's least and
+    greatest key or, for categories, its place among the names.
+    """
+
+    name: str
+    codes: Array
+    bins: int
+    mass: Array
+    sides: tuple[bool, bool]
+    ends: Array
+    is_names: bool = False
+
+
+def binned_values(
+    name: str, column: Column, positive: Array, mass: Array, sides: tuple[bool, bool]
+) -> Binned:
+    absent = column.absent()
+    keys = column.keys[~absent] if absent.any() else column.keys
+    ranked = np.sort(keys)
+    lasts = ranked[np.append(ranked[1:] != ranked[:-1], True)] if len(ranked) else ranked
+    if len(lasts) > BINS:
+        # A third of the bins follow the rarer class, whose limit may lie far out in a tail.
+        rare = np.sort(column.keys[~absent & (positive == (2 * positive.sum() < len(positive)))])
+        parts = ((ranked, 2 * BINS // 3), (rare, BINS // 3))
+        lasts = np.unique(
+            np.concatenate(
+                [some[np.arange(1, size + 1) * len(some) // size - 1] for some, size in parts if len(some)]
+            )
+        )
+    codes = np.empty(len(absent), dtype=np.uint8)
+    _fill_codes(column.keys, lasts, codes)
+    codes[absent] = MISSING
+    firsts = ranked[np.append(0, np.searchsorted(ranked, lasts[:-1], side="right"))[: len(lasts)]]
+    return Binned(
+        name, codes, len(lasts), _masses(codes, positive, mass, 256), sides, np.column_stack([firsts, lasts])
+    )
+
+
+def binned_names(name: str, column: Names, positive: Array, mass: Array) -> Binned:
+    each = _masses(column.places, positive, mass, len(column.names))[:-1]
+    sizes, spelt = (
+        each.sum(axis=1),
+        np.array(list(map(str, column.names[:-1])), dtype=object).argsort().argsort(),
+    )
+    common = np.lexsort((spelt, -sizes))[:BINS]
+    common = common[sizes[common] >= _FEWEST_OF_A_CATEGORY]
+    shares = (each[common, 1] + 2 * mass @ positive / mass.sum()) / (sizes[common] + 2)
+    order, code_of = (
+        common[np.argsort(shares, kind="stable")],
+        np.full(len(column.names), NEVER, dtype=np.uint8),
+    )
+    code_of[order], code_of[-1] = np.arange(len(order)), MISSING
+    codes = code_of[column.places]
+    return Binned(name, codes, len(order), _masses(codes, positive, mass, 256), (True, True), order, True)
+
+
+def moved(column: Column, upwards: Array, margin: Margin) -> Column:
+    """Each reading after a move by the margin."""
+    step = margin.key(column.scale)
+    keys = column.keys if column.scale.is_float else column.keys.clip(LEAST_INT + step, LARGEST_INT - step)
+    with np.errstate(over="ignore"):
+        return replace(column, keys=np.where(upwards, keys + step, keys - step))
+
+
+def _masses(codes: Array, positive: Array, mass: Array, size: int) -> Array:
+    return np.bincount(2 * codes.astype(np.int64) + positive, mass, 2 * size).reshape(-1, 2)
+
+
+@kernel
+def _fill_codes(keys: Array, lasts: Array, codes: Array) -> None:
+    for row in range(len(keys)):
+        codes[row] = edges_below(lasts, keys[row])

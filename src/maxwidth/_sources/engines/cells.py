@@ -1,0 +1,78 @@
+"""A lazy frame's column with the methods of `Column` and `Names`, so that one piece of code tests a rule on either."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import narwhals as nw
+
+from maxwidth._columns.codes import Codes, code_keys
+from maxwidth._columns.keys import Key
+from maxwidth._columns.scale import Scale
+from maxwidth._rules.kind import ColumnUse
+from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value, without_statistics
+
+
+@dataclass(frozen=True)
+class LazyCells:
+    """No test gives null."""
+
+    value: nw.Expr
+    dtype: Any
+    present: nw.Expr
+    scale: Scale = field(default_factory=Scale)
+
+    def absent(self) -> nw.Expr:
+        return ~self.present
+
+    def above(self, key: Key) -> nw.Expr:
+        return self.present & (self.value > key + self.scale.offset).fill_null(False)
+
+    def is_one_of(self, names: Collection[Any]) -> nw.Expr:
+        texts = list(map(str, names))
+        if self.dtype == nw.Boolean:
+            test = reduce(
+                or_, (self.value == value for value in (False, True) if str(value) in texts), ~self.present
+            )
+        elif self.dtype.is_numeric():
+            numbers = [float(text) for text in texts if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text)]
+            test = self.value.cast(nw.Float64).is_in(numbers) if numbers else ~self.present
+        else:
+            test = self.value.cast(nw.String).is_in(texts) if texts else ~self.present
+        return self.present & test.fill_null(False)
+
+
+def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse], codes: Codes) -> tuple[Lazy, dict[str, LazyCells]]:
+    """`uses` are by the frame's names for the columns, and the cells by the rule's."""
+    frame, cells = without_statistics(frame), {}
+    for column, use in uses.items():
+        value, dtype, scale = nw.col(column), frame.collect_schema()[column], Scale()
+        measured = any(len(cut.keys) for cut in use.cuts) or (
+            use.cuts and (dtype.is_numeric() or dtype.is_temporal())
+        )
+        if measured:
+            frame, timed = as_numbers(frame, str(use.name), column)
+            exact = next(
+                (
+                    cut.scale
+                    for cut in use.cuts
+                    if dtype.is_integer() and not (cut.scale.is_float or cut.scale.unit)
+                ),
+                None,
+            )
+            scale = timed or exact or scale
+        present, value = (
+            has_value(frame, column),
+            value.cast(nw.Float64) if measured and scale.is_float else value,
+        )
+        for key in code_keys(codes, scale).tolist() if measured else ():
+            present &= (value != key + scale.offset).fill_null(False)
+        cells[str(use.name)] = LazyCells(value, dtype, present.fill_null(False), scale)
+    return frame, cells
+
+
+def as_whole(test: nw.Expr) -> nw.Expr:
+    return test.cast(nw.Int32)

@@ -1,0 +1,1 @@
+"""Fit a panel, meet targets with it, and certify it."""
