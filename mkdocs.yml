@@ -15,6 +15,7 @@ nav:
       - how-to/grade.md
       - how-to/limits.md
       - how-to/columns-and-groups.md
+      - how-to/panel.md
       - how-to/clusters.md
       - how-to/certify.md
       - how-to/report.md
@@ -27,6 +28,7 @@ nav:
           - examples/part_range.md
           - examples/process_limits.md
           - examples/credit_review.md
+          - examples/credit_checklist.md
           - examples/anomaly_alarm.md
           - examples/model_threshold.md
   - Reference:
@@ -43,6 +45,7 @@ nav:
       - guarantee.md
       - targets.md
       - learners.md
+      - panels.md
       - scale.md
       - theory.md
   - Glossary: glossary.md

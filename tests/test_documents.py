@@ -50,6 +50,14 @@ def test_credit_review():
     assert list(names["by_term"].fits) == ["term_36", "term_60"]
 
 
+def test_credit_checklist(capsys):
+    names = example("credit_checklist")
+    result = names["result"]
+    assert min(result.certificate.sensitivity.bound, names["high"]) >= 0.8
+    assert result.certificate.specificity.observed > result.single_certificate.specificity.observed
+    assert capsys.readouterr().out.count("Referred because: ") == 3
+
+
 def test_anomaly_alarm():
     names = example("anomaly_alarm")
     assert names["false_alarms"] <= 0.1 < 0.5 < names["caught"]
@@ -63,13 +71,23 @@ def test_model_threshold():
 
 
 @pytest.mark.parametrize(
-    "name", ["Rule", "Bands", "GroupRule", "WidthClassifier", "WidthThresholdClassifier"]
+    "name",
+    [
+        "Rule",
+        "Bands",
+        "GroupRule",
+        "Panel",
+        "Condition",
+        "WidthClassifier",
+        "WidthThresholdClassifier",
+        "PanelClassifier",
+    ],
 )
 def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
     """Pickles need that name, and it hides the class from pytest's own search for examples."""
     found = doctest.DocTestFinder().find(getattr(mw, name), module=False, globs={name: getattr(mw, name)})
     outcomes = [doctest.DocTestRunner().run(test) for test in found]
-    assert sum(outcome.attempted for outcome in outcomes) >= 2
+    assert sum(outcome.attempted for outcome in outcomes) >= (1 if name == "Condition" else 2)
     assert not any(outcome.failed for outcome in outcomes)
 
 
@@ -171,8 +189,14 @@ def test_the_json_keys_are_those_of_real_output(cli):
     fit = cli(f"fit rows.csv --label y --feature x {everything} --json").json
     targets = "--min-sensitivity 0.9 --min-specificity 0.9"
     by_group = mw.fit_by(pl.read_csv("rows.csv"), feature="x", label="y", by="site")
+    panel = cli("panel rows.csv --label y --feature x --repeats 2 --json").json
+    tests = [{limit: 2**60} for limit in ("above", "at_least", "below", "at_most")] + [{"one_of": ["a"]}]
     real = {
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
+        "A panel": panel["rule"],
+        "A condition": {key for test in tests for key in mw.Condition("x", **test).to_dict()},
+        "A panel's fit": panel,
+        "A panel's stability": panel["stability"],
         "A fit": fit,
         "A certificate": fit["certificate"],
         "A figure": fit["certificate"]["error"],

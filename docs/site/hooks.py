@@ -14,6 +14,7 @@ TITLES = {
     "part_range": "A range for a manufactured part",
     "process_limits": "Limits from good parts alone",
     "credit_review": "A budget for reviewing loans",
+    "credit_checklist": "A checklist for referring loans",
     "anomaly_alarm": "An alarm level for a detector",
     "model_threshold": "A model's threshold",
 }
