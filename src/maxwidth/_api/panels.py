@@ -19,7 +19,7 @@ from maxwidth._rules.panel import Panel
 from maxwidth._sources.wide import WideSource
 from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel
 from maxwidth._studies.panel.fitting import choices_in_halves, fit_panel_on
-from maxwidth._studies.panel.request import PanelRequest, check_named, read_request
+from maxwidth._studies.panel.request import PanelRequest, check_named, column_names, read_request
 from maxwidth._studies.panel.stability import ColumnChoices
 
 
@@ -177,13 +177,15 @@ def _source(
     from maxwidth._sources.engines.wide import wide_source
 
     table, roles = frame_of(frame), {"y": label, "counts": counts, "cluster": cluster}
-    table.check("y", label)
+    for role, name in roles.items():
+        if name is not None or role == "y":
+            table.check(role, name)
     nested = table.nested()
     if features is None:
         features = [name for name in table.kinds() if name not in (*roles.values(), *nested)]
         skipped = dict.fromkeys(map(str, nested), "Its cells are no single values.")
     else:
-        features, skipped = [features] if isinstance(features, str | int) else list(features), {}
+        features, skipped = column_names(features), {}
     for name in features:
         table.check("x", name)
         if name in (label, *nested):

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from maxwidth._api.panels import PanelFit
 from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.delivery import Outputs, deliver_presented
@@ -67,7 +68,9 @@ def panel(
 
     directions = {column: way for column, _, way in (text.rpartition("=") for text in direction or ())}
     if "" in directions:
-        raise InputError(f"--direction must name its column, as in --direction age={directions['']}.")
+        raise InputError(
+            f"--direction takes a column and a way, as in --direction age=higher; got {shown(directions[''])}."
+        )
     request, outputs = (
         read_request(max_conditions, directions, require, holdout, given),
         Outputs(save, plot, None, report, as_json),

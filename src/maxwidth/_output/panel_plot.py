@@ -42,7 +42,7 @@ def plot_panel(found: PanelEvidence, ax: Axes | None) -> Axes:
                 Ruler(tally, scale, condition.feature),
                 rule_of(condition._cut, rule.labels, condition.feature),
             )
-            ruler.name += f"; {counted(round(profile.missing.sum()), 'row')} with no value" * bool(
+            ruler.name += f" (missing in {counted(round(profile.missing.sum()), 'row')})" * bool(
                 profile.missing.any()
             )
             draw_rule(own, tally, ruler, cut, Margin.of(margins.get(condition.feature, 0)), str(condition))
@@ -71,6 +71,7 @@ def _draw_categories(ax: Axes, condition: Condition, profile: Profile, labels: t
             )
         )
     ax.axvspan(len(met) - sum(met) - 0.5, len(met) - 0.5, color=POSITIVE, alpha=0.06, linewidth=0, zorder=0)
+    ax.set_xlim(-0.5, len(met) - 0.5)
     ax.axhline(0, color=INK, linewidth=0.6)
     ax.yaxis.set_major_formatter(lambda share, _: f"{abs(share) * 100:.3g}%")
     drawn = [lettered(text) for text in texts]

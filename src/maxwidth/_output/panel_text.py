@@ -35,7 +35,8 @@ def present_panel(found: PanelEvidence) -> Presentation:
     )
     by_reason: dict[str, list[str]] = {}
     for name, reason in found.skipped.items():
-        by_reason.setdefault(reason, []).append(name)
+        if _skipped([name], reason) not in found.notices:
+            by_reason.setdefault(reason, []).append(name)
     size = 8, 0.4 + 2.3 * max(len(rule.conditions), 1)
     asked = "".join(
         f", {name}={value!r}" for name, value in found._asked.items() if value or name == "holdout"
@@ -51,7 +52,7 @@ def present_panel(found: PanelEvidence) -> Presentation:
             Notes(
                 [
                     *found.notices,
-                    *(f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()),
+                    *(_skipped(names, reason) for reason, names in by_reason.items()),
                 ]
             ),
         ],
@@ -78,12 +79,19 @@ def present_panel(found: PanelEvidence) -> Presentation:
     )
 
 
+def _skipped(names: list[str], reason: str) -> str:
+    return f"Skipped {listed(names, 20)}. {'For each: ' * (len(names) > 1)}{reason}"
+
+
 def choices_summary(found: ColumnChoices) -> list[Part]:
     sizes = ", ".join(
         f"{counted(size, 'condition')} in {percent(share)}" for size, share in found.sizes.items()
     )
+    opening = f"Over {found.repeats:,} random halves of the rows the fit chose {sizes}."
+    if not found.columns:
+        return [opening]
     return [
-        f"Over {found.repeats:,} random halves of the rows the fit chose {sizes}.",
+        opening,
         TextTable(
             [
                 ["column", "chosen in"],

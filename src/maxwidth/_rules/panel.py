@@ -1,6 +1,6 @@
 """`Panel`, the rule on several columns: positive when at least j of k conditions hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Self
@@ -14,7 +14,7 @@ from maxwidth._columns.codes import Codes, read_coded
 from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names, read_either, read_names
-from maxwidth._columns.series import columns_of
+from maxwidth._columns.series import check_same_index, columns_of
 from maxwidth._rules.conditions import Votes
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.kind import ColumnUse, RuleKind
@@ -159,10 +159,15 @@ class Panel(RuleKind):
         return tuple(uses.values())
 
     def _read(self, columns: Sequence[Any]) -> dict[str, Column | Names]:
+        named = dict(zip(map(shown, self.features), columns, strict=False))
+        for name, column in named.items():
+            if isinstance(column, str) or not isinstance(column, Sized):
+                raise InputError(f"Column {name} must be a list, even for one row; got {shown(column)}.")
         if len({len(column) for column in columns}) > 1:
             raise InputError(
                 f"The columns must have the same length; got {listed([len(one) for one in columns])}."
             )
+        check_same_index(**named)
         return {
             str(use.name): read_as(use, data, self.missing_codes)
             for use, data in zip(self._uses, columns, strict=False)

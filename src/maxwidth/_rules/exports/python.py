@@ -9,6 +9,7 @@ _MISSING = '("nan", "NaN", "NaT", "<NA>", "--")'
 _GROUP = """absent = group is None or (not isinstance(group, str) and str(group) in ("nan", "NaT", "<NA>"))
 if getattr(group, "tzinfo", None):
     group = group.replace(tzinfo=None) - group.utcoffset()
+group = int(group) if isinstance(group, float) and group.is_integer() else group
 group = str(group) if isinstance(group, str) else str(group).removesuffix(".0")
 group = None if absent else group.removesuffix("+00:00").removesuffix(" 00:00:00")"""
 
@@ -58,7 +59,9 @@ def python_votes(rule: Votes) -> str:
         ["# The label for a row, which is a mapping from the names of columns to values.", "held = 0"],
     )
     for one in rule.votes:
-        if isinstance(one.test, Conditions):
+        if isinstance(one.test, Conditions) and not (len(one.test.cuts.keys) or one.test.codes):
+            own = ["def meets(x):", f"    return None if x is None or str(x) in {_MISSING} else 0"]
+        elif isinstance(one.test, Conditions):
             needed, _, body = python_function(one.test, one.feature).partition("def predict(x):\n")
             imports, own = max(imports, needed, key=len), ["def meets(x):", *body.splitlines()[1:]]
         else:

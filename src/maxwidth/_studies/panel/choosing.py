@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.held_out import HeldOut
@@ -26,6 +27,8 @@ from maxwidth._tally.rows import Rows
 # The costs of losing all the positives, in units of losing all the negatives, at which to try for a target.
 _RATIOS = (1, 3, 1 / 3, 9, 1 / 9, 27, 1 / 27)
 _MOST_TANGENTS = 5
+# If no ladder meets the targets, they are lowered to these shares in turn, to find the one that comes nearest.
+_EASED = (1, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5)
 
 
 class PanelChooser:
@@ -34,7 +37,7 @@ class PanelChooser:
     def __init__(
         self, rows: WideRows, shape: PanelShape, options: Options, step: Callable[[], object] = lambda: None
     ) -> None:
-        self._rows, self._shape, self._options = rows, shape, options
+        self._rows, self._shape, self._options, self._step = rows, shape, options, step
         self._mass = rows.sizes
         if rows.clusters is not None:
             self._mass = self._mass * cluster_weights(
@@ -63,19 +66,34 @@ class PanelChooser:
 
     def ladder(self, times: float, single: bool = False) -> Ladder:
         """The one that would best meet the targets on `times` as many rows like these."""
-        options, best = on_scores(self._options), []
-        panels = dict.fromkeys(self._learn(odds, single) for odds in _RATIOS)
-        ladders = [
-            Ladder(panel, self._rows, self._shape.margins)
-            for panel in sorted(panels, key=lambda one: not one.conditions)
-        ]
-        for place, ladder in enumerate(ladders):
+        options, ladders, attempts = on_scores(self._options), [], []
+        for panel in sorted(self._panels_for_targets(single), key=lambda one: not one.conditions):
+            ladders.append(ladder := Ladder(panel, self._rows, self._shape.margins))
             source, own = for_learning(ArraySource(scored(ladder, self._rows, options)), options)
             tally = in_units(source.tally(exact=True, recount=False), own)
-            if chosen := attempt_on(tally, Scale(), own)(own.targets, times):
-                counts = count_on_tally(chosen.segments, Scale(), Margin(), tally)
-                best.append((guaranteed_loss(counts, HeldOut(), own)[1], place))
-        return ladders[min(best, default=(0, 0))[1]]
+            attempts.append((attempt_on(tally, Scale(), own), tally, own))
+        for share in _EASED:
+            best = []
+            for place, (attempt, tally, own) in enumerate(attempts):
+                if chosen := attempt({name: share * level for name, level in own.targets.items()}, times):
+                    counts = count_on_tally(chosen.segments, Scale(), Margin(), tally)
+                    best.append((guaranteed_loss(counts, HeldOut(), own)[1], place))
+            if best:
+                return ladders[min(best)[1]]
+        return ladders[0]
+
+    def _panels_for_targets(self, single: bool) -> list[Panel]:
+        """A set of categories cannot be moved towards a target, so the measurements are also tried alone."""
+        panels = [self._learn(odds, single) for odds in _RATIOS]
+        movable = {
+            name: cells
+            for name, cells in self._rows.columns.items()
+            if isinstance(cells, Column) or name in self._shape.required
+        }
+        if movable and any(name not in movable for panel in panels for name in panel.features):
+            alone = PanelChooser(replace(self._rows, columns=movable), self._shape, self._options, self._step)
+            panels += alone._panels_for_targets(single)
+        return list(dict.fromkeys(panels))
 
     def _learn(self, odds: float, single: bool) -> Panel:
         """`odds` is the cost of losing all the positives, in units of losing all the negatives."""

@@ -204,6 +204,8 @@ def _prepared(
 
 def _leak(name: str, rows: WideRows) -> str | None:
     cells = rows.columns[name]
+    if rows.rows > 2 and np.ptp(absent := cells.absent() * 1) and not np.ptp(absent ^ rows.positive):
+        return "a copy of the label, being missing in exactly one class"
     column = (
         Column(np.where(cells.absent(), np.nan, cells.places + 0.5), Scale())
         if isinstance(cells, Names)
@@ -218,10 +220,10 @@ def _leak(name: str, rows: WideRows) -> str | None:
 
 
 def _check_classes(every: WideRows, seen: WideRows, unseen: WideRows) -> None:
-    for part, name in ((seen, "that choose the panel"), (unseen, "that were held out")):
+    for part, name in ((seen, "that chooses the panel"), (unseen, "that was held out")):
         if lacking := set(np.unique(every.positive).tolist()) - set(np.unique(part.positive).tolist()):
             raise InputError(
-                f"The {counted(part.rows, 'row')} {name} have none labelled {shown(every.labels[lacking.pop()])}. "
+                f"No row {name}, of {part.rows:,}, is labelled {shown(every.labels[lacking.pop()])}. "
                 "That class is too small to hold any out: set holdout=0."
             )
 
@@ -232,9 +234,8 @@ def _on_held_out(ladder: Ladder, rows: WideRows, options: Options) -> _Settled:
     try:
         found = fit_source(ArraySource(scored(ladder, rows, options)), own)
     except InputError as error:
-        raise InputError(
-            f"{error} These are only the rows that were held out, so a greater holdout may help."
-        ) from None
+        hope = "" if "would not help" in str(error) else ", so a greater holdout may help"
+        raise InputError(f"{error} These are only the rows that were held out{hope}.") from None
     rung = segments_of(found.rule)
     met = {
         measure.name: figure.bound
@@ -266,7 +267,7 @@ def _by_search(
 def _choice_notices(panel: Panel, left_out: Mapping[str, str], options: Options) -> Iterator[str]:
     for name, reason in left_out.items():
         if "copy of the label" in reason:
-            yield f"Column {shown(name)} looks like a copy of the label, and was skipped."
+            yield f"Skipped {shown(name)}. {reason}"
     if not panel.conditions:
         balanced = f" or, {IF_BOTH_MATTER}" * (options.objective == "error" and not options.targets)
         yield (
@@ -281,3 +282,5 @@ def _common_margin_notices(request: PanelRequest, shape: PanelShape) -> Iterator
             f"The margin of {request.options.margin} was applied to {len(others):,} columns, whose units may differ. "
             "Give each its own, as a mapping from its name; on the command line, with --margin COL=X."
         )
+    elif request.options.margin and not others:
+        yield f"The margin of {request.options.margin} was applied to no column: it suits none that lacks its own."

@@ -1,6 +1,6 @@
 """Check what a user asks of a panel, before any rows are read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from maxwidth._base.declared import options_of
@@ -41,7 +41,7 @@ def read_request(
         str(name): choice("A column's direction", way, ("higher", "lower"))
         for name, way in (direction or {}).items()
     }
-    required = list(dict.fromkeys(map(str, [require] if isinstance(require, str | int) else require or ())))
+    required = list(dict.fromkeys(map(str, () if require is None else column_names(require))))
     if len(required) > most:
         raise InputError(f"{len(required)} columns are required, but max_conditions is {most}.")
     if options.max_flagged and len(options.targets) > 1 and (options.margin or any(margins.values())):
@@ -53,6 +53,11 @@ def read_request(
         PanelShape(most, margins, directions, required),
         share("holdout", holdout) if holdout else None,
     )
+
+
+def column_names(given: Any) -> list[Any]:
+    """One name, or several."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def check_named(shape: PanelShape, columns: Sequence[str]) -> None:
