@@ -24,6 +24,16 @@ RULES = {
     "by_group": mw.GroupRule(
         {"north": cut(0.1), "o'h\\": cut(7, equal=["above"]), None: cut(-2)}, cut(3), SITE
     ),
+    "panel": mw.Panel(
+        [
+            mw.Condition(X, above=0.1, unit=2),
+            mw.Condition(X, below=7, missing=True),
+            mw.Condition(SITE, one_of=["north", "o'h\\"], others=["new"], missing=True),
+        ],
+        2,
+        LABELS,
+        [-999],
+    ),
 }
 VALUES = [math.nextafter(at, side) for at in (0.1, 7.0, 3.0) for side in (-math.inf, at, math.inf)]
 ROWS = pl.DataFrame(

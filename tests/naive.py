@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, count, pairwise, product
 from statistics import mean, variance
 
@@ -336,3 +337,88 @@ def delong(x, y):
     wins = [[(p > n) + (p == n) / 2 for n in negatives] for p in positives]
     by_positive, by_negative = list(map(mean, wins)), list(map(mean, zip(*wins, strict=True)))
     return mean(by_positive), variance(by_positive) / len(positives) + variance(by_negative) / len(negatives)
+
+
+def ramp(place, centre, softness):
+    """How far a row meets "above the centre", if its rank is shaken evenly by up to `softness`."""
+    return min(max(0.5 + (place - centre) / (2 * softness), 0), 1) if softness else float(place > centre)
+
+
+def term_degrees(values, side, gap, missing, softness=0):
+    """How far each row is above (side 0) or below (1) a gap between distinct values. Gap -1 has no values."""
+    known = [value for value in values if value is not None]
+    place = {one: (sum(other < one for other in known) + known.count(one) / 2) / len(known) for one in known}
+    if gap < 0:
+        return [float(missing and value is None) for value in values]
+    centre = mean(sorted(place.values())[gap : gap + 2])
+    return [
+        missing if value is None else abs(side - ramp(place[value], centre, softness)) for value in values
+    ]
+
+
+def column_terms(values):
+    """Every (side, gap, missing) on a column."""
+    gaps = range(len(set(values) - {None}) - 1)
+    alone = [(0, -1, True), (1, -1, True)] if None in values else []
+    return [*product((0, 1), gaps, (False, True)), *alone]
+
+
+@cache
+def chance_of_at_least(degrees, at_least):
+    return sum(
+        math.prod(degree if held else 1 - degree for degree, held in zip(degrees, which, strict=True))
+        for which in product((0, 1), repeat=len(degrees))
+        if sum(which) >= at_least
+    )
+
+
+def panel_loss(degrees, at_least, costs):
+    """`degrees` has a list for each condition. A negative cost is the price of leaving that row unflagged."""
+    flagged = [chance_of_at_least(row[1:], at_least) for row in zip(costs, *degrees, strict=True)]
+    return sum(cost * chance - min(cost, 0) for cost, chance in zip(costs, flagged, strict=True))
+
+
+def least_panel_loss(table, size, at_least, costs):
+    """Of all the panels that use no side of a column twice."""
+    terms = [
+        ((column, term[0]), term_degrees(values, *term))
+        for column, values in enumerate(table)
+        for term in column_terms(values)
+    ]
+    return min(
+        panel_loss([degrees for _, degrees in chosen], at_least, costs)
+        for chosen in combinations(terms, size)
+        if len({key for key, _ in chosen}) == size
+    )
+
+
+def meets(row, condition, shift=0):
+    """A condition is the keywords of `Condition`. `shift` moves the reading towards meeting it."""
+    if (value := row[condition["feature"]]) is None:
+        return condition.get("missing", False)
+    return (
+        value in condition.get("one_of", ())
+        or ("above" in condition and value + shift > condition["above"])
+        or ("at_least" in condition and value + shift >= condition["at_least"])
+        or ("below" in condition and value - shift < condition["below"])
+        or ("at_most" in condition and value - shift <= condition["at_most"])
+    )
+
+
+def panel_call(row, conditions, at_least, shifts=None):
+    return int(sum(meets(row, one, (shifts or {}).get(one["feature"], 0)) for one in conditions) >= at_least)
+
+
+def panel_width(row, conditions, at_least):
+    """Cross the nearest cuts, one after another, until the call changes."""
+
+    def distance(one):
+        cuts = [one[name] for name in ("above", "at_least", "below", "at_most") if name in one]
+        value = row[one["feature"]]
+        return abs(value - cuts[0]) / one.get("unit", 1) if cuts and value is not None else math.inf
+
+    call, held = panel_call(row, conditions, at_least), sum(meets(row, one) for one in conditions)
+    for one in sorted((one for one in conditions if meets(row, one) == call), key=distance):
+        held += -1 if call else 1
+        if (held >= at_least) != call:
+            return distance(one) * (1 if call else -1)

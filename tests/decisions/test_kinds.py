@@ -31,6 +31,7 @@ def test_the_answers_that_the_exports_are_compared_with():
     assert predicted(RULES["cuts"], rows) == [None, no, no, no, no, no, yes, None]
     assert predicted(RULES["bands"], rows) == [None, "@high", *["middle"] * 4, "@high", "low's"]
     assert predicted(RULES["by_group"], rows) == [None, no, yes, no, yes, yes, yes, yes]
+    assert predicted(RULES["panel"], rows) == [yes] * 7 + [no]
     assert RULES["by_group"].width(rows)[2:6].tolist() == [4.9, -2, 2, 2]
     with pytest.raises(mw.InputError, match="1 missing value, the first at position 0"):
         RULES["by_group"].predict(rows)
@@ -83,7 +84,8 @@ def test_a_class_opens_only_its_own_kind():
 def test_python(kind):
     rule, names = RULES[kind], {}
     exec(rule.export("python"), names)
-    assert [names["predict"](*row) for row in ROWS.select(rule.features).rows()] == predicted(rule)
+    rows = [[row] for row in ROWS.to_dicts()] if kind == "panel" else ROWS.select(rule.features).rows()
+    assert [names["predict"](*row) for row in rows] == predicted(rule)
 
 
 @every_kind
@@ -147,7 +149,12 @@ def test_predict_on_a_file(kind, ending, cli):
         assert pl.read_parquet("out.parquet")["prediction"].to_list() == predicted(RULES[kind], rows)
         return
     header, *cells = openpyxl.load_workbook("out.xlsx").active.rows
-    assert [cell.value for cell in header] == [*rows.columns, "prediction", "width"]
+    assert [cell.value for cell in header] == [
+        *rows.columns,
+        "prediction",
+        "width",
+        *["reasons"] * (kind == "panel"),
+    ]
     assert [row[3].value for row in cells] == predicted(RULES[kind], rows)
     assert {cell.data_type for row in cells for cell in row} == {"s", "n"}
 
