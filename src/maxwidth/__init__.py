@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from maxwidth._api.results import SampleSize as SampleSize
     from maxwidth._api.results import Screening as Screening
     from maxwidth._api.results import Stability as Stability
+    from maxwidth._api.watching import Watch as Watch
+    from maxwidth._api.watching import watch as watch
     from maxwidth._base.errors import InputError as InputError
     from maxwidth._estimators.panel import PanelClassifier as PanelClassifier
     from maxwidth._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
@@ -46,14 +48,19 @@ if TYPE_CHECKING:
     from maxwidth._rules.kinds import load as load
     from maxwidth._rules.panel import Panel as Panel
     from maxwidth._rules.panel_condition import Condition as Condition
+    from maxwidth._studies.watch.findings import Alarm as Alarm
+    from maxwidth._studies.watch.findings import Check as Check
+    from maxwidth._studies.watch.findings import Shift as Shift
 
 __version__ = _VERSION
 _old_pickles.register()
 
 _HOMES = {
+    "Alarm": "_studies.watch.findings",
     "Auc": "_evidence.roc",
     "Bands": "_rules.bands",
     "Certificate": "_evidence.certificate",
+    "Check": "_studies.watch.findings",
     "Comparison": "_api.results",
     "Condition": "_rules.panel_condition",
     "Figure": "_evidence.figure",
@@ -73,7 +80,9 @@ _HOMES = {
     "Rule": "_rules.cuts",
     "SampleSize": "_api.results",
     "Screening": "_api.results",
+    "Shift": "_studies.watch.findings",
     "Stability": "_api.results",
+    "Watch": "_api.watching",
     "WidthClassifier": "_estimators.width",
     "WidthThresholdClassifier": "_estimators.threshold",
     "certify": "_api.certify",
@@ -90,6 +99,7 @@ _HOMES = {
     "screen": "_api.frames",
     "stability": "_api.arrays",
     "theory": "theory",
+    "watch": "_api.watching",
 }
 __all__ = list(_HOMES)
 

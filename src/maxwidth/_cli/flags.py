@@ -12,6 +12,7 @@ from maxwidth._base.wording import shown
 from maxwidth._columns.durations import coarsest_unit, parse_duration
 from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._fit.options import GUARANTEE, Options
+from maxwidth._studies.watch.promises import GIVEN
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
 PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow")
@@ -102,7 +103,7 @@ def typed_value(name: str, text: str) -> Any:
 
 def with_flag_names(message: str) -> str:
     """Spell the library's option names as flags, but leave alone the users' text, which is in quotes."""
-    names = (*options_of(Options), "pos_label", "sample_weight", "held_out", "at_least", "at_most")
+    names = (*options_of(Options), "pos_label", "sample_weight", "held_out", "at_least", "at_most", *GIVEN)
     options = "|".join(name for name in names if "_" in name)
     pattern = rf"""(?<!\w)'[^']*'|"[^"]*"|(?<![\w/.-])(?:({options})\b|(method|direction|objective)(?==))"""
 

@@ -21,9 +21,10 @@ def opened(
     columns: Sequence[str | None],
     outputs: Outputs,
     rule_file: Path | None = None,
+    optional: str | None = None,
 ) -> Iterator[tuple[Table, Scratch]]:
     """The table, and its scratch files. The `columns` that the user named help to find its header."""
     files = find_files(files)
     check_outputs([*files, *filter(None, [rule_file])], outputs.save, outputs.plot, outputs.report)
     with scratch_files() as scratch:
-        yield open_table(files, reading, list(filter(None, columns)), scratch, passes()), scratch
+        yield open_table(files, reading, list(filter(None, columns)), scratch, passes(), optional), scratch

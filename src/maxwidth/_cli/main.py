@@ -21,13 +21,14 @@ from maxwidth._cli.panel import panel
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
 from maxwidth._cli.theory import bound, growth
+from maxwidth._cli.watch import watch
 from maxwidth._sources.files.formats.decoding import not_in_encoding
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 
 app = typer.Typer(cls=Program, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (demo, fit, grade, limits, panel, predict, certify, export, bound, samples, growth):
+for command in (demo, fit, grade, limits, panel, predict, certify, export, watch, bound, samples, growth):
     app.command(cls=Command)(command)
 
 

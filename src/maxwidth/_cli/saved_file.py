@@ -21,6 +21,7 @@ class Saved(NamedTuple):
     rule: AnyRule
     certificate: Mapping[str, Any] = MappingProxyType({})
     notices: Sequence[Any] = ()
+    whole: Mapping[str, Any] = MappingProxyType({})  # all that the file holds
 
     def columns(self, feature: str | None, group_column: str | None = None) -> list[str]:
         """One for each of the rule's features."""
@@ -53,6 +54,8 @@ def load_saved(path: Path, by_group: bool = False) -> Saved:
         )
         # Release 0.1 did not record the search in the certificate, but lists the columns.
         certificate = {"searched": max(len(whole.get("columns", ())), 1), **first["certificate"]}
-        return Saved(rule, certificate | {"margin": margin_text(certificate["margin"])}, whole["notices"])
+        return Saved(
+            rule, certificate | {"margin": margin_text(certificate["margin"])}, whole["notices"], whole
+        )
     except (LookupError, TypeError, ValueError):  # a rule alone, or evidence that was edited by hand
-        return Saved(rule)
+        return Saved(rule, whole=whole)

@@ -7,7 +7,7 @@ from typing import Any
 MONTH_NAMES = "january february march april may june july august september october november december"
 _DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
 # The place of each name, in full and cut short.
-_CALENDARS = [
+CALENDARS = [
     {name[:length]: place for place, name in enumerate(names.split()) for length in (None, 3, 4, 5)}
     for names in (MONTH_NAMES, _DAY_NAMES)
 ]
@@ -16,7 +16,7 @@ _CALENDARS = [
 def in_natural_order(names: Collection[Any]) -> list[Any]:
     """Numbers and times come first. Words are read as months or days only if every text has one: May is a name too."""
     texts = {name: re.findall(r"\d+|[^\W\d]+", name.casefold()) for name in names if isinstance(name, str)}
-    fitting = (known for known in _CALENDARS if all(known.keys() & parts for parts in texts.values()))
+    fitting = (known for known in CALENDARS if all(known.keys() & parts for parts in texts.values()))
     places = next(fitting, {})
 
     def place(text: str) -> tuple[Any, ...]:

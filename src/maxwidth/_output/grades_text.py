@@ -1,7 +1,6 @@
 """How the result of `grade`, or of certifying `Bands`, is shown."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -22,7 +21,6 @@ from maxwidth._output.presentation import Plot, Presentation, drawn_by, size_for
 from maxwidth._output.python_call import certify_call, spelt_options
 from maxwidth._output.section import Section
 from maxwidth._output.summary import class_names
-from maxwidth._rules.bands import UNDECIDED, Bands
 from maxwidth._studies.grades import Graded
 
 
@@ -35,11 +33,11 @@ def present_grades(graded: Graded) -> Presentation:
     ]
     sizes = ", ".join(f"{rows.sum():,} {class_names((name, name))[0]}" for name, rows in present)
     lines = [
-        [_later(rule, name), short_rule(rule.boundary(name)), *headline_cells(one)]
+        [rule._boundary_name(name), short_rule(rule.boundary(name)), *headline_cells(one)]
         for name, one in graded.boundaries.items()
     ]
     each = [
-        figure_table(one, in_full=True)._replace(caption=_later(rule, name))
+        figure_table(one, in_full=True)._replace(caption=rule._boundary_name(name))
         for name, one in graded.boundaries.items()
     ]
     clusters = f" in {counted(first.clusters, 'cluster')}" if first.clusters else ""
@@ -72,13 +70,6 @@ def present_grades(graded: Graded) -> Presentation:
     )
 
 
-def _later(rule: Bands, name: Any) -> str:
-    """Such as "moderate or later". The boundaries of a grey zone are named for what they do."""
-    if rule._two_classes:
-        return "not ruled out" if name == UNDECIDED else "ruled in"
-    return str(name) + " or later" * (name != rule.order[-1])
-
-
 def _methods(graded: Graded, first: Certificate) -> str:
     rule, options = graded.rule, graded._options
     if options:
@@ -105,5 +96,5 @@ def _findings(graded: Graded, first: Certificate) -> str:
             f"Of {first.rows:,} observations, {percent(np.trace(table) / first.rows)} were given their own class, and "
             f"{percent(near / first.rows)} that or a neighbouring one."
         )
-    each = (f"For {_later(rule, name)}, {rates_text(one)}." for name, one in graded.boundaries.items())
+    each = (f"For {rule._boundary_name(name)}, {rates_text(one)}." for name, one in graded.boundaries.items())
     return " ".join([f'The rule was "{rule}".', opening, *each])

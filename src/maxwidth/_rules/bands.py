@@ -95,6 +95,12 @@ class Bands(OneColumnRule):
         """The negative and the positive label, if this is a grey zone."""
         return (self.order[0], self.order[2]) if len(self.order) == 3 and self.order[1] == UNDECIDED else None
 
+    def _boundary_name(self, label: Any) -> str:
+        """Such as "moderate or later". The boundaries of a grey zone are named for what they do."""
+        if self._two_classes:
+            return "not ruled out" if label == UNDECIDED else "ruled in"
+        return str(label) + " or later" * (label != self.order[-1])
+
     def _calls(self, column: Column) -> Array:
         return segment_places(self._segments, column)
 
@@ -121,6 +127,13 @@ def check_in_order(labels: Sequence[Any], order: Sequence[Any]) -> None:
 def boundary_labels(order: Sequence[Any], label: Any) -> tuple[str, str]:
     place = order.index(label)
     return " or ".join(map(str, order[:place])), " or ".join(map(str, order[place:]))
+
+
+def zone_bands(rule_out: Rule, rule_in: Rule) -> Bands:
+    negative, positive = rule_in.labels
+    return bands_of(
+        [rule_out, rule_in], (negative, "undecided" if UNDECIDED in rule_in.labels else UNDECIDED, positive)
+    )
 
 
 def bands_of(boundaries: Sequence[Rule], order: Sequence[Any]) -> Bands:

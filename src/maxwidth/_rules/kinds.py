@@ -1,12 +1,13 @@
 """The list of the kinds of rule, and the opening of a saved file as its kind."""
 
+import json
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
-from maxwidth._rules.bands import Bands
+from maxwidth._rules.bands import Bands, zone_bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
@@ -16,6 +17,7 @@ AnyRule: TypeAlias = Rule | Bands | GroupRule | Panel
 KINDS: dict[str, type[AnyRule]] = {one.kind: one for one in (Rule, Bands, GroupRule, Panel)}
 # What the command line calls the rows that name no group.
 NO_GROUP = "(missing)"
+_ZONE = ("rule_out", "rule_in")
 
 
 def load(path: str | PathLike[str], *, by_group: bool = False) -> AnyRule:
@@ -41,6 +43,8 @@ def load_file(path: Path, by_group: bool) -> tuple[AnyRule, dict[str, Any]]:
 
 
 def load_rule(text: str | bytes) -> AnyRule:
+    if isinstance(whole := parsed(text), dict) and "rule" not in whole and whole.keys() >= set(_ZONE):
+        return zone_bands(*(Rule.from_json(json.dumps(whole[name])) for name in _ZONE))  # from release 0.1
     saved = saved_rule(text)
     if not isinstance(kind := kind_of_saved(saved), str) or kind not in KINDS:
         raise InputError(

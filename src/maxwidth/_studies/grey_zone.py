@@ -19,7 +19,7 @@ from maxwidth._fit.refining import tally_for_fit
 from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, meet_targets
-from maxwidth._rules.bands import UNDECIDED, Bands, bands_of
+from maxwidth._rules.bands import UNDECIDED, Bands, zone_bands
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.prediction import REFUSE
 from maxwidth._sources.source import Source
@@ -45,9 +45,7 @@ class Zone:
     @property
     def rule(self) -> Bands:
         """Both cuts as one rule, with "retest" between them: to save, export or certify."""
-        negative, positive = self.rule_in.labels
-        undecided = "undecided" if UNDECIDED in (negative, positive) else UNDECIDED
-        return bands_of([self.rule_out, self.rule_in], (negative, undecided, positive))
+        return zone_bands(self.rule_out, self.rule_in)
 
     @property
     def low(self) -> Any:

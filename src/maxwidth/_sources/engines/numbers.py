@@ -70,6 +70,16 @@ def has_value(frame: Lazy, column: str) -> nw.Expr:
     return ~value.is_null() & ~value.is_nan() if is_float else ~value.is_null()
 
 
+def rounded(x: nw.Expr, bits: int, exponent: int = 0) -> nw.Expr:
+    """Floats times 2**exponent, to so many bits. Veltkamp's splitting needs only what all engines have."""
+    small = x * 2.0**-60
+    large = small * (2.0 ** (53 - bits) + 1)
+    short = large - (large - small)
+    return (
+        nw.when(x.is_finite()).then(short * 2.0 ** (60 + exponent) if 60 + exponent else short).otherwise(x)
+    )
+
+
 def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
     """Cast "x" to a 64-bit type that holds every value. Also return what to subtract from it to get its keys."""
     x, offset = nw.col("x"), scale.offset

@@ -19,7 +19,14 @@ from maxwidth._columns.levels import levels_of
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import plain
 from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
-from maxwidth._sources.engines.numbers import Lazy, as_64_bits, as_numbers, has_value, without_statistics
+from maxwidth._sources.engines.numbers import (
+    Lazy,
+    as_64_bits,
+    as_numbers,
+    has_value,
+    rounded,
+    without_statistics,
+)
 from maxwidth._tally.rows import (
     LEAST_WEIGHT,
     ChooseClasses,
@@ -100,7 +107,7 @@ def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> 
             raise bad_amount(role, f"column {shown(names[role])} has the type {dtype}")
         frame = frame.with_columns(nw.col(role).cast(nw.Float64).fill_null(-math.inf))
         frame = frame.filter((nw.col(role) != 0) | ~has_value(frame, role)).with_columns(
-            _is_bad(role).cast(nw.Int32).alias(f"is_bad_{role}")
+            is_bad(role).cast(nw.Int32).alias(f"is_bad_{role}")
         )
         more[f"bad_{role}"] = nw.col(f"is_bad_{role}").max()
     weight = nw.col("sample_weight")
@@ -111,7 +118,7 @@ def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> 
         raise no_rows(0) if roles else InputError("There are no rows.")
     for role in roles:
         if groups[f"bad_{role}"].max():
-            value = collected(frame.filter(_is_bad(role)).select(role).head(1), display).item()
+            value = collected(frame.filter(is_bad(role)).select(role).head(1), display).item()
             held = "a missing value" if value == -math.inf else f"{value:g}"
             raise bad_amount(role, f"column {shown(names[role])} holds {held}")
     if "sample_weight" in roles:
@@ -123,7 +130,7 @@ def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> 
     return frame, groups, 1
 
 
-def _is_bad(role: str) -> nw.Expr:
+def is_bad(role: str) -> nw.Expr:
     amount = nw.col(role)
     good = (amount >= 0) & (amount < math.inf)
     tame = amount.clip(0.0, float(EXACT_INTEGERS))
@@ -131,14 +138,8 @@ def _is_bad(role: str) -> nw.Expr:
 
 
 def _bands(frame: Lazy, names: dict[str, str], display: ScanDisplay, more: dict[str, nw.Expr]) -> Groups:
-    """A band is the values that round to the same five bits, so it needs no range and wild ones get their own.
-
-    Veltkamp's splitting rounds with a product and two differences, which all engines have.
-    """
-    x = nw.col("x").cast(nw.Float64)
-    small = x * 2.0**-60
-    large = small * (2.0**48 + 1)
-    keys = {"y": nw.col("y"), "band": nw.when(x.is_finite()).then(large - (large - small)).otherwise(x)}
+    """A band is the values that round to the same five bits, so it needs no range and wild ones get their own."""
+    keys = {"y": nw.col("y"), "band": rounded(nw.col("x").cast(nw.Float64), 5, -60)}
     lines = {"lines": nw.len()} if "counts" in names else {}
     groups = grouped(frame, keys, display, _MOST_GROUPS, **ends(), **lines, **more)
     if groups is None:

@@ -51,6 +51,19 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
     )
 
 
+def with_optional(tables: list[Table], name: str | None) -> list[Table]:
+    """Where only some have a column, the others get an empty one."""
+    lacking = [folded(name or "") not in map(folded, table.names) for table in tables]
+    if name is None or all(lacking):
+        return tables
+
+    def widened(table: Table) -> Table:
+        empty = pl.lit(None, pl.String if table.is_text else pl.Null).alias(key(len(table.names)))
+        return replace(table, frame=table.frame.with_columns(empty), names=[*table.names, name])
+
+    return [widened(table) if lacks else table for table, lacks in zip(tables, lacking, strict=True)]
+
+
 def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
     holders: dict[str, list[str]] = {}
     for table, file in zip(tables, files, strict=True):

@@ -23,7 +23,7 @@ from maxwidth._sources.files.formats.parquet import open_parquet
 from maxwidth._sources.files.formats.signatures import START_BYTES, format_of, not_read
 from maxwidth._sources.files.formats.statistical import READERS, open_statistical
 from maxwidth._sources.files.formats.workbook import open_workbook
-from maxwidth._sources.files.joining import joined
+from maxwidth._sources.files.joining import joined, with_optional
 from maxwidth._sources.files.layout.body import data_rows
 from maxwidth._sources.files.paths import own_folders, readable
 from maxwidth._sources.files.table.reading import Reading
@@ -41,8 +41,12 @@ def open_table(
     wanted: Sequence[str],
     scratch: Scratch,
     display: ScanDisplay = nullcontext,
+    optional: str | None = None,
 ) -> Table:
-    """`wanted` are the names of the columns that will be asked for, which show where the header is."""
+    """`wanted` are the names of the columns that will be asked for, which show where the header is.
+
+    Some of the files may lack the column `optional`, which is then empty in them.
+    """
     tables, heavy = [], sum(Path(file).stat().st_size for file in files if Path(file).is_file()) > LARGE_BYTES
     names = list(map(readable, files))
     with display() if heavy else nullcontext():
@@ -52,7 +56,7 @@ def open_table(
                     tables.append(_open(_local(file, scratch), folders, reading, wanted, scratch, heavy))
             except InputError as error:
                 raise InputError(f"{'Standard input' if file == '-' else name}: {error}") from None
-        table = tables[0] if len(tables) == 1 else joined(tables, names)
+        table = tables[0] if len(tables) == 1 else joined(with_optional(tables, optional), names)
     if heavy or table.large or (not table.is_text and table.survey(rows=pl.len())["rows"] > LARGE_ROWS):
         return replace(table, large=True, display=display)
     return table

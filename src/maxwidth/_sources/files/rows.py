@@ -45,6 +45,7 @@ class Roles:
     sample_weight: str | None = None
     cluster: str | None = None
     order: Sequence[Any] = ()  # of the classes, where there are more than two
+    batch: str | None = None
 
 
 class FileRows:
@@ -77,6 +78,8 @@ class FileRows:
                     self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
                 self._taken.add(index)
                 self._names[role] = table.name(index)
+        if roles.batch is not None:
+            self._taken.add(table.find(roles.batch, "--batch"))
         if roles.cluster is None:
             self.notices += tuple(repeated_names_notices(table, self._taken))
         else:
@@ -150,9 +153,11 @@ class FileRows:
         )
         return named, replace(rows, info=replace(rows.info, notices=notices))
 
-    def as_frame(self, columns: Mapping[str, pl.Expr]) -> tuple[Any, dict[str, str], ChooseClasses]:
+    def as_frame(
+        self, columns: Mapping[str, pl.Expr], labels: pl.Expr | None = None
+    ) -> tuple[Any, dict[str, str], ChooseClasses]:
         """Some columns as a lazy frame, the names of those that play other roles in it, and its classes."""
-        others = {"y": self._labels.positive, **self._amounts}
+        others = {"y": self._labels.positive if labels is None else labels, **self._amounts}
         roles = {role: unused_name(self._names[role], list(columns)) for role in others}
         roles = {
             role: name if list(roles.values()).count(name) == 1 else f"{name} ({role})"
@@ -160,6 +165,13 @@ class FileRows:
         }
         frame = self.table.frame.select(**{**columns, **{roles[role]: one for role, one in others.items()}})
         return frame, roles, lambda _: Classes(self._labels.labels, (True,))
+
+    def class_places(self, last: int) -> pl.Expr:
+        """Each row's place in the order of the classes. Of two classes, the positive one has the `last`."""
+        known = [
+            pl.when(test).then(place) for place, test in enumerate(self.classes.values()) if test is not None
+        ]
+        return pl.coalesce(known) if known else self._labels.positive.cast(pl.Int32) * last
 
     def panel_columns(self, features: Sequence[str]) -> tuple[dict[str, pl.Expr], dict[str, str]]:
         """The measurements and the columns of names among the `features`, or among all; and why others cannot be

@@ -1,0 +1,138 @@
+"""`maxwidth watch`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import polars as pl
+import typer
+
+from maxwidth._api.watching import Watch, check_period
+from maxwidth._base.errors import InputError, share
+from maxwidth._base.wording import unused_name
+from maxwidth._cli import flags
+from maxwidth._cli.declared_flags import with_flags
+from maxwidth._cli.delivery import Outputs, deliver_presented
+from maxwidth._cli.flags import COLUMNS, flag
+from maxwidth._cli.inputs import opened
+from maxwidth._cli.saved_file import load_saved
+from maxwidth._columns.time_order import PERIODS
+from maxwidth._fit.options import GUARANTEE
+from maxwidth._sources.calls import classes_of
+from maxwidth._sources.files.batches import batch_cells, files_in_order, refuse_repeats
+from maxwidth._sources.files.cells.text import cell_text
+from maxwidth._sources.files.paths import find_files, readable
+from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
+from maxwidth._sources.files.rule_columns import rule_columns
+from maxwidth._sources.files.table.reading import Reading
+from maxwidth._sources.files.table.table import Table
+from maxwidth._studies.watch.promises import GIVEN, promises_of
+from maxwidth._studies.watch.watching import watch_calls
+
+ALARM = 3  # the exit status
+_BATCHES, _PROMISES = "Batches", "Promises, in place of the saved ones"
+
+
+def _promise(what: str) -> Any:
+    return flag(f"{what}.", _PROMISES, "P")
+
+
+@with_flags("reading", Reading)
+def watch(
+    rule_file: flags.RuleFile,
+    files: flags.Files,
+    *,
+    label: Annotated[
+        str | None, flag("The column of true labels. Any may be missing.", COLUMNS, "COL")
+    ] = None,
+    positive: flags.Positive = None,
+    feature: Annotated[str | None, flag("The column, if its name is not the rule's.", COLUMNS, "COL")] = None,
+    counts: flags.Counts = None,
+    cluster: flags.Cluster = None,
+    by_group: flags.ByGroup = False,
+    group_column: flags.GroupColumn = None,
+    batch: Annotated[
+        str | None, flag("The column of batches or times. By default each file is a batch.", _BATCHES, "COL")
+    ] = None,
+    period: Annotated[
+        str | None, flag(f"For a column of times: {', '.join(PERIODS)}.", _BATCHES, "NAME")
+    ] = None,
+    in_order: Annotated[
+        bool, flag("The files are listed earliest first.", _BATCHES, None, "--in-order")
+    ] = False,
+    min_sensitivity: Annotated[float | None, _promise("The least sensitivity")] = None,
+    min_specificity: Annotated[float | None, _promise("The least specificity")] = None,
+    min_ppv: Annotated[float | None, _promise("The least ppv")] = None,
+    min_npv: Annotated[float | None, _promise("The least npv")] = None,
+    max_error: Annotated[float | None, _promise("The greatest error")] = None,
+    min_flagged: Annotated[float | None, _promise("The least share flagged")] = None,
+    max_flagged: Annotated[float | None, _promise("The greatest share flagged")] = None,
+    max_missing: Annotated[float | None, _promise("The greatest share of rows that lack a value")] = None,
+    confidence: Annotated[float, flag("The chance of never raising a false alarm.", GUARANTEE, "P")] = 0.95,
+    plot: flags.Plot = None,
+    report: flags.Report = None,
+    as_json: flags.Json = False,
+    reading: dict[str, Any],
+) -> None:
+    """Say whether a rule in use has stopped keeping its promises. The exit status is 3 on an alarm.
+
+    It keeps no state: give it all the rows since the rule went into use.
+    """
+    given = {name: level for name, level in locals().items() if name in GIVEN}
+    from maxwidth._sources.engines.batches import Watched, count_calls
+    from maxwidth._sources.engines.frames import Frame
+
+    saved, confidence = load_saved(rule_file, by_group), share("confidence", confidence)
+    rule, features = saved.rule, saved.columns(feature, group_column)
+    promises = promises_of(rule, saved.whole, given, label is not None, cluster is not None)
+    check_period(period, batch)
+    if in_order and batch:
+        raise InputError("--in-order is for files as batches, so it does not go with --batch.")
+    found, outputs = find_files(files), Outputs(None, plot, None, report, as_json)
+    names = {} if batch else files_in_order(found, files, in_order)
+    filled = [file for file in found if not Path(file).is_file() or Path(file).stat().st_size] or found
+    wanted = [*features, label, batch, counts, cluster]
+    with opened(filled, saved.reading(reading), wanted, outputs, rule_file, label) as (table, scratch):
+        if cluster is None:
+            refuse_repeats(table)
+        roles = Roles(
+            label if label and _has_any(table, label) else None,
+            positive or (),
+            counts,
+            None,
+            cluster,
+            batch=batch,
+        )
+        rows = rows_for_rule(table, roles, scratch, rule) if roles.label else FileRows(table, roles, scratch)
+        read = rule_columns(table, rule, features)
+        columns = dict(zip(features, read.values, strict=True))
+        columns[by := unused_name(batch or "file", features)] = (
+            batch_cells(table, table.find(batch, "--batch"), bool(period))
+            if batch
+            else _file_names(table, names, filled)
+        )
+        places = rows.class_places(len(classes_of(rule)) - 1) if roles.label else pl.lit(None, pl.Int32)
+        frame, named, _ = rows.as_frame(columns, places)
+        asked = Watched(
+            features, named | {"batch": by}, list, period, list(names.values()) or None, False, table.display
+        )
+        calls = count_calls(Frame(frame if table.large else table.collect(frame)), rule, asked)
+        seen = watch_calls(rule, promises, calls, confidence, period, label is not None)
+    deliver_presented(Watch._of(seen, notices=(*rows.notices, *read.notices, *seen.notices)), outputs)
+    if seen.alarms:
+        raise typer.Exit(ALARM)
+
+
+def _has_any(table: Table, label: str) -> bool:
+    """Whether any label has arrived."""
+    return bool(
+        len(
+            table.collect(
+                table.frame.select(cell_text(table, table.find(label, "--label"))).drop_nulls().head(1)
+            )
+        )
+    )
+
+
+def _file_names(table: Table, names: dict[str, str], filled: Sequence[str]) -> pl.Expr:
+    return pl.col("file").replace(names) if "file" in table.schema else pl.lit(names[readable(filled[0])])

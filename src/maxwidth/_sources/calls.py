@@ -1,0 +1,51 @@
+"""A deployed rule's calls on new rows, counted by batch: all that the watch knows of frames, engines and files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._columns.labels import match_classes
+from maxwidth._rules.bands import Bands, check_in_order
+from maxwidth._rules.kinds import AnyRule
+
+# Gives each label that was found its class's place in the rule's order.
+PlaceLabels: TypeAlias = Callable[[Sequence[Any]], list[int]]
+
+
+class Calls(NamedTuple):
+    """Each array has an entry for each *line*, which stands for `rows` rows that are alike in all the rest.
+
+    `truth` and `call` are places in the rule's order of classes, such as 0 and 1, or -1 for none.
+    """
+
+    batches: list[Any]  # in the order of time
+    groups: list[Any]
+    batch: Array
+    truth: Array
+    call: Array
+    lacks: Array  # whether a value is missing
+    group: Array
+    cluster: Array | None
+    rows: Array
+    unseen: Mapping[str, int]
+    # For a rule with one cut, given a batch: the distances in keys from the cut to the readings from then on, rising,
+    # and the rows at each.
+    distances: Callable[[int], tuple[Array, Array]]
+
+
+def classes_of(rule: AnyRule) -> tuple[Any, ...]:
+    return rule.order if isinstance(rule, Bands) else rule.labels
+
+
+def label_places(rule: AnyRule, pos_label: Any, found: Sequence[Any]) -> list[int]:
+    order = classes_of(rule)
+    if isinstance(rule, Bands) and not rule._two_classes:
+        if pos_label is not None:
+            raise InputError(
+                "pos_label is for two classes. The rows must have the labels of the rule's order."
+            )
+        check_in_order(found, order)
+        return list(map(order.index, found))
+    positives = match_classes(found, (order[0], order[-1]), pos_label).positives if found else ()
+    return [(len(order) - 1) * (label in positives) for label in found]

@@ -1,0 +1,43 @@
+"""Any kind of rule's call as an expression of a lazy frame, as a place in its order of classes or -1 for none."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import narwhals as nw
+
+from maxwidth._columns.series import is_missing
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.conditions import Conditions
+from maxwidth._rules.kinds import AnyRule
+from maxwidth._rules.panel import Panel
+from maxwidth._sources.calls import classes_of
+from maxwidth._sources.engines.cells import LazyCells, as_whole
+from maxwidth._sources.wide import panel_kind
+
+
+def lazy_call(rule: AnyRule, cells: Mapping[str, LazyCells], groups: Sequence[Any]) -> nw.Expr:
+    """`groups` are the values in a `GroupRule`'s column of groups."""
+    if isinstance(rule, Panel):
+        return panel_kind(rule, cells, {}, nw.lit(0), as_whole) // 2
+    values, order = cells[str(rule.feature)], classes_of(rule)
+    if not isinstance(rule, GroupRule):
+        return (_place(rule._conditions, values, order) + 1) * as_whole(values.present) - 1
+    by, named = cells[rule.by], [name for name in groups if not is_missing(name)]
+    tests = [
+        (by.absent(), None),
+        *((by.present & (by.value == name).fill_null(False), name) for name in named),
+    ]
+    each = (
+        as_whole(test) * (_place(rule.rule_for(name)._conditions, values, order) + 1) for test, name in tests
+    )
+    return nw.sum_horizontal(*each) * as_whole(values.present) - 1
+
+
+def _place(tests: Conditions, values: LazyCells, order: Sequence[Any]) -> nw.Expr:
+    edges = tests.cuts.cut_edges(values.scale).tolist()
+    places = list(map(order.index, tests.outcomes))[-len(edges) - 1 :]
+    steps = [
+        as_whole(values.above(edge)) * (b - a) for edge, (a, b) in zip(edges, pairwise(places), strict=True)
+    ]
+    return (nw.sum_horizontal(*steps) if len(steps) > 1 else steps[0] if steps else nw.lit(0)) + places[0]

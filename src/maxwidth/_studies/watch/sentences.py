@@ -1,0 +1,66 @@
+"""An alarm in words: what broke, when, and what to do."""
+
+from datetime import date
+from typing import Any
+
+from maxwidth._base.percent import percent
+from maxwidth._base.wording import counted, printable
+
+_SHARES = {"flagged": "share flagged", "missing": "share missing"}
+_OF = {
+    "sensitivity": "positive {}",
+    "specificity": "negative {}",
+    "ppv": "flagged {}",
+    "npv": "cleared {}",
+    "error": "labelled {}",
+}
+_ADVICE = {
+    "flagged": (
+        "That need not mean a worse rule, since the prevalence may have changed. Check the instrument and the "
+        "units, and "
+        "label a random sample of new rows."
+    ),
+    "missing": "The guarantee is about rows like those that had a value then. Find out why values are lacking.",
+}
+_REFIT = "Stop relying on that limit. Find what changed about then, and fit the rule again on later rows."
+
+
+def batch_text(name: Any, period: str | None) -> str:
+    if period in ("week", "month") and isinstance(name, date):
+        return f"{name:%Y-%m}" if period == "month" else f"the week of {name}"
+    return printable(str(name))
+
+
+def rows_text(check: str, rows: int, clustered: bool) -> str:
+    """Such as "12 positive rows"."""
+    return counted(rows, _OF.get(check, "{}").format("cluster" if clustered else "row"))
+
+
+def share_text(check: str, part: str | None) -> str:
+    return _SHARES.get(check, check) + (f" for {printable(part)}" if part else "")
+
+
+def alarm_sentence(
+    check: str,
+    part: str | None,
+    batches: tuple[str, str],
+    promised: float,
+    rose: bool,
+    observed: float,
+    rows: str,
+) -> str:
+    began, shown = batches
+    limit = (
+        f"above the promised {percent(promised, 'up')}"
+        if rose
+        else f"below the promised {percent(promised, 'down')}"
+    )
+    when = (
+        "where it seems to have begun: it was"
+        if began == shown
+        else f"and seems to have begun in {began}: between those it was"
+    )
+    return (
+        f"The {share_text(check, part)} is {limit}. That was shown in {shown}, {when} {percent(observed)}, on {rows}. "
+        + _ADVICE.get(check, _REFIT)
+    )
