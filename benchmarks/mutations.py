@@ -36,6 +36,10 @@ RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ra
 OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
 TOLERANCE = "_studies/tolerance.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
+PANELS, BY_PANEL, WIDE = "_bounds/panels.py", "_evidence/bases/panel_search.py", "_sources/wide.py"
+FITTING, LADDER, CHOOSING, EVIDENCE = (
+    f"_studies/panel/{name}.py" for name in ("fitting", "ladder", "choosing", "evidence")
+)
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -249,6 +253,46 @@ MUTATIONS = {
         ("_fit/targeting.py", "if options.clustered else tally", "if False else tally", "clusters: rows meet a target"),
         (BY_SEARCH, "return cls(cuts, share, both if cuts == 2 else share)", "return cls(cuts, share, both)",
          "clusters: no price for the direction"),
+    ],
+    "panels": [
+        (PANELS, "cuts_share(cuts) / 2", "cuts_share(cuts) / 4", "panel: doubled delta"),
+        (PANELS, "(8 * columns)", "8", "panel: no price for the columns"),
+        (PANELS, "(8 * columns)", "(4 * columns)", "panel: no price for missing values"),
+        (PANELS, " * max(size, 2)", "", "panel: no price for how many must hold"),
+        (PANELS, " + dealt", "", "panel: no price for dealing out the cells"),
+        (PANELS, " * (extra + 1) * (extra + 2)", "", "panel: no price for the sizes of the sets"),
+        (BY_PANEL, "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
+        (BY_PANEL, "round(sum(table)), *shape", "round(sum(table)), *shape[:3]", "panel: the ppv pays for no list"),
+        ("_api/panels.py", "max(len(names) - 1, 1)", "1", "panel: a written one pays only for its own columns"),
+        (WIDE, "1 if not margins else surely + 1 - perhaps", "1", "panel: margins ignored"),
+        (EVIDENCE, "Clustered(basis, times)", "Clustered(basis, 3 * times)", "panel: clusters count as their rows"),
+        (FITTING, "HeldOut() if holdout else PanelSearch.of_panel(panel, columns)", "HeldOut()",
+         "panel: a binomial limit with no hold-out"),
+        (FITTING, "of_panel(panel, columns)", "of_panel(panel, len(chooser.learner.usable))",
+         "panel: skipped columns are free"),
+        (FITTING, "seen, request, named, lambda", "every, request, named, lambda",
+         "panel: the learner sees the held-out rows"),
+        (FITTING, "(source if sampled or not unseen else unseen)", "source", "panel: counted on all the rows"),
+        (WIDE, "(rng.permutation(units) < size)[self.clusters]", "(rng.random(self.lines) < share)",
+         "panel: the hold-out splits clusters"),
+        (WIDE, "rng.binomial(self.counts.astype(np.int64), share)", "np.round(self.counts * share)",
+         "panel: a fixed share of each count is held out"),
+        (FITTING, "whole.less(part, options.clustered)", "whole", "panel: a large table's sample is not subtracted"),
+        ("_sources/engines/sampling.py", 'col("cluster" if by_cluster else "place")', 'col("place")',
+         "panel: a large table's sample splits clusters"),
+        (FITTING, "None if sampled and every.counts is not None and every.clusters is None else holdout", "holdout",
+         "panel: lines with counts are sampled as rows"),
+        (LADDER, "lowered != falls, above, below", "lowered != falls, below, above",
+         "panel: scores move the wrong way"),
+        (LADDER, "keys[int(score.keys[0])]", "keys[min(int(score.keys[0]) + 1, 1200)]", "panel: a rung too strict"),
+        (CHOOSING, "lenient=BUDGET in options.targets", "lenient=False", "panel: a budget moves positives away"),
+        (FITTING, "Search.of_rule(rung, own.terms, Counts(*[0] * 7), None)", "HeldOut()",
+         "panel: a binomial limit on the rows that chose the rung"),
+        (FITTING, "own = on_scores(options)",
+         "own = replace(on_scores(options), confidence=2 * options.confidence - 1)",
+         "panel: doubled delta for a target"),
+        (FITTING, "PanelSearch.of_panel(ladder.panel, columns)", "HeldOut()",
+         "panel: a binomial test of a target with no hold-out"),
     ],
 }
 # fmt: on
