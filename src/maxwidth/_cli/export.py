@@ -3,6 +3,7 @@
 import sys
 from typing import Annotated, Any
 
+from maxwidth._base.errors import InputError
 from maxwidth._base.wording import printable, series
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
@@ -34,6 +35,10 @@ def export(
     named: Any = column and column[-1]
     if isinstance(saved.rule, Panel):
         named = dict(text.rpartition("=")[::2] for text in column or ())
+        if "" in named:
+            raise InputError(
+                "For a panel, --column must say which feature it renames, as in --column FEATURE=NAME."
+            )
         if to == "excel" and not named:
             tell(
                 f"Note: The cells from A2 on must hold {series(list(map(str, saved.rule.features)))}. To "

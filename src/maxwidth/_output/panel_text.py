@@ -28,6 +28,7 @@ def present_panel(found: PanelEvidence) -> Presentation:
     rows = rows_line(certificate, rule.labels)
     if found.learned_on and found._asked["holdout"]:
         rows += f". They were held out from the {found.learned_on:,} that chose the conditions."
+        rows += " They set how strict the cuts are." * (not certificate._is_held_out)
     margins = (
         ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
         if isinstance(certificate.margin, dict)

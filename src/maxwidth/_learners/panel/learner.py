@@ -64,7 +64,7 @@ class PanelLearner:
         kept, self._seen_mass = _thinned(rows.positive, mass, seed)
         self._positive, self._every = rows.positive[kept], []
         plain = []
-        for name, cells in rows.columns.items():
+        for name, cells in sorted(rows.columns.items()):  # so that their order breaks no tie
             cells = cells if len(kept) == rows.lines else cells.among(kept)
             if isinstance(cells, Names):
                 plain.append(binned_names(name, cells, self._positive, self._seen_mass))

@@ -15,7 +15,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import counted, shown
-from maxwidth._columns.groups import MOST_GROUPS, read_groups, too_many_groups
+from maxwidth._columns.groups import read_groups
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
@@ -28,7 +28,7 @@ from maxwidth._rules.panel import Panel
 from maxwidth._sources.calls import Calls, PlaceLabels
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
-from maxwidth._sources.engines.grouping import amounts, collected, grouped
+from maxwidth._sources.engines.grouping import amounts, grouped
 from maxwidth._sources.engines.lazy_calls import lazy_call
 from maxwidth._sources.engines.numbers import Lazy, rounded
 from maxwidth._sources.engines.survey import is_bad
@@ -90,7 +90,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
     if isinstance(rule, GroupRule):
-        groups = Names(*read_groups(lines["x1"]))
+        groups = Names(*read_groups(lines["group"] if "group" in lines else lines["x1"]))
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -159,20 +159,16 @@ def _in_memory(table: Any, rule: AnyRule, columns: list[str], asked: Watched) ->
 
 def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -> tuple[_Lines, _Distances]:
     uses = dict(zip(columns, rule._uses, strict=True))
-    groups: list[Any] = []
-    if isinstance(rule, GroupRule):
-        groups = collected(table.select("x1").unique().head(MOST_GROUPS + 1), asked.display)["x1"].to_list()
-        if len(groups) > MOST_GROUPS:
-            raise too_many_groups(asked.features[1])
+    table = table.with_columns(group=nw.col("x1")) if isinstance(rule, GroupRule) else table
     try:
         table, cells = lazy_cells(table, uses, rule.missing_codes)
-        tests = {"call": lazy_call(rule, cells, groups)}
+        tests = {"call": lazy_call(rule, cells)}
     except InputError as error:
         raise error if isinstance(rule, Panel) else _Unusable(error) from None
     if isinstance(rule, Panel):
         tests |= {name: as_whole(test) for name, test in _panel_keys(rule, cells).items()}
     schema, checks = table.collect_schema(), {}
-    kept = [name for name in ("batch", "y", "cluster", *["x1"] * bool(groups)) if name in schema]
+    kept = [name for name in ("batch", "y", "cluster", "group") if name in schema]
     if "counts" in schema:
         if not schema["counts"].is_numeric():
             raise bad_amount(

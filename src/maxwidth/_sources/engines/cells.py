@@ -1,7 +1,8 @@
 """A lazy frame's column with the methods of `Column` and `Names`, so that one piece of code tests a rule on either."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
@@ -9,9 +10,10 @@ from typing import Any
 
 import narwhals as nw
 
+from maxwidth._base.errors import InputError
 from maxwidth._columns.codes import Codes, code_keys
 from maxwidth._columns.keys import Key
-from maxwidth._columns.scale import Scale
+from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value, without_statistics
 
@@ -37,12 +39,26 @@ class LazyCells:
             test = reduce(
                 or_, (self.value == value for value in (False, True) if str(value) in texts), ~self.present
             )
+        elif self.dtype.is_temporal():
+            ticks = [amount // self.scale.tick for amount in _times(texts) if not amount % self.scale.tick]
+            test = self.value.is_in(ticks) if ticks else ~self.present
+        elif self.dtype.is_integer():
+            whole = [
+                int(text) for text in texts if re.fullmatch(r"-?[0-9]{1,19}", text) and abs(int(text)) < 2**63
+            ]
+            test = self.value.cast(nw.Int64).is_in(whole) if whole else ~self.present
         elif self.dtype.is_numeric():
             numbers = [float(text) for text in texts if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text)]
             test = self.value.cast(nw.Float64).is_in(numbers) if numbers else ~self.present
         else:
             test = self.value.cast(nw.String).is_in(texts) if texts else ~self.present
         return self.present & test.fill_null(False)
+
+
+def _times(texts: list[str]) -> Iterator[int]:
+    for text in texts:
+        with suppress(InputError):
+            yield parse_time("", text)[0]
 
 
 def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse], codes: Codes) -> tuple[Lazy, dict[str, LazyCells]]:
@@ -53,7 +69,7 @@ def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse], codes: Codes) -> tupl
         measured = any(len(cut.keys) for cut in use.cuts) or (
             use.cuts and (dtype.is_numeric() or dtype.is_temporal())
         )
-        if measured:
+        if measured or dtype.is_temporal():
             frame, timed = as_numbers(frame, str(use.name), column)
             exact = next(
                 (

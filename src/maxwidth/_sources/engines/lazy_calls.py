@@ -6,7 +6,6 @@ from typing import Any
 
 import narwhals as nw
 
-from maxwidth._columns.series import is_missing
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.kinds import AnyRule
@@ -16,21 +15,18 @@ from maxwidth._sources.engines.cells import LazyCells, as_whole
 from maxwidth._sources.wide import panel_kind
 
 
-def lazy_call(rule: AnyRule, cells: Mapping[str, LazyCells], groups: Sequence[Any]) -> nw.Expr:
-    """`groups` are the values in a `GroupRule`'s column of groups."""
+def lazy_call(rule: AnyRule, cells: Mapping[str, LazyCells]) -> nw.Expr:
     if isinstance(rule, Panel):
         return panel_kind(rule, cells, {}, nw.lit(0), as_whole) // 2
     values, order = cells[str(rule.feature)], classes_of(rule)
     if not isinstance(rule, GroupRule):
         return (_place(rule._conditions, values, order) + 1) * as_whole(values.present) - 1
-    by, named = cells[rule.by], [name for name in groups if not is_missing(name)]
-    tests = [
-        (by.absent(), None),
-        *((by.present & (by.value == name).fill_null(False), name) for name in named),
+    by, pooled = cells[rule.by], _place(rule.pooled._conditions, values, order)
+    each = [pooled + 1] + [
+        as_whole(by.absent() if name is None else by.is_one_of([name]))
+        * (_place(own._conditions, values, order) - pooled)
+        for name, own in rule.rules.items()
     ]
-    each = (
-        as_whole(test) * (_place(rule.rule_for(name)._conditions, values, order) + 1) for test, name in tests
-    )
     return nw.sum_horizontal(*each) * as_whole(values.present) - 1
 
 

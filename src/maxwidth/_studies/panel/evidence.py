@@ -118,7 +118,7 @@ def panel_certificate(
     own = {
         name: str(one) if one.is_duration else one.value
         for name, one in margins.items()
-        if name in panel.features
+        if any(other.feature == name and other.direction for other in panel.conditions)
     }
     return replace(found, margin=own) if own else found
 

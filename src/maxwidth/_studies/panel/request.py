@@ -30,6 +30,8 @@ def read_request(
     max_conditions: Any, direction: Any, require: Any, holdout: Any, given: Mapping[str, Any]
 ) -> PanelRequest:
     for name in given.keys() - set(PANEL_OPTIONS):
+        if name in (*options_of(Options), "sample_weight"):
+            raise InputError(f"A panel does not take {name}, which is for a rule on one column.")
         raise unknown_name("option", name, PANEL_OPTIONS)
     most, (options, margins) = (
         whole("max_conditions", max_conditions, 1, MOST_CONDITIONS),
