@@ -84,3 +84,13 @@ def test_an_engine_reads_names_and_limits_as_predict_does(condition, values, laz
     found = mw.certify(rule, lazy(rows.to_arrow()), label="y")
     assert (found.tp, found.tn) == (30, 30)
     assert found == mw.certify(rule, rows, label="y")
+
+
+def test_a_table_just_too_large_for_memory_still_holds_half_out(monkeypatch):
+    monkeypatch.setattr(wide, "SAMPLE", 2999)
+    assert 1400 < mw.fit_panel(ROWS.lazy(), label="y").certificate.rows < 1600
+
+
+def test_a_fit_that_is_certified_on_fewer_columns_pays_for_all_that_it_tried():
+    found = mw.fit_panel(ROWS.with_columns(other=np.arange(3000) % 7), label="y", holdout=None)
+    assert mw.certify(found, ROWS.select(*found.rule.features, "y"), label="y") == found.certificate

@@ -88,7 +88,7 @@ def certify(
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
     given, held_out = options_among(locals()), switch("held_out", held_out)
-    earlier = rule.certificate.to_dict() if isinstance(rule, Fit) else {}
+    earlier = rule.certificate.to_dict() if isinstance(rule, Fit | PanelFit) else {}
     rule = rule.rule if isinstance(rule, Fit | GreyZone | Grades | Limits | GroupFit | PanelFit) else rule
     if isinstance(rule, Panel):
         if label is None or any(one is not None for one in (y, feature, sample_weight)) or joint:
@@ -96,7 +96,14 @@ def certify(
                 "A panel is certified on a data frame, with label=. It takes no y, feature, weights or joint."
             )
         return certify_on_frame(
-            rule, x, {"y": label, "counts": counts, "cluster": cluster}, pos_label, given, searched, held_out
+            rule,
+            x,
+            {"y": label, "counts": counts, "cluster": cluster},
+            pos_label,
+            given,
+            searched,
+            held_out,
+            earlier.get("searched") or 1,
         )
     terms = terms_of_choice(read_options(False, **given), searched, earlier, held_out)
     amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}

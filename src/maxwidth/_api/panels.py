@@ -154,7 +154,9 @@ def certify_on_frame(
     given: dict[str, Any],
     searched: Any,
     held_out: bool,
+    tried: int,
 ) -> Certificate:
+    """`tried` is how many columns the panel's own fit searched."""
     from maxwidth._sources.engines.wide import wide_source
 
     table, (options, margins) = frame_of(frame), read_margins(False, given)
@@ -167,7 +169,7 @@ def certify_on_frame(
         partial(match_classes, labels=panel.labels, pos_label=pos_label),
         panel.missing_codes,
     )
-    columns = whole("searched", max(len(names) - 1, 1) if searched is None else searched, 1)
+    columns = whole("searched", max(len(names) - 1, tried) if searched is None else searched, 1)
     return certify_panel(panel, source, options, margins, None if held_out else columns).certificate
 
 

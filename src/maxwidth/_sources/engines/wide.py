@@ -26,7 +26,7 @@ from maxwidth._sources.engines.survey import survey
 from maxwidth._sources.wide import Margins, PanelCount, WideRows, WideSource, panel_kind, read_wide
 from maxwidth._tally.rows import ChooseClasses
 
-# A lazy frame with more lines than this is sampled.
+# A lazy frame with more lines than this is sampled: so many are drawn, or half if that is fewer.
 SAMPLE = 200_000
 
 
@@ -85,7 +85,7 @@ class _LazyWide:
         self._table = table.filter(nw.col("counts") > 0) if "counts" in names else table
 
     def sample(self, seed: int) -> WideRows:
-        drawn = collected(sampled(self._table, min(1.0, SAMPLE / self.lines), seed), self._display)
+        drawn = collected(sampled(self._table, min(0.5, SAMPLE / self.lines), seed), self._display)
         if not len(drawn):
             raise InputError("The table has too few clusters to draw a sample of them. Pass it in memory.")
         rows = _in_memory(drawn, self._reading, lambda _: Classes(self._labels, (True,)), self._codes)

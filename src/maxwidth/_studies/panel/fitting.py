@@ -84,8 +84,8 @@ def fit_panel_on(
     def settle(single: bool) -> _Settled:
         if not options.targets:
             panel = chooser.panel(single)
-        elif guaranteed and unseen:
-            return _on_held_out(chooser.ladder(unseen.rows / seen.rows, single), unseen, options)
+        elif guaranteed and unseen and holdout:
+            return _on_held_out(chooser.ladder(holdout / (1 - holdout), single), unseen, options)
         elif guaranteed:
             panel = _by_search(chooser.ladder(1, single), source, seen, columns, shape.margins, options)
         else:
@@ -251,7 +251,8 @@ def _by_search(
     """The best rung whose limits for every panel at once meet the targets."""
     if options.clustered or rows.lines < source.lines:
         raise InputError(
-            "With clusters or a large table, a panel meets a target only on held-out rows. Keep the holdout."
+            "With clusters or a large table, a panel meets a target only on held-out rows. That takes a holdout "
+            "and, in a large table, no counts."
         )
     tally, basis = sorted_tally(scored(ladder, rows, options)), PanelSearch.of_panel(ladder.panel, columns)
     rungs = [Segments(np.array([score]), Scale(), False, np.zeros(1, dtype=bool)) for score in tally.low[:-1]]
