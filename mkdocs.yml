@@ -21,6 +21,7 @@ nav:
       - how-to/report.md
       - how-to/predict.md
       - how-to/export.md
+      - how-to/watch.md
       - how-to/scikit-learn.md
       - how-to/large-data.md
       - Worked cases:
@@ -31,6 +32,7 @@ nav:
           - examples/credit_checklist.md
           - examples/anomaly_alarm.md
           - examples/model_threshold.md
+          - examples/flight_delays.md
   - Reference:
       - reference/python.md
       - reference/theory.md
@@ -46,6 +48,7 @@ nav:
       - targets.md
       - learners.md
       - panels.md
+      - watch.md
       - scale.md
       - theory.md
   - Glossary: glossary.md

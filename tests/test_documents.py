@@ -1,6 +1,8 @@
 """The worked cases and the manual's examples run as written, and its reference matches the program."""
 
 import doctest
+import inspect
+import json
 import os
 import re
 import runpy
@@ -9,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from dataclasses import fields
 from pathlib import Path
 
 import polars as pl
@@ -70,6 +73,13 @@ def test_model_threshold():
     )
 
 
+def test_flight_delays():
+    names = example("flight_delays")
+    began = {alarm.check: alarm.began.month for alarm in names["by_flight"].alarms}
+    assert began == {"missing": 2, "flagged": 2, "sensitivity": 10}
+    assert (names["by_day"].alarms, names["by_day"].clusters) == ((), 334)
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -89,6 +99,24 @@ def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
     outcomes = [doctest.DocTestRunner().run(test) for test in found]
     assert sum(outcome.attempted for outcome in outcomes) >= (1 if name == "Condition" else 2)
     assert not any(outcome.failed for outcome in outcomes)
+
+
+@pytest.mark.parametrize("name", ["Watch", "Alarm", "Check", "Shift"])
+def test_the_attributes_that_a_watchs_docstrings_list_exist(name):
+    kind = getattr(mw, name)
+    lines = re.findall(r"^\w.*", inspect.getdoc(kind).partition("----------\n")[2], re.MULTILINE)
+    listed, public = (
+        set(", ".join(lines).split(", ")),
+        {one.name for one in fields(kind) if one.name[0] != "_"},
+    )
+    assert listed == public - {"rule", "confidence", "sentence"}  # the last is in its class's opening line
+
+
+def test_the_example_of_watch():
+    [found] = doctest.DocTestFinder().find(mw.watch, globs={"watch": mw.watch})
+    outcome = doctest.DocTestRunner().run(found)
+    assert outcome.attempted >= 2
+    assert not outcome.failed
 
 
 def matches(shown, printed):
@@ -154,7 +182,7 @@ def test_the_code_that_a_page_points_to_exists(page):
 
 def first_column(section):
     """The names in the first column of a section's tables."""
-    return re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (.*?) \|", section, re.MULTILINE)))
+    return re.findall(r"`([\w ]+)`", " ".join(re.findall(r"^\| (.*?) \|", section, re.MULTILINE)))
 
 
 def sections(page):
@@ -190,6 +218,11 @@ def test_the_json_keys_are_those_of_real_output(cli):
     targets = "--min-sensitivity 0.9 --min-specificity 0.9"
     by_group = mw.fit_by(pl.read_csv("rows.csv"), feature="x", label="y", by="site")
     panel = cli("panel rows.csv --label y --feature x --repeats 2 --json").json
+    cli("fit rows.csv --label y --feature x --save rule.json")
+    alarmed = cli("watch rule.json rows.csv --label y --max-flagged 0.1 --json")
+    assert alarmed.status == 3
+    watch = json.loads(alarmed.out)
+    others = tuple(check["name"] for check in watch["checks"] if check["name"] != "flagged")
     tests = [{limit: 2**60} for limit in ("above", "at_least", "below", "at_most")] + [{"one_of": ["a"]}]
     real = {
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
@@ -213,6 +246,11 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "Grades": mw.grade([1, 2], [0, 1], order=[0, 1]).to_dict(),
         "Limits": mw.limits(range(99), coverage=0.9).to_dict(),
         "A fit by groups": by_group.to_dict(),
+        "A watch": watch,
+        "An alarm": watch["alarms"][0],
+        "A check": watch["checks"][0],
+        "A batch": [key for key in watch["batches"][0] if not key.startswith(others)],
+        "A shift": watch["shift"],
         "`bound`": cli("bound --rows 100 --json").json,
         "`samples`": cli("samples --error 0.1 --json").json,
         "`growth`": cli("growth --points 2 --json").json,

@@ -17,6 +17,7 @@ TITLES = {
     "credit_checklist": "A checklist for referring loans",
     "anomaly_alarm": "An alarm level for a detector",
     "model_threshold": "A model's threshold",
+    "flight_delays": "A delay rule watched through a year",
 }
 # What Arithmatex makes of $...$ and $$...$$.
 FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
