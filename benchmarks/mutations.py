@@ -40,6 +40,11 @@ PANELS, BY_PANEL, WIDE = "_bounds/panels.py", "_evidence/bases/panel_search.py",
 FITTING, LADDER, CHOOSING, EVIDENCE = (
     f"_studies/panel/{name}.py" for name in ("fitting", "ladder", "choosing", "evidence")
 )
+SEQUENTIAL, WATCHING, PROMISES = (
+    "_bounds/sequential.py",
+    "_studies/watch/watching.py",
+    "_studies/watch/promises.py",
+)
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -292,6 +297,19 @@ MUTATIONS = {
          "panel: doubled delta for a target"),
         (FITTING, "PanelSearch.of_panel(ladder.panel, columns)", "HeldOut()",
          "panel: a binomial test of a target with no hold-out"),
+    ],
+    "watch": [
+        (WATCHING, "/ (1 - confidence))", "/ (2 - 2 * confidence))", "watch: doubled alpha"),
+        (WATCHING, "math.log(len(promises.each) /", "math.log(1 /", "watch: no sharing among checks"),
+        (WATCHING, "max(len(sides), 1)", "1", "watch: each end of a promise takes all of its share"),
+        (WATCHING, "if calls.cluster is not None:", "if False:", "watch: rows count in place of clusters"),
+        (WATCHING, "sum(one.delta for", "max(one.delta for", "watch: the printed sum has one delta"),
+        (SEQUENTIAL, "batches * (batches + 1.0)", "batches + 1.0", "watch: the starts weigh more than 1"),
+        (SEQUENTIAL, "-= logsumexp(_LOG_WEIGHTS)", "-= logsumexp(_LOG_WEIGHTS) - 0.01",
+         "watch: the rates weigh more than 1"),
+        (PROMISES, '["basis"] == HeldOut.name:', '["basis"]:', "watch: a binomial promise on the rows that chose"),
+        (PROMISES, 'searches=found.get("searched") or 1', "searches=1", "watch: no price for the columns"),
+        (PROMISES, "1.5 * delta", "delta", "watch: a budget's lower end is free"),
     ],
 }
 # fmt: on
