@@ -118,8 +118,13 @@ def watch(
     given = {name: level for name, level in locals().items() if name in GIVEN}
     from maxwidth._sources.engines.batches import Watched, count_calls
 
+    if feature is None and hasattr(rule, "threshold_") and hasattr(rule, "estimator_"):
+        raise InputError(
+            "This rule cuts a model's scores. Put those of its estimator_ in a column, and name it with feature=."
+        )
     rule, whole = _with_evidence(rule, switch("by_group", by_group))
     promises = promises_of(rule, whole, given, label is not None, cluster is not None)
+    label = label if promises.need_labels else None
     confidence, table = share("confidence", confidence), frame_of(frame)
     check_period(period, batch)
     names = {str(name): name for name in table.kinds()}
@@ -145,6 +150,8 @@ def _with_evidence(given: Any, by_group: bool) -> tuple[AnyRule, dict[str, Any]]
         return load_file(Path(given), by_group)
     if by_group:
         raise InputError("by_group is only for the path of a file from maxwidth fit --by.")
+    if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
+        raise InputError(f"This {type(given).__name__} has no rule to watch yet. Fit it first.")
     given = getattr(given, "result_", getattr(given, "best", given))  # an estimator, or a screening
     if not isinstance(rule := getattr(given, "rule", given), RuleKind):
         raise InputError(

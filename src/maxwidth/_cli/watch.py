@@ -1,7 +1,6 @@
 """`maxwidth watch`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import polars as pl
@@ -15,11 +14,12 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.delivery import Outputs, deliver_presented
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.inputs import opened
+from maxwidth._cli.output import check_outputs
 from maxwidth._cli.saved_file import load_saved
 from maxwidth._columns.time_order import PERIODS
 from maxwidth._fit.options import GUARANTEE
 from maxwidth._sources.calls import classes_of
-from maxwidth._sources.files.batches import batch_cells, files_in_order, refuse_repeats
+from maxwidth._sources.files.batches import batch_cells, files_in_order, is_blank, refuse_repeats
 from maxwidth._sources.files.cells.text import cell_text
 from maxwidth._sources.files.paths import find_files, readable
 from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
@@ -90,35 +90,36 @@ def watch(
         raise InputError("--in-order is for files as batches, so it does not go with --batch.")
     found, outputs = find_files(files), Outputs(None, plot, None, report, as_json)
     names = {} if batch else files_in_order(found, files, in_order)
-    filled = [file for file in found if not Path(file).is_file() or Path(file).stat().st_size] or found
-    wanted = [*features, label, batch, counts, cluster]
-    with opened(filled, saved.reading(reading), wanted, outputs, rule_file, label) as (table, scratch):
-        if cluster is None:
-            refuse_repeats(table)
-        roles = Roles(
-            label if label and _has_any(table, label) else None,
-            positive or (),
-            counts,
-            None,
-            cluster,
-            batch=batch,
-        )
-        rows = rows_for_rule(table, roles, scratch, rule) if roles.label else FileRows(table, roles, scratch)
-        read = rule_columns(table, rule, features)
-        columns = dict(zip(features, read.values, strict=True))
-        columns[by := unused_name(batch or "file", features)] = (
-            batch_cells(table, table.find(batch, "--batch"), bool(period))
-            if batch
-            else _file_names(table, names, filled)
-        )
-        places = rows.class_places(len(classes_of(rule)) - 1) if roles.label else pl.lit(None, pl.Int32)
-        frame, named, _ = rows.as_frame(columns, places)
-        asked = Watched(
-            features, named | {"batch": by}, list, period, list(names.values()) or None, False, table.display
-        )
-        calls = count_calls(Frame(frame if table.large else table.collect(frame)), rule, asked)
+    check_outputs([*found, rule_file], None, plot, report)
+    filled, listed = [file for file in found if not is_blank(file)], list(names.values()) or None
+    optional, label = label, label if promises.need_labels else None
+    wanted, notices = [*features, optional, batch, counts, cluster], list[str]()
+    if not filled:
+        by = unused_name("batch", features)
+        no_rows = Frame(pl.DataFrame(schema=dict.fromkeys([*features, by], pl.Null)))
+        calls = count_calls(no_rows, rule, Watched(features, {"batch": by}, list, None, listed, False))
         seen = watch_calls(rule, promises, calls, confidence, period, label is not None)
-    deliver_presented(Watch._of(seen, notices=(*rows.notices, *read.notices, *seen.notices)), outputs)
+    else:
+        with opened(filled, saved.reading(reading), wanted, outputs, rule_file, optional) as (table, scratch):
+            if cluster is None:
+                refuse_repeats(table, label, bool(counts and not batch))
+            arrived = label if label and _has_any(table, label) else None
+            roles = Roles(arrived, positive or (), counts, None, cluster, batch=batch)
+            rows = rows_for_rule(table, roles, scratch, rule) if arrived else FileRows(table, roles, scratch)
+            read = rule_columns(table, rule, features)
+            columns = dict(zip(features, read.values, strict=True))
+            columns[by := unused_name(batch or "file", features)] = (
+                batch_cells(table, table.find(batch, "--batch"), bool(period))
+                if batch
+                else _file_names(table, names, filled)
+            )
+            places = rows.class_places(len(classes_of(rule)) - 1) if arrived else pl.lit(None, pl.Int32)
+            frame, named, _ = rows.as_frame(columns, places)
+            asked = Watched(features, named | {"batch": by}, list, period, listed, False, table.display)
+            calls = count_calls(Frame(frame if table.large else table.collect(frame)), rule, asked)
+            notices += [*rows.notices, *read.notices]
+            seen = watch_calls(rule, promises, calls, confidence, period, label is not None)
+    deliver_presented(Watch._of(seen, notices=(*notices, *seen.notices)), outputs)
     if seen.alarms:
         raise typer.Exit(ALARM)
 

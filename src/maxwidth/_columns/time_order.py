@@ -18,6 +18,8 @@ from maxwidth._columns.ordering import CALENDARS
 
 PERIODS = ("day", "week", "month")
 _YEAR = r"(?:19|20)\d\d"
+# A number after one of these words starts again each year.
+_IN_A_YEAR = {"q": 4, "quarter": 4, "m": 12, "month": 12, "w": 52, "wk": 52, "week": 52}
 
 
 class _Field(NamedTuple):
@@ -36,12 +38,16 @@ def time_order(names: Sequence[Any]) -> list[int] | None:
     """The places of the names, earliest first. None if that is in doubt."""
     if len(names) < 2 or not any(isinstance(name, str) for name in names):
         return sorted(range(len(names)), key=names.__getitem__)
+    with suppress(TypeError, ValueError):  # times with offsets do not sort as they are written
+        times = list(map(datetime.fromisoformat, names))
+        if all(one.tzinfo for one in times):
+            return time_order(times)
     texts = [str(name).casefold() for name in names]
     parts = [re.findall(r"\d+|[^\W\d_]+", text) for text in texts]
     if len(set(map(len, parts))) > 1:
         return None
     fields = [field for field in map(_field, zip(*parts, strict=True)) if field]
-    if len(fields) < len(parts[0]):
+    if len(fields) < len(parts[0]) or _spans_new_year(parts[0], fields):
         return None
     rankings = list(_rankings(fields))
     if all(re.fullmatch(r"-?\d+(\.\d+)?", text) for text in texts):
@@ -59,9 +65,11 @@ def in_doubt(what: str, names: Sequence[Any], advice: str) -> InputError:
 
 def period_start(value: Any, period: str, column: Any) -> date:
     """The first day of a time's period, in its own zone. A week starts on Monday."""
-    if isinstance(value, str):
+    if isinstance(value, str) or (isinstance(value, int) and len(str(value)) == 8):
+        # such as 2024-03-31, 20240331 or, for months, 2024-03
+        whole_month = period == "month" and re.fullmatch(r"\d{4}-\d\d", str(value))
         with suppress(ValueError):
-            value = datetime.fromisoformat(value)
+            value = datetime.fromisoformat(f"{value}-01" if whole_month else str(value))
     if not isinstance(value, date):
         raise InputError(f"A period needs dates or times, but column {shown(column)} holds {shown(value)}.")
     day = value.date() if isinstance(value, datetime) else value
@@ -74,13 +82,44 @@ def _field(tokens: tuple[str, ...]) -> _Field | None:
 
     if each(r"\d{1,30}"):
         year_last = each(rf"(\d\d){{1,2}}{_YEAR}") and not each(rf"{_YEAR}[01]\d(\d\d)?")  # as in 31012024
-        return None if year_last else _Field("year" if each(_YEAR) else "number", list(map(int, tokens)))
+        if year_last or _may_end_in_a_year(tokens):
+            return None
+        return _Field("year" if each(_YEAR) else "number", list(map(int, tokens)))
     for known in CALENDARS:
         if known.keys() >= set(tokens):
             return _Field("month", [known[token] for token in tokens], max(known.values()) + 1)
     if len(set(tokens)) == 1:
         return _Field("word", [0] * len(tokens))
     return _Field("number", list(map(ord, tokens))) if each("[a-z]") else None
+
+
+def _may_end_in_a_year(tokens: tuple[str, ...]) -> bool:
+    """Whether all could be dates such as 310124 or 0124, whose order would not be that of the numbers."""
+    if len(set(map(len, tokens))) > 1 or all(re.fullmatch(rf"{_YEAR}([01]\d)?", token) for token in tokens):
+        return False
+    padded = any(token.startswith("0") for token in tokens)  # as 1001, 1002 and so on are not
+    for form in {4: ["%m%y"] * padded, 6: ["%d%m%y", "%m%d%y"]}.get(len(tokens[0]), []):
+        with suppress(ValueError):
+            days = [datetime.strptime(token, form) for token in sorted(tokens)]
+            if days != sorted(days):
+                return True
+    return False
+
+
+def _spans_new_year(words: list[str], fields: list[_Field]) -> bool:
+    """Whether names with no year look like Dec 30 to Jan 2, 12-30 to 01-02, or week 51 to week 2."""
+    varying = [place for place, field in enumerate(fields) if field.varies]
+    if not varying or any(field.kind == "year" for field in fields):
+        return False
+    if months := [field for field in fields if field.cycle == 12]:
+        return _passes_the_end(months[0].values, 12)
+    first = fields[varying[0]]
+    cycle = _IN_A_YEAR.get(words[varying[0] - 1]) if varying[0] else None
+    if len(varying) == 2 and varying[1] == varying[0] + 1 and max(fields[varying[1]].values) <= 31:
+        cycle = cycle or 12
+    if not cycle or min(first.values) < 1 or max(first.values) > cycle + (cycle == 52):
+        return False
+    return _passes_the_end([min(value, cycle) for value in first.values], cycle)
 
 
 def _rankings(fields: list[_Field]) -> Iterator[list[_Field]]:
@@ -101,7 +140,7 @@ def _rankings(fields: list[_Field]) -> Iterator[list[_Field]]:
                 yield [*years, month, day, *numbers]
         return
     varying = [one for one in numbers if one.varies]
-    if months and not varying and _passes_the_end(months[0]):
+    if months and not varying and _passes_the_end(months[0].values, months[0].cycle):
         return
     yield [*months, *numbers]
     named = all(fields[fields.index(one) - 1].kind == "word" for one in varying[1:])
@@ -115,8 +154,8 @@ def _is_alone(weekday: _Field, fields: list[_Field]) -> bool:
     return not any(one.varies for one in fields if one is not weekday)
 
 
-def _passes_the_end(months: _Field) -> bool:
+def _passes_the_end(values: Sequence[float], cycle: int) -> bool:
     """Whether they look like November to February, more than like some months of one year."""
-    gaps = np.diff(places := sorted(set(months.values)))
-    unbroken = places[-1] - places[0] == months.cycle - 1 and (gaps > 1).sum() == 1
-    return bool(unbroken or gaps.max(initial=0) > months.cycle / 2)
+    gaps = np.diff(places := sorted(set(values)))
+    unbroken = places[-1] - places[0] == cycle - 1 and (gaps > 1).sum() == 1
+    return bool(unbroken or gaps.max(initial=0) > cycle / 2)

@@ -1,16 +1,21 @@
 """Tell rows that were given twice from rows that are alike by chance. A *mark* is a hash of a row's cells."""
 
+import math
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import gammaln
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 
-# So many different rows do not come twice in the same order, or in the same numbers, by chance.
+# A copy has at least so many different rows, since the first rows of two sorted files are often alike.
 _TELLING = 6
 _FIRST_ROWS = 50
+# How seldom any two of the parts may be alike by chance, if they are to be called copies.
+_BY_CHANCE = 1e-4
 
 
 def looks_doubled(marks: Array) -> bool:
@@ -25,22 +30,35 @@ def looks_doubled(marks: Array) -> bool:
     return 3 * len(times) >= len(marks) and bool((least[1:3] ** 2 > most[:2] * most[2:]).any())
 
 
-def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:
-    """Two files that share rows beyond chance. `files` has each row's file as a number, and never falls."""
-    numbers, starts = np.unique(files, return_index=True)
-    own = {
-        int(number): marks[a:b]
-        for number, (a, b) in zip(numbers, pairwise([*starts, len(marks)]), strict=True)
-    }
-    first_with: dict[bytes, int] = {}
-    distinct = {number: np.unique(rows, return_counts=True) for number, rows in own.items()}
+def copied(marks: Array, parts: Array) -> tuple[int, int] | None:
+    """Two files or batches that begin with the same rows, or hold the same rows in any order, beyond chance.
+
+    `parts` has each row's part as a number. Among many small parts with coarse readings, some are alike by chance.
+    """
+    own, first_with = _split(marks, parts), dict[tuple[bool, bytes], int]()
+    frequencies = cache(lambda: np.unique(marks, return_counts=True))
+
+    def is_unlikely(rows: Array, shuffled: bool) -> bool:
+        (kinds, times), (every, overall) = np.unique(rows, return_counts=True), frequencies()
+        log_chance = times @ np.log(overall[np.searchsorted(every, kinds)] / len(marks))
+        log_orders = gammaln(len(rows) + 1) - gammaln(times + 1).sum() if shuffled else 0
+        rare = log_chance + log_orders < math.log(_BY_CHANCE / math.comb(len(own), 2))
+        return len(kinds) >= _TELLING and bool(rare)
+
     for number, rows in own.items():
-        for content in (rows[:_FIRST_ROWS], np.sort(rows)):
-            telling = len(np.unique(content)) >= _TELLING
-            if telling and (twin := first_with.setdefault(content.tobytes(), number)) != number:
+        for shuffled, content in ((False, rows[:_FIRST_ROWS]), (True, np.sort(rows))):
+            twin = first_with.setdefault((shuffled, content.tobytes()), number)
+            if twin != number and is_unlikely(content, shuffled):
                 return twin, number
-    if len(own) < 2:
+    return None
+
+
+def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:
+    """Two files that share rows beyond chance. `files` has each row's file as a number."""
+    if len(own := _split(marks, files)) < 2:
         return None
+    numbers = list(own)
+    distinct = {number: np.unique(rows, return_counts=True) for number, rows in own.items()}
     every = np.concatenate([kinds for kinds, _ in distinct.values()])
     holder = np.repeat(numbers, [len(kinds) for kinds, _ in distinct.values()])[
         order := np.argsort(every, kind="stable")
@@ -55,9 +73,21 @@ def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:
     return None
 
 
+def _split(marks: Array, parts: Array) -> dict[int, Array]:
+    order = np.argsort(parts, kind="stable")
+    marks, (numbers, starts) = marks[order], np.unique(parts[order], return_index=True)
+    ends = pairwise([*starts, len(marks)])
+    return {int(number): marks[a:b] for number, (a, b) in zip(numbers, ends, strict=True)}
+
+
+def shared_rows(first: str, second: str) -> InputError:
+    return InputError(
+        f"{first} and {second} share rows, which would count twice as evidence. Give each row once."
+    )
+
+
 def doubled_rows() -> InputError:
     return InputError(
         "Many rows occur twice, more than chance allows, and would count twice as evidence. Drop the copies or, "
-        "if they "
-        "are repeated readings of one patient or part, name its column as the cluster."
+        "if they are repeated readings of one patient or part, name its column as the cluster."
     )

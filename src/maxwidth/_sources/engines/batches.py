@@ -15,7 +15,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import counted, shown
-from maxwidth._columns.groups import read_groups
+from maxwidth._columns.groups import read_groups, spelling
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
@@ -23,6 +23,7 @@ from maxwidth._columns.time_order import in_doubt, period_start, time_order
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.calls import Calls, PlaceLabels
@@ -32,7 +33,7 @@ from maxwidth._sources.engines.grouping import amounts, grouped
 from maxwidth._sources.engines.lazy_calls import lazy_call
 from maxwidth._sources.engines.numbers import Lazy, rounded
 from maxwidth._sources.engines.survey import is_bad
-from maxwidth._sources.repeats import doubled_rows, looks_doubled
+from maxwidth._sources.repeats import copied, doubled_rows, looks_doubled, shared_rows
 from maxwidth._tally.clusters import NAME_EACH_CLUSTER, read_clusters
 from maxwidth._tally.rows import bad_amount, read_amounts
 
@@ -50,7 +51,8 @@ _Distances = Callable[[Array], tuple[Array, Array]]
 class Watched:
     """The frame's name for each of the rule's `features`, and for the `roles` "batch", "y", "counts" and "cluster".
 
-    `batches` lists them in order, if the caller knows it. `repeats` says whether to look for rows given twice.
+    `batches` lists them in order, if the caller knows it. `repeats` says whether to look for rows given twice
+    in a batch. Batches that the caller does not list are always searched for copies, if they are in memory.
     """
 
     features: Sequence[Any]
@@ -74,8 +76,15 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         else frame.select([("x", next(iter(frame.kinds())))], ["any"])
     )
     dtype = table.collect_schema().get("batch")
-    if asked.repeats and isinstance(table, nw.DataFrame) and "cluster" not in roles:
-        _refuse_doubles(table)
+    if dtype == nw.Duration:
+        raise InputError(
+            f"Column {shown(roles['batch'])} holds durations. Name the batches by dates or numbers."
+        )
+    for column, name, use in zip(columns, asked.features, rule._uses, strict=True):
+        _refuse_truth_values(table.collect_schema()[column], name, use)
+    searched = isinstance(table, nw.DataFrame) and "cluster" not in roles
+    if searched and asked.repeats and looks_doubled(_marks(table)):
+        raise doubled_rows()
     if asked.period and dtype == nw.Datetime:
         table = table.with_columns(nw.col("batch").dt.truncate("1d"))
     count = _in_memory if isinstance(table, nw.DataFrame) else _in_engine
@@ -84,13 +93,18 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     except _Unusable as error:
         raise InputError(f"Column {shown(asked.features[0])} cannot be used. {error}") from None
     batches, batch = _batches(lines, asked, levels_of(dtype) if dtype == nw.Enum else ())
+    compared = searched and asked.batches is None and len(batches) > 1 and len(table.columns) > 1
+    if compared and (pair := copied(_marks(table.drop("batch")), batch)):
+        first, second = (shown(batches[place]) for place in pair)
+        raise shared_rows(f"Batches {first}", second)
     size, rows = len(batch), lines["rows"]
     truth, groups = np.full(size, -1), Names([None], np.zeros(size, dtype=np.int64))
     if "y" in lines:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
     if isinstance(rule, GroupRule):
-        groups = Names(*read_groups(lines["group"] if "group" in lines else lines["x1"]))
+        groups = Names(*read_groups(lines.get("group_name", lines.get("x1"))))
+        _refuse_other_groups(rule, groups.names, asked.features[1])
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -120,13 +134,40 @@ class _Unusable(InputError):
     """The one measurement is not of the rule's kind."""
 
 
-def _refuse_doubles(table: nw.DataFrame[Any]) -> None:
+def _refuse_truth_values(dtype: Any, name: Any, use: ColumnUse) -> None:
+    """They are read as 0 and 1, which suits only a rule that cuts between those."""
+    cuts = [float(cut) for own in use.cuts for cut in own.keys]
+    if dtype == nw.Boolean and cuts and not any(0 <= cut <= 1 for cut in cuts):
+        raise InputError(
+            f"Column {shown(name)} holds truth values, but the rule cuts a measurement. Has its type changed?"
+        )
+
+
+def _refuse_other_groups(rule: GroupRule, found: Sequence[Any], column: Any) -> None:
+    """A new group takes the pooled cut. So would every row, if codes had taken the place of names."""
+    known, new = (
+        {str(spelling(name)).lstrip("-").isdigit() for name in names if name is not None}
+        for names in (rule.rules, found)
+    )
+    if known and new and not known & new:
+        raise InputError(
+            f"Column {shown(column)} has none of the groups that the rule knows. Has its type changed?"
+        )
+
+
+def _marks(table: Any) -> Array:
+    """A hash of each row of a frame in memory."""
+    if isinstance(native := table.to_native(), pl.DataFrame) and pl.Object not in native.dtypes:
+        return native.hash_rows().to_numpy()
     numbered = (
-        column.to_numpy() if column.dtype.is_float() else read_labels(column.cast(nw.String)).codes
+        column.to_numpy() if column.dtype.is_float() else read_labels(_as_names(column)).codes
         for column in table.iter_columns()
     )
-    if looks_doubled(pl.DataFrame(list(numbered)).hash_rows().to_numpy()):
-        raise doubled_rows()
+    return pl.DataFrame(list(numbered)).hash_rows().to_numpy()
+
+
+def _as_names(column: nw.Series[Any]) -> nw.Series[Any]:
+    return column.dt.total_nanoseconds() if column.dtype == nw.Duration else column.cast(nw.String)
 
 
 def _in_memory(table: Any, rule: AnyRule, columns: list[str], asked: Watched) -> tuple[_Lines, _Distances]:
@@ -159,7 +200,8 @@ def _in_memory(table: Any, rule: AnyRule, columns: list[str], asked: Watched) ->
 
 def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -> tuple[_Lines, _Distances]:
     uses = dict(zip(columns, rule._uses, strict=True))
-    table = table.with_columns(group=nw.col("x1")) if isinstance(rule, GroupRule) else table
+    if isinstance(rule, GroupRule):  # not "group", which DuckDB would take for the word of SQL
+        table = table.with_columns(group_name=nw.col("x1"))
     try:
         table, cells = lazy_cells(table, uses, rule.missing_codes)
         tests = {"call": lazy_call(rule, cells)}
@@ -168,7 +210,7 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     if isinstance(rule, Panel):
         tests |= {name: as_whole(test) for name, test in _panel_keys(rule, cells).items()}
     schema, checks = table.collect_schema(), {}
-    kept = [name for name in ("batch", "y", "cluster", "group") if name in schema]
+    kept = [name for name in ("batch", "y", "cluster", "group_name") if name in schema]
     if "counts" in schema:
         if not schema["counts"].is_numeric():
             raise bad_amount(

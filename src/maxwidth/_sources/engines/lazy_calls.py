@@ -27,7 +27,7 @@ def lazy_call(rule: AnyRule, cells: Mapping[str, LazyCells]) -> nw.Expr:
         * (_place(own._conditions, values, order) - pooled)
         for name, own in rule.rules.items()
     ]
-    return nw.sum_horizontal(*each) * as_whole(values.present) - 1
+    return _total(each) * as_whole(values.present) - 1
 
 
 def _place(tests: Conditions, values: LazyCells, order: Sequence[Any]) -> nw.Expr:
@@ -36,4 +36,10 @@ def _place(tests: Conditions, values: LazyCells, order: Sequence[Any]) -> nw.Exp
     steps = [
         as_whole(values.above(edge)) * (b - a) for edge, (a, b) in zip(edges, pairwise(places), strict=True)
     ]
-    return (nw.sum_horizontal(*steps) if len(steps) > 1 else steps[0] if steps else nw.lit(0)) + places[0]
+    return (_total(steps) if steps else nw.lit(0)) + places[0]
+
+
+def _total(terms: Sequence[nw.Expr]) -> nw.Expr:
+    """Dask fails on a horizontal sum that is then grouped. Halving keeps the expression shallow for many groups."""
+    half = len(terms) // 2
+    return _total(terms[:half]) + _total(terms[half:]) if half else terms[0]

@@ -2,23 +2,26 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from maxwidth._base.errors import InputError
 from maxwidth._columns.time_order import in_doubt, time_order
 from maxwidth._sources.files.cells.labels import identity
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import cell_text
 from maxwidth._sources.files.paths import own_folders, readable
 from maxwidth._sources.files.table.table import Table, key
-from maxwidth._sources.repeats import doubled_rows, looks_doubled, overlapping
+from maxwidth._sources.repeats import copied, doubled_rows, looks_doubled, overlapping, shared_rows
 
 # Of a large table's different rows, one in so many is compared, with all its copies.
 _THINNED = 64
+_ENDING = r"(?i)(\.[^\W\d]\w*)?(\.gz)?$"
+_BLANK_BYTES = 16
 
 
 def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -> dict[str, str]:
@@ -31,7 +34,7 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
         os.path.join(*folders, os.path.basename(path))
         for path, folders in zip(paths, own_folders(paths), strict=True)
     ]
-    order = None if as_typed else time_order([re.sub(r"(\.[^\W\d]\w*)+$", "", name) for name in names])
+    order = None if as_typed else time_order([re.sub(_ENDING, "", name) for name in names])
     letters = [re.sub(r"[\W_]", "", path.casefold()) for path in paths]
     chosen = set(files) <= set(typed) and paths != sorted(paths) and letters != sorted(letters)
     if order is None and not (as_typed or chosen):
@@ -40,13 +43,23 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
     return {paths[place]: names[place] for place in order or range(len(files))}
 
 
+def is_blank(file: str) -> bool:
+    """Whether it lacks even a header. pandas writes a frame with no columns as a line break, or as two quotes."""
+    path = Path(file)
+    small = path.is_file() and path.stat().st_size <= _BLANK_BYTES
+    return small and not path.read_bytes().removeprefix(BOM_UTF8).strip(b'" \r\n')
+
+
 def batch_cells(table: Table, index: int, timed: bool) -> pl.Expr:
     """Times as times, whole numbers as numbers, and other names in one spelling each."""
     column = pl.col(key(index))
     if table.dtype(index) not in (pl.String, pl.Categorical):
         return column
-    if timed or kind_of(table, index) == "times":
-        return read_measurement(table, index).values
+    if kind_of(table, index) == "times":
+        times = read_measurement(table, index).values
+        # Times with an offset are read into UTC, but a period goes by the day that is written.
+        written = cell_text(table, index).str.extract(r"^(\d{4}-\d\d-\d\d)").str.to_date("%F", strict=False)
+        return pl.coalesce(written, times.dt.date()) if timed else times
     spellings: dict[Any, Any] = {}
     named = table.frame.select(column.filter(cell_text(table, index).is_not_null()).unique())
     cells = table.collect(named).to_series().sort()
@@ -60,20 +73,29 @@ def batch_cells(table: Table, index: int, timed: bool) -> pl.Expr:
     )
 
 
-def refuse_repeats(table: Table) -> None:
-    """One large file is not searched, since that would take longer than the watch itself."""
+def refuse_repeats(table: Table, label: str | None, tallied: bool) -> None:
+    """One large file is not searched, since that would take longer than the watch itself.
+
+    If each file is `tallied` by itself, as readings and their counts, then two files share many lines by chance.
+    """
     several = "file" in table.schema
     if table.large and not several:
         return
-    marks = table.frame.select(
-        mark=pl.struct(table.cell_keys).hash(), file=pl.col("file") if several else pl.lit("")
+    _refuse_shared(table, table.cell_keys, tallied, True)
+    if several and label is not None:  # rows may have been sent again once their labels had arrived
+        index = table.find(label, "--label")
+        others = [name for name in table.cell_keys if name != key(index)]
+        if others and table.survey(waiting=cell_text(table, index).is_null().any())["waiting"]:
+            _refuse_shared(table, others, tallied, False)
+
+
+def _refuse_shared(table: Table, columns: list[str], tallied: bool, within_too: bool) -> None:
+    marked = table.frame.select(
+        mark=pl.struct(columns).hash(), file=pl.col("file") if "file" in table.schema else pl.lit("")
     )
-    found = table.collect(marks.filter(pl.col("mark") % _THINNED == 0) if table.large else marks)
-    files, marks_found = found["file"].rle_id().to_numpy(), found["mark"].to_numpy()
-    if pair := overlapping(marks_found, files):
-        first, second = (found["file"][int(np.searchsorted(files, one))] for one in pair)
-        raise InputError(
-            f"{first} and {second} share rows, which would count twice as evidence. Give each row once."
-        )
-    if looks_doubled(marks_found):
+    found = table.collect(marked.filter(pl.col("mark") % _THINNED == 0) if table.large else marked)
+    files, marks = found["file"].rle_id().to_numpy(), found["mark"].to_numpy()
+    if pair := copied(marks, files) or (None if tallied else overlapping(marks, files)):
+        raise shared_rows(*(found["file"][int(np.searchsorted(files, one))] for one in pair))
+    if within_too and looks_doubled(found.hash_rows().to_numpy() if tallied else marks):
         raise doubled_rows()

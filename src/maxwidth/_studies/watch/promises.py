@@ -71,6 +71,11 @@ class Promises(NamedTuple):
     certificate: Saved
     notices: list[str]
 
+    @property
+    def need_labels(self) -> bool:
+        """If none does, the labels must not be read, since they would silence the check that stands in for them."""
+        return any(one.check in WITH_LABELS for one in self.each)
+
 
 def promises_of(
     rule: AnyRule, whole: Saved, given: Mapping[str, Any], labelled: bool, clustered: bool
@@ -102,11 +107,10 @@ def promises_of(
     if not clustered and any(one.get("clusters") for one in (whole, *certificates)):
         notices.append(
             "The rule was certified on rows in clusters, but these checks take each row as independent, so a "
-            "false alarm "
-            "is likelier than stated. Name the column of clusters."
+            "false alarm is likelier than stated. Name the column of clusters."
         )
     if labelled and not any(one.check in WITH_LABELS for one in each):
-        notices.append("The rule promised nothing about labels, so they were not used.")
+        notices.append("No promise that can be watched here is about labels, so they were not used.")
     return Promises(each, certificates[0] if len(certificates) == 1 else {}, notices)
 
 

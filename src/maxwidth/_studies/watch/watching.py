@@ -109,8 +109,11 @@ def watch_calls(
             notices.append(_excused(check))
     raised.sort(key=lambda one: one[0])
     columns["alarm"] = [None] * len(calls.batches)
+    titles = {(check.name, check.part): check.title for check in checks}
     for last, _, alarm in raised:
-        columns["alarm"][last] = ", ".join(filter(None, [columns["alarm"][last], alarm.check]))
+        columns["alarm"][last] = ", ".join(
+            filter(None, [columns["alarm"][last], titles[alarm.check, alarm.part]])
+        )
     began = max((first for _, first, alarm in raised if alarm.check != "missing"), default=0)
     return Watching(
         rule,
