@@ -1,6 +1,7 @@
 """An engine weighs and counts clusters as memory does."""
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -41,3 +42,24 @@ def test_a_missing_name_is_shown_by_its_cells(lazy):
         mw.fit_table(
             lazy(x=[1.5, 2.5, 3.5], y=[0, 1, 1], who=["a", None, "b"]), feature="x", label="y", cluster="who"
         )
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("cluster", [None, "lot"])
+def test_a_large_table_holds_out_rows_that_play_no_part(cluster, lazy):
+    rng = np.random.default_rng(0)
+    noise = pl.DataFrame({"x": rng.random(3000), "lot": np.arange(3000) // 3, "y": rng.random(3000) < 0.5})
+    found = mw.fit_table(
+        lazy(noise.to_arrow()),
+        feature="x",
+        label="y",
+        cluster=cluster,
+        holdout=0.3,
+        max_cuts=60,
+        method="min-error",
+    )
+    held = found.certificate
+    assert (held.error.basis, 750 < held.rows < 1050) == ("held-out", True)
+    assert held.clusters == (cluster and held.rows / 3)
+    assert f"chosen on {3000 - held.rows:,} rows" in " ".join(found.notices)
+    assert mw.certify(found.rule, noise, label="y").error.observed < 0.45 < held.error.observed

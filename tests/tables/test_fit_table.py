@@ -67,7 +67,7 @@ def test_few_values_in_a_large_table_give_the_rule_of_memory(options, scans):
 
 
 @pytest.mark.usefixtures("as_if_large")
-@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("options", [one for one in OPTIONS if "holdout" not in one])
 def test_many_values_in_a_large_table_give_exact_counts_of_nearly_that_rule(options, scans):
     found = fit_lazy(X, Y, **options)
     assert len(scans) <= 5
@@ -77,9 +77,34 @@ def test_many_values_in_a_large_table_give_exact_counts_of_nearly_that_rule(opti
         assert getattr(found.certificate, name) == getattr(exact, name)
     for name, level in options.items():
         assert not name.startswith("min_") or getattr(found.certificate, name[4:]).bound >= level
-    wanted = fit_memory(X, Y, **options | {"holdout": None}).certificate
+    wanted = fit_memory(X, Y, **options).certificate
     assert found.certificate.error.worst_case == pytest.approx(wanted.error.worst_case, abs=0.01)
-    assert ("holdout" in options) == any("to hold rows out" in notice for notice in found.notices)
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_sensitivity": 0.9},
+        {"min_specificity": 0.8, "margin": 0.1},
+        {"min_sensitivity": 0.7, "min_specificity": 0.7},
+        {"max_flagged": 0.2},
+        {"min_ppv": 0.9},
+        {"min_npv": 0.95},
+        {"method": "min-error", "domain": (-9, 9)},
+    ],
+    ids=str,
+)
+def test_a_target_or_a_domain_on_a_large_table_gives_the_cut_of_memory(options):
+    assert fit_lazy(X, Y, **options).rule == fit_memory(X, Y, **options).rule
+
+
+@pytest.mark.usefixtures("as_if_large")
+def test_lines_with_counts_are_not_held_out_of_a_large_table():
+    frame = pl.LazyFrame({"x": X, "y": Y, "n": 2})
+    found = mw.fit_table(frame, feature="x", label="y", counts="n", holdout=0.3)
+    assert (found.certificate.error.basis, found.certificate.rows) == ("search", 2 * len(X))
+    assert any("to hold rows out" in notice for notice in found.notices)
 
 
 @pytest.mark.usefixtures("as_if_large")

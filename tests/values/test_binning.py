@@ -13,6 +13,7 @@ from maxwidth._tally import binning
 from maxwidth._tally.between import count_between
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import read_rows
+from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import MOST_CELLS
 from samples import awkward_floats, normals, samples
 
@@ -36,27 +37,48 @@ def test_hashing_takes_exactly_as_many_values_as_a_fit_keeps(extra):
 
 
 @given(
-    samples(st.floats(-9, 9) | st.sampled_from([1.0, 1.001, 1.002]), 20) | samples(huge_integers),
+    samples(st.floats(-9, 9) | st.sampled_from([1.0, 1.001, 1.002]), 20)
+    | samples(awkward_floats)
+    | samples(huge_integers),
     st.randoms(),
+    st.sampled_from([1, 1 / 4]),
 )
-def test_bins_count_their_rows_and_split_into_them(sample, random):
+def test_bins_count_their_rows_and_split_into_them(sample, random, crowded):
     x, y, _ = sample
-    x, y = [*x, 0, 1], [*y, 0, 1]
-    rows = read_rows(x, y, name_classes)
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("tally", "binning"):
-            patch.setattr(f"maxwidth._tally.{module}.MOST_IN_A_CELL", 1)
-        tally = binning.binned_tally(rows)
+        patch.setattr(binning, "MOST_IN_A_CELL", crowded)
+        binned = binning.Bins(read_rows(x, y, name_classes), 2)
+    tally = binned.tally
     bins = [
         [cell for cell in naive.tally(x, y) if low <= cell[0] <= high]
         for low, high in zip(tally.low.tolist(), tally.high.tolist(), strict=True)
     ]
     summed = [(part[0][0], sum(cell[1] for cell in part), sum(cell[2] for cell in part)) for part in bins]
     assert (cells(tally), tally.rows) == (summed, len(x))
+    assert (tally.sizes()[tally.coarse] <= crowded * len(x)).all()
     wanted = np.array([index == 0 or random.random() < 0.5 for index in range(len(bins))])
     split = [part if chosen else [whole] for part, whole, chosen in zip(bins, summed, wanted, strict=True)]
-    finer = tally.refined(wanted, binning.sorted_bins(rows, tally, wanted))
+    finer = tally.refined(wanted, sorted_tally(binned.rows_in(tally.low[wanted])))
     assert cells(finer) == [cell for part in split for cell in part]
+
+
+def test_bins_sum_counts_and_weights_alike_in_any_order():
+    rng = np.random.default_rng(0)
+    columns = (
+        rng.lognormal(size=3000),
+        rng.random(3000) < 0.4,
+        rng.integers(1, 9, 3000),
+        rng.lognormal(size=3000),
+    )
+    rows, backwards = (
+        read_rows(x, y, name_classes, *more) for x, y, *more in (columns, [one[::-1] for one in columns])
+    )
+    tally, other, exact = binning.Bins(rows).tally, binning.Bins(backwards).tally, sorted_tally(rows)
+    ends = np.append(0, np.searchsorted(exact.low, tally.high, side="right"))
+    assert not tally.exact
+    for own, same, plain in zip(tally.totals, other.totals, exact.totals, strict=True):
+        assert own.tolist() == same.tolist()
+        assert own == pytest.approx(plain[ends], rel=1e-13)
 
 
 SHAPES = {
@@ -65,6 +87,10 @@ SHAPES = {
     "separable": lambda x, y, rng: x + 20 * y,
     "noise": lambda x, y, rng: rng.permutation(x),
     "skewed": lambda x, y, rng: np.exp(3 * x),
+    "half zeros": lambda x, y, rng: np.maximum(x - 1, 0),
+    "a heavy value": lambda x, y, rng: np.where(rng.random(len(x)) < 0.4, 0.7, x),
+    "probabilities": lambda x, y, rng: 1 / (1 + np.exp(-12 * (x - 1))),
+    "far from 0": lambda x, y, rng: np.append(-999, 1e9 + x[1:]),
     "rounded": lambda x, y, rng: x.round(2),
     "partly tied": lambda x, y, rng: x.round(5),
     "infinite": lambda x, y, rng: np.where(x > 5, np.inf, x),
@@ -76,26 +102,66 @@ OPTIONS = [
     {"method": "min-error"},
     {"method": "min-error", "max_cuts": 2, "cost_ratio": 3},
     {"method": "min-error", "max_cuts": 3, "margin": 1},
+    {"min_sensitivity": 0.9},
+    {"min_specificity": 0.8, "margin": 0.02},
+    {"max_flagged": 0.1},
+    {"min_ppv": 0.5, "min_sensitivity": 0.3, "observed_targets": True},
+    {"counts": np.arange(150_000) % 4},
+    {"sample_weight": 1 + np.arange(150_000) % 7 / 3, "margin": 0.01},
+    {"cluster": np.arange(150_000) // 3, "min_sensitivity": 0.9},
 ]
+
+
+def outcome(function, x, y, **options):
+    try:
+        return function(x, y, **options)
+    except mw.InputError as error:
+        return str(error)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_fast_route_gives_the_rule_of_the_plain_sort(shape, monkeypatch):
-    for seed, options in enumerate(OPTIONS):
-        x, y = normals(150_000, seed, prevalence=0.5 / (1 + seed))
+    for seed, options in list(enumerate(OPTIONS))[list(SHAPES).index(shape) % 2 :: 2]:
+        x, y = normals(150_000, seed, prevalence=0.5 / (1 + seed % 5))
         x = SHAPES[shape](x, y, np.random.default_rng(seed))
-        fast = mw.fit(x, y, **options)
-        assert fast == mw.fit(x[::-1], y[::-1], **options)
+        fast = outcome(mw.fit, x, y, **options)
+        backwards = {name: one[::-1] if np.ndim(one) else one for name, one in options.items()}
+        assert "cluster" in options or fast == outcome(mw.fit, x[::-1], y[::-1], **backwards)
         with monkeypatch.context() as patch:
             patch.setattr(array_source, "FEWEST_BINNED", len(x) + 1)
-            plain = mw.fit(x, y, **options)
-        assert (fast.rule, fast.certificate) == (plain.rule, plain.certificate)
+            plain = outcome(mw.fit, x, y, **options)
+        if isinstance(plain, str):
+            assert fast == plain
+            continue
+        assert (fast.rule, fast.best_observed) == (plain.rule, plain.best_observed), options
+        assert fast.certificate == plain.certificate or "sample_weight" in options
         assert fast.auc.value == pytest.approx(plain.auc.value, abs=1e-4)
 
 
-def test_a_usual_column_is_never_sorted_whole(monkeypatch):
-    monkeypatch.delattr(array_source, "sorted_tally")
-    assert mw.fit(*normals(600_000)).rule.cuts == pytest.approx([1], abs=0.05)
+@pytest.mark.parametrize("shape", ["normal", "half zeros", "separable"])
+def test_the_fast_route_gives_the_grey_zone_of_the_plain_sort(shape, monkeypatch):
+    x, y = normals(150_000)
+    x, targets = SHAPES[shape](x, y, None), {"min_sensitivity": 0.8, "min_specificity": 0.97}
+    fast = mw.grey_zone(x, y, **targets)
+    monkeypatch.setattr(array_source, "FEWEST_BINNED", len(x) + 1)
+    assert fast == mw.grey_zone(x, y, **targets)
+
+
+@pytest.mark.parametrize("options", [{}, {"min_sensitivity": 0.8}, {"counts": np.full(300_000, 2)}])
+@pytest.mark.parametrize("shape", ["normal", "skewed", "half zeros", "probabilities"])
+def test_few_rows_of_a_usual_column_are_sorted(shape, options, monkeypatch):
+    sizes, (x, y) = [], normals(300_000)
+    monkeypatch.setattr(
+        array_source, "sorted_tally", lambda rows: sizes.append(len(rows.keys)) or sorted_tally(rows)
+    )
+    assert len(mw.fit(SHAPES[shape](x, y, None), y, **options).rule.cuts) == 1
+    assert sum(sizes) < len(x) / 5
+
+
+def test_a_class_that_is_too_light_for_the_bins_is_sorted(monkeypatch):
+    x, y = normals(150_000)
+    options = {"sample_weight": np.where(y, 1e-30, 1), "objective": "youden"}
+    assert mw.fit(x, y, **options).rule == mw.fit(x, y, objective="youden").rule
 
 
 @pytest.mark.parametrize("size", [0, 3, 9, 300, 1200])

@@ -1,12 +1,12 @@
 """The rows that a public function was given, as arrays or as the named columns of a data frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
-from maxwidth._columns.labels import Classes, read_labels
+from maxwidth._columns.labels import read_labels
 from maxwidth._columns.series import check_same_index
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.cuts import Rule
@@ -14,7 +14,7 @@ from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 from maxwidth._studies.groups import GroupSources
 from maxwidth._studies.tolerance import one_class
-from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
+from maxwidth._tally.rows import UNLABELLED, ChooseClasses, chosen_once, read_rows
 
 if TYPE_CHECKING:
     from maxwidth._sources.engines.frames import Frame
@@ -53,11 +53,7 @@ def rows_by_group(
     frame: "Frame", by: Any, choose: ChooseClasses, *columns: Any, **amounts: Any
 ) -> tuple[Source, GroupSources]:
     """All the rows, and those of each group under the same classes. The other arguments are `Frame.source`'s."""
-    choices: list[Classes] = []
-
-    def once(found: Sequence[Any]) -> Classes:
-        choices[:] = choices or [choose(found)]
-        return choices[0]
+    once = chosen_once(choose)
 
     def source(part: Callable[[], "Frame"]) -> Source:
         return part().source(once, *columns, **amounts)

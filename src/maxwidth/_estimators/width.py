@@ -11,6 +11,7 @@ from maxwidth._estimators.base import RuleClassifier, repeats_or_weights
 from maxwidth._fit.notices.evidence import NO_GUARANTEE
 from maxwidth._fit.options import read_margins
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.source import Source
 from maxwidth._studies.screening import Candidates, screen_columns
 from maxwidth._tally.rows import check_not_both, read_rows
@@ -55,10 +56,13 @@ class WidthClassifier(RuleClassifier, without=()):
             column = X[:, names.index(name)]
             return ArraySource(read_rows(column, y, lambda _: classes, counts, sample_weight, name, groups))
 
+        alone = counts is None and sample_weight is None and groups is None and X.dtype.kind == "f"
+        is_block = alone and len(names) >= FEWEST_IN_A_BLOCK and len(X) <= MOST_ROWS_IN_A_BLOCK
+        block = Block(names, np.array(X.T, np.float64, order="C"), y, lambda _: classes) if is_block else None
         options, margins = read_margins(weighted, self._fit_options())
         best = screen_columns(
-            Candidates(names, True, margins=margins), source, replace(options, void=weighted)
-        ).fits[0]
+            Candidates(names, True, margins=margins), source, replace(options, void=weighted), block
+        )._ranked.fit(0)
         self._keep(best, *[NO_GUARANTEE] * weighted)
         self.feature_ = names.index(self.rule_.feature)
         return self

@@ -40,6 +40,9 @@ class _Weighed:
     info: ColumnInfo
     clusters = None
 
+    def apart(self, share: float, seed: int) -> None:
+        return None
+
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         tally = self.source.tally(exact=exact, recount=recount)
         return replace(tally, square=tally.weight)
@@ -52,10 +55,12 @@ class _Weighed:
         return self.source.totals_at(edges)
 
 
-def split_clusters(source: Source, options: Options) -> tuple[Source, Source] | None:
-    """The clusters that choose the rule, and those that certify it. None if none are to be held out, or can be."""
-    if not (options.holdout and source.clusters and (rows := source.clusters.in_memory())):
+def split_source(source: Source, options: Options) -> tuple[Source, Source] | None:
+    """The rows that choose the rule, and those that certify it, where a draw from the tally would not do."""
+    if not options.holdout:
         return None
+    if not (source.clusters and (rows := source.clusters.in_memory())):
+        return source.apart(options.holdout, options.seed)
     assert rows.clusters is not None
     total = int(rows.clusters.max()) + 1
     if not 0 < (size := round(options.holdout * total)) < total:

@@ -35,11 +35,16 @@ def best_on_rows(
     rule: Segments, tally: Tally, scale: Scale, options: Options, source: Source | None
 ) -> Segments:
     """What other tools would print in place of `rule`: no centring, no margin, and targets met on these rows alone."""
+    if (plain := as_other_tools(options, len(rule.keys))) is None:
+        return rule
+    return chosen.segments if (chosen := choose(tally, scale, plain, source)) else rule
+
+
+def as_other_tools(options: Options, cuts: int) -> Options | None:
+    """The options of `best_on_rows`, beside a rule of so many cuts. None if they are the same in effect."""
     exact = options.observed_targets if options.targets else options.learner.best_on_rows
     if exact and not options.margin:
-        return rule
-    cuts = len(rule.keys)
+        return None
     if options.targets:
         cuts = options.max_cuts if options.direction and options.max_cuts else max(cuts, 1)
-    plain = replace(options, method="min-error", max_cuts=cuts, margin=Margin(), observed_targets=True)
-    return chosen.segments if (chosen := choose(tally, scale, plain, source)) else rule
+    return replace(options, method="min-error", max_cuts=cuts, margin=Margin(), observed_targets=True)

@@ -19,7 +19,7 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.certifying import certify_source, certify_totals
-from maxwidth._fit.clustering import split_clusters
+from maxwidth._fit.clustering import split_source
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._learners.placement import place
 from maxwidth._learners.problem import Cuts
@@ -125,7 +125,7 @@ def _in_clusters(result: Evaluation, tally: Tally, source: Source | None) -> _Co
         source = ArraySource(Rows(keys, positive, counts, None, info, clusters))
     elif source is None:
         raise _needs_rows("does not keep its rows, which are needed to count another cut in their clusters")
-    elif isinstance(result, Learned) and (apart := split_clusters(source, result._options)):
+    elif isinstance(result, Learned) and (apart := split_source(source, result._options)):
         source = apart[1]
     cuts = _listed(tally, result._scale, _IN_CLUSTERS if result._cluster_rows else _AT_A_COST)
     return cuts.keys, partial(certify_source, source=source, terms=result._terms)

@@ -1,12 +1,16 @@
 """Get a tally that is fine enough. A large column is counted in bins, and only those that matter are split."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from maxwidth._base.compiled import Array, identical
+from maxwidth._columns.scale import Scale
+from maxwidth._fit.learning import as_other_tools
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import target_plan
+from maxwidth._learners.learner import Plan
 from maxwidth._learners.ratios import RATIOS
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.source import Source
@@ -21,22 +25,33 @@ class RefinedTally(NamedTuple):
     rule: Segments | None = None
 
 
-def tally_for_fit(source: Source, options: Options) -> RefinedTally:
-    by_loss = options.max_cuts is not None and not options.targets and options.objective not in RATIOS
-    exact = not by_loss or bool(options.holdout or options.domain)
+def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()) -> RefinedTally:
+    """It also serves for the rules of the options `also`, where those have targets."""
+    test, scale = options.target_test, source.info.scale
+    if options.targets:
+        bounded = test is not None and not test.needs_every_value
+    else:
+        bounded = options.max_cuts is not None and options.objective not in RATIOS
+    exact = not bounded or bool(options.holdout or options.domain)
     tally, settled = source.tally(exact=exact, recount=bool(options.margin)), False
-    problem = options.problem(tally, source.info.scale)
     while not tally.exact:
-        plan = (
-            target_plan(tally, problem, options)
-            if options.targets or options.objective in RATIOS
-            else options.learner.plan(tally, problem, settled)
-        )
-        if not plan.wanted.any() or (finer := source.refine(tally, plan.wanted, plan.urgent)) is None:
+        plan = _plan(tally, scale, options, settled)
+        wanted = plan.wanted
+        if not settled and (bounded and (options.targets or options.margin)):
+            plain = as_other_tools(options, len(plan.rule.keys) if plan.rule else 1)
+            for other in filter(None, [plain, *also]):
+                wanted = wanted | _plan(tally, scale, other, False).wanted
+        if not wanted.any() or (finer := source.refine(tally, wanted, plan.urgent)) is None:
             return RefinedTally(tally, plan.notices, plan.rule)
-        settled = identical(_ends(finer, finer.coarse), _ends(tally, tally.coarse & ~plan.wanted))
+        settled = identical(_ends(finer, finer.coarse), _ends(tally, tally.coarse & ~wanted))
         tally = finer
     return RefinedTally(tally)
+
+
+def _plan(tally: Tally, scale: Scale, options: Options, settled: bool) -> Plan:
+    if options.targets or options.objective in RATIOS:
+        return target_plan(tally, scale, options)
+    return options.learner.plan(tally, options.problem(tally, scale), settled)
 
 
 def even_tally(source: Source) -> Tally:

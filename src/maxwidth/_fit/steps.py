@@ -1,10 +1,12 @@
 """The steps of a fit, and of judging a given rule. They are the same for arrays, engines and files."""
 
+from dataclasses import replace
+
 from maxwidth._base.errors import InputError
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.widths import paper_bounds
 from maxwidth._fit.certifying import certify_source
-from maxwidth._fit.clustering import for_learning, split_clusters
+from maxwidth._fit.clustering import for_learning, split_source
 from maxwidth._fit.evaluation import Learned, Validated
 from maxwidth._fit.holdout import split
 from maxwidth._fit.learning import best_on_rows, choose
@@ -26,15 +28,17 @@ from maxwidth._sources.source import Source
 def fit_source(source: Source, options: Options) -> Learned:
     """Tally the rows, choose a rule, count it, bound its figures, and say what deserves a second look."""
     info, scale, terms = source.info, source.info.scale, options.terms
-    clusters_apart = split_clusters(source, options)
-    to_learn_from, options = for_learning(clusters_apart[0] if clusters_apart else source, options)
-    tally, coarse_notices, learned = tally_for_fit(to_learn_from, options)
+    apart = split_source(source, options)
+    to_learn_from, options = for_learning(apart[0] if apart else source, options)
+    tally, coarse_notices, learned = tally_for_fit(
+        to_learn_from, replace(options, holdout=None) if apart else options
+    )
     compact = tally.compact()
     if options.domain:
         options.domain.check(tally.low[0], tally.high[-1], scale)
 
     # The ends of coarse cells depend on all the rows, so none could be held out from them.
-    holds_out_rows = options.holdout and tally.exact and not options.clustered
+    holds_out_rows = options.holdout and tally.exact and not (apart or options.clustered)
     seen, unseen = split(tally, options.holdout or 0, options.seed) if holds_out_rows else (tally, None)
     chosen = ChosenRule(learned, {}) if learned else choose(seen, scale, options, source)
     if chosen is None:
@@ -44,13 +48,13 @@ def fit_source(source: Source, options: Options) -> Learned:
     held_out, totals, kept = unseen and unseen.compact(), None, None
     # The tally that the result keeps could not count another cut's margin, so the pass that counts this one does.
     coarse = terms.margin and not (held_out or compact).exact
-    if coarse and not options.clustered and (tally.exact or isinstance(source, ArraySource)):
+    if coarse and not (apart or options.clustered) and (tally.exact or isinstance(source, ArraySource)):
         cuts, totals = counted_cuts(chosen.segments, source, unseen or tally, terms.margin)
         kept = cuts, *totals
-    if clusters_apart:
-        certificate = certify_source(chosen.segments, clusters_apart[1], terms, held_out=True)
+    if apart:
+        certificate = certify_source(chosen.segments, apart[1], terms, held_out=True)
         compact, held_out = (
-            even_tally(for_learning(one, options)[0]).compact() for one in (source, clusters_apart[1])
+            even_tally(for_learning(one, options)[0]).compact() for one in (source, apart[1])
         )
     else:
         certificate = certify_source(
@@ -88,7 +92,7 @@ def fit_source(source: Source, options: Options) -> Learned:
         _if_answerable(best, source),
         _unmeasured=info.unmeasured,
         _held_out=held_out,
-        _cluster_rows=cluster_rows(clusters_apart[1] if clusters_apart else source),
+        _cluster_rows=cluster_rows(apart[1] if apart else source),
         _counted_cuts=kept,
     )
 

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
-import numpy as np
-
 from maxwidth._base.errors import InputError
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
@@ -19,8 +17,15 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
 from maxwidth._learners.predictive_target import doubtful_ranks
-from maxwidth._learners.problem import Problem, allowed_shapes
-from maxwidth._learners.targets import BUDGET, CLASS_TARGETS, ChosenRule, directions, meet_targets
+from maxwidth._learners.problem import allowed_shapes
+from maxwidth._learners.targets import (
+    BUDGET,
+    CLASS_TARGETS,
+    ChosenRule,
+    directions,
+    doubtful_for_targets,
+    meet_targets,
+)
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
@@ -49,15 +54,26 @@ def in_units(tally: Tally, options: Options) -> Tally:
     )
 
 
-def target_plan(tally: Tally, problem: Problem, options: Options) -> Plan:
-    """Which coarse cells to split: for a ppv or npv those on which a test could turn, and else the large ones."""
-    if not ((test := options.target_test) and (name := test.predictive)):
+def target_plan(tally: Tally, scale: Scale, options: Options) -> Plan:
+    """Which coarse cells to split: for one cut those on which the choice could turn, and else the large ones."""
+    if (test := options.target_test) is None or test.between is not None:
         return finest_cells(tally)
-    cells = [
-        doubtful_ranks(tally, problem, rises, name, test.levels[name], test.delta)
-        for rises in directions(problem)
-    ]
-    return finest_cells(tally, np.any(cells, axis=0))
+    units = in_units(tally, options)
+    problem = _towards_the_positives(units, options).problem(units, scale)
+    cells = doubtful_for_targets(units, problem, test)
+    if (name := test.predictive) is None:
+        return finest_cells(tally, cells) if cells.any() else Plan(cells, cells)
+    for rises in directions(problem):
+        cells |= doubtful_ranks(tally, problem, rises, name, test.levels[name], test.delta)
+    return finest_cells(tally, cells)
+
+
+def _towards_the_positives(tally: Tally, options: Options) -> Options:
+    """Otherwise a budget that cannot be spent at the positives' end would be spent at the other."""
+    if options.max_flagged and options.direction is None and options.shapes is None and options.max_cuts == 1:
+        area = area_under_curve(tally, None, options.confidence)
+        return replace(options, shapes=allowed_shapes(1, area.direction if area else None))
+    return options
 
 
 def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> InputError:
@@ -90,10 +106,7 @@ def targets_text(levels: Mapping[str, float]) -> str:
 
 def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> _Attempt:
     tally = in_units(tally, options)
-    if options.max_flagged and options.direction is None and options.shapes is None and options.max_cuts == 1:
-        # Otherwise a budget that cannot be spent at the positives' end would be spent at the other.
-        area = area_under_curve(tally, None, options.confidence)
-        options = replace(options, shapes=allowed_shapes(1, area.direction if area else None))
+    options = _towards_the_positives(tally, options)
     if (request := options.target_test) is None:
         rules = swept_rules(tally, scale, options)
         # Only the rows that exist can be counted in their clusters.

@@ -35,7 +35,7 @@ class BestRules:
     def cuts(self, count: int) -> Cuts:
         """The best rule with this many cuts."""
         chosen, ends_positive = np.empty(count, dtype=np.int64), bool(self.ends_positive[count])
-        _trace_back(self.taken, self.openings.rises, ends_positive, chosen)
+        trace_back(self.taken, self.openings.rises, ends_positive, chosen)
         starts_positive = ends_positive != (count % 2 == 1)
         return Cuts(starts_positive, self.openings.left[chosen], self.openings.right[chosen])
 
@@ -52,16 +52,16 @@ def best_by_cuts(tally: Tally, problem: Problem) -> BestRules:
     total, narrowest = np.full((2, 2, len(allowed)), np.inf)  # by the current label, then the cuts used
     total[:, 0] = 0.0
     for step in steps(len(openings.cost), len(allowed)):
-        _fill_table(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
+        fill_table(openings, step, tally.low, tally.high, problem.prices.tie, total, narrowest, taken)
     loss, ends_positive = np.full(len(allowed), np.inf), np.zeros(len(allowed), dtype=np.int64)
-    _finish(
+    finish_table(
         total, narrowest, allowed, problem.constant_losses(tally), problem.prices.tie, loss, ends_positive
     )
     return BestRules(loss, ends_positive, openings, taken)
 
 
 @kernel
-def _fill_table(
+def fill_table(
     openings: Openings,
     step: tuple[int, int],
     low: Array,
@@ -89,7 +89,7 @@ def _fill_table(
 
 
 @kernel
-def _finish(
+def finish_table(
     total: Array,
     narrowest: Array,
     allowed: Array,
@@ -109,7 +109,7 @@ def _finish(
 
 
 @kernel
-def _trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
+def trace_back(taken: Array, rises: Array, label: bool, chosen: Array) -> None:
     """Fill `chosen` with the openings of the best rule that ends with `label`, by following `taken` backwards."""
     index, count = len(rises), len(chosen)
     while count:

@@ -9,7 +9,6 @@ For n cells and at most k cuts it takes O(nk) time and O(n) memory. Ties go to f
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ import numpy as np
 from maxwidth._base.compiled import Array, kernel
 from maxwidth._columns.keys import Key, distance, highest_cut, lowest_cut
 from maxwidth._learners.best_rules import best_by_cuts, first_least
-from maxwidth._learners.openings import Openings, cheap_gaps, cut_cost
+from maxwidth._learners.openings import Openings, cut_cost, empty_openings, fill_cheap_gaps
 from maxwidth._learners.problem import Cuts, Prices, Problem
 from maxwidth._tally.tally import Tally
 
@@ -31,28 +30,35 @@ class Centring(NamedTuple):
     """How one cut was moved.
 
     `cells` are the first and last cell of the two segments beside it, and gaps that cost more than `ceiling` got no
-    weight. It now lies between the cells `left` and `right`, where it costs `cost`.
+    weight.
     """
 
     rises: bool
     cells: tuple[int, int]
     ceiling: float
-    left: int
-    right: int
-    cost: float
 
 
 def centred(tally: Tally, problem: Problem) -> tuple[Cuts, list[Centring]]:
     """The rule, and how each cut of the best rule with as many cuts was moved."""
     unit, rules = mean_square(tally, problem.prices), best_by_cuts(tally, problem)
     best = rules.cuts(first_least(penalised(rules.loss, unit), problem.prices.tie))
-    moves = list(_centre_each(tally, problem, best, unit))
-    left, right = np.array([(move.left, move.right) for move in moves], dtype=np.int64).reshape(-1, 2).T
-    constants = problem.constant_losses(tally)
-    loss = sum(move.cost for move in moves) + constants[(best.starts_positive + len(moves)) % 2]
-    # On a few values, or in pure noise, the centre can be worse than no cut at all.
-    worse = loss > min(constants) + problem.prices.tie
-    return best if worse else Cuts(best.starts_positive, left, right), moves
+    moved = Cuts(best.starts_positive, best.left.copy(), best.right.copy())
+    ceilings, constants = np.empty(len(best.left)), problem.constant_losses(tally)
+    cells = tally.low, tally.high, tally.mass
+    helps = centre_each(
+        *cells, problem.prices, problem.margin, unit, constants, moved, ceilings, room_for(len(tally))
+    )
+    firsts, lasts = [0, *moved.right.tolist()], [*best.left.tolist()[1:], len(tally) - 1]
+    moves = [
+        Centring(best.rises(at), (firsts[at], lasts[at]), ceiling)
+        for at, ceiling in enumerate(ceilings.tolist())
+    ]
+    return moved if helps else best, moves
+
+
+def room_for(cells: int) -> tuple[Openings, Array]:
+    """What `centre_each` writes in. NumPy asks for large pages, which fill several times as fast as a kernel's own."""
+    return empty_openings(cells), np.empty((3, cells))
 
 
 def mean_square(tally: Tally, prices: Prices) -> float:
@@ -61,42 +67,82 @@ def mean_square(tally: Tally, prices: Prices) -> float:
     return float(prices.negative**2 * squares[0] + prices.positive**2 * squares[1]) / tally.rows
 
 
-def penalised(loss: Array, unit: float) -> Array:
-    """Charge each cut about one standard deviation of the loss. The first is free."""
-    return loss + np.maximum(np.arange(len(loss)), 1) * (np.sqrt(unit * loss) + unit)
+def penalised(losses: Array, unit: float) -> Array:
+    penalise(scores := losses.copy(), unit)
+    return scores
 
 
-def _centre_each(tally: Tally, problem: Problem, cuts: Cuts, unit: float) -> Iterator[Centring]:
-    """Centre the cuts from the lowest up, each between its neighbours. A cut with no loss beside it stays put."""
-    prices, first = problem.prices, 0
-    for index, (left, right) in enumerate(zip(cuts.left.tolist(), cuts.right.tolist(), strict=True)):
-        last = int(cuts.left[index + 1]) if index + 1 < len(cuts.left) else len(tally) - 1
-        rises = cuts.rises(index)
-        base = -cut_cost(tally.mass, prices, rises, last + 1, first)  # cost + base = loss in the two segments
-        cost = cut_cost(tally.mass, prices, rises, left + 1, right)
-        ceiling = cost
+@kernel
+def penalise(losses: Array, unit: float) -> None:
+    """Charge each cut about one standard deviation of the loss, in place. The first is free."""
+    for cuts in range(len(losses)):
+        losses[cuts] += max(cuts, 1) * (math.sqrt(unit * losses[cuts]) + unit)
+
+
+@kernel
+def centre_each(
+    low: Array,
+    high: Array,
+    mass: Array,
+    prices: Prices,
+    margin: Key,
+    unit: float,
+    constant_losses: tuple[float, float],
+    cuts: Cuts,
+    ceilings: Array,
+    scratch: tuple[Openings, Array],
+) -> bool:
+    """Move the cuts in place, from the lowest up, each between its neighbours. One with no loss beside it stays put.
+
+    Return False if the rule is then worse than no cut at all, as it can be on a few values or in pure noise.
+    """
+    size, first, loss = len(low) - 1, 0, 0.0
+    room, spans = scratch
+    for index in range(len(cuts.left)):
+        last = cuts.left[index + 1] if index + 1 < len(cuts.left) else size
+        rises = cuts.starts_positive == (index % 2 == 1)
+        base = -cut_cost(mass, prices, rises, last + 1, first)  # cost + base = loss in the two segments
+        cost = ceilings[index] = cut_cost(mass, prices, rises, cuts.left[index] + 1, cuts.right[index])
         if cost + base > prices.tie:
-            ceiling += _REACH * _temperature(cost + base, unit)
-            gaps = cheap_gaps(tally, problem, rises, (first, last), ceiling)
+            ceilings[index] += _REACH * _temperature(cost + base, unit)
+            found = fill_cheap_gaps(
+                low, high, mass, prices, margin, rises, (first, last), ceilings[index], room
+            )
+            gaps = Openings(room.left[:found], room.right[:found], room.rises[:found], room.cost[:found])
             temperature = _temperature(max(gaps.cost.min() + base, prices.tie), unit)
-            chosen = _centre(gaps, tally.low, tally.high, tally.mass, prices, problem.margin, temperature)
-            left, right, cost = int(gaps.left[chosen]), int(gaps.right[chosen]), gaps.cost[chosen]
-        yield Centring(rises, (first, last), ceiling, left, right, cost)
-        first = right
+            chosen = _centre(gaps, low, high, mass, prices, margin, temperature, spans)
+            cuts.left[index], cuts.right[index], cost = (
+                gaps.left[chosen],
+                gaps.right[chosen],
+                gaps.cost[chosen],
+            )
+        first, loss = cuts.right[index], loss + cost
+    return (
+        loss + constant_losses[(cuts.starts_positive + len(cuts.left)) % 2]
+        <= min(constant_losses) + prices.tie
+    )
 
 
+@kernel
 def _temperature(loss: float, unit: float) -> float:
     return unit * (loss / unit) ** (1 / 3)
 
 
 @kernel
 def _centre(
-    gaps: Openings, low: Array, high: Array, mass: Array, prices: Prices, margin: Key, temperature: float
+    gaps: Openings,
+    low: Array,
+    high: Array,
+    mass: Array,
+    prices: Prices,
+    margin: Key,
+    temperature: float,
+    spans: Array,
 ) -> int:
     """The index of the gap that holds the clipped, weighted mean of the gaps' middles, or is nearest to it."""
     size, best = len(gaps.cost), int(np.argmin(gaps.cost))
     origin = high[gaps.left[best]] if math.isfinite(high[gaps.left[best]]) else low[gaps.right[best]]
-    starts, ends, weights = np.empty(size), np.empty(size), np.empty(size)
+    starts, ends, weights = spans[0], spans[1], spans[2]
     total = 0.0
     for gap in range(size):
         left, right = gaps.left[gap], gaps.right[gap]
@@ -108,7 +154,8 @@ def _centre(
         elif not math.isfinite(low[right]):
             ends[gap] = starts[gap]
         excess = (gaps.cost[gap] - gaps.cost[best]) / temperature
-        beside = _cell_weight(mass, prices, left) + _cell_weight(mass, prices, right)
+        beside = _priced(prices, mass[left + 1, 0] - mass[left, 0], mass[left + 1, 1] - mass[left, 1])
+        beside += _priced(prices, mass[right + 1, 0] - mass[right, 0], mass[right + 1, 1] - mass[right, 1])
         weights[gap] = math.exp(-excess) * beside if excess <= _REACH else 0.0
         total += weights[gap]
 
@@ -139,6 +186,5 @@ def _offset(key: Key, origin: Key) -> float:
 
 
 @kernel
-def _cell_weight(mass: Array, prices: Prices, cell: int) -> float:
-    negative, positive = mass[cell + 1, 0] - mass[cell, 0], mass[cell + 1, 1] - mass[cell, 1]
+def _priced(prices: Prices, negative: float, positive: float) -> float:
     return prices.negative * negative + prices.positive * positive

@@ -67,7 +67,7 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
     """The coarse cells that could weigh in these moves of `auto`."""
     cells = np.zeros(len(tally), dtype=bool)
     if moves:
-        slots = _slots(tally.low, tally.high, problem.margin)
+        slots = slots_of(tally, problem.margin)
         for move in moves:
             ceiling = move.ceiling + problem.prices.tie
             _mark_cheap(slots, tally.mass, problem.prices, move.rises, move.cells, ceiling, cells)
@@ -76,7 +76,7 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
 
 def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
     """The coarse cells in which some rule of k cuts could cut, and have a loss of at most `limits[k]`."""
-    slots, constants = _slots(tally.low, tally.high, problem.margin), problem.constant_losses(tally)
+    slots, constants = slots_of(tally, problem.margin), problem.constant_losses(tally)
     tracked = len(limits) <= _MOST_TRACKED + 1
     ahead = np.full((len(slots.below) + 1 if tracked else 2, len(limits) + 2, 2), np.inf)
     for cuts, first in np.argwhere(problem.allowed):
@@ -90,10 +90,10 @@ def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
     return DoubtfulCells(cells & tally.coarse, max(-float(ahead[0, 0].min()), 0.0))
 
 
-def _slots(low: Array, high: Array, margin: Key) -> _Slots:
+def slots_of(tally: Tally, margin: Key) -> _Slots:
     """The slots that a cut passes through as it rises, while some row may be clear on each side."""
-    below, above = np.empty(2 * len(low), np.int64), np.empty(2 * len(low), np.int64)
-    size = _fill_slots(low, high, margin, below, above)
+    below, above = np.empty(2 * len(tally), np.int64), np.empty(2 * len(tally), np.int64)
+    size = _fill_slots(tally.low, tally.high, margin, below, above)
     return _Slots(below[:size], above[:size])
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array, kernel
 from maxwidth._columns.keys import Key, apart
+from maxwidth._learners.doubtful_cells import slots_of
 from maxwidth._learners.openings import clear_pairs
 from maxwidth._learners.problem import Problem
 from maxwidth._tally.tally import Tally
@@ -39,6 +40,12 @@ def every_gap(tally: Tally, problem: Problem, rises: bool) -> Gaps:
         return _with_losses(tally, cells[others < len(tally)], others[others < len(tally)], rises)
     lasts = np.searchsorted(others, cells, side="right") - 1
     return _with_losses(tally, lasts[lasts >= 0], cells[lasts >= 0], rises)
+
+
+def best_cases(tally: Tally, problem: Problem, rises: bool) -> Gaps:
+    """Every slot of `doubtful_cells.py`, with what a cut in it loses in the most favourable order of the rows."""
+    below, above = slots_of(tally, problem.margin)
+    return _with_losses(tally, below - 1, above, rises)
 
 
 def flagged_in(tally: Tally, left: Array, right: Array, rises: bool) -> Array:

@@ -35,29 +35,14 @@ def turning_points(tally: Tally, problem: Problem) -> Openings:
     """The openings at which the cost has a local minimum. A best rule uses no others. It takes O(cells)."""
     if problem.margin:
         return clear_pairs(tally, problem)
-    found = _allocate(2 * len(tally))
-    return _trimmed(found, _turns(tally.mass, problem.prices, found))
+    found = empty_openings(2 * len(tally))
+    return _trimmed(found, fill_turns(tally.mass, problem.prices, found))
 
 
 def clear_pairs(tally: Tally, problem: Problem) -> Openings:
     """The cells of opposite classes that are each other's nearest at twice the margin or more."""
-    found = _allocate(2 * len(tally))
+    found = empty_openings(2 * len(tally))
     size = _clear_pairs(tally.low, tally.high, tally.mass, problem.prices, problem.margin, found)
-    return _trimmed(found, size)
-
-
-def cheap_gaps(
-    tally: Tally, problem: Problem, rises: bool, cells: tuple[int, int], ceiling: float
-) -> Openings:
-    """Every gap from the first to the last of `cells` where a cut costs at most `ceiling`.
-
-    A gap is two cells that are each other's nearest at twice the margin or more; with none, two neighbours.
-    On rounded data, a cut anywhere else would lose a whole value for nothing.
-    """
-    found = _allocate(cells[1] - cells[0])
-    size = _gaps_below(
-        tally.low, tally.high, tally.mass, problem.prices, problem.margin, rises, cells, ceiling, found
-    )
     return _trimmed(found, size)
 
 
@@ -65,7 +50,7 @@ def _trimmed(found: Openings, size: int) -> Openings:
     return Openings(*(array[:size] for array in found))
 
 
-def _allocate(size: int) -> Openings:
+def empty_openings(size: int) -> Openings:
     """Empty openings for a kernel to fill. Pages that are never written cost nothing, so `size` may be generous."""
     return Openings(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, bool), np.empty(size))
 
@@ -79,7 +64,7 @@ def cut_cost(mass: Array, prices: Prices, rises: bool, clear_below: int, not_cle
 
 
 @kernel
-def _turns(mass: Array, prices: Prices, found: Openings) -> int:
+def fill_turns(mass: Array, prices: Prices, found: Openings) -> int:
     left, right, rises, cost = found
     size, before, here = 0, 0.0, cut_cost(mass, prices, True, 1, 1)
     for cell in range(1, len(mass) - 1):
@@ -115,7 +100,7 @@ def _clear_pairs(low: Array, high: Array, mass: Array, prices: Prices, margin: K
 
 
 @kernel
-def _gaps_below(
+def fill_cheap_gaps(
     low: Array,
     high: Array,
     mass: Array,
@@ -126,6 +111,11 @@ def _gaps_below(
     ceiling: float,
     found: Openings,
 ) -> int:
+    """List every gap from the first to the last of `cells` where a cut costs at most `ceiling`, and count them.
+
+    A gap is two cells that are each other's nearest at twice the margin or more; with none, two neighbours.
+    On rounded data, a cut anywhere else would lose a whole value for nothing.
+    """
     size, behind = 0, cells[0]
     for cell in range(cells[0] + 1, cells[1] + 1):
         paired = behind

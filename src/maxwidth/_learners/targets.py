@@ -14,7 +14,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._evidence.figures.measure import ROUNDING
-from maxwidth._learners.gaps import every_gap, flagged_in, gaps_of
+from maxwidth._learners.gaps import best_cases, every_gap, flagged_in, gaps_of
 from maxwidth._learners.placement import place
 from maxwidth._learners.predictive_target import safe_cuts
 from maxwidth._learners.problem import Cuts, Problem, class_prices
@@ -56,6 +56,11 @@ class TargetTest:
     def predictive(self) -> str | None:
         """The ppv or npv target that takes a test of its own."""
         return next((name for name in self.levels if name in ("ppv", "npv") and not self.observed), None)
+
+    @property
+    def needs_every_value(self) -> bool:
+        """Whether no bound says which coarse cells could hide a better rule."""
+        return self.between is not None or self.predictive is not None
 
     def kept(self, label: int) -> Kept:
         return "beside" if self.between is None else "between" if label == self.between else "beyond"
@@ -132,25 +137,10 @@ def directions(problem: Problem) -> list[bool]:
 
 def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule | None:
     """None if no rule passes. The tally's counts may be fractions, as they are for clusters."""
-    allowances, free, found = test.allowances(tally), free_class(test.levels), []
-    allowed = [errors + ROUNDING for errors in allowances]
-    for offers in _offers(tally, problem, test, allowed):
-        loss = problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1]
-        standing = (offers.left >= 0).sum(axis=0), loss, loss if free is None else offers.lost[free]
-        within = (offers.lost[0] <= allowed[0]) & (offers.lost[1] <= allowed[1])
-        if len(
-            passing := np.flatnonzero(
-                within & test.within_budget(tally, offers) & test.seen_to_hold(tally, offers.lost)
-            )
-        ):
-            best = passing[np.lexsort([key[passing] for key in standing])[0]]
-            there = offers.left[:, best] >= 0
-            starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
-            cuts = Cuts(starts_positive, offers.left[there, best], offers.right[there, best])
-            found.append(([key[best] for key in standing[::-1]], cuts))
-    if not found:
+    allowances = test.allowances(tally)
+    if (best := _best(tally, problem, test, allowances)) is None:
         return None
-    rule = place(min(found, key=lambda pair: pair[0])[1], tally, problem.scale, problem.margin)
+    rule = place(best[1], tally, problem.scale, problem.margin)
     if test.observed:
         return ChosenRule(rule, {})
     bounds = dict(test.levels) | {
@@ -161,6 +151,55 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
     if BUDGET in bounds:
         bounds[BUDGET] = target_bound(test.budget(tally), tally.rows, test.delta)
     return ChosenRule(rule, bounds)
+
+
+def doubtful_for_targets(tally: Tally, problem: Problem, test: TargetTest) -> Array:
+    """The coarse cells in which one cut could pass, and do as well as the best between cells. No range is looked at.
+
+    A ppv or npv that is guaranteed has its own test, so for that they are only the cells beside the best cut.
+    """
+    allowances, cells = test.allowances(tally), np.zeros(len(tally), dtype=bool)
+    standing, cuts = _best(tally, problem, test, allowances) or ([np.inf] * 3, Cuts.none(False))
+    cells[cuts.left] = cells[cuts.right] = True
+    for rises in () if test.predictive else directions(problem):
+        gaps = best_cases(tally, problem, rises)
+        offers = _Offers(not rises, gaps.left[None], gaps.right[None], gaps.lost)
+        first, second, _ = _standing(problem, test, offers)
+        tie = 4 * problem.prices.tie
+        hopeful = (first < standing[0] - tie) | ((first <= standing[0] + tie) & (second <= standing[1] + tie))
+        hopeful &= _passes(tally, test, allowances, offers)
+        cells[gaps.left[hopeful]] = cells[gaps.right[hopeful]] = True
+    return cells & tally.coarse
+
+
+def _best(
+    tally: Tally, problem: Problem, test: TargetTest, allowances: list[float]
+) -> tuple[list[float], Cuts] | None:
+    found = []
+    for offers in _offers(tally, problem, test, [errors + ROUNDING for errors in allowances]):
+        if len(passing := np.flatnonzero(_passes(tally, test, allowances, offers))):
+            standing = _standing(problem, test, offers)
+            least = passing[standing[0][passing] == standing[0][passing].min()]
+            best = least[np.lexsort([key[least] for key in standing[:0:-1]])[0]]
+            there = offers.left[:, best] >= 0
+            starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
+            cuts = Cuts(starts_positive, offers.left[there, best], offers.right[there, best])
+            found.append(([key[best] for key in standing], cuts))
+    return min(found, key=lambda pair: pair[0], default=None)
+
+
+def _passes(tally: Tally, test: TargetTest, allowances: list[float], offers: _Offers) -> Array:
+    within = (offers.lost[0] <= allowances[0] + ROUNDING) & (offers.lost[1] <= allowances[1] + ROUNDING)
+    return within & test.within_budget(tally, offers) & test.seen_to_hold(tally, offers.lost)
+
+
+def _standing(problem: Problem, test: TargetTest, offers: _Offers) -> tuple[Array, Array, Array]:
+    """Less is better, and the first counts most."""
+    loss, free = (
+        problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1],
+        free_class(test.levels),
+    )
+    return loss if free is None else offers.lost[free], loss, (offers.left >= 0).sum(axis=0)
 
 
 def _offers(tally: Tally, problem: Problem, test: TargetTest, allowed: list[float]) -> Iterator[_Offers]:

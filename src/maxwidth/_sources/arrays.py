@@ -1,6 +1,7 @@
 """Rows in memory as a source."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts, count_kinds, row_kind
 from maxwidth._tally.between import count_between
-from maxwidth._tally.binning import binned_tally, sorted_bins
+from maxwidth._tally.binning import Bins
 from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import Rows
@@ -19,8 +20,6 @@ from maxwidth._tally.tally import EdgeTotals, Tally
 
 # Fewer rows than this are sorted as quickly as they are binned.
 FEWEST_BINNED = 2**17
-# Where more than this share of the rows would have to be picked out and sorted, all are sorted.
-MOST_GATHERED = 0.25
 
 
 class ArraySource:
@@ -47,34 +46,43 @@ class ArraySource:
     def in_memory(self) -> Rows:
         return self.rows
 
+    def apart(self, share: float, seed: int) -> None:
+        return None
+
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         rows = self.rows
-        if len(rows.keys) < FEWEST_BINNED or rows.counts is not None or rows.weights is not None:
+        if len(rows.keys) < FEWEST_BINNED:
             return sorted_tally(rows)
-        return hashed_tally(rows) or (None if exact else binned_tally(rows)) or sorted_tally(rows)
+        if (few := hashed_tally(rows)) and rows.counts is None and rows.weights is None:
+            return few
+        if (exact and not few) or not self._bins.keeps_weights:
+            return sorted_tally(rows)
+        binned = self._bins.tally
+        return self.refine(binned, binned.coarse, binned.coarse) if few and not binned.exact else binned
 
     def refine(self, tally: Tally, wanted: Array, urgent: Array) -> Tally:
-        if tally.sizes()[wanted].sum() > MOST_GATHERED * tally.rows:
+        # In pure noise a cut may lie almost anywhere, and it is quicker to sort all the rows than to pick out most.
+        if 2 * tally.sizes()[wanted].sum() > tally.rows:
             return sorted_tally(self.rows)
-        return tally.refined(wanted, sorted_bins(self.rows, tally, wanted))
+        return tally.refined(wanted, sorted_tally(self._bins.rows_in(tally.low[wanted])))
+
+    @cached_property
+    def _bins(self) -> Bins:
+        return Bins(self.rows)
 
     def totals_at(self, edges: Array) -> EdgeTotals:
-        keys, positive, counts, weights = (
-            self.rows.keys,
-            self.rows.positive,
-            self.rows.counts,
-            self.rows.weights,
-        )
+        rows = self.rows
+        if rows.weights is not None:  # whose sum must not depend on the order of the rows
+            tally = self.tally(exact=False, recount=False)
+            split = tally.overlapping(edges, edges) & tally.coarse
+            return (self.refine(tally, split, split) if split.any() else tally).totals_at(edges)
 
-        def total(amounts: Array | None) -> Array:
-            def count(part: slice) -> Array:
-                between = np.zeros((len(edges) + 1, 2))
-                count_between(
-                    keys[part], positive[part], None if amounts is None else amounts[part], edges, between
-                )
-                return between
+        def count(part: slice) -> Array:
+            between, counts = (
+                np.zeros((len(edges) + 1, 2)),
+                None if rows.counts is None else rows.counts[part],
+            )
+            count_between(rows.keys[part], rows.positive[part], counts, edges, between)
+            return between
 
-            return np.sum(in_parts(count, len(keys)), axis=0).cumsum(axis=0)
-
-        weight = None if weights is None else total(weights if counts is None else weights * counts)
-        return EdgeTotals(edges, total(counts), weight)
+        return EdgeTotals(edges, np.sum(in_parts(count, len(rows.keys)), axis=0).cumsum(axis=0))

@@ -31,6 +31,9 @@ class Source(Protocol):
     @property
     def clusters(self) -> Clusters | None: ...
 
+    def apart(self, share: float, seed: int) -> "tuple[Source, Source] | None":
+        """The rest, and this share of the rows or clusters, if there are too many to draw it from a tally in memory."""
+
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         """All the rows, in cells: coarse ones if that is quicker, or single values if `exact` and affordable.
 

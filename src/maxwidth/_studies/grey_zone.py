@@ -101,7 +101,7 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         )
     if options.domain or options.holdout or info.weighted:
         raise InputError("A grey zone takes no domain, no holdout and no sample_weight.")
-    (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options), info.scale
+    (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options, _each_alone(options)), info.scale
     area = area_under_curve(tally, options.direction, options.confidence)
     if area is None or (choices := zone_cuts(tally, scale, options, area.direction)) is None:
         raise _too_few_rows(tally, options)
@@ -134,6 +134,12 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         options,
         info.unmeasured,
     )
+
+
+def _each_alone(options: Options) -> list[Options]:
+    """Each target's own options, at the level at which it is tested beside the other."""
+    halved = replace(options, searches=2 * options.searches)
+    return [replace(halved, min_sensitivity=None), replace(halved, min_specificity=None)]
 
 
 def zone_cuts(tally: Tally, scale: Scale, options: Options, direction: str) -> list[ChosenRule] | None:

@@ -12,7 +12,10 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 def hashed_tally(rows: Rows) -> Tally | None:
-    """None if there are more than `MOST_CELLS` distinct values, which the first rows usually show."""
+    """Each line counts once.
+
+    None if there are more than `MOST_CELLS` distinct values, which the first rows usually show.
+    """
     first = np.sort(rows.keys[: MOST_CELLS * 9 // 8])
     if np.count_nonzero(first[1:] != first[:-1]) >= MOST_CELLS:
         return None

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, kernel
 from maxwidth._base.errors import InputError
 from maxwidth._base.threads import in_parts
 from maxwidth._columns.codes import Codes, read_coded
@@ -69,6 +69,14 @@ class Rows:
         }
         return replace(self, **arrays)
 
+    def joined(self, other: "Rows") -> "Rows":
+        arrays: Any = {
+            name: np.append(value, getattr(other, name))
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
+        return replace(self, **arrays)
+
 
 def read_rows(
     x: Any,
@@ -98,9 +106,8 @@ def read_rows(
     if not len(keys):
         raise InputError("There are no rows.")
 
-    present = reduce(
-        np.logical_and, [amounts > 0 for amounts in (counts, weights) if amounts is not None] or [None]
-    )
+    some_idle = [amounts > 0 for amounts in (counts, weights) if amounts is not None and not amounts.min()]
+    present = reduce(np.logical_and, some_idle or [None])
     column = column if feature is None else replace(column, name=feature)
     used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None)
     rows = Rows(
@@ -113,15 +120,39 @@ def read_rows(
     )
     rows = rows if used is None else rows.among(used)
     if rows.weights is not None:
-        return replace(
-            rows,
-            weights=np.maximum(np.ldexp(rows.weights, -weight_exponent(rows.weights.max())), LEAST_WEIGHT),
-        )
+        return replace(rows, weights=_at_most_one(rows.weights))
     if rows.clusters is not None:
         return replace(
             rows, clusters=numbered_by_content(rows.clusters, rows.keys, rows.positive, rows.counts)
         )
     return rows
+
+
+def _at_most_one(weights: Array) -> Array:
+    scaled, exponent = np.empty_like(weights), -weight_exponent(weights.max())
+    halves = (
+        2.0 ** (exponent // 2),
+        2.0 ** (exponent - exponent // 2),
+    )  # the whole factor might not be a float
+    in_parts(lambda part: _scale(weights[part], *halves, scaled[part]), len(weights))
+    return scaled
+
+
+@kernel
+def _scale(weights: Array, first: float, second: float, scaled: Array) -> None:
+    for row in range(len(weights)):
+        scaled[row] = max(weights[row] * first * second, LEAST_WEIGHT)
+
+
+def chosen_once(choose: ChooseClasses) -> ChooseClasses:
+    """The first choice stands, so that some of a table's rows have the classes of them all."""
+    choices: list[Classes] = []
+
+    def once(found: Sequence[Any]) -> Classes:
+        choices[:] = choices or [choose(found)]
+        return choices[0]
+
+    return once
 
 
 def check_not_both(sample_weight: Any, cluster: Any) -> None:
@@ -196,15 +227,32 @@ def read_amounts(data: Any, name: str, rows: int) -> Array | None:
     column = read_column(data, name)
     if column.scale.unit:
         raise bad_amount(name, f"got {column.scale.kind}")
-    amounts = np.where(column.absent(), np.nan, column.scale.values(column.keys))
+    amounts = (
+        column.keys
+        if column.scale.is_float
+        else np.where(column.absent(), np.nan, column.scale.values(column.keys))
+    )
     if len(amounts) != rows:
         raise InputError(f"x and {name} must have the same length; got {rows:,} and {len(amounts):,}.")
-    good = np.isfinite(amounts) & (amounts >= 0)
+
+    def check(part: slice) -> float:
+        good, total = _good_amounts(amounts[part], name == "counts")
+        if (position := part.start + good) < part.stop:
+            raise bad_amount(name, f"position {position} holds {amounts[position]:g}")
+        return total
+
+    total = sum(in_parts(check, rows))
     if name == "counts":
-        good &= amounts == np.floor(amounts)
-    if not good.all():
-        position = int(good.argmin())
-        raise bad_amount(name, f"position {position} holds {amounts[position]:g}")
-    if name == "counts":
-        check_total(max(amounts.max(initial=0), np.minimum(amounts, EXACT_INTEGERS).sum()))
+        check_total(total)
     return amounts
+
+
+@kernel
+def _good_amounts(amounts: Array, whole: bool) -> tuple[int, float]:
+    """How many come before the first bad one, and their sum."""
+    total = 0.0
+    for row, amount in enumerate(amounts):
+        if not 0 <= amount < math.inf or (whole and amount != np.floor(amount)):
+            return row, total
+        total += amount
+    return len(amounts), total

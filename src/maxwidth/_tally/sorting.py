@@ -21,14 +21,13 @@ def sorted_tally(rows: Rows) -> Tally:
 def _weighted_tally(rows: Rows) -> Tally:
     """The tally of rows that have counts or weights, which must be sorted along with the keys."""
     counts = np.ones(len(rows.keys)) if rows.counts is None else rows.counts
-    if rows.weights is None:
-        order, amounts = np.argsort(rows.keys), [counts]
-    else:
-        # Rounding depends on the order of a sum, and the order of the rows must play no part.
-        order = np.lexsort((counts, rows.weights, rows.positive, rows.keys))
-        amounts = [counts, counts * rows.weights, counts * rows.weights**2]
-    keys = rows.keys[order]
+    amounts = [counts] if rows.weights is None else [counts, counts * rows.weights, counts * rows.weights**2]
+    keys = rows.keys[order := np.argsort(rows.keys)]
     starts_cell = np.append(True, keys[1:] != keys[:-1])
+    if rows.weights is not None:
+        # Rounding depends on the order of a sum, and the order of the rows must play no part.
+        tied = order[places := np.flatnonzero(~(starts_cell & np.append(starts_cell[1:], True)))]
+        order[places] = tied[np.lexsort((counts[tied], rows.weights[tied], keys[places]))]
     slot = 2 * (np.cumsum(starts_cell) - 1) + rows.positive[order]
     values = keys[starts_cell] + 0  # no negative zero
     sums = (np.bincount(slot, amount[order], 2 * len(values)).reshape(-1, 2) for amount in amounts)
@@ -40,7 +39,7 @@ def tally_of_classes(negatives: Array, positives: Array) -> Tally:
     rows = len(negatives) + len(positives)
     in_threads(np.ndarray.sort, [negatives, positives], rows)
     values, count = np.empty(rows, negatives.dtype), np.empty((rows + 1, 2))
-    cells = _merge(negatives, positives, values, count)
+    cells = merge_classes(negatives, positives, values, count)
     values, count = values[:cells], count[: cells + 1]
     if 2 * cells < rows:  # let go of the room that was not needed
         values, count = values.copy(), count.copy()
@@ -58,7 +57,7 @@ def _fill_from_both_ends(keys: Array, positive: Array, both: Array) -> None:
 
 
 @kernel
-def _merge(negatives: Array, positives: Array, values: Array, count: Array) -> int:
+def merge_classes(negatives: Array, positives: Array, values: Array, count: Array) -> int:
     """Fill in the distinct values and the running counts, and return how many values there are."""
     count[0, 0] = count[0, 1] = 0
     cells = i = j = 0

@@ -105,8 +105,7 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
         )
     elif options.holdout:
         yield (
-            "The table has too many "
-            f"{'rows to hold clusters' if options.clustered else 'distinct values to hold rows'} out. "
+            "The table has counts, and too many distinct values to hold rows out. "
             "The rule was chosen on all the rows, and the limits allow for that. Do not report them as held out."
         )
     if options.domain and options.clustered:

@@ -22,10 +22,11 @@ from maxwidth._sources.engines.clusters import check_names, count_by_cluster, wi
 from maxwidth._sources.engines.grouping import Groups, amounts, ends, grouped
 from maxwidth._sources.engines.numbers import Lazy
 from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_pieces
+from maxwidth._sources.engines.sampling import sampled
 from maxwidth._sources.engines.survey import survey
 from maxwidth._sources.source import changed_table
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
-from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both
+from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both, chosen_once
 from maxwidth._tally.tally import MOST_CELLS, EdgeTotals, Tally
 
 # A table of up to this many rows has each value counted where a fit asks for that, and is cheap to scan finely.
@@ -52,6 +53,7 @@ class EngineSource:
         if "cluster" in names:
             check_not_both(names.get("sample_weight"), names["cluster"])
             check_names(frame, names, display)
+        choose = chosen_once(choose)
         self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display, codes)
         self._frame, self._offset, self.info, self._surveyed, self._lines, surveys, _ = self._survey
         self._display, self._scans_left, self._spare = display, 0, False
@@ -102,6 +104,26 @@ class EngineSource:
         )
         clusters = numbered_by_content(read_clusters(groups["cluster"], len(keys)), keys, positive, counts)
         return Rows(keys, positive, counts, None, self.info, clusters)
+
+    def apart(self, share: float, seed: int) -> tuple["EngineSource", "EngineSource"] | None:
+        frame, names, choose = self._given
+        if "cluster" not in names:
+            # A line that stands for several rows cannot be dealt out as they would be.
+            if self._lines <= SMALL_TABLE or "counts" in names:
+                return None
+            if (tally := self.tally(exact=True, recount=False)).exact:
+                self._surveyed = tally
+                return None
+        seen, unseen = (
+            EngineSource(sampled(frame, share, seed, others), names, choose, self._display, self.info.codes)
+            for others in (True, False)
+        )
+        seen.info = unseen.info = self.info
+        return (
+            (seen, unseen)
+            if identical(seen._surveyed.count[-1] + unseen._surveyed.count[-1], self._surveyed.count[-1])
+            else _changed()
+        )
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount

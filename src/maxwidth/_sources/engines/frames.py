@@ -1,9 +1,11 @@
 """The columns of any data frame as a source of rows."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from copy import copy
 from functools import partial
+from itertools import compress
 from operator import methodcaller
 from typing import Any
 
@@ -14,10 +16,12 @@ from narwhals import dependencies
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import shown
 from maxwidth._columns.codes import Codes
+from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.groups import MOST_GROUPS, group_name, read_groups, too_many_groups
 from maxwidth._columns.ordering import in_natural_order
 from maxwidth._columns.series import is_missing
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.engines.engine_source import EngineSource
 from maxwidth._sources.engines.grouping import collected
 from maxwidth._sources.engines.numbers import has_value
@@ -25,6 +29,18 @@ from maxwidth._sources.source import Source
 from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
 
 _ARGUMENTS = {"x": "feature", "y": "label"}
+_PLAIN = {
+    nw.Float32,
+    nw.Float64,
+    nw.Int8,
+    nw.Int16,
+    nw.Int32,
+    nw.Int64,
+    nw.UInt8,
+    nw.UInt16,
+    nw.UInt32,
+    nw.UInt64,
+}
 
 
 class Frame:
@@ -41,6 +57,10 @@ class Frame:
         schema = self._table.collect_schema()
         self._names = names or schema.names()
         self._schema = nw.Schema(zip(dict.fromkeys(self._names), schema.dtypes(), strict=True))
+        self._times, self._places = (
+            Counter(self._names),
+            {name: place for place, name in enumerate(self._schema)},
+        )
 
     def kinds(self) -> dict[Any, str | None]:
         """What each column holds: "numbers", "times", "truth values", or None if it is no measurement."""
@@ -72,6 +92,30 @@ class Frame:
         return EngineSource(
             chosen, {"y": "label"} | {role: str(name) for role, name in names.items()}, choose, codes=codes
         )
+
+    def block(self, columns: Mapping[str, Any], label: Any, choose: ChooseClasses) -> Block | None:
+        """Those of the `columns` that floats hold exactly, if they are many, short and in memory."""
+        table, schema = self._table, self._schema
+        if not isinstance(table, nw.DataFrame) or not 0 < len(table) <= MOST_ROWS_IN_A_BLOCK:
+            return None
+        plain = {
+            text: name
+            for text, name in columns.items()
+            if self._times[name] == 1 and type(schema[name]) in _PLAIN
+        }
+        if len(plain) < FEWEST_IN_A_BLOCK:
+            return None
+        chosen = table[:, [self._places[name] for name in plain.values()]]
+        values = np.array(chosen.to_numpy().T, dtype=np.float64, order="C")
+        exact = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1)) < EXACT_INTEGERS
+        with suppress(InputError):  # about the labels, which each column's fit will then give as its reason
+            return Block(
+                list(compress(plain, exact)),
+                values if exact.all() else values[exact],
+                table.get_column(label),
+                choose,
+            )
+        return None
 
     def groups(self, by: Any) -> dict[Any, Callable[[], "Frame"]]:
         """The rows of each value of a column, in its natural order. Those with none come last, under None."""
@@ -123,11 +167,11 @@ class Frame:
 
     def _place(self, role: str, name: Any) -> int:
         self.check(role, name)
-        if (times := self._names.count(name)) > 1:
+        if (times := self._times[name]) > 1:
             raise InputError(
                 f"The frame has {times} columns named {shown(name)}. Rename or drop all but one."
             )
-        return self._schema.names().index(name)
+        return self._places[name]
 
 
 def _kind(dtype: Any) -> str | None:

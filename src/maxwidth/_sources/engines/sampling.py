@@ -5,32 +5,46 @@ from importlib import import_module
 from typing import Any
 
 import narwhals as nw
+import numpy as np
 
 from maxwidth._sources.engines.numbers import Lazy
 
 _GRAIN = 2**32
 
 
-def sampled(frame: Lazy, share: float, seed: int) -> Lazy:
-    """Whether a row is drawn depends on its place, or on the name in its column "cluster", and never on its values."""
+def sampled(frame: Lazy, share: float, seed: int, others: bool = False) -> Lazy:
+    """The rows that are drawn, or the `others`.
+
+    Whether a row is drawn depends on its place, or on the name in its column "cluster", and never on its values.
+    """
     native, engine, seed = frame.to_native(), frame.implementation, seed % 2**31
     by_cluster, most = "cluster" in frame.collect_schema(), math.ceil(share * _GRAIN)
+    test = f"{'>=' if others else '<'} {most}"
     if engine.is_polars():
         column = import_module("polars").col("cluster" if by_cluster else "place")
-        drawn = native.with_row_index("place").filter(column.hash(seed) % _GRAIN < most).drop("place")
+        drawn = (
+            native.with_row_index("place").filter((column.hash(seed) % _GRAIN < most) != others).drop("place")
+        )
     elif engine.is_duckdb():
         luck = f"hash(hash({'cluster' if by_cluster else 'row_number() OVER ()'}, {seed})) % {_GRAIN} AS luck"
-        drawn = native.select(f"*, {luck}").filter(f"luck < {most}").select("* EXCLUDE (luck)")
+        drawn = native.select(f"*, {luck}").filter(f"luck {test}").select("* EXCLUDE (luck)")
     elif engine.is_spark_like():
-        by_name = f"pmod(xxhash64(cluster, {seed}), {_GRAIN}) < {most}"
-        drawn = native.filter(by_name) if by_cluster else native.sample(fraction=share, seed=seed)
-    elif by_cluster:
-        drawn = native.map_partitions(_some_clusters, most, seed)
+        drawn = native.filter(
+            f"pmod(xxhash64({'cluster' if by_cluster else 'monotonically_increasing_id()'}, {seed}), {_GRAIN}) {test}"
+        )
     else:
-        drawn = native.sample(frac=share, random_state=seed)
+        drawn = native.map_partitions(_on_a_partition, most, seed, others, meta=native)
     return nw.from_native(drawn)
 
 
-def _some_clusters(rows: Any, most: int, seed: int) -> Any:
-    names = rows[["cluster"]].assign(seed=seed)
-    return rows[import_module("pandas").util.hash_pandas_object(names, index=False) % _GRAIN < most]
+def _on_a_partition(rows: Any, most: int, seed: int, others: bool, partition_info: Any = None) -> Any:
+    if "cluster" in rows:
+        luck = (
+            import_module("pandas").util.hash_pandas_object(rows[["cluster"]].assign(seed=seed), index=False)
+            % _GRAIN
+        )
+    else:
+        luck = np.random.default_rng([seed, partition_info["number"] if partition_info else 0]).integers(
+            _GRAIN, size=len(rows)
+        )
+    return rows[(luck < most) != others]
