@@ -200,3 +200,12 @@ def test_two_whole_numbers_after_a_row_name_are_two_cells(cli):
 def test_what_numpy_saves(cli):
     np.savetxt("a", [(x, x > 5) for x in CONC], header="conc sick")
     assert cli(FIT).json["rule"] == mw.Rule([5.3], False, feature="conc").to_dict()
+
+
+def test_a_row_between_others_is_data_when_the_label_is_the_last_of_many_columns(cli):
+    lines = ["name,x," + "".join(f"g{at}," for at in range(60)) + "y"]
+    for row in range(30):
+        name = "Mean" if row == 20 else f"P{row}"
+        lines.append(f"{name},{row}.5," + f"{row}.25," * 60 + ("yes" if row > 14 else "no"))
+    Path("wide.csv").write_text("\n".join(lines))
+    assert cli("fit wide.csv --label y --feature x").json["certificate"]["rows"] == 30

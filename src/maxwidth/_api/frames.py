@@ -14,9 +14,9 @@ from maxwidth._columns.labels import name_classes
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.options import read_margins, read_options
 from maxwidth._fit.steps import fit_source
-from maxwidth._sources.source import not_screened
+from maxwidth._sources.source import Source, not_screened
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
-from maxwidth._studies.screening import Candidates, screen_columns
+from maxwidth._studies.screening import Candidates, Ranked, screen_columns
 from maxwidth._tally.rows import read_rows
 
 
@@ -108,12 +108,23 @@ def screen(
         skipped = {str(label): "It is the label."} if label in chosen else {}
     columns = {str(name): name for name in chosen if name != label}
 
+    choose = partial(name_classes, pos_label=pos_label)
+    alone = counts is None and sample_weight is None and cluster is None
+    block = table.block(columns, label, choose) if alone else None
+
+    def source(name: str) -> Source:
+        return (
+            block.source(name)
+            if block and name in block.places
+            else table.source(choose, columns[name], **roles)
+        )
+
     found = screen_columns(
-        Candidates(list(columns), features is not None, skipped, margins),
-        lambda name: table.source(partial(name_classes, pos_label=pos_label), columns[name], **roles),
-        checked,
+        Candidates(list(columns), features is not None, skipped, margins), source, checked, block
     )
-    return Screening(tuple(map(Fit._of, found.fits)), found.skipped)
+    ranked = found._ranked
+    fits: Any = Ranked(ranked.names, lambda place: Fit._of(ranked.fit(place)))
+    return Screening(fits if block else fits(), found.skipped)
 
 
 def compare(

@@ -213,7 +213,8 @@ class Screening(Shown, Ranking, Sequence[Fit]):
     """One `Fit` for each column, the best guarantee first. Index it by rank, or by a column's name.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
-    take. `skipped` has the (column, reason) of every other column.
+    take. `skipped` has the (column, reason) of every other column. Of 100 columns or more in memory, each is
+    ranked at once, and its `Fit` is made when it is first asked for.
     """
 
     __module__ = "maxwidth"
@@ -222,18 +223,23 @@ class Screening(Shown, Ranking, Sequence[Fit]):
 
     @property
     def best(self) -> Fit:
-        return self.fits[0]
+        return self._ranked.fit(0)
 
     def __getitem__(self, index: Any) -> Any:
+        ranked = self._ranked
         if isinstance(index, str):
-            return {fit.rule.feature: fit for fit in self.fits}[index]
-        return self.fits[index]
+            return ranked.fit({name: place for place, name in enumerate(ranked.names)}[index])
+        places = range(len(self))[index]
+        return tuple(map(ranked.fit, places)) if isinstance(places, range) else ranked.fit(places)
 
     def __iter__(self) -> Iterator[Fit]:
-        return iter(self.fits)
+        return map(self._ranked.fit, range(len(self)))
 
     def __len__(self) -> int:
-        return len(self.fits)
+        return len(self._ranked.names)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"fits": self.fits, "skipped": self.skipped}
 
     def _parts(self) -> list[Part]:
         return [*ranking_summary(self), "The best column:", *summary(self.best)]

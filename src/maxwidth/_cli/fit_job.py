@@ -68,10 +68,11 @@ def run_fit(
             table.unique_name(table.find(name, "--margin")): margin for name, margin in margins.items()
         }
         candidates = Candidates(columns, bool(features), skipped, margins, rows.distinct_labels)
-        screening = screen_columns(candidates, rows.source, options)
-        result = screening.fits[0]
+        screening = screen_columns(candidates, rows.source, options, rows.block)
+        result = screening._ranked.fit(0)
         feature = str(result.rule.feature)
-        before.append(Section("All columns", ranking_summary(screening), screening.to_dict()))
+        every = screening.to_dict() if outputs.as_json or outputs.save else None
+        before.append(Section("All columns", ranking_summary(screening), every))
         if features:
             before.append(_comparison(rows, features, options, extras.part))
     else:

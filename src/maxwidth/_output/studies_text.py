@@ -129,19 +129,27 @@ def _spread_cells(name: str, stability: Resampled) -> list[str]:
     ]
 
 
+# How many columns are listed, of very many.
+_FIRST_COLUMNS = 50
+
+
 def ranking_summary(screening: Ranking) -> list[Part]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in screening.skipped:
         by_reason.setdefault(reason, []).append(name)
+    ranked = screening._ranked
+    listed_columns = len(ranked.names) if len(ranked.names) <= 2 * _FIRST_COLUMNS else _FIRST_COLUMNS
+    rest = len(ranked.names) - listed_columns
     rows = [
         [short_rule(fit.rule), f"{fit.certificate.rows:,}", *headline_cells(fit.certificate)]
-        for fit in screening.fits
+        for fit in map(ranked.fit, range(listed_columns))
     ]
     return [
         "Columns, the best guarantee first; each figure is followed by its limit in the population"
-        if small_print(screening.fits[0].certificate)
+        if small_print(ranked.fit(0).certificate)
         else "Columns, the best first",
         TextTable([["positive when", "rows", *HEADLINE], *rows], "<>>>>"),
+        f"{rest:,} more columns follow. The result, and its JSON, have them all." * bool(rest),
         Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
     ]
 

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from maxwidth._base.compiled import Array
 from maxwidth._columns.scale import Scale
 from maxwidth._tally.tally import Tally
 
@@ -25,6 +26,13 @@ def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
     if _IDENTIFIER.fullmatch(name) and len(tally) > 2:
         return "an identifier"
     return "row numbers" if _numbers_the_rows(tally) else None
+
+
+def could_leak(columns: Array, labels: int) -> Array:
+    """For each line of sorted floats, whether it has few values or begins with whole ones. `leak` finds no other."""
+    first = columns[:, :8]
+    few = (columns[:, 1:] > columns[:, :-1]).sum(axis=1) < labels
+    return few | ~(np.floor(first) < first).any(axis=1)
 
 
 def _each_value_has_one_label(tally: Tally) -> bool:

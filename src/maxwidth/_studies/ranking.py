@@ -32,7 +32,11 @@ def standing(result: Learned, options: Options, other: Segments | None = None) -
         counts = count_on_tally(segments, result._scale, margin, units)
     basis = HeldOut() if held_out else search_basis(segments, counts, options, lambda: tally)
     unmeasured = [round(rows * counts.rows / tally.rows) for rows in result._unmeasured]
-    return guaranteed_loss(_with_unmeasured(counts, unmeasured, basis, options), basis, options)[weighted:]
+    return standing_on(counts, basis, unmeasured, options)[weighted:]
+
+
+def standing_on(counts: Counts, basis: Basis, unmeasured: list[int], options: Options) -> tuple[float, ...]:
+    return guaranteed_loss(_with_unmeasured(counts, unmeasured, basis, options), basis, options)
 
 
 def _with_unmeasured(counts: Counts, unmeasured: list[int], basis: Basis, options: Options) -> Counts:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
+from maxwidth._base.deferred import deferred
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.margin import Margin
@@ -14,17 +16,37 @@ from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER, low_figure, low_t
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import rule_of, segments_of
+from maxwidth._rules.segments import Segments
+from maxwidth._sources.block import Block
 from maxwidth._sources.source import Source
+from maxwidth._studies.in_bulk import Bulk, suits_bulk
 from maxwidth._studies.leaks import leak
 from maxwidth._studies.ranking import standing
 
 
+class Ranked:
+    """The columns' names, the best first, and their fits. A fit may be made only when it is first asked for."""
+
+    def __init__(self, names: Sequence[Any], fit: Callable[[int], Any]) -> None:
+        self.names, self.fit = names, cache(fit)
+
+    def __call__(self) -> tuple[Any, ...]:
+        return tuple(map(self.fit, range(len(self.names))))
+
+
 @dataclass(frozen=True, repr=False)
 class Ranking:
-    """The fields of `Screening`, which describes them."""
+    """The fields of `Screening`, which describes them. `fits` may be given as `Ranked`."""
 
-    fits: tuple[Learned, ...]
-    skipped: tuple[tuple[str, str], ...]
+    fits: tuple[Learned, ...] = deferred()
+    skipped: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def _ranked(self) -> Ranked:
+        fits = vars(self)["fits"]
+        return (
+            fits if isinstance(fits, Ranked) else Ranked([one.rule.feature for one in fits], fits.__getitem__)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The best column's `Fit.to_dict()`, with those of all under "columns", and "skipped"."""
@@ -46,7 +68,10 @@ class Candidates:
     labels: int = 2  # how many different ones the rows have
 
 
-def screen_columns(candidates: Candidates, source: Callable[[str], Source], options: Options) -> Ranking:
+def screen_columns(
+    candidates: Candidates, source: Callable[[str], Source], options: Options, block: Block | None = None
+) -> Ranking:
+    """The columns of a `block` are ranked in bulk, and their `source` is opened only if their fit is asked for."""
     columns = candidates.columns
     if not columns:
         reasons = [reason for reason in candidates.skipped.values() if not reason.startswith("It holds")]
@@ -54,31 +79,41 @@ def screen_columns(candidates: Candidates, source: Callable[[str], Source], opti
     for name in candidates.margins.keys() - set(columns):
         raise unknown_name("screened column", name, columns)
     # Every column is paid for, since whether it is skipped below depends on the rows.
-    fits, skipped = {}, {}
+    options = replace(options, searches=len(columns))
+
+    @cache
+    def fit(name: str) -> Learned:
+        return fit_source(source(name), replace(options, margin=candidates.margins.get(name, options.margin)))
+
+    bulk = Bulk(block) if block and suits_bulk(options) and not any(candidates.margins.values()) else None
+    in_bulk, fits, skipped = set(bulk.names if bulk else ()), dict[str, Learned](), {}
     for name in columns:
-        own = replace(options, searches=len(columns), margin=candidates.margins.get(name, options.margin))
         try:
-            fits[name] = fit_source(source(name), own)
+            fits |= {} if name in in_bulk else {name: fit(name)}
         except InputError as error:
             skipped[name] = str(error)
-    if not fits:
+    if len(skipped) == len(columns):
         raise InputError(f"No column gave a rule. For {shown(columns[0])}: {skipped[columns[0]]}")
 
     # A column that was recorded for one outcome alone makes no errors, and would win. So would a leak.
     lone = {
         name: "It has values for only one class." for name, one in fits.items() if 0 in one._tally.class_rows
     }
-    skipped |= lone if len(lone) < len(fits) else {}
+    skipped |= lone if len(lone) < len(fits) + len(in_bulk) else {}
     found = {name: leak(name, one._tally, one._scale, candidates.labels) for name, one in fits.items()}
-    leaks = {name: kind for name, kind in found.items() if kind and name not in skipped}
-    if not candidates.named and fits.keys() - skipped.keys() - leaks.keys():
+    found |= bulk.leaks(candidates.labels) if bulk else {}
+    leaks = {name: kind for name in columns if (kind := found.get(name)) and name not in skipped}
+    if not candidates.named and len(skipped) + len(leaks) < len(columns):
         skipped |= {
             name: f"It looks like {kind}. Name it as a feature to try it." for name, kind in leaks.items()
         }
-    best, *others = ranked = sorted(
-        (one for name, one in fits.items() if name not in skipped),
-        key=lambda one: standing(one, one._options),
-    )
+
+    def rank(names: list[str], balanced: bool) -> list[str]:
+        known = bulk.standings(replace(options, objective="youden") if balanced else options) if bulk else {}
+        return sorted(names, key=lambda name: known.get(name) or _standing(fit(name), balanced))
+
+    ranked = rank([name for name in columns if name not in skipped], False)
+    best = fit(ranked[0])
     notices = (
         *(
             f"Column {shown(name)} looks like {kind}, "
@@ -90,10 +125,22 @@ def screen_columns(candidates: Candidates, source: Callable[[str], Source], opti
             for name, kind in leaks.items()
         ),
         *_margin_notices(candidates, options.margin),
-        *_youden_notices(ranked),
+        *_youden_notices(best, lambda: fit(rank(ranked, True)[0])),
     )
     best = replace(best, notices=(*best.notices, *notices))
-    return Ranking((best, *others), (*skipped.items(), *candidates.skipped.items()))
+    each: Any = Ranked(ranked, lambda place: fit(ranked[place]) if place else best)
+    return Ranking(each if bulk else each(), (*skipped.items(), *candidates.skipped.items()))
+
+
+def _standing(result: Learned, balanced: bool) -> tuple[float, ...]:
+    """If `balanced`, that of the rule that the column would give with both classes weighing the same."""
+    if not balanced:
+        return standing(result, result._options)
+    return standing(result, replace(result._options, objective="youden"), _balanced_rule(result))
+
+
+def _balanced_rule(result: Learned) -> Segments:
+    return learn(result._tally, result._scale, replace(result._options, objective="youden"))
 
 
 def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
@@ -110,18 +157,13 @@ def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
         )
 
 
-def _youden_notices(ranked: list[Learned]) -> Iterator[str]:
+def _youden_notices(best: Learned, best_if_balanced: Callable[[], Learned]) -> Iterator[str]:
     """Where the best rule neglects a class, screen again with both classes weighing the same."""
-    best, options = ranked[0], ranked[0]._options
+    options = best._options
     low = low_figure(best.certificate, options)
     if not (low and options.searches > 1 and options.max_cuts) or 0 in best._tally.class_rows:
         return
-    offers = []
-    for result in ranked:
-        balanced = replace(result._options, objective="youden")
-        segments = learn(result._tally, result._scale, balanced)
-        offers.append((standing(result, balanced, segments), result, segments))
-    _, result, segments = min(offers, key=lambda offer: offer[0])
+    segments = _balanced_rule(result := best_if_balanced())
     rule = rule_of(segments, result.rule.labels, result.rule.feature)
     own = count_on_tally(segments_of(best.rule), best._scale, Margin(), best._tally)
     if raises(low, own, count_on_tally(segments, result._scale, Margin(), result._tally)):

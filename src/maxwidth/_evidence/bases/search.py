@@ -35,17 +35,28 @@ class Search(Basis):
         cls, rule: Segments, terms: GuaranteeTerms, counts: Counts, tally: Callable[[], Tally] | None
     ) -> "Search":
         """`tally` is asked for only if the direction must be read from the AUC. Without one, each gets half."""
-        cuts = len(rule.keys)
-        most, starts_positive = DIRECTIONS[terms.direction] if terms.direction else (terms.max_cuts, None)
+        auc = (lambda: least_auc(tally(), higher=not rule.starts_positive)) if tally else None
+        return cls.of_shape(len(rule.keys), rule.starts_positive, terms, counts, auc)
+
+    @classmethod
+    def of_shape(
+        cls,
+        cuts: int,
+        starts_positive: bool,
+        terms: GuaranteeTerms,
+        counts: Counts,
+        auc: Callable[[], float] | None,
+    ) -> "Search":
+        most, wanted = DIRECTIONS[terms.direction] if terms.direction else (terms.max_cuts, None)
         stated = terms.direction is not None and cuts == most
-        if (most is not None and cuts > most) or (stated and rule.starts_positive != starts_positive):
+        if (most is not None and cuts > most) or (stated and starts_positive != wanted):
             fixed = f"direction={terms.direction!r}" if terms.direction else f"max_cuts={most}"
             raise InputError(
                 f"The rule is not one that {fixed} allows, so that cannot have been fixed beforehand."
             )
         both = share_of_cuts(cuts, most, terms.direction is not None and most == 2)
         share = both if stated else both / 2
-        if stated or cuts != 1 or tally is None:  # the bound for arcs covers inside and outside at once
+        if stated or cuts != 1 or auc is None:  # the bound for arcs covers inside and outside at once
             return cls(cuts, share, both if cuts == 2 else share)
         delta, smaller = terms.delta * both, min(counts.positives, counts.negatives)
         # The cut's own counts show that the AUC is at least sensitivity times specificity, which often settles it.
@@ -53,7 +64,7 @@ class Search(Basis):
             counts.tp * counts.tn / max(counts.positives * counts.negatives, 1), smaller, delta
         )
         if level <= delta / 2:
-            level = direction_level(least_auc(tally(), higher=not rule.starts_positive), smaller, delta)
+            level = direction_level(auc(), smaller, delta)
         return cls(cuts, share, level / terms.delta)
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:

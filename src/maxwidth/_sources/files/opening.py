@@ -19,7 +19,7 @@ from maxwidth._base.progress import ScanDisplay
 from maxwidth._sources.files.formats.decoding import unzipped
 from maxwidth._sources.files.formats.delimited import open_delimited
 from maxwidth._sources.files.formats.json_lines import open_json_lines
-from maxwidth._sources.files.formats.parquet import open_parquet
+from maxwidth._sources.files.formats.parquet import open_parquet, sink
 from maxwidth._sources.files.formats.signatures import START_BYTES, format_of, not_read
 from maxwidth._sources.files.formats.statistical import READERS, open_statistical
 from maxwidth._sources.files.formats.workbook import open_workbook
@@ -85,7 +85,10 @@ def _open(
     if form == "text":
         table, layout, misfits = open_delimited(path, reading, wanted, scratch)
         if heavy or os.path.getsize(path) > LARGE_BYTES:
-            return data_rows(replace(table, large=True), layout, misfits)
+            sink(table.frame, spool := scratch(), compression="lz4")  # so that the text is parsed only once
+            return data_rows(
+                replace(table, frame=pl.scan_parquet(spool, glob=False), large=True), layout, misfits
+            )
         return data_rows(replace(table, frame=table.collect(table.frame).lazy()), layout, misfits)
     if form == "workbook":
         return data_rows(*open_workbook(path, reading, wanted), {})

@@ -17,17 +17,19 @@ from maxwidth._columns.ordering import in_natural_order
 from maxwidth._rules.bands import Bands, boundary_labels
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.files.cells.clusters import cluster_names, repeated_names_notices
 from maxwidth._sources.files.cells.labels import (
     FileLabels,
     distinct_groups,
-    holds,
     read_file_labels,
     read_ordered_labels,
 )
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
+from maxwidth._sources.files.partitions import Partitions
+from maxwidth._sources.files.plain_columns import plain_columns
 from maxwidth._sources.files.rule_columns import names_in
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
 from maxwidth._sources.files.table.table import Table, key
@@ -66,7 +68,8 @@ class FileRows:
         self.notices = (*table.account(), *self._labels.notices)
         self._label, self.distinct_labels = label, self._labels.distinct
         self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
-        self._taken, self._amounts = {label}, {}
+        self._taken, self._amounts, self._scratch = {label}, {}, scratch
+        self.block: Block | None = None  # of the candidates, if they are many
         self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
         for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
             if name is not None:
@@ -87,14 +90,14 @@ class FileRows:
             self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
             self._taken.add(index)
 
-    def source(self, feature: str, where: pl.Expr | None = None) -> Source:
-        """All the rows, with the file's notices, or one group of them. A source lasts until the next is made."""
-        source, measurement = self._bare_source(feature, where), self._measurement(feature)
-        if where is None:
-            source.info = replace(source.info, notices=(*self.notices, *measurement.notices))
-        source.info = replace(source.info, codes=self.table.reading.codes(measurement.decimal_comma))
-        if measurement.censoring:
-            source.info = replace(source.info, settled=measurement.censoring.settled)
+    def source(self, feature: str) -> Source:
+        """All the rows, with the file's notices. The source of a large table lasts until the next is made."""
+        if self.block and feature in self.block.places:
+            source: Source = self.block.source(feature)
+            source.info = replace(source.info, notices=self.notices, codes=self.table.reading.codes(False))
+            return source
+        source = self._source_of(feature, self._converted(feature, self._spool), self.table.rows)
+        source.info = replace(source.info, notices=(*self.notices, *self._measurement(feature).notices))
         return source
 
     def boundary_source(self, feature: str, place: int) -> Source:
@@ -112,29 +115,44 @@ class FileRows:
         self._labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
         return self.source(feature)
 
-    def _bare_source(self, feature: str, where: pl.Expr | None) -> Source:
+    def _converted(self, feature: str, spool: Scratch, **more: pl.Expr) -> pl.LazyFrame:
         table = self.table
         if table.find(feature) == self._label:
             self._measurement(feature)  # a column of text is better refused as that
             raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
-        chosen = table.frame if where is None else table.frame.filter(where)
-        frame = chosen.select(x=self._measurement(feature).values, y=self._labels.positive, **self._amounts)
+        frame = table.frame.select(
+            x=self._measurement(feature).values, y=self._labels.positive, **self._amounts, **more
+        )
+        if not (table.large and table.is_text and table.rows > LARGE_ROWS):
+            return frame
+        with table.display(), naming_scratch():  # so that the text is converted once, and not in every scan
+            sink(frame, path := spool(), compression="lz4")
+        return pl.scan_parquet(path, glob=False)
+
+    def _source_of(self, feature: str, frame: pl.LazyFrame | pl.DataFrame, rows: int) -> Source:
+        source: Source
+        table, measurement = self.table, self._measurement(feature)
         classes, name = Classes(self._labels.labels, (True,)), table.unique_name(table.find(feature))
-        if table.large and table.is_text:  # so that the text is converted once, and not in every scan
-            with table.display(), naming_scratch():
-                sink(frame, self._spool(), compression="lz4")
-            frame = chosen = pl.scan_parquet(self._spool(), glob=False)
-        if table.large and table.collect(chosen.select(pl.len())).item() > LARGE_ROWS:
+        if table.large and rows > LARGE_ROWS:
             import narwhals
 
             from maxwidth._sources.engines.engine_source import EngineSource
 
-            return EngineSource(
-                narwhals.from_native(frame), self._names | {"x": name}, lambda _: classes, table.display
+            lazy = narwhals.from_native(frame.lazy())
+            source = EngineSource(lazy, self._names | {"x": name}, lambda _: classes, table.display)
+        else:
+            columns = (table.collect(frame) if isinstance(frame, pl.LazyFrame) else frame).to_dict()
+            source = ArraySource(
+                read_rows(
+                    choose=lambda _: classes,
+                    feature=name,
+                    **{role: _as_array(one) for role, one in columns.items()},
+                )
             )
-        return ArraySource(
-            read_rows(choose=lambda _: classes, feature=name, **table.collect(frame).to_dict())
-        )
+        source.info = replace(source.info, codes=table.reading.codes(measurement.decimal_comma))
+        if measurement.censoring:
+            source.info = replace(source.info, settled=measurement.censoring.settled)
+        return source
 
     def side_by_side(self, features: Sequence[str], most: int) -> tuple[dict[str, Any], Rows] | None:
         """Several columns, and the places in them of the rows that have a label. None if there are over `most` rows."""
@@ -213,10 +231,19 @@ class FileRows:
         """The columns to screen, and why each of the others is not screened."""
         table, columns, skipped = self.table, [], {}
         taken = self._taken | ({table.find(but, "--by")} if but else set())
-        for index in (index for index in range(len(table.names)) if index not in taken):
-            name, kind = table.unique_name(index), kind_of(table, index)
+        indexes = [index for index in range(len(table.names)) if index not in taken]
+        if len(indexes) >= FEWEST_IN_A_BLOCK and not self._amounts and 0 < table.rows <= MOST_ROWS_IN_A_BLOCK:
+            plain, values = plain_columns(table, indexes)
+            y, classes = (
+                table.collect(table.frame.select(y=self._labels.positive))["y"],
+                Classes(self._labels.labels, (True,)),
+            )
+            self.block = Block(list(map(table.unique_name, plain)), values, _as_array(y), lambda _: classes)
+        for index, name in zip(indexes, map(table.unique_name, indexes), strict=True):
             try:
-                if kind == "numbers":
+                if self.block and name in self.block.places:
+                    columns.append(name)
+                elif (kind := kind_of(table, index)) == "numbers":
                     self._measurement(name)
                     columns.append(name)
                 else:
@@ -233,11 +260,18 @@ class FileRows:
         groups = distinct_groups(table, index, known)
         if len(groups) > MOST_GROUPS:
             raise too_many_groups(by)
-        tests = {name: holds(table, index, groups[name]) for name in in_natural_order(groups)}
-        rest = ~holds(table, index, [cell for cells in groups.values() for cell in cells]).fill_null(False)
-        if table.survey(rest=rest.any())["rest"]:
-            tests[None] = rest
-        return {name: partial(self.source, feature, test) for name, test in tests.items()}
+        names = in_natural_order(groups)
+        cells = pl.Series([cell for name in names for cell in groups[name]], dtype=table.dtype(index))
+        places = [place for place, name in enumerate(names) for _ in groups[name]]
+        group = pl.col(key(index)).replace_strict(cells, places, default=len(names), return_dtype=pl.Int32)
+        parts = Partitions(table, self._converted(feature, self._scratch, group=group))
+
+        def source(place: int) -> Source:
+            return self._source_of(feature, parts.rows_of(place), parts.sizes[place])
+
+        return {
+            name: partial(source, place) for place, name in enumerate([*names, None]) if place in parts.sizes
+        }
 
 
 def rows_for_rule(table: Table, roles: Roles, scratch: Scratch, rule: AnyRule | None) -> FileRows:
@@ -249,6 +283,17 @@ def rows_for_rule(table: Table, roles: Roles, scratch: Scratch, rule: AnyRule | 
     return FileRows(
         table, roles if rule._two_classes else replace(roles, order=rule.order), scratch, rule._two_classes
     )
+
+
+def _as_array(column: pl.Series) -> Any:
+    """Floats and truth values need no Narwhals, which takes longer to import than a small file takes to fit."""
+    if column.dtype == pl.Boolean:
+        return (
+            np.ma.array(column.fill_null(False).to_numpy(), mask=column.is_null().to_numpy())
+            if column.has_nulls()
+            else column.to_numpy()
+        )
+    return column.to_numpy() if column.dtype == pl.Float64 else column
 
 
 def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:

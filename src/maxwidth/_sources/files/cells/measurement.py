@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._sources.files.cells import durations, numbers, times
+from maxwidth._sources.files.cells.by_sample import read_by_sample
 from maxwidth._sources.files.cells.text import Measurement, cell_text
 from maxwidth._sources.files.table.table import Table, key
 
 _READERS: dict[str, tuple[str, Callable[[Table, int], Measurement]]] = {
     "numbers": (numbers.LOOKS, numbers.read_numbers),
     "times": (times.LOOKS, times.read_times),
-    "durations": (durations.LOOKS, durations.read_durations),
+    "durations": (durations.LOOKS, partial(read_by_sample, read=durations.read_durations)),
 }
 _SAMPLE = 1000
 

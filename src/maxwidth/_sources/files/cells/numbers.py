@@ -8,6 +8,7 @@ import polars as pl
 
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_INT, LEAST_INT
+from maxwidth._sources.files.cells.by_sample import Usual, read_by_sample
 from maxwidth._sources.files.cells.censoring import Censoring
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text
 from maxwidth._sources.files.table.table import Table, key, number_key
@@ -32,6 +33,46 @@ LOOKS = rf"^[<>≤≥=(−\s+-]*{_SIGN}?\s*(?:{_WITH_POINT}|{_WITH_COMMA})\s*{_S
 def read_numbers(table: Table, index: int) -> Measurement:
     if (plain := _read_plain(table, index)) is not None:
         return plain
+    return read_by_sample(table, index, _read_by_patterns, _usual_numbers)
+
+
+def _usual_numbers(sample: Table, index: int, found: Measurement) -> Usual | None:
+    """Numbers with the sample's sign, if it has one, and its decimal mark, if it shows that beyond doubt."""
+    cell = pl.col(key(index))
+    decimal, thousands, other = (",", ".", _WITH_POINT) if found.decimal_comma else (".", ",", _WITH_COMMA)
+    first = sample.survey(
+        sign=cell.str.extract(r"([\p{Sc}%])").min(), letters=cell.str.contains(r"[a-zA-Z]\$").any()
+    )
+    sign, point, group = first["sign"] or "", *map(pl.escape_regex, (decimal, thousands))
+    digits = rf"(?:[0-9]{{1,15}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,4}})(?:{point}[0-9]{{1,30}})?"
+    mark = pl.escape_regex(sign)
+    form = (
+        rf"-?{digits} ?%"
+        if sign == "%"
+        else rf"-?{digits}(?: ?{mark})|-?(?:{mark})?{digits}"
+        if sign
+        else rf"-?{digits}"
+    )
+    fits = cell.str.contains(f"^ *(?:{form}) *$")
+    decides = (fits & ~cell.str.replace_many([sign or " ", " "], [""]).str.contains(f"^{other}$")).any()
+    if (
+        first["letters"]
+        or sample.mixed
+        or not (sample.reading.decimal or sample.survey(decides=decides)["decides"])
+    ):
+        return None
+    dropped = list(dict.fromkeys([" ", thousands, sign or " "]))
+    bare = cell.str.replace_many([decimal, *dropped], [".", *[""] * len(dropped)])
+    values = _without_codes(sample, bare.cast(pl.Float64, strict=False), found.decimal_comma)
+    return Usual(
+        fits & ~cell.str.strip_chars().is_in(sample.reading.missing_words)
+        if sample.reading.missing
+        else fits,
+        values,
+    )
+
+
+def _read_by_patterns(table: Table, index: int) -> Measurement:
     text, stored = cell_text(table, index), pl.lit(None, pl.Float64)
     if number_key(index) in table.schema:
         stored = pl.when(text.is_not_null()).then(pl.col(number_key(index)))
@@ -74,23 +115,30 @@ def read_numbers(table: Table, index: int) -> Measurement:
     return Measurement(censoring.values if censoring else floats, censoring, comma, per_cent)
 
 
+def plain_cells(table: Table, index: int) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
+    """A column of text as a cast reads it, several times faster than patterns do; and two tests of each cell.
+
+    The cast will do if no cell fails the first, and some cell passes the second, which shows that points mark decimals.
+    """
+    cell = pl.col(key(index))
+    floats = cell.cast(pl.Float64, strict=False)
+    fits = (floats.abs() < EXACT_INTEGERS).fill_null(cell_text(table, index, floats.is_null()).is_null())
+    points_may_group = table.decimal_commas or table.separator not in ", "
+    shows = floats.is_not_nan().fill_null(False)
+    if table.reading.decimal is None and points_may_group:
+        shows &= ~cell.str.contains(f"^{_WITH_COMMA}$")
+    return _without_codes(table, floats.fill_nan(None)), fits, shows
+
+
 def _read_plain(table: Table, index: int) -> Measurement | None:
-    """The usual column, which a cast reads several times faster than patterns do."""
     if table.dtype(index) != pl.String or table.reading.decimal == "comma":
         return None
-    cell, number = pl.col(key(index)), pl.col("number")
-    floats = cell.cast(pl.Float64, strict=False)
-    columns = [floats.alias("number"), pl.when(floats.is_null()).then(cell)]
-    figures = {"odd": (cell_text(table, index).is_not_null() | (number.abs() >= EXACT_INTEGERS)).any()}
+    values, fits, shows = plain_cells(table, index)
+    figures = {"fits": fits.all(), "shows": shows.any()}
     if number_key(index) in table.schema:
-        figures["typed"] = (number.is_not_null() & pl.col(number_key(index)).is_null()).any()
-    points_may_group = table.decimal_commas or table.separator not in ", "
-    if table.reading.decimal is None and points_may_group:
-        columns.append(cell.str.contains(f"^{_WITH_COMMA}$").alias("grouped"))
-        figures["unclear"] = pl.when(number.is_not_nan()).then("grouped").all()
-    if any(table.survey(*columns, **figures).values()):
-        return None
-    return Measurement(_without_codes(table, floats.fill_nan(None)))
+        number = pl.col(key(index)).cast(pl.Float64, strict=False)
+        figures["stored"] = (number.is_null() | pl.col(number_key(index)).is_not_null()).all()
+    return Measurement(values) if all(table.survey(**figures).values()) else None
 
 
 def _without_codes(table: Table, floats: pl.Expr, comma: bool = False) -> pl.Expr:

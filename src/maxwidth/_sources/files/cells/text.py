@@ -30,9 +30,10 @@ class Measurement:
         return *([self.censoring.notice()] if self.censoring else []), *levels_notices(self.levels)
 
 
-def cell_text(table: Table, index: int) -> pl.Expr:
-    """A cell in lower case with no spaces around it, or null if it is missing."""
-    text = pl.col(key(index)).cast(pl.String).str.strip_chars().str.to_lowercase()
+def cell_text(table: Table, index: int, only: pl.Expr | None = None) -> pl.Expr:
+    """A cell in lower case with no spaces around it, or null if it is missing or fails the test `only`."""
+    cell = pl.col(key(index)) if only is None else pl.when(only).then(pl.col(key(index)))
+    text = cell.cast(pl.String).str.strip_chars().str.to_lowercase()
     return pl.when(~text.is_in(table.reading.missing_words)).then(text)
 
 

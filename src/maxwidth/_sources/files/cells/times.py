@@ -4,12 +4,15 @@ Each cell is rewritten with its year first, and one pattern then takes it apart.
 the day or the month comes first, the user is asked to say.
 """
 
+import re
+
 import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.ordering import MONTH_NAMES
+from maxwidth._sources.files.cells.by_sample import Usual, read_by_sample
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
-from maxwidth._sources.files.table.table import Table, number_key
+from maxwidth._sources.files.table.table import Table, key, number_key
 
 _MONTHS = {
     spelt: number
@@ -30,11 +33,37 @@ _PARTS = (
 _YEAR_FIRST = r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]"
 LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _NAME_AND_DAY, _SHORT_YEAR])
 
+# A day that every year has.
+_SURE_DAY = (
+    r"[12][0-9]{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])"
+    r"|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+)
 _LAST_NANOSECOND = 2**63 // 10**9 - 1  # in seconds
 
 
 def read_times(table: Table, index: int) -> Measurement:
     """Dates if no cell has a time of day. Times with offsets become UTC."""
+    return read_by_sample(table, index, _read_by_patterns, _usual_times)
+
+
+def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
+    """ISO times that are written as the first is. Other dates have few enough values to be looked up."""
+    cell, dtype = pl.col(key(index)), sample.frame.select(found.values).collect_schema().dtypes()[0]
+    first = re.fullmatch(
+        r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d{3}|\.\d{6})?(Z?)",
+        sample.survey(first=cell.drop_nulls().first())["first"] or "",
+    )
+    if not first or not isinstance(dtype, pl.Datetime) or dtype.time_unit != "us" or sample.reading.missing:
+        return None
+    gap, places, zone = first[1], len(first[2] or ".") - 1, first[3]
+    fraction = rf"\.[0-9]{{{places}}}" if places else ""
+    fits = cell.str.contains(rf"^{_SURE_DAY}{gap}(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]{fraction}{zone}$")
+    form = f"%Y-%m-%d{gap}%H:%M:%S{f'%.{places}f' if places else ''}{zone}"
+    values = cell.str.to_datetime(form, time_unit="us", strict=False, cache=False)
+    return Usual(fits, values.dt.replace_time_zone(dtype.time_zone))
+
+
+def _read_by_patterns(table: Table, index: int) -> Measurement:
     text = cell_text(table, index)
     ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
     ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from maxwidth._base.errors import InputError
 from maxwidth._sources.files.layout.header import Layout, find_layout
-from maxwidth._sources.files.layout.profile import likely_data
+from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, likely_data
 from maxwidth._sources.files.table.reading import Reading
 
 SEPARATORS = (",", ";", "\t", "|")
@@ -54,7 +54,8 @@ def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) 
         # Only a header can show that a date and the time after it are two columns.
         if layout and (layout.has_header or dialect.cell is not _WORDS):
             ranked.append((_rank(dialect, layout, lines, reading), dialect, layout))
-            if layout.named == len(wanted) > 1 and _share_that_fits(layout) == 1:
+            telling = len(wanted) > 1 or len(layout.names) > SAMPLED_COLUMNS
+            if telling and layout.named == len(wanted) > 0 and _share_that_fits(layout) == 1:
                 break
     if not ranked:
         stated = reading.header_row

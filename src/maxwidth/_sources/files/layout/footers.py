@@ -60,7 +60,8 @@ def _summary_score(line: Line, profile: Profile, supported: bool) -> int:
     is `supported` by an empty row above or a summary below, or it has a number in a column of labels, as their mean
     is.
     """
-    texts = {index: folded(cell).rstrip(":.") for index, cell in enumerate(line.cells[:SAMPLED_COLUMNS])}
+    sampled = {*range(SAMPLED_COLUMNS), *profile.cells}
+    texts = {index: folded(line.cells[index]).rstrip(":.") for index in sampled if index < len(line.cells)}
     (first, lead), found = _lead(line.cells), profile.likeness(line.cells)
 
     def is_own(index: int) -> bool:

@@ -105,7 +105,8 @@ def _by_names(
     ranks = {}
     for place in filled:
         row = rows[place]
-        if matches := len(names.intersection(map(folded, row))):
+        line = folded(" ".join(row))  # which spares folding each cell of a wide table
+        if any(name in line for name in names) and (matches := len(names.intersection(map(folded, row)))):
             plain, early = profile.is_plain(row), place <= first_plain
             if early or not _is_data(row, profile):
                 words = sum(not is_value(cell) and folded(cell) not in profile.missing for cell in row)

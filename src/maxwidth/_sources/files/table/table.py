@@ -57,6 +57,10 @@ class Table:
         return self.frame.collect_schema()
 
     @cached_property
+    def rows(self) -> int:
+        return self.survey(rows=pl.len())["rows"]
+
+    @cached_property
     def _indexes(self) -> dict[str, list[int]]:
         indexes: dict[str, list[int]] = {}
         for index, name in enumerate(self.names):
