@@ -1,5 +1,7 @@
 """What the benchmarks share: timing, the real columns, and tables in Markdown."""
 
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -46,6 +48,19 @@ def best_times(*jobs, repeats=5):
             job()
             times[turn, index] = time.perf_counter() - start
     return times[1:].min(axis=0)
+
+
+def slower(measure, target, ours, peer, repeats=5):
+    """A line of a table: how many times as long as the peer we take."""
+    mine, theirs = best_times(ours, peer, repeats=repeats)
+    times = f"{mine * 1000:,.1f} / {theirs * 1000:,.1f} ms"
+    return measure, f"≤ {target}×" if target else "", f"{mine / theirs:.2f}×", times
+
+
+def run(*arguments):
+    """What Python prints, in a process of its own."""
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def print_table(header, rows):

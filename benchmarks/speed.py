@@ -1,6 +1,6 @@
 """Speed and memory, as ratios to peers in one run. Each time is the best of five after a warm-up."""
 
-import subprocess
+import os
 import sys
 import tempfile
 from functools import partial
@@ -13,30 +13,21 @@ from optbinning import OptimalBinning
 from sklearn.tree import DecisionTreeClassifier
 
 import maxwidth as mw
-from common import best_times, print_table
+from common import best_times, print_table, run, slower
 from maxwidth._columns.labels import name_classes
 from maxwidth._learners.min_bound import fewest_width_errors
 from maxwidth._tally.rows import read_rows
 from maxwidth._tally.sorting import sorted_tally
-from workloads import WORKLOADS, write_parquet
+from workloads import OPTIONS, WORKLOADS, fit_of, write_parquet
 
 HERE = Path(__file__).parent
-METHODS = ("auto", "min-error")
+FLOOR = """import numba, polars, scipy.special, typer
+numba.njit(cache=True)(lambda: 0)()
+"""
 
 
 def stump(x, y):
     return DecisionTreeClassifier(max_depth=1).fit(x[:, None], y)
-
-
-def run(*command):
-    return subprocess.run(
-        [sys.executable, *map(str, command)], check=True, capture_output=True, text=True
-    ).stdout
-
-
-def slower(measure, target, ours, peer):
-    mine, theirs = best_times(ours, peer)
-    return measure, f"≤ {target}×", f"{mine / theirs:.2f}×", f"{mine * 1000:,.1f} / {theirs * 1000:,.1f} ms"
 
 
 def faster(measure, target, ours, peer):
@@ -53,12 +44,11 @@ def extra_memory(workload):
     return f"{float(run(HERE / 'workloads.py', workload)):.2f}×"
 
 
-def headline_rows(folder):
+def headline_rows():
     x, y = WORKLOADS["normal"](10**7)
     big = partial(mw.fit, x, y)
     medium, small = WORKLOADS["normal"](10**6), WORKLOADS["normal"](1000)
     rule = big().rule
-    yield slower("`fit`, 10⁷ rows, against `np.sort(x)`", 1.5, big, partial(np.sort, x))
     yield faster("`fit`, 10⁶ rows, against a stump", 15, partial(mw.fit, *medium), partial(stump, *medium))
     yield faster(
         "`fit`, 10⁶ rows, against `OptimalBinning`",
@@ -74,7 +64,6 @@ def headline_rows(folder):
         partial(rule.predict, x),
         lambda: np.where(x > rule.cuts[0], 1, 0),
     )
-    yield "Extra peak memory of `fit`, 10⁷ rows, against x", "≤ 2×", extra_memory("normal"), ""
     yield slower("`fit`, 10⁷ rows against 10⁶", 12, big, partial(mw.fit, *medium))
     yield min_bound_row()
     for shape, column in (("normal", x), ("log-normal", np.exp(x))):
@@ -89,14 +78,6 @@ def headline_rows(folder):
         1,
         partial(mw.stability, *resampled),
         lambda: [stump(*resampled) for _ in range(300)],
-    )
-    run("-m", "maxwidth", "demo", "--write", folder / "cancer.csv")
-    flags = ["--label", "diagnosis", "--positive", "malignant", "--feature", "worst_perimeter"]
-    yield slower(
-        "`maxwidth fit` on a small CSV against importing pandas and `sklearn.tree`",
-        1,
-        partial(run, "-m", "maxwidth", "fit", folder / "cancer.csv", *flags),
-        partial(run, "-c", "import pandas, sklearn.tree"),
     )
 
 
@@ -116,7 +97,7 @@ def parquet_rows(path):
     count = "group_by('y', pl.col('x').round(2)).len().collect(engine='streaming')"
     yield slower(
         "`maxwidth fit` on 10⁸ Parquet rows against a Polars streaming count",
-        6,
+        3.5,
         partial(run, *fit),
         partial(run, "-c", f"import polars as pl; pl.scan_parquet({str(path)!r}).{count}"),
     )
@@ -128,25 +109,51 @@ def parquet_rows(path):
     yield "Its peak memory", "under 1 GB", f"{int(run('-c', peak, sys.executable, *fit)) / 1e9:.2f} GB", ""
 
 
-def by_plain_sort(*arguments, **options):
-    with patch("maxwidth._sources.arrays.FEWEST_BINNED", np.inf):
-        return mw.fit(*arguments, **options)
+def start_rows(folder):
+    run("-m", "maxwidth", "demo", "--write", folder / "cancer.csv")
+    flags = ["--label", "diagnosis", "--positive", "malignant", "--feature", "worst_perimeter"]
+    fit = partial(run, "-m", "maxwidth", "fit", folder / "cancer.csv", *flags)
+    peer = partial(run, "-c", "import pandas, sklearn.tree")
+    yield slower("`maxwidth fit` on a small CSV against importing pandas and `sklearn.tree`", 1, fit, peer)
+    (folder / "floor.py").write_text(FLOOR)
+    yield slower(
+        "The same, against importing our libraries and loading one kernel",
+        None,
+        fit,
+        partial(run, folder / "floor.py"),
+    )
+
+    def cold_demo():
+        with patch.dict(os.environ, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder)):
+            run("-m", "maxwidth", "demo")
+
+    yield slower(
+        "`maxwidth demo` with no kernel compiled yet, against the next run",
+        None,
+        cold_demo,
+        partial(run, "-m", "maxwidth", "demo"),
+        1,
+    )
 
 
-def workload_rows():
-    for name, make in WORKLOADS.items():
-        x, y = make(10**7)
-        fits = (partial(fit, x, y, method=method) for method in METHODS for fit in (mw.fit, by_plain_sort))
-        sort, *times = best_times(partial(np.sort, x), *fits)
-        ratios = (
-            f"{ours / peer:.2f}×" for ours, plain in np.reshape(times, (-1, 2)) for peer in (sort, plain)
+def shape_rows():
+    normal = fit_of("normal", 10**7)
+    for name in WORKLOADS | OPTIONS:
+        fit = fit_of(name, 10**7)
+        ours, usual, sort = best_times(fit, normal, partial(np.sort, fit.args[0]), repeats=3)
+        yield (
+            name,
+            f"{ours * 1000:,.0f} ms",
+            f"{ours / usual:.2f}×",
+            f"{ours / sort:.2f}×",
+            extra_memory(name),
         )
-        yield name, *ratios, extra_memory(name)
 
 
 if __name__ == "__main__":
+    print_table(
+        ["10⁷ rows", "`fit`", "Against the normal column", "Against `np.sort`", "Extra memory"], shape_rows()
+    )
     with tempfile.TemporaryDirectory() as scratch:
-        rows = chain(headline_rows(Path(scratch)), parquet_rows(Path(scratch) / "rows.parquet"))
+        rows = chain(headline_rows(), start_rows(Path(scratch)), parquet_rows(Path(scratch) / "rows.parquet"))
         print_table(["Measure", "Target", "Ratio", "Ours / peer"], rows)
-    columns = (f"`{method}` / {peer}" for method in METHODS for peer in ("`np.sort`", "plain route"))
-    print_table(["10⁷ rows", *columns, "Extra memory"], workload_rows())

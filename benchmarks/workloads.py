@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,11 @@ def zero_inflated(rows):
     return np.maximum(x, 1) - 1, y
 
 
+def probabilities(rows):
+    x, y = normal(rows)
+    return 1 / (1 + np.exp(8 - 8 * x)), y
+
+
 WORKLOADS = {
     "normal": normal,
     "1,000 distinct values": rounded,
@@ -42,8 +48,23 @@ WORKLOADS = {
     "a range": ranged,
     "skewed": skewed,
     "half zeros": zero_inflated,
+    "probabilities": probabilities,
     "pure noise": lambda rows: normal(rows, apart=0),
 }
+# Each goes with the normal column.
+OPTIONS = {
+    "`min_sensitivity`": lambda rows: {"min_sensitivity": 0.9},
+    "`counts`": lambda rows: {"counts": np.random.default_rng(1).integers(1, 5, rows)},
+    "`sample_weight`": lambda rows: {"sample_weight": np.random.default_rng(1).random(rows)},
+    "`cluster`": lambda rows: {"cluster": np.arange(rows) // 10},
+    "`min_ppv`": lambda rows: {"min_ppv": 0.9},
+}
+
+
+def fit_of(name, rows):
+    """A fit that is ready to run, of a column or with an option."""
+    x, y = WORKLOADS.get(name, normal)(rows)
+    return partial(mw.fit, x, y, **(OPTIONS[name](rows) if name in OPTIONS else {}))
 
 
 def write_parquet(path, rows):
@@ -62,10 +83,9 @@ def resident(field):
 
 
 if __name__ == "__main__":
-    make = WORKLOADS[sys.argv[1]]
-    mw.fit(*make(10**6))  # loads the kernels
-    x, y = make(10**7)
+    fit_of(sys.argv[1], 10**6)()  # loads the kernels
+    fit = fit_of(sys.argv[1], 10**7)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = resident("VmRSS")
-    mw.fit(x, y)
-    print((resident("VmHWM") - before) / x.nbytes)
+    fit()
+    print((resident("VmHWM") - before) / fit.args[0].nbytes)
