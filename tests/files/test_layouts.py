@@ -208,4 +208,4 @@ def test_a_row_between_others_is_data_when_the_label_is_the_last_of_many_columns
         name = "Mean" if row == 20 else f"P{row}"
         lines.append(f"{name},{row}.5," + f"{row}.25," * 60 + ("yes" if row > 14 else "no"))
     Path("wide.csv").write_text("\n".join(lines))
-    assert cli("fit wide.csv --label y --feature x").json["certificate"]["rows"] == 30
+    assert cli("fit wide.csv --label y --feature x").out.count("30 rows: 15 yes, 15 no") == 1
