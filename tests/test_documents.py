@@ -18,6 +18,7 @@ import polars as pl
 import pytest
 
 import maxwidth as mw
+from samples import normals
 
 ROOT = Path(__file__).parents[1]
 DOCS, PACKAGE = ROOT / "docs", Path(mw.__file__).parent
@@ -262,3 +263,13 @@ def test_the_json_keys_are_those_of_real_output(cli):
 def test_the_readme_links_to_every_page_and_to_nothing_that_is_gone():
     linked = set(re.findall(r"\(docs/([\w/-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
     assert linked == PAGES.keys() - {"index.md"}
+
+
+def test_the_whole_job_of_the_readme_runs(cli):
+    for seed, name in enumerate(["study", "new", "week_1", "week_2"]):
+        x, y = normals(400, seed)
+        pl.DataFrame({"level": x, "sick": y}).write_csv(f"{name}.csv")
+    commands = re.findall(r"^maxwidth (.*)", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert [(one.split()[0], cli(one).status) for one in commands] == [
+        (name, 0) for name in ("fit", "predict", "export", "watch")
+    ]

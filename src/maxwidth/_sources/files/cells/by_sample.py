@@ -1,9 +1,9 @@
 """Read a long column of messy text at nearly the speed of a clean one.
 
-The readers match several patterns against each cell, which is slow. Here the first cells show the column's
-*usual* form,
-and one cheap conversion takes all the cells that have it. The reader sees only those first cells and one of each other
-kind, and the rest look their values up. Where it objects, it reads the whole column, so that its message names the row.
+The readers match several patterns against each cell, which is slow. Here the first cells show the column's *usual*
+form, and one cheap conversion takes all the cells that have it. The reader sees only those first cells and one of each
+other kind, and the rest look their values up. Where it objects, it reads the whole column, so that its message names
+the row.
 """
 
 from collections.abc import Callable
