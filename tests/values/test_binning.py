@@ -62,6 +62,12 @@ def test_bins_count_their_rows_and_split_into_them(sample, random, crowded):
     assert cells(finer) == [cell for part in split for cell in part]
 
 
+def test_bins_part_rows_that_all_lie_in_crowded_bins():
+    x = np.array([1.0, 1 + 2**-52, -4.0, -4 + 2**-50])
+    tally = binning.Bins(read_rows(x, [0, 1, 0, 1], name_classes), 2, most=1).tally
+    assert cells(tally) == naive.tally(x, [0, 1, 0, 1])
+
+
 def test_bins_sum_counts_and_weights_alike_in_any_order():
     rng = np.random.default_rng(0)
     columns = (
@@ -91,6 +97,7 @@ SHAPES = {
     "a heavy value": lambda x, y, rng: np.where(rng.random(len(x)) < 0.4, 0.7, x),
     "probabilities": lambda x, y, rng: 1 / (1 + np.exp(-12 * (x - 1))),
     "far from 0": lambda x, y, rng: np.append(-999, 1e9 + x[1:]),
+    "tight clumps": lambda x, y, rng: x + 1e12 * np.floor(x),
     "rounded": lambda x, y, rng: x.round(2),
     "partly tied": lambda x, y, rng: x.round(5),
     "infinite": lambda x, y, rng: np.where(x > 5, np.inf, x),

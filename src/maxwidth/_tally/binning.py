@@ -47,13 +47,15 @@ class Bins:
         bins = bins or min(6 * math.isqrt(lines), MOST_CELLS - 2**_LEADING_BITS)
         self._grid = _grid_for(self._bits, -(rows.keys.dtype.kind == "f"), bins)
         self.tally, self._used, self._lines = self._counted()
-        self._own, self._inner = self.tally, None
+        self._own = self.tally
         most = most or min(_CROWDING / bins, MOST_IN_A_CELL) * self.tally.rows
         self._crowded = self.tally.coarse & (self.tally.sizes() > most)
-        if self._crowded.any():
-            some = self._gathered(self._crowded)
-            self._inner = Bins(some, max(bins * len(some.keys) // lines, 2), most)
-            self.tally = self.tally.refined(self._crowded, self._inner.tally)
+        self._inner: list[tuple[Array, Bins]] = []
+        for cells in _crowds(self._crowded):
+            some = self._gathered(cells)
+            inner = Bins(some, max(bins * len(some.keys) // lines, 2), most)
+            self.tally = self.tally.refined(np.isin(self.tally.low, self._own.low[cells]), inner.tally)
+            self._inner.append((cells, inner))
 
     @property
     def keeps_weights(self) -> bool:
@@ -67,9 +69,11 @@ class Bins:
         """The rows of the cells of `tally` that begin at these keys."""
         cells = np.zeros(len(self._own), dtype=bool)
         cells[places := np.searchsorted(self._own.high, low)] = True
-        inside = self._crowded[places]
-        own = self._gathered(cells & ~self._crowded)
-        return own.joined(self._inner.rows_in(low[inside])) if self._inner and inside.any() else own
+        rows = self._gathered(cells & ~self._crowded)
+        for crowd, inner in self._inner:
+            if crowd[places].any():
+                rows = rows.joined(inner.rows_in(low[crowd[places]]))
+        return rows
 
     def _counted(self) -> tuple[Tally, Array, Array]:
         """Also each cell's bin, and its lines."""
@@ -110,6 +114,14 @@ class Bins:
 
         places = np.concatenate(in_parts(gather, len(self._bits) if size else 0))
         return replace(rows, clusters=None).among(places)
+
+
+def _crowds(crowded: Array) -> list[Array]:
+    """The sets of cells to bin again. Each lacks some of the rows, since all of them would fill the same bins."""
+    if crowded.all():
+        lower = np.arange(len(crowded)) < len(crowded) // 2
+        return [lower, ~lower]
+    return [crowded] if crowded.any() else []
 
 
 def _weight_scale(rows: Rows) -> tuple[float, float]:
