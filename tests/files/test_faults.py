@@ -41,7 +41,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file si
         (gzip.compress(b"x,y\n1,0\n" * 9)[:-9], "gzip file is damaged"),
         (b"PK\3\4 and no more", "no .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
-        (b"PAR1 and no more", "cannot be read"),
+        (b"PAR1 and no more", "a: This Parquet file cannot be read"),
     ],
 )
 def test_a_damaged_file_is_named(cli, content, message):

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import polars as pl
 
+from maxwidth._base.errors import InputError
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table, key
 
@@ -18,7 +19,10 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
     # Polars knows no offset such as +05:30 as a zone, and would refuse the whole file. Such times become UTC.
     os.environ["POLARS_IGNORE_TIMEZONE_PARSE_ERROR"] = "1"
     frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    schema = frame.collect_schema()
+    try:
+        schema = frame.collect_schema()
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"This Parquet file cannot be read: {str(error).splitlines()[0]}") from None
     names = schema.names()
     frame = frame.rename({name: key(index) for index, name in enumerate(names)})
     for index, dtype in enumerate(schema.dtypes()):
