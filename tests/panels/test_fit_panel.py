@@ -229,7 +229,7 @@ def test_a_result_pickles():
         ({"features": []}, "no usable column"),
         ({"counts": np.ones(900)}, "name of a column"),
         ({"holdout": 1}, "strictly between 0 and 1"),
-        ({"max_cuts": 1}, "There is no option 'max_cuts'"),
+        ({"max_cuts": 1}, "A panel does not take max_cuts"),
         ({"max_flagged": 0.5, "min_ppv": 0.5, "margin": 1}, "max_flagged or other targets"),
         ({"frame": CLEAN.select("y", flat=1)}, "no usable column besides the label. For 'flat'"),
         ({"frame": CLEAN.with_columns(flat=1), "require": "flat"}, "A required column cannot be used"),

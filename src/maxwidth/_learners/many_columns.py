@@ -76,17 +76,11 @@ def _learn_each(
         own, others = sizes[column, 0], sizes[column, 1]
         cells = merge_classes(negatives[column, :own], positives[column, :others], values, count)
         prices, unit = Prices(terms[column, 0], terms[column, 1], terms[column, 2]), terms[column, 3]
-        cuts = _rule(values[:cells], count[: cells + 1], prices, unit, allowed, centres, room)
-        fp = tp = pairs = 0.0
-        for segment in range(1 - cuts.starts_positive, len(cuts.left) + 1, 2):
-            start = cuts.right[segment - 1] if segment else 0
-            end = cuts.right[segment] if segment < len(cuts.left) else cells
-            fp, tp = fp + count[end, 0] - count[start, 0], tp + count[end, 1] - count[start, 1]
+        rule = _rule(values[:cells], count[: cells + 1], prices, unit, allowed, centres, room)
+        pairs = 0.0
         for cell in range(cells):
             pairs += (count[cell + 1, 1] - count[cell, 1]) * (count[cell, 0] + count[cell + 1, 0]) / 2
-        for place, figure in enumerate(
-            (1.0 * len(cuts.left), 1.0 * cuts.starts_positive, fp, tp, pairs / (own * others))
-        ):
+        for place, figure in enumerate((*rule, pairs / (own * others))):
             found[column, place] = figure
 
 
@@ -99,7 +93,8 @@ def _rule(
     allowed: Array,
     centres: bool,
     room: tuple[Openings, Array],
-) -> Cuts:
+) -> tuple[float, float, float, float]:
+    """The first four fields of `ColumnRules`."""
     turns = room[0]
     size = fill_turns(count, prices, turns)
     allowed = allowed[: size + 1]
@@ -122,4 +117,9 @@ def _rule(
     helps = centres and centre_each(
         values, values, count, prices, 0.0, unit, constants, moved, np.empty(used), room
     )
-    return moved if helps else best
+    cuts, fp, tp = moved if helps else best, 0.0, 0.0
+    for segment in range(1 - cuts.starts_positive, used + 1, 2):
+        start = cuts.right[segment - 1] if segment else 0
+        end = cuts.right[segment] if segment < used else len(values)
+        fp, tp = fp + count[end, 0] - count[start, 0], tp + count[end, 1] - count[start, 1]
+    return 1.0 * used, 1.0 * cuts.starts_positive, fp, tp
