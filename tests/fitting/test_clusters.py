@@ -9,6 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import maxwidth as mw
 from maxwidth import theory
+from maxwidth._sources.clusters import ClusterCounts
 from samples import visits
 
 X, Y, PATIENT = visits(120)
@@ -174,3 +175,14 @@ def test_the_rule_lies_on_its_roc_curve_where_clusters_differ_in_size():
 def test_options_that_clusters_make_pointless_get_a_notice():
     assert "Each cluster has one row" in " ".join(mw.fit(X, Y, cluster=np.arange(len(X))).notices)
     assert "paper's bounds are not given" in " ".join(mw.fit(X, Y, cluster=PATIENT, domain=(-20, 20)).notices)
+
+
+@pytest.mark.parametrize("large", [2, 300, 2**40])
+def test_clusters_with_the_same_counts_are_listed_once(large):
+    rng = np.random.default_rng(0)
+    kinds, times = rng.choice([0.0, 1.0, large], (900, 8), p=[0.8, 0.1, 0.1]), rng.integers(1, 5, 900)
+    patterns, which = np.unique(kinds, axis=0, return_inverse=True)
+    found = ClusterCounts.of(kinds, times)
+    assert found.times.tolist() == np.bincount(which.ravel(), times).tolist()
+    assert found.counts.tp.tolist() == patterns[:, 6:].sum(axis=1).tolist()
+    assert found.counts.tn.tolist() == patterns[:, :2].sum(axis=1).tolist()

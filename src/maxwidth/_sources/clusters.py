@@ -19,11 +19,17 @@ class ClusterCounts(NamedTuple):
     @classmethod
     def of(cls, kinds: Array, times: Array) -> "ClusterCounts":
         """From the rows of each `row_kind` in each cluster. The result is the same in any order."""
-        kinds, pattern = np.unique(kinds.astype(np.int64), axis=0, return_inverse=True)
-        near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = kinds.T
+        # In the narrowest type the sort is by radix, and many times as quick as that of np.unique(axis=0).
+        columns = kinds.T.astype(np.min_scalar_type(int(kinds.max(initial=0))), order="C")
+        columns = columns[:, order := np.lexsort(columns[::-1])]
+        is_new = np.ones(len(order), dtype=bool)
+        is_new[1:] = (columns[:, 1:] != columns[:, :-1]).any(axis=0)
+        firsts = np.flatnonzero(is_new)
+        patterns = columns[:, firsts].astype(np.int64)
+        near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = patterns
         tp, fp, fn, tn = near_tp + clear_tp, near_fp + clear_fp, near_fn + clear_fn, near_tn + clear_tn
         counts = Counts(tp, fp, fn, tn, fp + near_tn, fn + near_tp, tp + near_fn)
-        return cls(counts, np.bincount(pattern.ravel(), times).astype(np.int64))
+        return cls(counts, np.add.reduceat(times[order], firsts).astype(np.int64))
 
 
 def count_kinds(clusters: Array, kinds: Array, counts: Array | None) -> ClusterCounts:
