@@ -165,6 +165,13 @@ def test_few_rows_of_a_usual_column_are_sorted(shape, options, monkeypatch):
     assert sum(sizes) < len(x) / 5
 
 
+@pytest.mark.parametrize("options", [{}, {"objective": "f1"}])
+def test_a_heavy_value_does_not_widen_the_interval_of_the_auc(options):
+    x, y = normals(150_000, apart=0.3)
+    low, high = mw.fit(np.where(np.arange(len(x)) % 2, x, 0), y, **options).auc.interval
+    assert high - low < 0.01
+
+
 def test_a_class_that_is_too_light_for_the_bins_is_sorted(monkeypatch):
     x, y = normals(150_000)
     options = {"sample_weight": np.where(y, 1e-30, 1), "objective": "youden"}

@@ -241,15 +241,16 @@ def _gather(bits: Array, first: int, grid: _Grid, stretches: Array, marked: Arra
     """
     flips, origin, shift, _ = grid
     rows, near, bins = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.uint32)
-    size = 0
+    size = np.int64(0)
     for start in range(0, len(bits), _BLOCK):
-        block, kept = bits[start : start + _BLOCK], 0
+        block, kept = bits[start : start + _BLOCK], np.int64(0)
         for row in range(len(block)):
             # Writing first spares a branch that the processor could not predict.
             rows[np.uint64(kept)], near[np.uint64(kept)] = row, block[row]
-            kept += stretches[_place(block[row], flips, origin, shift) >> np.uint64(64 - _LEADING_BITS)]
+            stretch = _place(block[row], flips, origin, shift) >> np.uint64(64 - _LEADING_BITS)
+            kept += np.int64(stretches[stretch])
         _fill_bins(near[:kept], grid, bins)
         for row in range(kept):
             found[np.uint64(size)] = first + start + rows[row]
-            size += marked[bins[row]]
-    return size
+            size += np.int64(marked[bins[row]])
+    return int(size)

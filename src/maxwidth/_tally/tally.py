@@ -18,6 +18,7 @@ from maxwidth._base.compiled import Array, identical
 MOST_CELLS = 65_536
 # A coarse cell with more than this share of the rows is crowded.
 MOST_IN_A_CELL = 1 / 128
+_HEAVY = 1 / 1024
 
 
 class EdgeTotals(NamedTuple):
@@ -155,10 +156,17 @@ class Tally:
         return Tally(low, low if rest.exact and finer.exact else high, *totals)
 
     def compact(self) -> "Tally":
-        """At most `MOST_CELLS` cells, of about equally many values or, where that is not known, rows."""
+        """At most `MOST_CELLS` cells, of about equally many values or, where that is not known, rows.
+
+        A heavy cell stays apart, since its ties would otherwise pass for rows of unknown order.
+        """
         if len(self) <= MOST_CELLS:
             return self
+        heavy = np.flatnonzero(self.sizes() > _HEAVY * self.rows)
+        cells = MOST_CELLS - 2 * len(heavy)
         if self.exact:
-            return self.merged(np.arange(MOST_CELLS) * len(self) // MOST_CELLS)
-        share = np.floor((self.count[:-1, 0] + self.count[:-1, 1]) / self.rows * MOST_CELLS)
-        return self.merged(np.flatnonzero(np.append(True, share[1:] > share[:-1])))
+            starts = np.arange(cells) * len(self) // cells
+        else:
+            share = np.floor((self.count[:-1, 0] + self.count[:-1, 1]) / self.rows * cells)
+            starts = np.flatnonzero(np.append(True, share[1:] > share[:-1]))
+        return self.merged(np.union1d(starts, [heavy, np.minimum(heavy + 1, len(self) - 1)]))
