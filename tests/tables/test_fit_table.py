@@ -1,5 +1,6 @@
 """The routes and options of `fit_table`, on Polars."""
 
+import itertools
 import re
 
 import numpy as np
@@ -104,6 +105,25 @@ def test_lines_with_counts_are_not_held_out_of_a_large_table():
     frame = pl.LazyFrame({"x": X, "y": Y, "n": 2})
     found = mw.fit_table(frame, feature="x", label="y", counts="n", holdout=0.3)
     assert (found.certificate.error.basis, found.certificate.rows) == ("search", 2 * len(X))
+    assert any("to hold rows out" in notice for notice in found.notices)
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("steady_scans", [0, 4])
+@pytest.mark.parametrize(("by_label", "offset"), [(False, 0), (True, 0), (True, 1e9)])
+def test_a_large_table_whose_order_varies_is_not_held_out(steady_scans, by_label, offset):
+    rng, scans = np.random.default_rng(0), itertools.count()
+
+    def reordered(rows):
+        rows = rows if next(scans) < steady_scans else rows[rng.permutation(len(rows))]
+        return rows.sort("y", maintain_order=True) if by_label else rows
+
+    frame = pl.LazyFrame({"x": X + offset, "y": Y}).map_batches(
+        reordered, predicate_pushdown=False, projection_pushdown=False, slice_pushdown=False
+    )
+    found = mw.fit_table(frame, feature="x", label="y", holdout=0.3)
+    assert (found.certificate.error.basis, found.certificate.rows) == ("search", len(X))
+    assert found.rule.cuts == pytest.approx(fit_memory(X + offset, Y).rule.cuts, abs=0.05)
     assert any("to hold rows out" in notice for notice in found.notices)
 
 

@@ -1,5 +1,6 @@
 """The steps of a fit, and of judging a given rule. They are the same for arrays, engines and files."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from maxwidth._base.errors import InputError
@@ -22,13 +23,20 @@ from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._sources.source import Source
+from maxwidth._sources.source import ChangedTableError, Source
 
 
 def fit_source(source: Source, options: Options) -> Learned:
     """Tally the rows, choose a rule, count it, bound its figures, and say what deserves a second look."""
+    # An engine draws rows by their place. If that differs between scans, as after a join, none can be held out.
+    with suppress(ChangedTableError):
+        if apart := split_source(source, options):
+            return _fit(source, options, apart)
+    return _fit(source, options, None)
+
+
+def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) -> Learned:
     info, scale, terms = source.info, source.info.scale, options.terms
-    apart = split_source(source, options)
     to_learn_from, options = for_learning(apart[0] if apart else source, options)
     tally, coarse_notices, learned = tally_for_fit(
         to_learn_from, replace(options, holdout=None) if apart else options

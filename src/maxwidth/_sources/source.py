@@ -60,8 +60,12 @@ def not_screened(kind: str | None) -> str:
     return f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."
 
 
+class ChangedTableError(InputError):
+    """Two scans did not agree."""
+
+
 def changed_table() -> InputError:
-    return InputError(
+    return ChangedTableError(
         "The table gave different rows in two scans. If it is being written to, or is a random sample, "
         "save or cache it first."
     )

@@ -105,7 +105,8 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
         )
     elif options.holdout:
         yield (
-            "The table has counts, and too many distinct values to hold rows out. "
+            "The table has too many distinct values to hold rows out, since it has counts or gives its rows in "
+            "another order in each scan. "
             "The rule was chosen on all the rows, and the limits allow for that. Do not report them as held out."
         )
     if options.domain and options.clustered:

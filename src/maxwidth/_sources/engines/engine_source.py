@@ -119,11 +119,8 @@ class EngineSource:
             for others in (True, False)
         )
         seen.info = unseen.info = self.info
-        return (
-            (seen, unseen)
-            if identical(seen._surveyed.count[-1] + unseen._surveyed.count[-1], self._surveyed.count[-1])
-            else _changed()
-        )
+        whole, *parts = (one._surveyed.rows_up_to(self._surveyed.high) for one in (self, seen, unseen))
+        return (seen, unseen) if identical(whole, parts[0] + parts[1]) else _changed()
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount
