@@ -128,6 +128,19 @@ def test_a_large_table_whose_order_varies_is_not_held_out(steady_scans, by_label
 
 
 @pytest.mark.usefixtures("as_if_large")
+def test_a_varying_order_shows_where_the_classes_are_apart_and_in_one_band():
+    rng = np.random.default_rng(0)
+    frame = pl.LazyFrame({"x": 1000 + rng.random(len(Y)) + 1.2 * Y, "y": Y}).map_batches(
+        lambda rows: rows[rng.permutation(len(rows))].sort("y", maintain_order=True),
+        predicate_pushdown=False,
+        projection_pushdown=False,
+        slice_pushdown=False,
+    )
+    with pytest.raises(mw.InputError, match="different rows in two scans"):
+        Frame(frame).source(name_classes, "x", "y").apart(0.3, 0)
+
+
+@pytest.mark.usefixtures("as_if_large")
 def test_max_width_finds_its_gaps():
     y = np.abs(X - 1) < 0.7
     assert fit_lazy(X, y, method="max-width").rule == fit_memory(X, y, method="max-width").rule

@@ -33,9 +33,10 @@ def fit_table(
 ) -> Fit:
     """`fit` on the columns of a data frame: pandas, Polars (lazy too), PyArrow, DuckDB, Dask or Spark.
 
-    The rows of a lazy frame are never collected. Its engine counts them in at most five scans, and the
-    certificate comes from exact counts of the final rule. Up to 65,536 distinct values, the rule is the one that
-    `fit` gives. Beyond that, a notice says if "min-error" may have missed the optimum, and by how much at most.
+    The rows of a lazy frame are never collected. Its engine counts them in at most five scans (more with `holdout`
+    or `cluster`), and the certificate comes from exact counts of the final rule.
+    Up to 65,536 distinct values, the rule is the one that `fit` gives.
+    Beyond that, a notice says if "min-error" may have missed the optimum, and by how much at most.
 
     Parameters
     ----------

@@ -105,9 +105,9 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
         )
     elif options.holdout:
         yield (
-            "The table has too many distinct values to hold rows out, since it has counts or gives its rows in "
-            "another order in each scan. "
-            "The rule was chosen on all the rows, and the limits allow for that. Do not report them as held out."
+            "It was not possible to hold rows out: this large table has counts, or its rows change order between "
+            "scans. The rule was chosen on all the rows, and the limits allow for that. Do not report them as held "
+            "out. To hold rows out, save the table with one line for each row, and fit that."
         )
     if options.domain and options.clustered:
         yield "The paper's bounds are not given, since they assume independent rows. Report the limits instead."

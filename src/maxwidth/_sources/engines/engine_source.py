@@ -38,6 +38,7 @@ MOST_BINS = MOST_CELLS
 FIRST_BINS = 4096
 
 _MOST_SCANS = 5
+_CHECKED_EDGES = 16
 
 
 class EngineSource:
@@ -106,21 +107,28 @@ class EngineSource:
         return Rows(keys, positive, counts, None, self.info, clusters)
 
     def apart(self, share: float, seed: int) -> tuple["EngineSource", "EngineSource"] | None:
+        if self.clusters:
+            return self._parts(share, seed)
+        # A line that stands for several rows cannot be dealt out as they would be.
+        if self._lines <= SMALL_TABLE or "counts" in self._given[1]:
+            return None
+        if (tally := self.tally(exact=True, recount=False)).exact:
+            self._surveyed = tally
+            return None
+        # Rows are drawn by their place. If that varies between scans, the parts overlap and do not add up.
+        parts, step = self._parts(share, seed), len(tally) // _CHECKED_EDGES + 1
+        edges = tally.high[step:-1:step]
+        seen, unseen = (part.totals_at(edges).rows for part in parts)
+        return parts if identical(seen + unseen, tally.rows_up_to(edges)) else _changed()
+
+    def _parts(self, share: float, seed: int) -> tuple["EngineSource", "EngineSource"]:
         frame, names, choose = self._given
-        if "cluster" not in names:
-            # A line that stands for several rows cannot be dealt out as they would be.
-            if self._lines <= SMALL_TABLE or "counts" in names:
-                return None
-            if (tally := self.tally(exact=True, recount=False)).exact:
-                self._surveyed = tally
-                return None
         seen, unseen = (
             EngineSource(sampled(frame, share, seed, others), names, choose, self._display, self.info.codes)
             for others in (True, False)
         )
         seen.info = unseen.info = self.info
-        whole, *parts = (one._surveyed.rows_up_to(self._surveyed.high) for one in (self, seen, unseen))
-        return (seen, unseen) if identical(whole, parts[0] + parts[1]) else _changed()
+        return seen, unseen
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount
