@@ -108,6 +108,22 @@ def test_lines_with_counts_are_not_held_out_of_a_large_table():
     assert any("to hold rows out" in notice for notice in found.notices)
 
 
+def changing(columns, change):
+    """A lazy frame whose rows pass through `change` in each scan."""
+    return pl.LazyFrame(columns).map_batches(
+        change, predicate_pushdown=False, projection_pushdown=False, slice_pushdown=False
+    )
+
+
+@pytest.mark.usefixtures("as_if_large")
+def test_clusters_are_not_held_out_of_a_table_that_has_shrunk():
+    size = len(X)
+    frame = changing({"x": X, "y": Y, "c": np.arange(size) // 4}, lambda rows: rows.head(size))
+    source, size = Frame(frame).source(name_classes, "x", "y", cluster="c"), size // 2
+    with pytest.raises(mw.InputError, match="different rows in two scans"):
+        source.apart(0.3, 0)
+
+
 @pytest.mark.usefixtures("as_if_large")
 @pytest.mark.parametrize("steady_scans", [0, 4])
 @pytest.mark.parametrize(("by_label", "offset"), [(False, 0), (True, 0), (True, 1e9)])
@@ -118,9 +134,7 @@ def test_a_large_table_whose_order_varies_is_not_held_out(steady_scans, by_label
         rows = rows if next(scans) < steady_scans else rows[rng.permutation(len(rows))]
         return rows.sort("y", maintain_order=True) if by_label else rows
 
-    frame = pl.LazyFrame({"x": X + offset, "y": Y}).map_batches(
-        reordered, predicate_pushdown=False, projection_pushdown=False, slice_pushdown=False
-    )
+    frame = changing({"x": X + offset, "y": Y}, reordered)
     found = mw.fit_table(frame, feature="x", label="y", holdout=0.3)
     assert (found.certificate.error.basis, found.certificate.rows) == ("search", len(X))
     assert found.rule.cuts == pytest.approx(fit_memory(X + offset, Y).rule.cuts, abs=0.05)
@@ -130,11 +144,9 @@ def test_a_large_table_whose_order_varies_is_not_held_out(steady_scans, by_label
 @pytest.mark.usefixtures("as_if_large")
 def test_a_varying_order_shows_where_the_classes_are_apart_and_in_one_band():
     rng = np.random.default_rng(0)
-    frame = pl.LazyFrame({"x": 1000 + rng.random(len(Y)) + 1.2 * Y, "y": Y}).map_batches(
+    frame = changing(
+        {"x": 1000 + rng.random(len(Y)) + 1.2 * Y, "y": Y},
         lambda rows: rows[rng.permutation(len(rows))].sort("y", maintain_order=True),
-        predicate_pushdown=False,
-        projection_pushdown=False,
-        slice_pushdown=False,
     )
     with pytest.raises(mw.InputError, match="different rows in two scans"):
         Frame(frame).source(name_classes, "x", "y").apart(0.3, 0)

@@ -128,7 +128,8 @@ class EngineSource:
             for others in (True, False)
         )
         seen.info = unseen.info = self.info
-        return seen, unseen
+        rows = seen._surveyed.count[-1] + unseen._surveyed.count[-1]
+        return (seen, unseen) if identical(rows, self._surveyed.count[-1]) else _changed()
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount
