@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.stats import norm
 
+import naive
+
 FIGURES = ("error", "sensitivity", "specificity", "ppv", "npv")
 
 
@@ -25,15 +27,15 @@ class Population:
         )  # equal within ulps
         tn, tp = self.mass[~called & clear, 0].sum(), self.mass[called & clear, 1].sum()
         fp, fn = self.mass[called | ~clear, 0].sum(), self.mass[~called | ~clear, 1].sum()
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", divide="ignore"):
             values = fp + fn, tp / (tp + fn), tn / (tn + fp), tp / (tp + fp), tn / (tn + fn)
-        return dict(zip(FIGURES, values, strict=True))
+            return dict(zip(FIGURES, values, strict=True)) | naive.ratios(*values[1:3], tp + fn)
 
     def wrong_bounds(self, rule, certificate):
         truth, wrong = self.truth(rule, certificate.margin), []
-        for name in FIGURES:
+        for name, value in truth.items():
             bound = getattr(certificate, name).bound
-            if bound is not None and (truth[name] > bound if name == "error" else truth[name] < bound):
+            if bound is not None and (value > bound if name in ("error", "lr_negative") else value < bound):
                 wrong.append(name)
         return wrong
 

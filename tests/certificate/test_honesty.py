@@ -32,6 +32,20 @@ def test_bounds_hold_for_the_rule_with_the_fewest_errors(name, max_cuts, margin)
     assert max(wrong.values(), default=0) <= DELTA * DRAWS
 
 
+@pytest.mark.parametrize("max_cuts", [1, 2])
+def test_bounds_hold_on_clusters_of_copies_and_fail_if_the_copies_pass_for_rows(max_cuts):
+    population, rng, wrong, careless = overlapping(), np.random.default_rng(5), Counter(), Counter()
+    options = {"method": "min-error", "max_cuts": max_cuts, "confidence": 1 - DELTA}
+    for _ in range(draws := 50):
+        x, y = population.draw(100, rng)
+        copies = rng.integers(1, 200, len(x))
+        for tally, cluster in ((wrong, np.arange(len(x))), (careless, None)):
+            result = mw.fit(x, y, counts=copies, cluster=cluster, **options)
+            tally.update(population.wrong_bounds(result.rule, result.certificate))
+    assert max(wrong.values(), default=0) <= DELTA * draws
+    assert min(careless[name] for name in ("lr_positive", "lr_negative", "youden", "f1")) > DELTA * draws
+
+
 def test_the_simulation_can_tell_a_plain_binomial_limit_from_ours():
     rng, wrong = np.random.default_rng(1), 0
     for _ in range(DRAWS):
