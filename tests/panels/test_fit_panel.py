@@ -242,3 +242,23 @@ def test_a_result_pickles():
 def test_refusals(options, message):
     with pytest.raises(mw.InputError, match=message):
         fit(**options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "noticed"),
+    [
+        ([str(value / 4) for value in range(40)], True),
+        ([f"${value},000.50" for value in range(40)], True),
+        ([*range(39), "see note"], True),
+        (["1", "2", "3", "4"] * 10, False),
+        ([f"ward {value}" for value in range(40)], False),
+    ],
+)
+def test_numbers_held_as_text_get_a_notice(cells, noticed):
+    rows = CLEAN.to_pandas().assign(extra=np.resize(np.array(cells, dtype=object), len(CLEAN)))
+    assert any("'extra' holds numbers as text" in one for one in fit(rows).notices) == noticed
+
+
+def test_numbers_that_were_made_categories_get_no_notice():
+    rows = CLEAN.to_pandas().assign(store=np.arange(len(CLEAN)) % 40).astype({"store": "category"})
+    assert fit(rows).notices == fit(CLEAN).notices

@@ -1,5 +1,6 @@
 """A column of names, such as categories, as a panel reads it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,11 @@ from maxwidth._columns.codes import Codes, read_coded
 from maxwidth._columns.column import Column
 from maxwidth._columns.groups import read_groups, spelling
 from maxwidth._columns.labels import python_label
+
+# A number as people write it, with any sign, currency, separators or per cent.
+_NUMBER = re.compile(r"\W*\d[\d.,' ]*([eE][+-]?\d+)?\W*")
+# So few numbers lose little by being tried as categories, and are often codes.
+_MOST_CODES = 10
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,12 @@ class Names:
     def is_one_of(self, names: Collection[Any]) -> Array:
         wanted = set(map(spelling, names))
         return np.array([spelling(name) in wanted for name in self.names])[self.places]
+
+    def spell_numbers(self) -> bool:
+        """Whether this looks like a measurement held as text, as one stray word in a file leaves it."""
+        numbers = sum(bool(_NUMBER.fullmatch(str(name))) for name in self.names)
+        has_text = any(isinstance(name, str) for name in self.names)
+        return has_text and numbers > max(_MOST_CODES, len(self.names) / 2)
 
 
 def read_names(data: Any) -> Names:

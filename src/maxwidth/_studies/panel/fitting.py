@@ -111,6 +111,7 @@ def fit_panel_on(
         for (panel, basis, targets), count in zip(settled, counts, strict=True)
     ]
     notices = [
+        *_text_notices(every),
         *_choice_notices(panels[0], left_out, options),
         *panel_notices(certificates[0], counts[0], every, options),
         *_common_margin_notices(request, shape),
@@ -263,6 +264,15 @@ def _by_search(
             "chosen on them all. With a holdout it takes far fewer rows."
         )
     return ladder.panel_at(chosen.segments)
+
+
+def _text_notices(rows: WideRows) -> Iterator[str]:
+    for name, cells in rows.columns.items():
+        if isinstance(cells, Names) and cells.spell_numbers():
+            yield (
+                f"Column {shown(name)} holds numbers as text, so each was taken as a category, with no order. "
+                "If it is a measurement, convert it to numbers and fit again."
+            )
 
 
 def _choice_notices(panel: Panel, left_out: Mapping[str, str], options: Options) -> Iterator[str]:
