@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import maxwidth as mw
 from pages import Page
@@ -112,3 +113,13 @@ def test_a_grey_zone_is_bands(sign, cli):
         == again.table.tolist()
     )
     assert f"{zone.undecided:.1%} were left undecided" in again.to_html()
+
+
+def test_the_names_of_narrow_bands_do_not_overprint():
+    order = ["lowest", "low", "middle", "high", "highest"]
+    x = [*range(100), 100.1, 100.2, 100.3, *range(101, 200)]
+    y = np.repeat(order, [100, 1, 1, 1, 99])
+    ax = mw.grade(x, y, order=order, counts=[9] * len(x)).plot(Figure(figsize=(8, 4)).subplots())
+    boxes = [text.get_window_extent() for text in ax.texts if text.get_text() in order]
+    assert len(boxes) == len(order)
+    assert all(left.x1 <= right.x0 for left, right in itertools.pairwise(boxes))

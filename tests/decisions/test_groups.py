@@ -66,7 +66,9 @@ def test_a_file_from_fit_by_uses_its_groups_only_when_told(cli):
     assert (mw.load("rule.json"), mw.load("rule.json", by_group=True)) == (found.pooled.rule, found.rule)
     for command in ("predict rule.json rows.csv", "export rule.json --to sql"):
         assert "say --by-group" in cli(command).err
-        assert cli(f"{command} --by-group").err == ""
+    assert cli("export rule.json --to sql --by-group").err == ""
+    FRAME.head(600).write_csv("known.csv")
+    assert cli("predict rule.json known.csv --by-group").err == ""
     assert cli("export rule.json --to python --by-group").out == found.rule.export("python")
     FRAME.with_columns(place=pl.col("site").str.to_uppercase()).drop("site").write_csv("new.csv")
     cli("predict rule.json new.csv --by-group --group-column place --output out.csv")
@@ -131,3 +133,18 @@ def test_a_fallback_on_another_basis_has_limits_only_if_they_are_joint(options):
     assert alone.certificates["b"].error.bound is None
     assert "only if you ask for joint ones" in alone.notices[-1]
     assert None not in (alone.certificates["a"].error.bound, joint.certificates["b"].error.bound)
+
+
+def test_predict_counts_the_rows_that_take_the_pooled_cut(cli):
+    Path("rule.json").write_text(mw.fit_by(FRAME, **COLUMNS).rule.to_json())
+    Path("new.csv").write_text("x,site\n1,NORTH\n2,nrth\n3,nrth\n4,\n5,tiny\n")
+    note = " ".join(cli("predict rule.json new.csv").err.split())
+    assert "used for 4 rows, since the rule has no cut for 'nrth', 'tiny'" in note
+
+
+def test_the_command_draws_each_group_with_its_cut(cli):
+    FRAME.write_csv("rows.csv")
+    cli("fit rows.csv --label y --feature x --by site --plot p.svg --plot-kind groups --report r.html")
+    assert all(name in Path("p.svg").read_text() for name in ("north", "south", "tiny", "the pooled cut"))
+    assert 'alt="The classes in each group, with its cut"' in Path("r.html").read_text()
+    assert "got 'groups'" in cli("fit rows.csv --label y --feature x --plot p.svg --plot-kind groups").error

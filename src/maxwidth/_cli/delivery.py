@@ -15,8 +15,7 @@ from maxwidth._cli.output import json_text, replacing, save_text
 from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut, other_cuts
-from maxwidth._output.presentation import Plot
-from maxwidth._output.section import Section
+from maxwidth._output.section import Plot, Section
 from maxwidth._output.studies_text import zone_summary
 from maxwidth._output.summary import partial_auc_text, summary
 from maxwidth._sources.files.rows import FileRows
@@ -93,7 +92,7 @@ def _hand_over(
     if outputs.plot:
         from maxwidth._output.pictures import save_plot
 
-        kinds = plots()
+        kinds = {**plots(), **{kind: plot for one in after for kind, plot in one.plots.items()}}
         draw, size, _ = kinds[
             choice("--plot-kind, for this result,", outputs.plot_kind or next(iter(kinds)), kinds)
         ]

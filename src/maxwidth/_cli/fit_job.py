@@ -16,6 +16,7 @@ from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._output.findings import comparison_findings_text
+from maxwidth._output.groups_text import groups_plot
 from maxwidth._output.methods import comparison_methods_text
 from maxwidth._output.section import Section
 from maxwidth._output.studies_text import (
@@ -33,7 +34,7 @@ from maxwidth._sources.source import Source
 from maxwidth._studies.bootstrap import bootstrap, bootstrap_zone
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.grey_zone import grey_zone_of
-from maxwidth._studies.group_rule import fallback_reason, group_options
+from maxwidth._studies.group_rule import fallback_reason, group_cuts, group_options
 from maxwidth._studies.groups import Group, fit_groups, zone_groups
 from maxwidth._studies.screening import Candidates, screen_columns
 
@@ -122,7 +123,9 @@ def _own_cuts(pooled: Learned, rows: FileRows, feature: str, by: str, joint: boo
     groups = fit_groups(pooled, sources, options)
     saved = [one.to_dict() | {"uses": "pooled" if fallback_reason(one) else "own"} for one in groups]
     section = _groups_section(by, groups, groups_summary(by, groups, options))
-    return section._replace(data={"by": by, "groups": saved, "joint": joint})
+    # Groups of the measurement itself make no rule.
+    plots = {} if by == feature else {"groups": groups_plot(group_cuts(pooled, groups, sources, by))}
+    return section._replace(data={"by": by, "groups": saved, "joint": joint}, plots=plots)
 
 
 def _groups_section(by: str, groups: Sequence[Group[Any, Any]], parts: list[Part]) -> Section:

@@ -15,7 +15,7 @@ from maxwidth._fit.options import GUARANTEE, Options
 from maxwidth._studies.watch.promises import GIVEN
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
-PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow")
+PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow", "groups")
 
 
 def flag(help: str, panel: str | None = None, metavar: str | None = None, *names: str) -> Any:

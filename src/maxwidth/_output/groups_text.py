@@ -8,10 +8,11 @@ from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import small_print
 from maxwidth._output.brief import HEADLINE, headline_cells, rates_text, scope_text, short_rule, shown_group
 from maxwidth._output.methods import given_sentences, interval_sentences, learned_sentences, rows_sentences
-from maxwidth._output.presentation import Plot, Presentation, drawn_by, size_for
+from maxwidth._output.presentation import Presentation, drawn_by, size_for
 from maxwidth._output.python_call import certify_call, spelt_options
+from maxwidth._output.section import Plot
 from maxwidth._rules.text import group_text
-from maxwidth._studies.group_rule import FEWEST_IN_A_CLASS, Grouped, uses
+from maxwidth._studies.group_rule import FEWEST_IN_A_CLASS, GroupCuts, Grouped, uses
 
 _MOST_IN_A_PARAGRAPH = 12
 
@@ -47,13 +48,7 @@ def present_groups(grouped: Grouped) -> Presentation:
             *prints,
             Notes(grouped.notices),
         ],
-        {
-            "classes": Plot(
-                drawn_by("ridge_plot", "plot_groups", grouped),
-                size_for(len(found)),
-                "The classes in each group, with its cut",
-            )
-        },
+        {"classes": groups_plot(GroupCuts(rule, grouped._tally, grouped._scale, grouped._profiles))},
         _methods(grouped, first),
         " ".join(
             f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
@@ -66,6 +61,11 @@ def present_groups(grouped: Grouped) -> Presentation:
         else certify_call(f"frame, label=label{joint}", first),
         seed=options.seed if options else 0,
     )
+
+
+def groups_plot(groups: GroupCuts) -> Plot:
+    draw = drawn_by("ridge_plot", "plot_groups", groups)
+    return Plot(draw, size_for(len(groups.profiles)), "The classes in each group, with its cut")
 
 
 def _for_all(one: Certificate) -> Certificate:

@@ -5,8 +5,9 @@ from maxwidth._base.text_layout import Notes
 from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import ASSUMPTION
-from maxwidth._output.presentation import Plot, Presentation, drawn_by, size_for
+from maxwidth._output.presentation import Presentation, drawn_by, size_for
 from maxwidth._output.python_call import spelt
+from maxwidth._output.section import Plot
 from maxwidth._rules.text import condition_text
 from maxwidth._studies.tolerance import Tolerance
 

@@ -15,8 +15,9 @@ from maxwidth._output.methods import (
     rows_sentences,
     targets_phrase,
 )
-from maxwidth._output.presentation import Plot, Presentation, drawn_by
+from maxwidth._output.presentation import Presentation, drawn_by
 from maxwidth._output.python_call import certify_call, spelt_options
+from maxwidth._output.section import Plot
 from maxwidth._output.summary import rows_line
 from maxwidth._studies.panel.evidence import PanelEvidence
 from maxwidth._studies.panel.stability import ColumnChoices

@@ -11,9 +11,11 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
-from maxwidth._base.wording import printable, shown, unused_name
+from maxwidth._base.wording import counted, listed, printable, shown, unused_name
+from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
+from maxwidth._rules.kinds import NO_GROUP
 from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink
@@ -45,6 +47,24 @@ class Predictions:
                 if use.name in knowing:
                     rows = self._table.survey(new=(~names.is_in(list(map(str, use.names)))).sum())["new"]
                     yield from unseen_notices({str(use.name): rows})
+        if isinstance(self._rule, GroupRule):
+            yield from self._pooled_notices(self._rule)
+
+    def _pooled_notices(self, rule: GroupRule) -> Iterator[str]:
+        """A group that is misspelt would otherwise lose its own cut unnoticed."""
+        groups = (
+            self._table.frame.group_by(group=self._columns.values[1]).len().sort("group", nulls_last=True)
+        )
+        pooled = {
+            NO_GROUP if name is None else name: rows
+            for name, rows in self._table.collect(groups).rows()
+            if rule.rule_for(name) is rule.pooled
+        }
+        if pooled:
+            yield (
+                f"The pooled cut was used for {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
+                f"{listed(pooled)}. If that is another spelling of a known group, correct it."
+            )
 
     def write_parquet(self, output: BinaryIO) -> None:
         names = self._names
@@ -117,12 +137,10 @@ def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
         widths = widths.astype("m8[ms]")
     added = {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}
     if isinstance(rule, Panel):
-        patterns, which = np.unique(rule._met(rule._read(columns), len(rows)).T, axis=0, return_inverse=True)
-        texts = [
-            "; ".join(str(one) for one, met in zip(rule.conditions, row, strict=True) if met) or None
-            for row in patterns
-        ]
-        added["reasons"] = pl.Series(texts, dtype=pl.String).gather(which.ravel())
+        met = zip(rule.conditions, rule._met(rule._read(columns), len(rows)), strict=True)
+        texts = [pl.when(pl.Series(held)).then(pl.lit(str(one))) for one, held in met]
+        reasons = pl.concat_str(texts or pl.lit(""), separator="; ", ignore_nulls=True).replace("", None)
+        return pl.DataFrame(added).with_columns(reasons=reasons).to_struct()
     return pl.DataFrame(added).to_struct()
 
 

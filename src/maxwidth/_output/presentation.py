@@ -5,20 +5,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from maxwidth._base.text_layout import Lines, Part
-from maxwidth._output.section import Section
+from maxwidth._output.section import Plot, Section
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_RIDGES = 24
-
-
-class Plot(NamedTuple):
-    """`draw` takes the axes, or None for new ones. `words` are for those who cannot see the picture."""
-
-    draw: Callable[["Axes | None"], "Axes"]
-    size: tuple[float, float]
-    words: str
 
 
 class Presentation(NamedTuple):

@@ -168,7 +168,10 @@ def _closing(
 ) -> dict[str, Any]:
     methods = [paragraphs[0], *(one.methods for one in sections), f"The analysis used maxwidth {VERSION}."]
     return {
-        "sections": sections,
+        "sections": [
+            (one, [picture(*plot, as_text(one.parts).replace("\n", " ")) for plot in one.plots.values()])
+            for one in sections
+        ],
         "methods": " ".join(filter(None, methods)),
         "findings": " ".join(filter(None, [paragraphs[1], *(one.findings for one in sections)])),
         "command": command or call,

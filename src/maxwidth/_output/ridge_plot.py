@@ -19,11 +19,13 @@ from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.kinds import NO_GROUP
 from maxwidth._rules.segments import Segments
 from maxwidth._studies.grades import Graded
-from maxwidth._studies.group_rule import Grouped
+from maxwidth._studies.group_rule import GroupCuts
 from maxwidth._studies.tolerance import Tolerance
 from maxwidth._tally.tally import Tally
 
 _HEIGHT = 0.85
+# The share of the axis that a segment's name takes when it is written upright.
+_NAME_ROOM = 0.028
 
 
 class Ridge(NamedTuple):
@@ -63,25 +65,22 @@ def plot_limits(found: Tolerance, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_groups(grouped: Grouped, ax: Axes | None) -> Axes:
-    rule, profiles = grouped.rule, grouped._profiles
+def plot_groups(groups: GroupCuts, ax: Axes | None) -> Axes:
+    rule, cells, scale, profiles = groups
     largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
     ridges = [
         Ridge(NO_GROUP if name is None else str(name), rows, segments_of(rule.rule_for(name)))
         for name, rows in profiles.items()
         if name in largest
     ]
-    ax, ruler = (
-        axes_or_new(ax, size_for(len(ridges))),
-        Ruler(grouped._tally, grouped._scale, rule.feature or "x"),
-    )
+    ax, ruler = axes_or_new(ax, size_for(len(ridges))), Ruler(cells, scale, rule.feature or "x")
     pooled = ruler.positions(segments_of(rule.pooled).keys)
     which = (
         f"each {rule.by}"
         if len(ridges) == len(profiles)
         else f"the {len(ridges)} largest groups of {rule.by}"
     )
-    bars, own = _draw(ax, grouped._tally, ruler, ridges, pooled, f"The classes and the cut in {which}")
+    bars, own = _draw(ax, cells, ruler, ridges, pooled, f"The classes and the cut in {which}")
     lines = [ax.axvline(cut, color=INK, linewidth=0.8, linestyle=":") for cut in pooled[:6]]
     entries = [(bar, str(rule.labels[side])) for side, bar in sorted(bars.items(), reverse=True)]
     entries += [
@@ -137,10 +136,8 @@ def _name_segments(
         if margin:
             ax.axvspan(cut - reach, cut + reach, color=INK, alpha=0.2, linewidth=0)
     ends = transform.transform(np.array([limits[0], *cuts, limits[1]]))
-    middles, narrow = (
-        transform.inverted().transform((ends[1:] + ends[:-1]) / 2),
-        np.diff(ends) / (ends[-1] - ends[0]),
-    )
+    middles = _spaced((ends[1:] + ends[:-1]) / 2, _NAME_ROOM * (ends[-1] - ends[0]))
+    middles, narrow = transform.inverted().transform(middles), np.diff(ends) / (ends[-1] - ends[0])
     texts = [
         ax.text(
             middle,
@@ -151,11 +148,22 @@ def _name_segments(
             va="top",
             size=9,
             rotation=90 * (room < len(str(call)) / 75),
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
         )
         for middle, room, call in zip(middles, narrow, calls, strict=True)
     ]
     _letter(texts, [str(call)[:24] for call in calls])
     ax.set(xlim=limits, ylim=(-0.03, ridges * 1.08))
+
+
+def _spaced(places: Array, room: float) -> Array:
+    """Rising places, with those that are nearer than `room` pushed apart to both sides."""
+    steps = room * np.arange(len(places))
+    pushed_up, pushed_down = (
+        np.maximum.accumulate(places - steps),
+        np.minimum.accumulate((places - steps)[::-1]),
+    )
+    return (pushed_up + pushed_down[::-1]) / 2 + steps
 
 
 def _letter(texts: Sequence[Any], names: Sequence[str]) -> None:

@@ -8,8 +8,8 @@ from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.margin import Margin
-from maxwidth._output.presentation import Plot, Presentation, drawn_by
-from maxwidth._output.section import Section
+from maxwidth._output.presentation import Presentation, drawn_by
+from maxwidth._output.section import Plot, Section
 from maxwidth._rules.panel import Panel
 from maxwidth._studies.watch.findings import Check, Shift
 from maxwidth._studies.watch.sentences import batch_text, rows_text, share_text

@@ -6,7 +6,7 @@ summed counts would be false.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
@@ -35,6 +35,15 @@ FEWEST_IN_A_CLASS = 10
 _NO_LIMITS = "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones."
 
 
+class GroupCuts(NamedTuple):
+    """What a plot of the groups needs. `profiles` has each group's (negative, positive) rows in each of the `cells`."""
+
+    rule: GroupRule
+    cells: Tally
+    scale: Scale
+    profiles: dict[Any, Array]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Grouped:
     """The fields of `GroupFit`, which describes them."""
@@ -48,7 +57,7 @@ class Grouped:
     notices: tuple[str, ...]
     _tally: Tally
     _scale: Scale
-    _profiles: dict[Any, Array]  # each group's (negative, positive) rows in each cell of the tally
+    _profiles: dict[Any, Array]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON, which `maxwidth.load` also reads."""
@@ -114,16 +123,10 @@ def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Opti
     # Without `joint` a group's own limits spend all of delta, which leaves none for a fallback on another basis.
     bare = _two_bases(options) and not joint
     groups = fit_groups(pooled, sources, group_options(options, len(sources), joint), void=bare)
-    fits = {group.name: group.fit for group in groups if group.fit and not fallback_reason(group)}
-    rule = GroupRule({name: fit.rule for name, fit in fits.items()}, pooled.rule, by)
+    rule, cells, scale, profiles = group_cuts(pooled, groups, sources, by)
+    fits = _own_fits(groups)
     used = {
         group.name: fits[group.name].certificate if group.name in fits else group.pooled for group in groups
-    }
-    cells = common_cells(pooled._tally)
-    tallies = {
-        group.name: group.fit._tally if group.fit else even_tally(sources[group.name]())
-        for group in groups
-        if group.pooled
     }
     return Grouped(
         rule,
@@ -139,9 +142,26 @@ def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Opti
             *[_NO_LIMITS] * (bare and len(fits) < len(groups)),
         ),
         cells,
-        pooled._scale,
-        {name: rows_in(cells, tally) for name, tally in tallies.items()},
+        scale,
+        profiles,
     )
+
+
+def group_cuts(
+    pooled: Learned, groups: Sequence[Group[Learned, Certificate]], sources: GroupSources, by: str
+) -> GroupCuts:
+    rule = GroupRule({name: fit.rule for name, fit in _own_fits(groups).items()}, pooled.rule, by)
+    cells = common_cells(pooled._tally)
+    profiles = {
+        group.name: rows_in(cells, group.fit._tally if group.fit else even_tally(sources[group.name]()))
+        for group in groups
+        if group.pooled
+    }
+    return GroupCuts(rule, cells, pooled._scale, profiles)
+
+
+def _own_fits(groups: Sequence[Group[Learned, Certificate]]) -> dict[Any, Learned]:
+    return {group.name: group.fit for group in groups if group.fit and not fallback_reason(group)}
 
 
 def certify_group_rule(
