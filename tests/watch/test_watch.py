@@ -39,6 +39,14 @@ def test_the_figures_are_those_of_the_rule_s_own_calls():
     assert seen.shift.distance == pytest.approx(-1.5, abs=0.2)
 
 
+@pytest.mark.parametrize("start", [0, 26.35, -1000.1, 1e9])
+def test_the_same_readings_show_no_shift(start):
+    rows = pl.DataFrame({"x": [start + step / 10 for step in range(49)], "y": [0] * 31 + [1] * 18, "day": 1})
+    seen = mw.watch(mw.fit_table(rows, feature="x", label="y"), rows, batch="day")
+    assert seen.shift.distance == 0
+    assert "49 readings show no shift" in str(seen)
+
+
 @pytest.mark.parametrize(
     ("options", "checks", "false_alarm"),
     [

@@ -135,15 +135,16 @@ def charted(seen: Watching) -> list[Check]:
 
 def _shift_text(shift: Shift, period: str | None) -> str:
     size, margin = Margin.of(abs(shift.distance)), Margin.of(shift.margin or 0)
+    since = f"Since {'batch ' * (not period)}{batch_text(shift.since, period)}"
+    if not size:
+        return f"{since}, {counted(shift.rows, 'reading')} show no shift: the cut flags the old share."
     beside = "The rule has no margin."
     if margin:
         beside = f"That is {'within' if size.amount < margin.amount else 'beyond'} the margin of {margin}."
     return (
-        f"Since {'batch ' * (not period)}{batch_text(shift.since, period)}, the readings seem to have shifted "
-        f"{'down' if shift.distance < 0 * shift.distance else 'up'} by about {size}: a cut moved so far would "
-        f"flag the old share. "
-        f"{beside} This is an estimate from {counted(shift.rows, 'reading')}, and a change of prevalence looks "
-        f"the same."
+        f"{since}, the readings seem to have shifted {'down' if shift.distance < 0 * shift.distance else 'up'} "
+        f"by about {size}: a cut moved so far would flag the old share. {beside} This is an estimate from "
+        f"{counted(shift.rows, 'reading')}, and a change of prevalence looks the same."
     )
 
 

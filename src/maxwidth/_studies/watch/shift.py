@@ -31,6 +31,8 @@ def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls, began:
     # Between the gaps, and not the values, so that a score in whole points shows no shift where there is none.
     gaps = (away[1:] + away[:-1]) / 2
     distance = np.interp(old if rule.starts_positive else 1 - old, [0, *below], [away[0], *gaps, away[-1]])
+    # So small a part of the way to the nearest reading is the rounding of floats.
+    distance = 0 if abs(distance) < np.abs(away).min() / 1000 else distance
     rounded, margin = float(f"{distance:.2g}"), Margin.of(certificate["margin"])
     value = np.timedelta64(round(rounded / 1000), "us") if segments_of(rule).scale.unit else rounded
     return Shift(value, margin.value if margin else None, calls.batches[first], round(since[first]))
