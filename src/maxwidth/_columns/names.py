@@ -14,8 +14,8 @@ from maxwidth._columns.column import Column
 from maxwidth._columns.groups import read_groups, spelling
 from maxwidth._columns.labels import python_label
 
-# A number as people write it, with any sign, currency, separators or per cent.
-_NUMBER = re.compile(r"\W*\d[\d.,' ]*([eE][+-]?\d+)?\W*")
+# A number as people write it, with any sign, currency, separators or short unit.
+_NUMBER = re.compile(r"[^\w#]*\d+([.,'\s]\d{3})*([.,]\d+)?([eE][+-]?\d+)?(\s[^\d\s]{1,6})?\W*")
 # So few numbers lose little by being tried as categories, and are often codes.
 _MOST_CODES = 10
 
