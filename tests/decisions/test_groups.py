@@ -1,6 +1,7 @@
 import json
 import pickle
 import pickletools
+from datetime import datetime
 from pathlib import Path
 
 import duckdb
@@ -139,7 +140,7 @@ def test_predict_counts_the_rows_that_take_the_pooled_cut(cli):
     Path("rule.json").write_text(mw.fit_by(FRAME, **COLUMNS).rule.to_json())
     Path("new.csv").write_text("x,site\n1,NORTH\n2,nrth\n3,nrth\n4,\n5,tiny\n")
     note = " ".join(cli("predict rule.json new.csv").err.split())
-    assert "used for 4 rows, since the rule has no cut for 'nrth', 'tiny'" in note
+    assert "applies to 4 rows, since the rule has no cut for 'nrth', 'tiny'" in note
 
 
 def test_the_command_draws_each_group_with_its_cut(cli):
@@ -148,3 +149,43 @@ def test_the_command_draws_each_group_with_its_cut(cli):
     assert all(name in Path("p.svg").read_text() for name in ("north", "south", "tiny", "the pooled cut"))
     assert 'alt="The classes in each group, with its cut"' in Path("r.html").read_text()
     assert "got 'groups'" in cli("fit rows.csv --label y --feature x --plot p.svg --plot-kind groups").error
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+@pytest.mark.parametrize("fitted", ["rows.csv", "rows.parquet"])
+def test_groups_that_are_times_keep_their_cuts_in_either_format(cli, fitted, zone):
+    starts = {"north": datetime(2024, 1, 1), "south": datetime(2024, 1, 1, 8)}
+    rows = FRAME.head(600).with_columns(pl.col("site").replace_strict(starts).dt.replace_time_zone(zone))
+    rows.write_csv("rows.csv")
+    rows.write_parquet("rows.parquet")
+    expected = mw.fit_by(rows, **COLUMNS).rule.predict(rows).tolist()
+    cli(f"fit {fitted} --label y --feature x --by site --save rule.json")
+    for file in ("rows.csv", "rows.parquet"):
+        assert "pooled" not in cli(f"predict rule.json {file} --by-group --output out.csv").err
+        assert pl.read_csv("out.csv")["prediction"].to_list() == expected
+        Path("out.csv").unlink()
+    assert (
+        mw.load("rule.json", by_group=True).predict(pl.read_csv(fitted) if "csv" in fitted else rows).tolist()
+        == expected
+    )
+
+
+def test_two_spellings_of_a_moment_are_one_group(cli):
+    days = ["2024-01-01", "2024-01-01 00:00:00", "2024-01-01T01:00+01:00", "2024-01-02"]
+    FRAME.with_columns(site=np.resize(days, len(FRAME))).write_csv("rows.csv")
+    groups = json.loads(cli("fit rows.csv --label y --feature x --by site --json").out)["groups"]
+    assert {one["group"]: one["pooled"]["rows"] for one in groups} == {"2024-01-01": 480, "2024-01-02": 160}
+
+
+def test_a_zero_does_not_take_the_rows_of_the_group_false(cli):
+    rule = mw.GroupRule({False: mw.Rule([0], False, feature="x")}, mw.Rule([9], False, feature="x"), "g")
+    Path("rule.json").write_text(rule.to_json())
+    Path("new.csv").write_text("x,g\n5,false\n5,0\n5,FALSE\n")
+    assert pl.read_csv(cli("predict rule.json new.csv").out.encode())["prediction"].to_list() == [1, 0, 1]
+
+
+def test_the_plot_tells_long_names_apart_and_draws_only_own_cuts():
+    rows = FRAME.with_columns(site="Hospital of the University, " + pl.col("site"))
+    ax = mw.fit_by(rows, **COLUMNS).plot(Figure().subplots())
+    assert "Hospital of …sity, north\n300 rows" in [text.get_text() for text in ax.texts]
+    assert sum(len(lines.get_segments()) > 0 for lines in ax.collections) == 2

@@ -15,6 +15,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
+def shortened(text: str, most: int) -> str:
+    """A name for a plot. The middle goes, since long names often differ only at one end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
 def printable(text: str, keep: str = "") -> str:
     """Write control characters, except those in `keep`, as escapes, so that a file's text cannot steer a terminal."""
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else escaped(found[0]), text)

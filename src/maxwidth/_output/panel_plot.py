@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from maxwidth._base.wording import counted
+from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -59,7 +59,9 @@ def _draw_categories(ax: Axes, condition: Condition, profile: Profile, labels: t
     )
     inside = set(map(spelling, condition.one_of or ()))
     common = np.argsort(-rows.sum(axis=1), kind="stable")[:_MOST_CATEGORIES]
-    bars = [(spelling(names[place]) in inside, str(names[place])[:16], rows[place]) for place in common]
+    bars = [
+        (spelling(names[place]) in inside, shortened(str(names[place]), 16), rows[place]) for place in common
+    ]
     bars += [(condition.missing, NO_GROUP, profile.missing)] * bool(profile.missing.any())
     met, texts, sizes = zip(*sorted(bars, key=lambda bar: bar[:2]), strict=True)
     shares, entries = np.array(sizes) / np.maximum(rows.sum(axis=0) + profile.missing, 1), []

@@ -62,7 +62,7 @@ class Predictions:
         }
         if pooled:
             yield (
-                f"The pooled cut was used for {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
+                f"The pooled cut applies to {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
                 f"{listed(pooled)}. If that is another spelling of a known group, correct it."
             )
 

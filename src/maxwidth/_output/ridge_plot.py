@@ -8,18 +8,18 @@ from matplotlib.axes import Axes
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.percent import stated_percent
-from maxwidth._base.wording import counted
+from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.margin import Margin
 from maxwidth._output.bars import bar_edges
+from maxwidth._output.brief import shown_group
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
 from maxwidth._output.lettering import lettered
 from maxwidth._output.presentation import MOST_RIDGES, size_for
 from maxwidth._output.value_axis import axis_name, choose_axis, spread_values
 from maxwidth._rules.cuts import segments_of
-from maxwidth._rules.kinds import NO_GROUP
 from maxwidth._rules.segments import Segments
 from maxwidth._studies.grades import Graded
-from maxwidth._studies.group_rule import GroupCuts
+from maxwidth._studies.group_rule import GroupCuts, uses
 from maxwidth._studies.tolerance import Tolerance
 from maxwidth._tally.tally import Tally
 
@@ -69,7 +69,9 @@ def plot_groups(groups: GroupCuts, ax: Axes | None) -> Axes:
     rule, cells, scale, profiles = groups
     largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
     ridges = [
-        Ridge(NO_GROUP if name is None else str(name), rows, segments_of(rule.rule_for(name)))
+        Ridge(
+            shown_group(name), rows, segments_of(rule.rule_for(name)) if uses(rule, name) == "own" else None
+        )
         for name, rows in profiles.items()
         if name in largest
     ]
@@ -117,7 +119,8 @@ def _draw(
     ends = transform.transform(np.array([min([edges[0], *cuts[:1]]), max([edges[-1], *cuts[-1:]])]))
     ax.set_xlim(*transform.inverted().transform(ends + np.array([-0.06, 0.06]) * (ends[1] - ends[0])))
     names = [
-        f"{ridge.name[:24]}\n{counted(round(ridge.rows.sum()), 'row')}".strip() for ridge in ridges[::-1]
+        f"{shortened(ridge.name, 24)}\n{counted(round(ridge.rows.sum()), 'row')}".strip()
+        for ridge in ridges[::-1]
     ]
     ax.set_yticks([])
     beside: Any = {"transform": ax.get_yaxis_transform(), "ha": "right", "va": "center", "size": 9}
@@ -152,7 +155,7 @@ def _name_segments(
         )
         for middle, room, call in zip(middles, narrow, calls, strict=True)
     ]
-    _letter(texts, [str(call)[:24] for call in calls])
+    _letter(texts, [shortened(str(call), 24) for call in calls])
     ax.set(xlim=limits, ylim=(-0.03, ridges * 1.08))
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from maxwidth._base.errors import InputError
+from maxwidth._columns.groups import group_name
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.evaluation import Evaluation, Learned
@@ -33,7 +35,9 @@ class Group(Generic[_Own, _Pooled]):
 
     @property
     def saved_name(self) -> Any:
-        return NO_GROUP if self.name is None else json_value(self.name)
+        # A rule looks a time up by its spelling in UTC.
+        name = group_name(self.name) if isinstance(self.name, datetime) else self.name
+        return NO_GROUP if name is None else json_value(name)
 
     def to_dict(self) -> dict[str, Any]:
         fit, pooled = self.fit and self.fit.to_dict(), self.pooled and self.pooled.to_dict()

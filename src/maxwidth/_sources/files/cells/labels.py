@@ -7,14 +7,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
-from maxwidth._columns.groups import group_name
+from maxwidth._columns.groups import group_name, spelling
 from maxwidth._columns.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
 from maxwidth._columns.series import is_missing
 from maxwidth._rules.bands import check_in_order, read_order
@@ -136,11 +138,25 @@ def distinct_cells(table: Table, index: int, keep: list[Any]) -> dict[Any, list[
 
 def distinct_groups(table: Table, index: int, known: Sequence[Any] = ()) -> dict[Any, list[Any]]:
     """As `distinct_cells`, under the `known` names where they fit. A word such as NA may be a region, so it is kept."""
-    spelt = {identity(name): name for name in known if name is not None}
+    spelt = {_group_identity(name): name for name in known if name is not None}
     found = distinct_cells(table, index, keep=["na", *spelt.values()])
     if table.is_text and set(map(identity, found)) <= {"true", "false"}:  # as a data frame would hold them
         found = {identity(name) == "true": cells for name, cells in found.items()}
-    return {spelt.get(identity(group_name(name)), name): cells for name, cells in found.items()}
+    groups: dict[Any, list[Any]] = {}
+    taken = set(spelt.values())
+    for name in sorted(found, key=str):
+        # As a key, a new group 0 would pass for a known False.
+        own = str(name) if name in taken else name
+        groups.setdefault(spelt.setdefault(_group_identity(name), own), []).extend(found[name])
+    return groups
+
+
+def _group_identity(name: Any) -> Any:
+    """One moment is one group, whether it is a time or ISO 8601 text, and in whichever zone."""
+    if isinstance(name, str) and re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", name):
+        with suppress(ValueError, OverflowError):
+            name = group_name(datetime.fromisoformat(name))
+    return identity(spelling(group_name(name)))
 
 
 def holds(table: Table, index: int, cells: list[Any]) -> pl.Expr:
