@@ -21,6 +21,7 @@ from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.table import Table, key
+from maxwidth._studies.group_rule import uses
 
 _ADDED = ("prediction", "width", "reasons")
 
@@ -58,7 +59,7 @@ class Predictions:
         pooled = {
             NO_GROUP if name is None else name: rows
             for name, rows in self._table.collect(groups).rows()
-            if rule.rule_for(name) is rule.pooled
+            if uses(rule, name) == "pooled"
         }
         if pooled:
             yield (
