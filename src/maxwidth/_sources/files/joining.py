@@ -35,7 +35,8 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
             if name_of(own[name]) in table.schema
         ]
         frame = table.frame.select(*columns, "row", file=pl.lit(file))
-        parts.append(replace(table, frame=frame, names=names))
+        places = {own[name]: index for index, name in enumerate(order)}
+        parts.append(replace(_renumbered(table, places), frame=frame, names=names))
         skipped += [line._replace(file=file) for line in table.skipped]
     widened = [] if first.is_text else [_widened(parts, files, index) for index in range(len(names))]
     return replace(
@@ -45,7 +46,11 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         mixed=len({table.separator for table in tables}) > 1,
         large=any(table.large for table in tables),
         form="workbook" if any(table.form == "workbook" for table in tables) else first.form,
-        value_labels=_shared_labels(tables, files, names),
+        value_labels=_shared_labels(parts, files),
+        nominal=frozenset().union(*(part.nominal for part in parts)),
+        declared_missing=_all_missing_codes(parts),
+        weight=_shared_weight(parts, files),
+        shown_as_per_cent=frozenset().union(*(part.shown_as_per_cent for part in parts)),
         notices=(*_own_notices(tables, files), *_copy_notices(parts, files)),
         skipped=tuple(skipped),
     )
@@ -62,6 +67,38 @@ def with_optional(tables: list[Table], name: str | None) -> list[Table]:
         return replace(table, frame=table.frame.with_columns(empty), names=[*table.names, name])
 
     return [widened(table) if lacks else table for table, lacks in zip(tables, lacking, strict=True)]
+
+
+def _renumbered(table: Table, places: dict[int, int]) -> Table:
+    """With what the file declares about each column moved to that column's new place."""
+    return replace(
+        table,
+        value_labels={places[index]: labels for index, labels in table.value_labels.items()},
+        nominal=frozenset(places[index] for index in table.nominal),
+        declared_missing={places[index]: codes for index, codes in table.declared_missing.items()},
+        weight=None if table.weight is None else places[table.weight],
+        shown_as_per_cent=frozenset(places[index] for index in table.shown_as_per_cent & places.keys()),
+    )
+
+
+def _all_missing_codes(tables: list[Table]) -> dict[int, tuple[int | float | str, ...]]:
+    codes: dict[int, tuple[int | float | str, ...]] = {}
+    for table in tables:
+        for index, own in table.declared_missing.items():
+            codes[index] = tuple(dict.fromkeys((*codes.get(index, ()), *own)))
+    return codes
+
+
+def _shared_weight(tables: list[Table], files: Sequence[str]) -> int | None:
+    holders = {
+        table.weight: file for table, file in zip(tables, files, strict=True) if table.weight is not None
+    }
+    if len(holders) > 1:
+        weights = " and ".join(
+            f"by {shown(tables[0].name(index))} in {file}" for index, file in holders.items()
+        )
+        raise InputError(f"The files cannot be read together: the cases are weighted {weights}.")
+    return next(iter(holders), None)
 
 
 def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
@@ -92,17 +129,16 @@ def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
             )
 
 
-def _shared_labels(tables: list[Table], files: Sequence[str], names: list[str]) -> dict[int, dict[Any, str]]:
+def _shared_labels(tables: list[Table], files: Sequence[str]) -> dict[int, dict[Any, str]]:
     """A code must mean the same in every file that names it."""
     shared: dict[int, dict[Any, str]] = {}
-    places = {name: place for place, name in enumerate(_named_in_order(tables[0]))}
     for table, file in zip(tables, files, strict=True):
-        for name, index in _named_in_order(table).items():
-            for code, label in table.value_labels.get(index, {}).items():
-                known = shared.setdefault(places[name], {}).setdefault(code, label)
+        for index, labels in table.value_labels.items():
+            for code, label in labels.items():
+                known = shared.setdefault(index, {}).setdefault(code, label)
                 if folded(known) != folded(label):
                     raise InputError(
-                        f"In column {shown(names[places[name]])}, {code} means {shown(label)} in {file} and "
+                        f"In column {shown(table.names[index])}, {code} means {shown(label)} in {file} and "
                         f"{shown(known)} in an earlier file."
                     )
     return shared
@@ -136,6 +172,10 @@ def _widened(tables: list[Table], files: Sequence[str], index: int) -> pl.Expr:
 
 
 def _common_type(dtypes: list[pl.DataType]) -> pl.DataType | None:
+    orders = [dtype.categories.to_list() for dtype in dtypes if isinstance(dtype, pl.Enum)]
+    fullest = max(orders, key=len, default=[])
+    if len(orders) == len(dtypes) and all(own == [one for one in fullest if one in own] for own in orders):
+        return pl.Enum(fullest)
     if all(dtype in (pl.String, pl.Categorical, pl.Enum) for dtype in dtypes):
         return pl.String()
     if all(dtype.is_numeric() for dtype in dtypes):

@@ -1,10 +1,11 @@
 """Read and write Parquet."""
 
+import json
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 from urllib.parse import unquote
 
 import polars as pl
@@ -29,12 +30,41 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
         if isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-")):
             in_utc = pl.col(key(index)).to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
             frame = frame.with_columns(in_utc)
+    nominal = set()
+    categories = _pandas_categories(path)
+    for index, (name, dtype) in enumerate(schema.items()):
+        if name in categories and categories[name]["ordered"] and dtype == pl.Categorical:
+            levels = pl.Enum(_levels(path, name))
+            frame = frame.with_columns(pl.col(key(index)).cast(pl.String).cast(levels))
+        elif name in categories and not categories[name]["ordered"] and dtype.is_numeric():
+            nominal.add(index)
     for name, equals, value in (map(unquote, folder.partition("=")) for folder in folders):
         if equals and name not in names:
             cell = pl.lit(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pl.String)
             frame = frame.with_columns(cell.alias(key(len(names))))
             names.append(name)
-    return Table(frame.with_row_index("row", 1), names, reading, form="Parquet")
+    return Table(frame.with_row_index("row", 1), names, reading, form="Parquet", nominal=frozenset(nominal))
+
+
+def _pandas_categories(path: Path) -> dict[str, Any]:
+    """What pandas noted about each column that it held as a category."""
+    with path.open("rb") as stream:
+        columns = json.loads(pl.read_parquet_metadata(stream).get("pandas", "{}")).get("columns", [])
+    return {
+        column.get("field_name", column["name"]): column["metadata"]
+        for column in columns
+        if column["pandas_type"] == "categorical"
+    }
+
+
+def _levels(path: Path, name: str) -> list[str]:
+    """A category's levels in order. Only the column's dictionary has that order, and Polars does not keep it."""
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path, read_dictionary=[name]) as file:
+        groups = (file.read_row_group(group, [name])[0] for group in range(file.num_row_groups))
+        levels = (level for group in groups for part in group.chunks for level in part.dictionary.to_pylist())
+        return list(dict.fromkeys(levels))
 
 
 def sink(rows: pl.LazyFrame, output: BinaryIO | Path, compression: Literal["zstd", "lz4"] = "zstd") -> None:

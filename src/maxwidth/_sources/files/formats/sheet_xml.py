@@ -59,7 +59,7 @@ def repaired(path: Path, head: int) -> tuple[bytes, list[int]]:
 def _is_sparse(xml: bytes) -> bool:
     last = max((int(row) for _, row in _ROW.findall(xml)), default=0)
     far = set(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>]{0,200}(?<!/)>', xml))
-    return last * max(map(_column_number, far), default=26) > max(_FEW_CELLS, 30 * xml.count(b"c>"))
+    return last * max(map(column_number, far), default=26) > max(_FEW_CELLS, 30 * xml.count(b"c>"))
 
 
 def _closed_up(numbers: Iterable[int], kept: int = 0) -> dict[int, int]:
@@ -73,7 +73,7 @@ def _closed_up(numbers: Iterable[int], kept: int = 0) -> dict[int, int]:
 
 def _moved(xml: bytes, rows: dict[int, int]) -> bytes:
     cells = _CELL.findall(xml)
-    columns = _closed_up(_column_number(letters) for _, letters, _ in cells)
+    columns = _closed_up(column_number(letters) for _, letters, _ in cells)
     height = max((rows[int(row)] for _, _, row in cells), default=0)
     if height * max(columns.values(), default=0) > MOST_CELLS:
         raise InputError(
@@ -82,12 +82,12 @@ def _moved(xml: bytes, rows: dict[int, int]) -> bytes:
         )
     xml = re.sub(rb"<(?:\w+:)?dimension [^>]*/>", b"", xml, count=1)
     return _CELL.sub(
-        lambda cell: b"%s%s%d" % (cell[1], _letters(columns[_column_number(cell[2])]), rows[int(cell[3])]),
+        lambda cell: b"%s%s%d" % (cell[1], _letters(columns[column_number(cell[2])]), rows[int(cell[3])]),
         xml,
     )
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 

@@ -1,6 +1,8 @@
 """Open the files of SPSS, Stata and SAS, with their value labels. What they declare missing is null."""
 
+import math
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._sources.files.formats.spss_weight import portable_weight, system_weight
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table, key
 
@@ -19,6 +22,8 @@ READERS = {
     "SAS": "read_sas7bdat",
     "SAS transport": "read_xport",
 }
+# A range of missing values with no more whole numbers than this stands for each of them.
+_MOST_CODES = 20
 
 
 def open_statistical(path: Path, form: str, reading: Reading) -> Table:
@@ -31,6 +36,8 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     # These files say what their encoding is, so only one that the user named is passed on.
     options = {} if reading.encoding == "utf-8" or form == "SPSS portable" else {"encoding": reading.encoding}
     read = getattr(pyreadstat, READERS[form])
+    if form == "SPSS":
+        read = partial(read, user_missing=True)
     try:
         with warnings.catch_warnings(action="ignore"):
             columns, about = read(str(path), output_format="dict", **options)
@@ -43,9 +50,56 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     for name in (name for name, kind in about.readstat_variable_types.items() if kind == "float"):
         # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
         columns[name] = [None if value is None else float(str(np.float32(value))) for value in columns[name]]
-    frame = pl.LazyFrame([_column(key(index), values) for index, values in enumerate(columns.values())])
-    named = {index: labels[name] for index, name in enumerate(columns) if name in labels}
-    return Table(frame.with_row_index("row", 1), list(columns), reading, form=form, value_labels=named)
+    declared = {name: _missing_codes(columns[name], ranges) for name, ranges in about.missing_ranges.items()}
+    for name, codes in declared.items():
+        missing = set(codes)
+        columns[name] = [None if value in missing else value for value in columns[name]]
+    frame = pl.DataFrame([_column(key(index), values) for index, values in enumerate(columns.values())])
+    names = list(columns)
+    named = {index: labels[name] for index, name in enumerate(names) if name in labels}
+    nominal = (index for index in named if about.variable_measure.get(names[index]) == "nominal")
+    return Table(
+        frame.lazy().with_row_index("row", 1),
+        names,
+        reading,
+        form=form,
+        value_labels=named,
+        nominal=frozenset(index for index in nominal if _are_names(frame[key(index)], named[index])),
+        declared_missing={index: declared[name] for index, name in enumerate(names) if declared.get(name)},
+        weight=_weight(path, form, about),
+    )
+
+
+def _missing_codes(values: list[Any], ranges: list[dict[str, Any]]) -> tuple[int | float | str, ...]:
+    """The codes that SPSS declares missing. It gives a single code as a range too."""
+    codes = set()
+    for low, high in ((ends["lo"], ends["hi"]) for ends in ranges):
+        if low == high:
+            codes.add(low)
+            continue
+        codes |= {value for value in values if value is not None and low <= value <= high}
+        if (
+            high - low <= _MOST_CODES
+            and len(whole := range(math.ceil(low), math.floor(high) + 1)) <= _MOST_CODES
+        ):
+            codes.update(whole)
+    return tuple(
+        int(code) if isinstance(code, float) and code.is_integer() else code for code in sorted(codes)
+    )
+
+
+def _are_names(column: pl.Series, labels: dict[Any, str]) -> bool:
+    """Whether most of a column's different numbers have labels. SPSS calls many a quantity nominal by default."""
+    values = column.drop_nulls().unique()
+    return column.dtype.is_numeric() and 2 * sum(value in labels for value in values) > len(values)
+
+
+def _weight(path: Path, form: str, about: Any) -> int | None:
+    if form == "SPSS":
+        return system_weight(path, about.readstat_variable_types)
+    if form == "SPSS portable":
+        return portable_weight(path, about.column_names)
+    return None
 
 
 def _catalogued(path: Path, about: Any, options: dict[str, str]) -> dict[str, Any]:

@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import listed, shown
+from maxwidth._sources.files.formats.sheet_formats import per_cent_cells
 from maxwidth._sources.files.formats.sheet_xml import repaired
 from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout, find_layout
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table, folded, key, number_key
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ParseError)
 
 
 def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[Table, Layout]:
@@ -27,13 +31,39 @@ def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[
         sheet, text, layout = _choose_sheet(book, reading, wanted)
         top = len(layout.top)
         cells = _exact_cells(book, sheet, text.slice(top), top).with_row_index("row", top + 1)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        left = _first_column(book, sheet)
+        per_cents = {column - left: rows for column, rows in per_cent_cells(content, sheet).items()}
+        shown_as_per_cent = frozenset(
+            index for index, rows in per_cents.items() if _are_most_numbers(cells, index, rows)
+        )
+    except (fastexcel.FastExcelError, *_DAMAGE) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"The file is no .xlsx workbook, or is damaged: {cause}") from None
     if true_rows:
         cells = cells.with_columns(row=pl.Series(true_rows[top : top + len(cells)], dtype=pl.UInt32))
-    table = Table(cells.lazy(), layout.names, reading, decimal_commas=layout.decimal_commas, form="workbook")
+    table = Table(
+        cells.lazy(),
+        layout.names,
+        reading,
+        decimal_commas=layout.decimal_commas,
+        form="workbook",
+        shown_as_per_cent=shown_as_per_cent,
+    )
     return table, layout
+
+
+def _first_column(book: Any, sheet: str) -> int:
+    """How many empty columns fastexcel leaves out on the left."""
+    first = book.load_sheet(sheet, header_row=None, n_rows=1, dtypes="string").selected_columns[0]
+    return int(first.absolute_index)
+
+
+def _are_most_numbers(cells: pl.DataFrame, index: int, rows: list[int]) -> bool:
+    """Whether `rows`, counted from 0, hold most of a column's numbers."""
+    if number_key(index) not in cells.columns:
+        return False
+    among = (cells["row"] - 1).filter(cells[number_key(index)].is_not_null()).is_in(rows)
+    return 2 * among.sum() > len(among)
 
 
 def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[str, pl.DataFrame, Layout]:

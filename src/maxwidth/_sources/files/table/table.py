@@ -35,6 +35,11 @@ class Table:
     large: bool = False  # whether it is to be streamed
     display: ScanDisplay = nullcontext  # around each scan of a large table
     value_labels: Mapping[int, Mapping[Any, str]] = field(default_factory=dict)  # by column: each code's name
+    nominal: frozenset[int] = frozenset()  # the columns whose numbers only name categories
+    # By column: the codes that the file declares missing. Their cells are null in `frame`.
+    declared_missing: Mapping[int, tuple[int | float | str, ...]] = field(default_factory=dict)
+    weight: int | None = None  # the column by which the file says that its rows are weighted
+    shown_as_per_cent: frozenset[int] = frozenset()  # the columns in which a stored 0.075 is shown as 7.5%
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
