@@ -1,6 +1,7 @@
 """Damaged files, limits, and the ways in which a run can be cut short."""
 
 import csv
+import errno
 import gzip
 import io
 import json
@@ -14,12 +15,14 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
 from maxwidth._sources.files.formats import decoding, dialects, sheet_xml
+from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.layout import header as layout
 from maxwidth._sources.files.opening import open_table
 from maxwidth._sources.files.table.reading import Reading
@@ -198,3 +201,19 @@ def test_it_runs_where_nothing_can_be_cached(tmp_path):
         "",
         "1 when x > 5, otherwise 0 (that is, 1 at 6 or more)",
     )
+
+
+@pytest.mark.parametrize("lacking", [1, 5000, 20_000, 10**9])
+def test_a_disk_that_fills_at_any_point_of_a_parquet_file_is_named(lacking):
+    rows = pl.LazyFrame({f"x{column}": [1.5, 2.5] for column in range(300)})
+    sink(rows, whole := io.BytesIO())
+
+    class Disk(io.BytesIO):
+        def write(self, data):
+            if self.tell() + len(data) > len(whole.getvalue()) - lacking:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    with pytest.raises(OSError, match="No space left") as failure:
+        sink(rows, Disk())
+    assert failure.value.errno == errno.ENOSPC

@@ -161,7 +161,9 @@ def _widened(tables: list[Table], files: Sequence[str], index: int) -> pl.Expr:
     def changes(table: Table) -> bool:
         back = column.cast(common or pl.Null, strict=False).cast(table.dtype(index), strict=False)
         query = table.frame.select(back.ne_missing(column).any())
-        return table.dtype(index) not in (common, pl.Null) and query.collect(engine="streaming").item()
+        return (
+            table.dtype(index) not in (common, pl.Null, pl.Time) and query.collect(engine="streaming").item()
+        )
 
     if common is None or any(map(changes, tables)):
         held = " and ".join(f"{dtype} in {holders[dtype]}" for dtype in dtypes)
@@ -181,6 +183,8 @@ def _common_type(dtypes: list[pl.DataType]) -> pl.DataType | None:
     if all(dtype.is_numeric() for dtype in dtypes):
         empty = (pl.DataFrame(schema={"": dtype}) for dtype in dtypes)
         return pl.concat(empty, how="vertical_relaxed").dtypes[0]
+    if set(dtypes) == {pl.Time(), pl.Duration("us")}:  # as SPSS and SAS give, within one day and beyond it
+        return pl.Duration("us")
     timed = [dtype for dtype in dtypes if isinstance(dtype, pl.Datetime | pl.Duration)]
     kinds = {(type(dtype), getattr(dtype, "time_zone", None) is None) for dtype in timed}
     if len(timed) == len(dtypes) and len(kinds) == 1:

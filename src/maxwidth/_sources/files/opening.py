@@ -91,7 +91,7 @@ def _open(
             )
         return data_rows(replace(table, frame=table.collect(table.frame).lazy()), layout, misfits)
     if form == "workbook":
-        return data_rows(*open_workbook(path, reading, wanted), {})
+        return open_workbook(path, reading, wanted)
     if form == "Parquet":
         return open_parquet(path, reading, folders)
     if form == "JSON Lines":

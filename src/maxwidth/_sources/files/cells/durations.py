@@ -9,7 +9,11 @@ from maxwidth._sources.files.table.table import Table
 
 _SIZES = {spelt: NANOSECONDS[unit] for unit, spellings in SPELLINGS.items() for spelt in spellings}
 _WITH_UNIT = rf"^(-?)([0-9]{{1,19}})(?:[.,]([0-9]{{1,9}}))? ?({'|'.join(_SIZES)})$"
-_CLOCK = r"^(?:(-?[0-9]{1,9}) days?,? \+?|(-))?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9])(?:[.,]([0-9]{1,9}))?$"
+# In "-1 days 23:00:00" the sign is that of the days. In SPSS's "-1 23:00:00" it is that of the whole.
+_CLOCK = (
+    r"^(?:(-?[0-9]{1,9}) days?,? \+?|(-)?(?:([0-9]{1,3}) )?)"
+    r"([0-9]{1,9}):([0-5][0-9]):([0-5][0-9])(?:[.,]([0-9]{1,9}))?$"
+)
 _TWO_PARTS = "^[0-9]+:[0-9]{2}$"
 LOOKS = "|".join([_WITH_UNIT, _CLOCK, _TWO_PARTS])
 
@@ -23,9 +27,10 @@ def read_durations(table: Table, index: int) -> Measurement:
     def sign(pattern: str, group: int) -> pl.Expr:
         return pl.when(part(pattern, group) == "-").then(-1).otherwise(1)
 
-    days, hours, minutes, seconds = (part(_CLOCK, group).cast(pl.Int128) for group in (1, 3, 4, 5))
+    days = pl.coalesce(part(_CLOCK, 1), part(_CLOCK, 3)).cast(pl.Int128)
+    hours, minutes, seconds = (part(_CLOCK, group).cast(pl.Int128) for group in (4, 5, 6))
     whole_seconds = ((days.fill_null(0) * 24 + hours) * 60 + minutes) * 60 + seconds
-    clock = whole_seconds * 10**9 + nanoseconds(part(_CLOCK, 6))
+    clock = whole_seconds * 10**9 + nanoseconds(part(_CLOCK, 7))
     billionths = part(_WITH_UNIT, 2).cast(pl.Int128) * 10**9 + nanoseconds(part(_WITH_UNIT, 3))
     size = part(_WITH_UNIT, 4).replace_strict(_SIZES, default=None)
     amount = billionths // 10**9 * size + billionths % 10**9 * size // 10**9

@@ -1,4 +1,4 @@
-"""Read a column of text as dates or times, such as 2024-03-01T12:30Z, 1/3/2024 or "1 Mar 2024".
+"""Read a column of text as dates or times, such as 2024-03-01T12:30Z, 1/3/2024, "1 Mar 2024" or 01mar2024.
 
 Each cell is rewritten with its year first, and one pattern then takes it apart. If the column does not show whether
 the day or the month comes first, the user is asked to say.
@@ -21,17 +21,23 @@ _MONTHS = {
 }
 _YEAR_LAST = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b"
 _ISO_DAY = r"^[0-9]{4}-[0-9]{2}-([0-9]{2})"
-_DAY_AND_NAME = r"^([0-9]{1,2})[ -]([a-z]{3,9})[.,]?[ -]([0-9]{4})\b"
+_DAY_AND_NAME = r"^([0-9]{1,2})[ /-]([a-z]{3,9})[.,]?[ /-]([0-9]{4})\b"
+# As Stata and SAS write: 01jan2024. SAS puts a colon before the time.
+_SHORT_MONTH = "|".join(name[:3] for name in MONTH_NAMES.split())
+_UNSPACED = rf"^([0-9]{{1,2}})({_SHORT_MONTH})([0-9]{{4}})\b"
 _NAME_AND_DAY = r"^([a-z]{3,9})\.? ([0-9]{1,2}),? ([0-9]{4})\b"
-_SHORT_YEAR = r"^[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[a-z]{3})[-/. ][0-9]{2}(?: |$)"
+_SHORT_YEAR = (
+    r"^[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[a-z]{3})[-/. ][0-9]{2}(?: |$)"
+    rf"|^[0-9]{{1,2}}(?:{_SHORT_MONTH})[0-9]{{2}}(?:[ :]|$)"
+)
 _PARTS = (
     r"^(?<year>[0-9]{4})[-/.](?<month>[0-9]{1,2}|[a-z]{3,9})[-/.](?<day>[0-9]{1,2})"
-    r"(?:(?:t|,? +)(?<hour>[01]?[0-9]|2[0-3]):(?<minute>[0-5][0-9])"
+    r"(?:(?:[t:]|,? +)(?<hour>[01]?[0-9]|2[0-3]):(?<minute>[0-5][0-9])"
     r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]{1,9}))?)?\s?(?<half>[ap]m)?"
     r" ?(?<zone>z|utc|(?<sign>[+-])(?<zone_hour>[01][0-9])(?::?(?<zone_minute>[0-5][0-9]))?)?)?$"
 )
 _YEAR_FIRST = r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]"
-LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _NAME_AND_DAY, _SHORT_YEAR])
+LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _UNSPACED, _NAME_AND_DAY, _SHORT_YEAR])
 
 # A day that every year has.
 _SURE_DAY = (
@@ -67,6 +73,7 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     text = cell_text(table, index)
     ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
     ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")
+    ordered = ordered.str.replace(_UNSPACED, "$3-$2-$1")
     parts = ordered.fill_null("").str.extract_groups(_PARTS).struct.with_fields(**_moment(), text=text)
 
     def whole(formula: pl.Expr) -> pl.Expr:

@@ -1,11 +1,12 @@
 """Read and write Parquet."""
 
+import io
 import json
 import os
-import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO, Literal, cast
 from urllib.parse import unquote
 
 import polars as pl
@@ -69,9 +70,25 @@ def _levels(path: Path, name: str) -> list[str]:
 
 def sink(rows: pl.LazyFrame, output: BinaryIO | Path, compression: Literal["zstd", "lz4"] = "zstd") -> None:
     """Polars reports a full disk as a fault in the file, so it is raised again as what it is."""
-    try:
-        rows.sink_parquet(output, compression=compression)
-    except pl.exceptions.PolarsError as error:
-        if found := re.search(r"\(os error (\d+)\)", str(error)):
-            raise OSError(int(found[1]), os.strerror(int(found[1]))) from None
-        raise
+    with output.open("wb") if isinstance(output, Path) else nullcontext(output) as stream:
+        watched = _Watched(stream)
+        try:
+            rows.sink_parquet(cast(BinaryIO, watched), compression=compression)
+        finally:
+            if watched.failure:
+                raise watched.failure from None
+
+
+class _Watched(io.RawIOBase):
+    """A stream that remembers why it could not be written."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.failure: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            return self._stream.write(data)
+        except OSError as error:
+            self.failure = error
+            raise

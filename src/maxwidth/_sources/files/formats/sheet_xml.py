@@ -22,6 +22,7 @@ _WIDEST_GAP = 20
 
 _CELL = re.compile(rb'(c [^>]{0,200}?\br=")([A-Z]{1,3})(\d{1,9})(?="[^>]{0,200}(?<!/)>)')
 _ROW = re.compile(rb'(row [^>]{0,200}?\br=")(\d{1,9})(?="[^>]{0,400}(?<!/)>)')
+_MERGED_COLUMN = re.compile(rb'(mergeCell ref=")([A-Z]{1,3})')
 _NEW_ERROR = re.compile(rb'( t="e"[^>]*>(?:<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?)?<(?:\w+:)?v>)#(?!N/A<)[^<]*')
 
 
@@ -81,6 +82,8 @@ def _moved(xml: bytes, rows: dict[int, int]) -> bytes:
             "cells. Delete any stray cell, or save the sheet as CSV."
         )
     xml = re.sub(rb"<(?:\w+:)?dimension [^>]*/>", b"", xml, count=1)
+    # A merged cell moves with its first column. It keeps its true rows.
+    xml = _MERGED_COLUMN.sub(lambda cell: cell[1] + _letters(columns.get(column_number(cell[2]), 0)), xml)
     return _CELL.sub(
         lambda cell: b"%s%s%d" % (cell[1], _letters(columns[column_number(cell[2])]), rows[int(cell[3])]),
         xml,

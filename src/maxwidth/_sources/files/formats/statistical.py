@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._sources.files.formats.spss_weight import portable_weight, system_weight
+from maxwidth._sources.files.formats.statistical_times import as_times, time_kind
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table, key
 
@@ -34,27 +34,33 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
             f"Reading the {form} format needs the extra 'stats'. In maxwidth's folder: pip install \".[stats]\""
         ) from None
     # These files say what their encoding is, so only one that the user named is passed on.
-    options = {} if reading.encoding == "utf-8" or form == "SPSS portable" else {"encoding": reading.encoding}
+    stated = reading.encoding != "utf-8" and form != "SPSS portable"
+    options = {"encoding": _iconv_name(reading.codec)} if stated else {}
     read = getattr(pyreadstat, READERS[form])
     if form == "SPSS":
         read = partial(read, user_missing=True)
     try:
         with warnings.catch_warnings(action="ignore"):
-            columns, about = read(str(path), output_format="dict", **options)
+            columns, about = read(
+                str(path), output_format="dict", disable_datetime_conversion=True, **options
+            )
             catalogued = _catalogued(path, about, options) if form == "SAS" else {}
             labels = about.variable_value_labels | catalogued
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(
             f"The {form} file cannot be read: {error}. It may be damaged, or need --encoding, such as cp1252."
         ) from None
-    for name in (name for name, kind in about.readstat_variable_types.items() if kind == "float"):
-        # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
-        columns[name] = [None if value is None else float(str(np.float32(value))) for value in columns[name]]
     declared = {name: _missing_codes(columns[name], ranges) for name, ranges in about.missing_ranges.items()}
     for name, codes in declared.items():
         missing = set(codes)
         columns[name] = [None if value in missing else value for value in columns[name]]
-    frame = pl.DataFrame([_column(key(index), values) for index, values in enumerate(columns.values())])
+    frame = pl.DataFrame(
+        {
+            key(index): _column(name, values, form, about)
+            for index, (name, values) in enumerate(columns.items())
+        }
+    )
+    untimed = [index for index, dtype in enumerate(frame.dtypes) if not dtype.is_temporal()]
     names = list(columns)
     named = {index: labels[name] for index, name in enumerate(names) if name in labels}
     nominal = (index for index in named if about.variable_measure.get(names[index]) == "nominal")
@@ -65,9 +71,15 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
         form=form,
         value_labels=named,
         nominal=frozenset(index for index in nominal if _are_names(frame[key(index)], named[index])),
-        declared_missing={index: declared[name] for index, name in enumerate(names) if declared.get(name)},
+        declared_missing={index: declared[names[index]] for index in untimed if declared.get(names[index])},
         weight=_weight(path, form, about),
     )
+
+
+def _iconv_name(codec: str) -> str:
+    """ReadStat decodes by iconv, which spells some of Python's encodings in another way."""
+    name = codec.replace("_", "-").replace("iso8859", "iso-8859").removesuffix("-sig")
+    return "macintosh" if name == "mac-roman" else name
 
 
 def _missing_codes(values: list[Any], ranges: list[dict[str, Any]]) -> tuple[int | float | str, ...]:
@@ -113,8 +125,14 @@ def _catalogued(path: Path, about: Any, options: dict[str, str]) -> dict[str, An
     return {}
 
 
-def _column(name: str, values: Any) -> pl.Series:
+def _column(name: str, values: list[Any], form: str, about: Any) -> pl.Series:
     """These programs store whole numbers as floats. They become integers again, so that a label is 1 and not 1.0."""
+    package, display = form.split()[0], about.original_variable_types.get(name)
     column = pl.Series(name, [None if value != value else value for value in values], strict=False)
+    if column.dtype.is_numeric() and time_kind(package, display):
+        return as_times(column, package, display)
+    if about.readstat_variable_types[name] == "float":
+        # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
+        column = column.cast(pl.Float32).cast(pl.String).cast(pl.Float64)
     whole = column.dtype.is_float() and ((column == column.round()) & (column.abs() <= EXACT_INTEGERS)).all()
     return column.cast(pl.Int64) if whole else column

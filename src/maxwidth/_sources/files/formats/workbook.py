@@ -2,43 +2,45 @@
 
 import zipfile
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
+import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import listed, shown
-from maxwidth._sources.files.formats.sheet_formats import per_cent_cells
+from maxwidth._sources.files.formats.sheet_formats import SheetFormats, sheet_formats
 from maxwidth._sources.files.formats.sheet_xml import repaired
+from maxwidth._sources.files.layout.body import data_rows
 from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout, find_layout
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table, folded, key, number_key
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ParseError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ParseError)
 
 
-def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[Table, Layout]:
-    """The rows under the header, and their layout."""
+def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> Table:
+    """The rows of data of one sheet."""
     import fastexcel
 
     try:
         content, true_rows = repaired(path, HEAD_ROWS + (reading.header_row or 0))
         book = fastexcel.read_excel(content)
         sheet, text, layout = _choose_sheet(book, reading, wanted)
-        top = len(layout.top)
-        cells = _exact_cells(book, sheet, text.slice(top), top).with_row_index("row", top + 1)
-        left = _first_column(book, sheet)
-        per_cents = {column - left: rows for column, rows in per_cent_cells(content, sheet).items()}
-        shown_as_per_cent = frozenset(
-            index for index, rows in per_cents.items() if _are_most_numbers(cells, index, rows)
-        )
+        top, formats = len(layout.top), sheet_formats(content, sheet, _first_column(book, sheet))
+        cells = _exact_cells(book, sheet, text.slice(top), top, formats).with_row_index("row", top + 1)
     except (fastexcel.FastExcelError, *_DAMAGE) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"The file is no .xlsx workbook, or is damaged: {cause}") from None
+    per_cent = frozenset(
+        index for index, rows in formats.per_cent.items() if _are_most_numbers(cells, index, rows)
+    )
     if true_rows:
         cells = cells.with_columns(row=pl.Series(true_rows[top : top + len(cells)], dtype=pl.UInt32))
     table = Table(
@@ -47,9 +49,29 @@ def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> tuple[
         reading,
         decimal_commas=layout.decimal_commas,
         form="workbook",
-        shown_as_per_cent=shown_as_per_cent,
+        shown_as_per_cent=per_cent,
     )
-    return table, layout
+    return _unmerged(data_rows(table, layout, {}), formats.merged)
+
+
+def _unmerged(table: Table, merged: dict[int, list[tuple[int, int]]]) -> Table:
+    """Give a merged cell to each row that it spans.
+
+    The table has only its rows of data by now. So a merged header stays out of them, and a row that is merged in all
+    its columns counts once.
+    """
+    if not merged:
+        return table
+    cells = table.frame.collect()
+    rows = cells["row"].to_list()
+    for index in merged.keys() & range(len(table.names)):
+        sources = np.arange(len(rows))
+        for first, last in merged[index]:
+            start, end = bisect_left(rows, first), bisect_right(rows, last)
+            if start < end and rows[start] == first:
+                sources[start:end] = start
+        cells = cells.with_columns(pl.col(key(index), number_key(index)).gather(sources))
+    return replace(table, frame=cells.lazy())
 
 
 def _first_column(book: Any, sheet: str) -> int:
@@ -59,10 +81,10 @@ def _first_column(book: Any, sheet: str) -> int:
 
 
 def _are_most_numbers(cells: pl.DataFrame, index: int, rows: list[int]) -> bool:
-    """Whether `rows`, counted from 0, hold most of a column's numbers."""
+    """Whether `rows` hold most of a column's numbers."""
     if number_key(index) not in cells.columns:
         return False
-    among = (cells["row"] - 1).filter(cells[number_key(index)].is_not_null()).is_in(rows)
+    among = cells["row"].filter(cells[number_key(index)].is_not_null()).is_in(rows)
     return 2 * among.sum() > len(among)
 
 
@@ -97,7 +119,9 @@ def _load(book: Any, sheet: str, kind: str, skip: int = 0) -> pl.DataFrame:
     return cells.rename(dict(zip(cells.columns, map(key, range(cells.width)), strict=True))).slice(skip)
 
 
-def _exact_cells(book: Any, sheet: str, texts: pl.DataFrame, skip: int) -> pl.DataFrame:
+def _exact_cells(
+    book: Any, sheet: str, texts: pl.DataFrame, skip: int, formats: SheetFormats
+) -> pl.DataFrame:
     """Each column as text, with its stored numbers beside it.
 
     fastexcel's own text rounds numbers, and gives a duration or a time of day as an early date, so both are read
@@ -105,26 +129,31 @@ def _exact_cells(book: Any, sheet: str, texts: pl.DataFrame, skip: int) -> pl.Da
     """
     floats, truths = _load(book, sheet, "float", skip), _load(book, sheet, "boolean", skip)
     durations = cache(lambda: _load(book, sheet, "duration", skip))
-    inferred = partial(book.load_sheet, sheet, header_row=None, skip_rows=skip, schema_sample_rows=None)
-    kinds = cache(lambda: inferred().selected_columns)
+    rows = pl.int_range(skip + 1, skip + 1 + len(texts), eager=True)
     columns = []
     for index, text in enumerate(texts):
         # Only a stored number or truth value has a truth, whereas a text such as "007" also reads as a float.
         stored = truths[text.name].is_not_null() & ~text.is_in(["true", "false"])
         number = pl.when(stored).then(floats[text.name])
         spelt = text.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1")
-        dated = text.filter(text.str.contains(r"^\d{4}-\d\d-\d\d [\d:.]+$"))
-        if (dated < "1930").any() and _are_durations(dated, kinds()[index].dtype):
-            spelt = pl.select(pl.coalesce(_clock(pl.lit(durations()[text.name])), spelt)).to_series()
+        timed = _are_durations(text, rows, formats.elapsed.get(index, []), formats.clock.get(index, []))
+        if timed.any():
+            clock = pl.when(timed).then(_clock(pl.lit(durations()[text.name])))
+            spelt = pl.select(pl.coalesce(clock, spelt)).to_series()
         exact = pl.coalesce(number.cast(pl.String).str.strip_suffix(".0"), spelt)
         columns += [exact.alias(key(index)), number.alias(number_key(index))]
     return pl.select(columns)
 
 
-def _are_durations(dated: pl.Series, kind: str) -> bool:
-    """Whether cells read as dates are durations: by their format or, if text hides that, by lying near day 0."""
-    days = "1899-12-3|1904-01-01" if kind == "datetime" else "1899|1900|1904-01"
-    return kind == "duration" or dated.str.contains(f"^(?:{days})").all()
+def _are_durations(text: pl.Series, rows: pl.Series, elapsed: list[int], clock: list[int]) -> pl.Series:
+    """Which of the cells that were read as dates are durations: by their format, or since all lie on day 0.
+
+    A clock's format may also hide the date of a real moment, which is then far from day 0.
+    """
+    dated = text.str.contains(r"^\d{4}-\d\d-\d\d [\d:.]+$").fill_null(False)
+    if text.filter(dated).str.contains("^(?:1899-12-3|1904-01-01)").all():
+        return dated
+    return dated & (rows.is_in(elapsed) | (rows.is_in(clock) & (text < "1930")))
 
 
 def _clock(duration: pl.Expr) -> pl.Expr:
