@@ -103,12 +103,12 @@ def test_bad_input_exits_with_2_and_names_the_cause(cli, line, message):
 
 
 def test_a_failed_write_leaves_the_old_file(cli, monkeypatch):
-    Path("rule.json").write_text("old")
+    Path("rule.json").write_text(mw.Rule([1], False).to_json())
 
     def full(_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
     assert "No space left" in cli(f"{FIT} id --save rule.json").error
-    assert Path("rule.json").read_text() == "old"
+    assert Path("rule.json").read_text() == mw.Rule([1], False).to_json()
     assert sorted(os.listdir()) == ["data.csv", "rule.json"]

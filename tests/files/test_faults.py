@@ -133,7 +133,7 @@ def test_any_edit_of_a_rule_gives_a_rule_or_names_a_field(field, value):
 def predicting(tmp_path):
     (tmp_path / "a.csv").write_text("x\n" + "1.5\n" * 300_000)
     (tmp_path / "rule.json").write_text(mw.Rule([1], False, feature="x").to_json())
-    (tmp_path / "out.csv").write_text("before")
+    (tmp_path / "out.csv").write_text("x,prediction,width\n")
     (tmp_path / "tmp").mkdir()
 
     def start(*words, **options):
@@ -143,7 +143,7 @@ def predicting(tmp_path):
 
     yield start
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.csv", "out.csv", "rule.json", "tmp"]
-    assert (tmp_path / "out.csv").read_text() == "before"
+    assert (tmp_path / "out.csv").read_text() == "x,prediction,width\n"
 
 
 @posix

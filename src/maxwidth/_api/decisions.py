@@ -6,7 +6,7 @@ from typing import Any
 
 from maxwidth._api.given_rows import frame_of, labelled_rows, rows_by_group, unlabelled_rows
 from maxwidth._api.results import Fit
-from maxwidth._api.shown import Presented
+from maxwidth._api.shown import Presented, Saveable
 from maxwidth._base.errors import switch
 from maxwidth._columns.labels import name_classes
 from maxwidth._columns.margin import Margin
@@ -21,7 +21,7 @@ from maxwidth._studies.group_rule import Grouped, fit_group_rule
 from maxwidth._studies.tolerance import Tolerance, tolerance_limits
 
 
-class Grades(Graded, Presented):
+class Grades(Graded, Presented, Saveable):
     """A rule for ordered classes, with the evidence for each of its boundaries.
 
     Attributes
@@ -42,7 +42,7 @@ class Grades(Graded, Presented):
         return present_grades(self)
 
 
-class Limits(Tolerance, Presented):
+class Limits(Tolerance, Presented, Saveable):
     """Limits that hold a guaranteed share of the future rows of one class.
 
     Attributes
@@ -61,7 +61,7 @@ class Limits(Tolerance, Presented):
         return present_limits(self)
 
 
-class GroupFit(Grouped, Presented):
+class GroupFit(Grouped, Presented, Saveable):
     """A cut for each group, with the evidence in each. Every mapping is by a group's name, or None for no group.
 
     Attributes

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from maxwidth._api.given_rows import frame_of
-from maxwidth._api.shown import Presented, Shown
+from maxwidth._api.shown import Presented, Saveable, Shown
 from maxwidth._base.errors import InputError, whole
 from maxwidth._base.progress import Progress
 from maxwidth._base.text_layout import Part
@@ -23,7 +23,7 @@ from maxwidth._studies.panel.request import PanelRequest, check_named, column_na
 from maxwidth._studies.panel.stability import ColumnChoices
 
 
-class PanelFit(PanelEvidence, Presented):
+class PanelFit(PanelEvidence, Presented, Saveable):
     """A panel with its evidence. Printing it gives the checklist and a summary.
 
     Attributes

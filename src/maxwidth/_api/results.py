@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from maxwidth._api.shown import Shown
+from maxwidth._api.shown import Saveable, Shown
 from maxwidth._base.text_layout import Part
 from maxwidth._base.wording import listed
 from maxwidth._evidence.certificate import Certificate
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Fit(Shown, Learned):
+class Fit(Shown, Learned, Saveable):
     """A rule with its evidence. Printing it gives a summary.
 
     It keeps a tally of at most 65,536 cells. The AUC, the plots and `candidates` come from that tally, and say when a
@@ -144,7 +144,7 @@ class Fit(Shown, Learned):
         return hash(self.rule)
 
 
-class GreyZone(Shown, Zone):
+class GreyZone(Shown, Zone, Saveable):
     """Two cuts whose guarantees hold together. Values in low < x <= high are undecided.
 
     Attributes
@@ -209,7 +209,7 @@ class Stability(Shown, Resampled):
 
 
 @dataclass(frozen=True, repr=False)
-class Screening(Shown, Ranking, Sequence[Fit]):
+class Screening(Shown, Ranking, Saveable, Sequence[Fit]):
     """One `Fit` for each column, the best guarantee first. Index it by rank, or by a column's name.
 
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you

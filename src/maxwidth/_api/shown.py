@@ -1,12 +1,18 @@
-"""What the public results share: printing, and for some a plot and a report."""
+"""What the public results share: printing, and for some a plot, a report and a saved file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from maxwidth._api.pickling import PublicResult
+from maxwidth._base.errors import InputError
 from maxwidth._base.text_layout import Part, as_text
+from maxwidth._base.wording import shown
+from maxwidth._output.file_kinds import SAVED
 from maxwidth._output.presentation import Presentation
+from maxwidth._output.saving import check_replaceable, json_text, save_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +31,23 @@ class Shown(PublicResult, ABC):
 
     def __str__(self) -> str:
         return as_text(self._parts())
+
+
+class Saveable(ABC):
+    """A result that has a rule."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the rule with its evidence, as `--save` does: the JSON of `to_dict()`, which `maxwidth.load` opens.
+
+        It replaces an earlier saved rule, and raises `InputError` for any other file that is there.
+        """
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"save takes the path of a file; got {shown(path)}.")
+        check_replaceable(Path(path), SAVED)
+        save_text(Path(path), json_text(self.to_dict()))
 
 
 class Presented(Shown):

@@ -11,10 +11,10 @@ from maxwidth._base.errors import InputError, choice
 from maxwidth._base.text_layout import as_text
 from maxwidth._cli.command import Command
 from maxwidth._cli.flags import PLOTS
-from maxwidth._cli.output import json_text, replacing, save_text
 from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut, other_cuts
+from maxwidth._output.saving import json_text, replacing, save_text
 from maxwidth._output.section import Plot, Section
 from maxwidth._output.studies_text import zone_summary
 from maxwidth._output.summary import partial_auc_text, summary

@@ -8,7 +8,8 @@ import polars as pl
 from maxwidth._api.arrays import fit
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
-from maxwidth._cli.output import replacing, show, tell
+from maxwidth._cli.output import show, tell
+from maxwidth._output.saving import replacing
 
 
 def demo(

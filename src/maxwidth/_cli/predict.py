@@ -9,10 +9,11 @@ from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
-from maxwidth._cli.output import check_outputs, replacing, tell
+from maxwidth._cli.output import check_outputs, tell
 from maxwidth._cli.progress import passes, progress_bar
 from maxwidth._cli.saved_file import load_saved
 from maxwidth._output.predictions import Predictions
+from maxwidth._output.saving import replacing
 from maxwidth._sources.files.opening import open_table
 from maxwidth._sources.files.paths import find_files
 from maxwidth._sources.files.table.reading import Reading
@@ -38,7 +39,7 @@ def predict(
     saved = load_saved(rule_file, by_group)
     columns = saved.columns(feature, group_column)
     files, ending = find_files(files), output.suffix.lower() if output else ""
-    check_outputs([rule_file, *files], output)
+    check_outputs([rule_file, *files], predictions=output)
     if ending in _REFUSED:
         raise InputError(
             f"predict does not write {ending} files. End --output in .csv, .tsv, .xlsx or .parquet."

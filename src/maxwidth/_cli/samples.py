@@ -8,9 +8,10 @@ from maxwidth._base.errors import InputError, share
 from maxwidth._bounds.binomial import rows_for_no_errors
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.output import json_text, show
+from maxwidth._cli.output import show
 from maxwidth._cli.theory import CutCount, Ends, Width, check_prevalence, domain_length
 from maxwidth._output import theory_text
+from maxwidth._output.saving import json_text
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
 

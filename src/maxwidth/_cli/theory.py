@@ -7,9 +7,9 @@ from maxwidth import theory
 from maxwidth._base.errors import InputError, positive_number, share, whole
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.output import json_text
 from maxwidth._columns.domain import Domain
 from maxwidth._output import theory_text
+from maxwidth._output.saving import json_text
 
 CutCount = Annotated[int, flag("How many cuts the rule has.", None, "K")]
 Width = Annotated[

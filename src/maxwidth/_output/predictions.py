@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import starmap
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -20,7 +21,7 @@ from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.rule_columns import rule_columns
-from maxwidth._sources.files.table.table import Table, key
+from maxwidth._sources.files.table.table import Table, key, number_key
 from maxwidth._studies.group_rule import uses
 
 _ADDED = ("prediction", "width", "reasons")
@@ -107,10 +108,21 @@ class Predictions:
 
     def write_workbook(self, output: BinaryIO) -> None:
         from maxwidth._output.sheet import MOST_SHEET_ROWS, write_sheet
+        from maxwidth._output.sheet_cells import stored_cells, text_cells, typed_cells
 
-        rows = self._table.collect(self._rows(self._rule.labels).head(MOST_SHEET_ROWS + 1))
-        from_text = self._table.cell_keys if self._table.is_text else ()
-        write_sheet(output, self._names, rows, from_text, "," if self._decimal_comma() else ".")
+        table, mark = self._table, "," if self._decimal_comma() else "."
+        rows = table.collect(self._rows(self._rule.labels).head(MOST_SHEET_ROWS + 1))
+
+        def for_excel(index: int, cells: pl.Series) -> Any:
+            name = self._names[index]
+            if not table.is_text or index >= len(table.names):
+                return typed_cells(name, cells)
+            if number_key(index) in table.schema:
+                numbers = table.collect(table.frame.select(number_key(index))).to_series()
+                return stored_cells(name, cells, numbers)
+            return text_cells(name, cells, mark, measured=index in self._columns.measurements)
+
+        write_sheet(output, self._names, len(rows), starmap(for_excel, enumerate(rows.iter_columns())))
 
     def _decimal_comma(self) -> bool:
         return any(
