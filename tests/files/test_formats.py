@@ -120,7 +120,7 @@ def test_no_row_counts_twice_in_silence(cli):
     assert counted(cli(f"fit parts {FIT}").json) == ([5], 6, 0)
     assert "would overwrite the input" in cli(f"fit parts/a.csv {FIT} --save parts/b.csv").error
     Path("copy.csv").write_text(TEXT)
-    assert "begin with the same 6 rows" in cli(f"fit parts copy.csv {FIT}").json["notices"][0]
+    assert "would count twice" in cli(f"fit parts copy.csv {FIT}").error
     Path("parts/a.csv.gz").write_bytes(gzip.compress(TEXT.encode()))
     assert "would count twice" in cli(f"fit parts/a.* {FIT}").error
     Path("parts/b.csv").unlink()

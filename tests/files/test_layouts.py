@@ -209,3 +209,32 @@ def test_a_row_between_others_is_data_when_the_label_is_the_last_of_many_columns
         lines.append(f"{name},{row}.5," + f"{row}.25," * 60 + ("yes" if row > 14 else "no"))
     Path("wide.csv").write_text("\n".join(lines))
     assert cli("fit wide.csv --label y --feature x").out.count("30 rows: 15 yes, 15 no") == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "summary"),
+    [(("1", "2", "3", "4"), "Mean"), (("P1", "P2", "P3", "P4"), "Total:"), (("n", "n", "s", "s"), "n Total")],
+)
+def test_a_subtotal_among_the_rows_is_left_out(cli, names, summary):
+    Path("a.csv").write_text(
+        "id,x,y\n{},1,0\n{},7,1\n{summary},4,0.5\n{},3,0\n{},9,1\n".format(*names, summary=summary)
+    )
+    found = cli("fit a.csv --feature x --label y --json").json
+    assert found["certificate"]["rows"] == 4
+    assert found["notices"][0].startswith("Row 4 is a summary")
+
+
+def test_total_may_be_the_name_of_a_test(cli):
+    Path("a.csv").write_text("test,x,y\n" + "Direct,1,0\nTotal,7,1\nTotal,8,1\nDirect,2,0\n" * 3)
+    assert cli("fit a.csv --feature x --label y --json").json["certificate"]["rows"] == 12
+
+
+@pytest.mark.parametrize("line", ["{site},{x},{y}\n", "{x},{site},{y}\n", "{x},{y},{site}\r\n"])
+def test_ditto_marks_do_not_swallow_rows(cli, line):
+    def fit(sites):
+        rows = [line.format(site=site, x=x, y=int(x > 2)) for x, site in enumerate(sites)]
+        Path("a.csv").write_text(line.format(site="site", x="x", y="y") + "".join(rows), newline="")
+        return cli("fit a.csv --feature x --label y --json")
+
+    assert 'Row 3 has a lone " for a cell' in fit(["n", '"', "s", '"', "w", "e"]).error
+    assert fit(["n", '"\nsee, also\n"', "s", '","', "w", "e"]).json["certificate"]["rows"] == 6

@@ -160,6 +160,7 @@ def _certify_panel(
     from maxwidth._sources.engines.wide import wide_source
 
     names = list(map(str, rule.features))
+    rows.require_a_row(list(map(rows.table.find, names)))
     frame, roles, choose = rows.as_frame(
         dict(zip(names, rule_columns(rows.table, rule, names).values, strict=True))
     )

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import bdtr, gammaln
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
@@ -16,6 +16,10 @@ _TELLING = 6
 _FIRST_ROWS = 50
 # How seldom any two of the parts may be alike by chance, if they are to be called copies.
 _BY_CHANCE = 1e-4
+# The same for rows that may be sorted. It is laxer, since a few rows overstate each one's share many times over.
+_IF_SORTED = 0.02
+# Of the files that may hold another's rows, so many of the smallest are tried.
+_MOST_HOLDERS = 3
 
 
 def looks_doubled(marks: Array) -> bool:
@@ -38,19 +42,73 @@ def copied(marks: Array, parts: Array) -> tuple[int, int] | None:
     own, first_with = _split(marks, parts), dict[tuple[bool, bytes], int]()
     frequencies = cache(lambda: np.unique(marks, return_counts=True))
 
-    def is_unlikely(rows: Array, shuffled: bool) -> bool:
-        (kinds, times), (every, overall) = np.unique(rows, return_counts=True), frequencies()
-        log_chance = times @ np.log(overall[np.searchsorted(every, kinds)] / len(marks))
-        log_orders = gammaln(len(rows) + 1) - gammaln(times + 1).sum() if shuffled else 0
-        rare = log_chance + log_orders < math.log(_BY_CHANCE / math.comb(len(own), 2))
-        return len(kinds) >= _TELLING and bool(rare)
-
     for number, rows in own.items():
         for shuffled, content in ((False, rows[:_FIRST_ROWS]), (True, np.sort(rows))):
             twin = first_with.setdefault((shuffled, content.tobytes()), number)
-            if twin != number and is_unlikely(content, shuffled):
-                return twin, number
+            if twin != number and len(kinds := np.unique(content)) >= _TELLING:
+                every, overall = frequencies()
+                shares = overall[np.searchsorted(every, kinds)] / len(marks)
+                if _is_unlikely(content, shares, math.comb(len(own), 2), shuffled):
+                    return twin, number
     return None
+
+
+def contained(marks: Array, files: Array) -> tuple[int, int] | None:
+    """Two files of which one has all the other's rows, in any order, beyond chance.
+
+    `files` has each row's file as a number, counted from 0.
+    """
+    from scipy.sparse import csr_array
+
+    if len(own := _split(marks, files)) < 2:
+        return None
+    every, places, overall = np.unique(marks, return_inverse=True, return_counts=True)
+    held = csr_array((np.ones(len(marks), np.int64), (places, files)))  # how often each file has each row
+    pairs = math.comb(len(own), 2)
+    for number, rows in own.items():
+        kinds, times = np.unique(rows, return_counts=True)
+        kinds = np.searchsorted(every, kinds)
+        if (overall[kinds] < 2 * times).any():
+            continue
+        rarest = np.argsort(overall[kinds])[:_FIRST_ROWS]
+        holders = set(
+            np.flatnonzero((held[kinds[rarest]].toarray() >= times[rarest, None]).all(axis=0)).tolist()
+        )
+        for other in sorted(holders - {number}, key=lambda one: len(own[one]))[:_MOST_HOLDERS]:
+            if _is_copied_into(rows, own[other], overall[kinds] / len(marks), pairs):
+                return min(number, other), max(number, other)
+    return None
+
+
+def _is_copied_into(rows: Array, holder: Array, shares: Array, pairs: int) -> bool:
+    """Whether `holder` has all the `rows`, and by chance would not: in one stretch, as all its own, or scattered."""
+    places = len(holder) - len(rows) + 1
+    if rows.tobytes() in holder.tobytes() and _is_unlikely(rows, shares, pairs * places, shuffled=False):
+        return True
+    kinds, which = np.unique(np.concatenate([rows, holder]), return_inverse=True)
+    inner, outer = (np.bincount(part, minlength=len(kinds)) for part in np.split(which, [len(rows)]))
+    if (inner > outer).any() or (inner == outer).sum() < _TELLING:
+        return False
+    if len(rows) == len(holder):
+        return _is_unlikely(rows, shares, pairs, shuffled=True)
+    # Deal each row to the smaller file with its share of them. It seldom gets at most half of every kind.
+    chances = bdtr((inner + outer) // 2, inner + outer, len(rows) / len(which))
+    return bool(np.log(chances).sum() < math.log(_BY_CHANCE / 2 / pairs))
+
+
+def _is_unlikely(rows: Array, shares: Array, tries: int, shuffled: bool) -> bool:
+    """Whether so many tries would seldom give these rows again. `shares` has each kind's share of all the rows.
+
+    Their order counts in full only if they are plainly not sorted, since sorted rows that are alike have one order.
+    """
+    times = np.unique(rows, return_counts=True)[1]
+    in_order = times @ np.log(shares) + math.log(tries)
+    any_order = in_order + gammaln(len(rows) + 1) - gammaln(times + 1).sum()
+    if shuffled:
+        return bool(any_order < math.log(_BY_CHANCE))
+    unsorted = np.count_nonzero(rows[1:] != rows[:-1]) >= 2 * max(len(times), _TELLING)
+    rare_if_sorted = len(times) >= _TELLING and any_order < math.log(_IF_SORTED)
+    return bool(in_order < math.log(_BY_CHANCE) and (unsorted or rare_if_sorted))
 
 
 def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:

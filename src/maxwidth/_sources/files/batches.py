@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from maxwidth._columns.time_order import in_doubt, time_order
 from maxwidth._sources.files.cells.labels import identity
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import cell_text
+from maxwidth._sources.files.copies import row_marks
 from maxwidth._sources.files.paths import own_folders, readable
 from maxwidth._sources.files.table.table import Table, key
 from maxwidth._sources.repeats import copied, doubled_rows, looks_doubled, overlapping, shared_rows
@@ -90,12 +90,10 @@ def refuse_repeats(table: Table, label: str | None, tallied: bool) -> None:
 
 
 def _refuse_shared(table: Table, columns: list[str], tallied: bool, within_too: bool) -> None:
-    marked = table.frame.select(
-        mark=pl.struct(columns).hash(), file=pl.col("file") if "file" in table.schema else pl.lit("")
-    )
-    found = table.collect(marked.filter(pl.col("mark") % _THINNED == 0) if table.large else marked)
-    files, marks = found["file"].rle_id().to_numpy(), found["mark"].to_numpy()
+    marks, files, names = row_marks(table, list(map(pl.col, columns)), _THINNED if table.large else 1)
     if pair := copied(marks, files) or (None if tallied else overlapping(marks, files)):
-        raise shared_rows(*(found["file"][int(np.searchsorted(files, one))] for one in pair))
-    if within_too and looks_doubled(found.hash_rows().to_numpy() if tallied else marks):
+        raise shared_rows(*(names[one] for one in pair))
+    if tallied:
+        marks = pl.DataFrame({"mark": marks, "file": files}).hash_rows().to_numpy()
+    if within_too and looks_doubled(marks):
         raise doubled_rows()

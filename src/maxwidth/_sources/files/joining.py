@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, listed, shown
+from maxwidth._base.wording import listed, shown
 from maxwidth._sources.files.table.table import Table, folded, key, number_key
 
 _FINEST_FIRST = ("ns", "us", "ms")
@@ -38,6 +38,7 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         places = {own[name]: index for index, name in enumerate(order)}
         parts.append(replace(_renumbered(table, places), frame=frame, names=names))
         skipped += [line._replace(file=file) for line in table.skipped]
+    _refuse_namesakes(parts, files)
     widened = [] if first.is_text else [_widened(parts, files, index) for index in range(len(names))]
     return replace(
         parts[0],
@@ -51,7 +52,7 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
         declared_missing=_all_missing_codes(parts),
         weight=_shared_weight(parts, files),
         shown_as_per_cent=frozenset().union(*(part.shown_as_per_cent for part in parts)),
-        notices=(*_own_notices(tables, files), *_copy_notices(parts, files)),
+        notices=tuple(_own_notices(tables, files)),
         skipped=tuple(skipped),
     )
 
@@ -109,9 +110,8 @@ def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
     return (f"In {listed(names, 3)}: {notice}" for notice, names in holders.items())
 
 
-def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
-    """Rows that count twice tighten the limits for nothing. One table under two endings is refused."""
-    first_with: dict[object, str] = {}
+def _refuse_namesakes(tables: list[Table], files: Sequence[str]) -> None:
+    """One table under two endings, however few its rows. `copies.py` finds it under another name."""
     by_stem: dict[object, str] = {}
     for table, file in zip(tables, files, strict=True):
         cells = table.frame.select(table.cell_keys).head(_COMPARED_ROWS).collect()
@@ -122,11 +122,6 @@ def _copy_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
                 raise InputError(
                     f"{twin} and {file} are one table, whose rows would count twice. Give only one."
                 )
-        if (twin := first_with.setdefault(rows, file)) != file and 2 * len(set(rows)) > len(rows) > 0:
-            yield (
-                f"{twin} and {file} begin with the same {counted(len(rows), 'row')}. If one is a copy, its rows "
-                "count twice and the limits are too tight: give only one."
-            )
 
 
 def _shared_labels(tables: list[Table], files: Sequence[str]) -> dict[int, dict[Any, str]]:

@@ -26,6 +26,8 @@ from maxwidth._sources.files.cells.labels import (
     read_ordered_labels,
 )
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
+from maxwidth._sources.files.cells.usable import require_a_row
+from maxwidth._sources.files.copies import refuse_copies
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
 from maxwidth._sources.files.partitions import Partitions
@@ -56,6 +58,7 @@ class FileRows:
     def __init__(
         self, table: Table, roles: Roles, scratch: Scratch, rule_labels: tuple[Any, Any] | None = None
     ) -> None:
+        refuse_copies(table, roles.counts)
         label = -1 if roles.label is None else table.find(roles.label, "--label")
         self.table, self.classes = (
             table,
@@ -115,11 +118,17 @@ class FileRows:
         self._labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
         return self.source(feature)
 
+    def require_a_row(self, features: Sequence[int]) -> None:
+        if self._label >= 0:
+            labelled = self.class_places(1).is_not_null()
+            require_a_row(self.table, features, self._label, labelled)
+
     def _converted(self, feature: str, spool: Scratch, **more: pl.Expr) -> pl.LazyFrame:
         table = self.table
         if table.find(feature) == self._label:
             self._measurement(feature)  # a column of text is better refused as that
             raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
+        self.require_a_row([table.find(feature)])
         frame = table.frame.select(
             x=self._measurement(feature).values, y=self._labels.positive, **self._amounts, **more
         )
@@ -215,6 +224,7 @@ class FileRows:
                 if features:
                     raise
                 skipped[name] = str(error)
+        self.require_a_row(list(map(table.find, columns)))
         return columns, skipped
 
     def codes(self) -> Codes:
@@ -250,6 +260,8 @@ class FileRows:
                     skipped[name] = not_screened(kind)
             except InputError as error:
                 skipped[name] = str(error)
+        if not columns:
+            self.require_a_row(indexes)
         return columns, skipped
 
     def group_sources(

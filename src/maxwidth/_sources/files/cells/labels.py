@@ -20,6 +20,7 @@ from maxwidth._columns.groups import group_name, spelling
 from maxwidth._columns.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
 from maxwidth._columns.series import is_missing
 from maxwidth._rules.bands import check_in_order, read_order
+from maxwidth._sources.files.cells.usable import no_labels
 from maxwidth._sources.files.table.reading import MISSING_WORDS
 from maxwidth._sources.files.table.table import Table, folded, key
 
@@ -44,7 +45,7 @@ def read_file_labels(
     spellings = distinct_cells(table, index, keep=[*positives] or of_rule)
     spellings = _without_codes(table, spellings, [*positives, *of_rule])
     if not spellings:
-        raise InputError(f"Column {shown(table.name(index))} holds no labels.")
+        raise no_labels(table, index)
     found = sorted(spellings, key=str)
     # A label can be named by its text or, where the file has value labels, by its code.
     known = {identity(cell): label for label in found for cell in spellings[label]}

@@ -27,6 +27,7 @@ _MOST_MISFITS = 100_000
 # Polars would take a file that starts like this for a compressed one.
 _ZLIB = (b"x\x01", b"x^", b"x\x9c", b"x\xda")
 _QUOTE, _RETURN, _NEWLINE = b'"\r\n'
+_JUST_OPENED = 2
 
 
 def open_delimited(
@@ -106,8 +107,21 @@ def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
     for number, row in enumerate(dialect.rows(recorded()), 1):
         if len(taken) > 1 and not dialect.closes_quotes(taken, rows=1):
             raise InputError(f"Row {number} opens a quote that is not closed at the end of a cell.")
+        if len(taken) > 1 and any(_lies_between_dittos(cell, dialect.separator, len(row)) for cell in row):
+            raise InputError(
+                f'Row {number} has a lone " for a cell, and so has a later row. All that lies between them would be '
+                "read as one cell. If they are ditto marks, write the values out."
+            )
         taken.clear()
         yield row
+
+
+def _lies_between_dittos(cell: str, separator: str, width: int) -> bool:
+    """Whether a quoted cell is really the rest of one row, any rows after it, and the start of another."""
+    ends = (separator, "\r", "\n")
+    spans = "\n" in cell or "\r" in cell
+    holds_a_row = cell.count(separator) >= max(width - 1, 1) and sum(map(str.isalnum, cell)) > 1
+    return spans and holds_a_row and cell.startswith(ends) and cell.endswith(ends)
 
 
 @kernel
@@ -120,6 +134,8 @@ def _stays_tidy(block: Array, separator: int, width: int, state: Array) -> bool:
     quoted, cells, length, before = state[0], state[1], state[2], state[3]
     for byte in block:
         length += 1
+        if quoted == _JUST_OPENED and byte in (separator, _RETURN, _NEWLINE):  # it may be a ditto mark
+            return False
         if quoted:
             quoted = byte != _QUOTE
         elif byte == _NEWLINE:
@@ -133,7 +149,7 @@ def _stays_tidy(block: Array, separator: int, width: int, state: Array) -> bool:
         elif byte == _QUOTE:
             if before != separator and before != _NEWLINE and before != _QUOTE:
                 return False
-            quoted = 1
+            quoted = 1 if before == _QUOTE else _JUST_OPENED
         elif before == _QUOTE and byte != _RETURN:
             return False
         before = byte

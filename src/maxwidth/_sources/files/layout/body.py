@@ -8,8 +8,8 @@
     dose,result     a repeated header, which starts a new section
     6,yes
 
-Only the top and bottom of a section are examined, so a line between two rows of data is always data. `profile.py`
-defines the terms. Empty rows are dropped and counted, except in a table of one column, whose missing values they
+A line between two rows of data is data, unless its first cell plainly marks a subtotal. `profile.py` defines the
+terms. Empty rows are dropped and counted, except in a table of one column, whose missing values they
 are.
 """
 
@@ -24,7 +24,7 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import counted, listed
-from maxwidth._sources.files.layout.footers import Line, footer
+from maxwidth._sources.files.layout.footers import Line, footer, subtotals
 from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout
 from maxwidth._sources.files.layout.profile import Profile, is_value
 from maxwidth._sources.files.table.skipped import Skipped
@@ -61,6 +61,8 @@ def data_rows(table: Table, layout: Layout, misfits: Mapping[int, Sequence[str]]
         skipped += [Skipped.of("heading", line.row, line.cells) for line in top]
         upwards = lines.between(top[-1].row if top else start, end, upwards=True)
         skipped += footer(upwards, profile, last=end == lines.end, titled=titled)
+    named = {line.row for line in skipped}
+    skipped += [line for line in subtotals(table, profile) if line.row not in named]
 
     gone = {line.row for line in skipped if line.row > len(layout.top)}
     if stray := sorted(misfits.keys() - gone):

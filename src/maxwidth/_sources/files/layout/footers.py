@@ -11,9 +11,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+import polars as pl
+
 from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, Profile, count_filled, is_value
 from maxwidth._sources.files.table.skipped import Skipped
-from maxwidth._sources.files.table.table import folded
+from maxwidth._sources.files.table.table import Table, folded, key
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|somme)"
 _SUMMARY = re.compile(
@@ -51,6 +53,32 @@ def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: boo
             sure = len(run)
             total = last and sure == 1 and bool(re.fullmatch(_TOTAL, _lead(line.cells)[1]))
     return [run[0]._replace(kind="total")] if total else run[:sure]
+
+
+def subtotals(table: Table, profile: Profile) -> list[Skipped]:
+    """The summaries among the rows, such as one under each site. Only a first cell that cannot be data marks one.
+
+    That is "Subtotal", or "North Total" under "North" as Excel writes it, or a word such as "Mean" among numbers or
+    serial names in a row that lacks the usual labels.
+    """
+    if len(table.names) < 2:
+        return []
+    first = pl.col(key(0)).str.strip_chars(" :").str.to_lowercase()
+    sure = first.str.contains("^sub-? ?total$") | (first == first.shift() + " total")
+    if 0 in profile.values or 0 in profile.serials:
+        usual = [
+            pl.col(key(index)).str.strip_chars().str.to_lowercase().is_in(list(labels)).fill_null(False)
+            for index in profile.cells
+            if 0 < index < len(table.names)
+            and profile.is_required(index)
+            and (labels := profile.labels(index))
+        ]
+        labelled = pl.all_horizontal(usual) if usual else pl.lit(False)
+        sure |= first.str.contains(f"^(?:{_SUMMARY.pattern})$") & ~labelled
+    if not table.survey(any=pl.col(key(0)).str.contains(f"(?i){_SUMMARY.pattern}").any())["any"]:
+        return []
+    lines = table.collect(table.frame.filter(sure).select("row", *table.cell_keys)).fill_null("")
+    return [Skipped.of("summary", row, cells) for row, *cells in lines.rows()]
 
 
 def _summary_score(line: Line, profile: Profile, supported: bool) -> int:
