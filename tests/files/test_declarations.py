@@ -1,6 +1,7 @@
 """What a file declares about its columns, beyond their cells."""
 
 import struct
+from datetime import datetime
 from pathlib import Path
 
 import openpyxl
@@ -115,6 +116,18 @@ def test_the_categories_of_pandas():
     for table in opened("a.parquet"), opened("b.parquet", "a.parquet"):
         assert (table.nominal, table.dtype(0), table.dtype(3)) == ({1}, pl.Enum(levels), pl.Categorical)
         assert cells(table, "grade")[-4:] == ["mid", "high", None, "low"]
+
+
+def test_damaged_notes_of_pandas_are_named():
+    pl.DataFrame({"x": [1]}).write_parquet("a.parquet", metadata={"pandas": "oops"})
+    with pytest.raises(InputError, match="what pandas noted in it is damaged"):
+        opened("a.parquet")
+
+
+def test_a_moment_in_spss_keeps_its_milliseconds():
+    moment = datetime(2024, 1, 1, 3, 4, 5, 123_000)
+    pyreadstat.write_sav(pd.DataFrame({"x": [moment]}), "a.sav")
+    assert cells(opened("a.sav"), "x") == [moment]
 
 
 def test_columns_that_a_workbook_shows_as_percentages():

@@ -32,12 +32,12 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
             in_utc = pl.col(key(index)).to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
             frame = frame.with_columns(in_utc)
     nominal = set()
-    categories = _pandas_categories(path)
+    ordered = _pandas_categories(path)
     for index, (name, dtype) in enumerate(schema.items()):
-        if name in categories and categories[name]["ordered"] and dtype == pl.Categorical:
+        if ordered.get(name) and dtype == pl.Categorical:
             levels = pl.Enum(_levels(path, name))
             frame = frame.with_columns(pl.col(key(index)).cast(pl.String).cast(levels))
-        elif name in categories and not categories[name]["ordered"] and dtype.is_numeric():
+        elif name in ordered and not ordered[name] and dtype.is_numeric():
             nominal.add(index)
     for name, equals, value in (map(unquote, folder.partition("=")) for folder in folders):
         if equals and name not in names:
@@ -47,15 +47,18 @@ def open_parquet(path: Path, reading: Reading, folders: Sequence[str]) -> Table:
     return Table(frame.with_row_index("row", 1), names, reading, form="Parquet", nominal=frozenset(nominal))
 
 
-def _pandas_categories(path: Path) -> dict[str, Any]:
-    """What pandas noted about each column that it held as a category."""
+def _pandas_categories(path: Path) -> dict[str, bool]:
+    """For each column that pandas held as a category, whether that was ordered."""
     with path.open("rb") as stream:
-        columns = json.loads(pl.read_parquet_metadata(stream).get("pandas", "{}")).get("columns", [])
-    return {
-        column.get("field_name", column["name"]): column["metadata"]
-        for column in columns
-        if column["pandas_type"] == "categorical"
-    }
+        noted = pl.read_parquet_metadata(stream).get("pandas", "{}")
+    try:
+        return {
+            column.get("field_name", column["name"]): bool(column["metadata"]["ordered"])
+            for column in json.loads(noted).get("columns", [])
+            if column["pandas_type"] == "categorical"
+        }
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError("This Parquet file cannot be read: what pandas noted in it is damaged.") from None
 
 
 def _levels(path: Path, name: str) -> list[str]:

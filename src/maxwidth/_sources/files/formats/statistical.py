@@ -53,6 +53,7 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     declared = {name: _missing_codes(columns[name], ranges) for name, ranges in about.missing_ranges.items()}
     for name, codes in declared.items():
         missing = set(codes)
+        declared[name] = tuple(code for code in codes if code not in (math.inf, -math.inf))
         columns[name] = [None if value in missing else value for value in columns[name]]
     frame = pl.DataFrame(
         {

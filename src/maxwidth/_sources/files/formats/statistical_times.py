@@ -66,7 +66,9 @@ def as_times(numbers: pl.Series, package: str, display: str) -> pl.Series:
         seconds = _without_leap_seconds(seconds)
     _check_range(numbers, seconds, origin)
     whole = seconds.floor()
-    microseconds = whole.cast(pl.Int64) * 10**6 + ((seconds - whole) * 10**6).round().cast(pl.Int64)
+    # Seconds since 1582 are stored only to 2 microseconds, so .123 would come back as .122999.
+    fraction = (seconds - whole).round(5 if package == "SPSS" and kind == "moment" else 6)
+    microseconds = whole.cast(pl.Int64) * 10**6 + (fraction * 10**6).round().cast(pl.Int64)
     if kind == "duration" or (kind == "clock" and (seconds.abs() < _LONGEST_CLOCK).all()):
         if microseconds.is_between(0, _DAY * 10**6, closed="left").all():
             return (microseconds * 1000).cast(pl.Time)
