@@ -3,8 +3,9 @@ import pickle
 import numpy as np
 import pytest
 import sklearn
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_breast_cancer
-from sklearn.ensemble import HistGradientBoostingClassifier, IsolationForest
+from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, IsolationForest
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -145,6 +146,71 @@ def test_groups_are_routed(kind):
         pipeline = make_pipeline(StandardScaler(), kind())
         found = cross_validate(pipeline, X, Y, cv=GroupKFold(2), params=params, return_estimator=True)
     assert all(one[-1].certificate_.clusters < one[-1].certificate_.rows for one in found["estimator"])
+
+
+class Stopping(LogisticRegression):
+    """Its `fit` is like that of XGBoost."""
+
+    def fit(self, X, y, eval_set=None, margins=None):
+        self.given_ = eval_set, len(margins), len(y)
+        return super().fit(X, y)
+
+
+@pytest.mark.parametrize("pairs", [1, 2])
+def test_an_eval_set_goes_to_the_model_whole(pairs):
+    later = [(SCALED[500:], Y[500:])] * pairs
+    model = mw.WidthThresholdClassifier(Stopping()).fit(
+        SCALED[:500], Y[:500], eval_set=later, margins=[0] * 500
+    )
+    assert model.estimator_.given_[0] is later
+    assert model.estimator_.given_[1:] == (350, 350)
+
+
+@pytest.mark.parametrize("routed", [False, True])
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize("cv", [None, 2])
+def test_groups_reach_an_inner_search(cv, piped, routed):
+    """Each row comes three times, so a tree is perfect unless its folds keep the copies together."""
+    rows = np.repeat(np.arange(200), 3)
+    search = GridSearchCV(DecisionTreeClassifier(random_state=0), {}, cv=GroupKFold(3))
+    model = mw.WidthThresholdClassifier(make_pipeline(StandardScaler(), search) if piped else search, cv=cv)
+    with sklearn.config_context(enable_metadata_routing=routed):
+        inner = model.fit(SCALED.iloc[rows], rows // 2 % 2, groups=rows).estimator_
+    assert (inner[-1] if piped else inner).best_score_ < 0.7
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        GridSearchCV(LogisticRegression(), {}, cv=2),
+        make_pipeline("passthrough", AdaBoostClassifier(n_estimators=2)),
+    ],
+)
+def test_a_model_that_takes_no_groups_gets_none(inner):
+    model = mw.WidthThresholdClassifier(inner).fit(SCALED, Y, groups=np.arange(len(Y)) // 2)
+    assert model.certificate_.clusters == 86
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        mw.WidthClassifier(),
+        mw.WidthThresholdClassifier(),
+        mw.WidthThresholdClassifier(make_pipeline(StandardScaler(), LogisticRegression())),
+    ],
+)
+def test_a_calibration_passes_its_weights_on(model):
+    fitted = CalibratedClassifierCV(model, cv=2).fit(SCALED, Y, sample_weight=np.where(Y, 0.5, 2))
+    assert (
+        fitted.calibrated_classifiers_[0]
+        .estimator.result_.notices[0]
+        .startswith("Weights carry no guarantee")
+    )
+
+
+def test_a_fold_that_trains_on_one_class_is_refused():
+    with pytest.raises(mw.InputError, match="cv leaves the model with only one class"):
+        mw.WidthThresholdClassifier(DecisionTreeClassifier(), cv=2).fit(SCALED, Y, groups=Y)
 
 
 def test_weights_for_the_model_alone_keep_the_guarantee():

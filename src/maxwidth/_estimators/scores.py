@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_outlier_detector
 from sklearn.model_selection import GroupKFold, check_cv
+from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, check_random_state
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError, share
@@ -33,11 +36,42 @@ def trained(model: Any, X: Any, y: Array | None, params: Mapping[str, Any], rows
     """A copy of the model, fitted on some rows. A parameter with a value for each row is cut down to them too."""
     own = {
         name: _safe_indexing(value if hasattr(value, "shape") else np.asarray(value), rows)
-        if np.shape(value)[:1] == (total,)
+        if _has_each_row(value, total)
         else value
         for name, value in params.items()
     }
     return clone(model).fit(_safe_indexing(X, rows), None if y is None else y[rows], **own)
+
+
+def _has_each_row(value: Any, total: int) -> bool:
+    """An `eval_set` does not: it is a short list of pairs, of which NumPy could make no array."""
+    if isinstance(value, list | tuple | range):
+        return len(value) == total
+    return getattr(value, "shape", ())[:1] == (total,)
+
+
+def unrouted(model: Any, weights: Any, groups: Array | None) -> dict[str, Any]:
+    """The weights and the groups, under the names by which the model takes them when metadata routing is off."""
+    if isinstance(model, Pipeline):
+        last = model.steps[-1][0]
+        return {
+            f"{name}__{key}": value
+            for name, step in model.steps
+            for key, value in unrouted(step, weights if name == last else None, groups).items()
+        }
+    params = {} if weights is None else {"sample_weight": weights}
+    if groups is not None and _takes_groups(model):
+        params["groups"] = groups
+    return params
+
+
+def _takes_groups(model: Any) -> bool:
+    """A search does if its splitter does."""
+    try:
+        asks = get_routing_for_object(model).consumes("fit", ["groups"])
+    except NotImplementedError:  # as AdaBoost answers
+        asks = False
+    return bool(asks) or has_fit_parameter(model, "groups")
 
 
 def split_rows(
@@ -72,5 +106,9 @@ def folds(cv: Any, X: Any, y: Array, groups: Array | None) -> list[tuple[Array, 
     if groups is not None and any(np.isin(groups[test], groups[train]).any() for train, test in found):
         raise InputError(
             "cv puts rows of one group on both sides of a split. Use GroupKFold, or a number of folds."
+        )
+    if any(len(np.unique(y[train])) < 2 for train, _ in found):
+        raise InputError(
+            "cv leaves the model with only one class to learn from. Use more folds, or a hold-out."
         )
     return found

@@ -20,7 +20,7 @@ from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.wording import listed
 from maxwidth._columns.labels import Classes
 from maxwidth._estimators.base import RuleClassifier
-from maxwidth._estimators.scores import RESPONSES, folds, scores_of, split_rows, trained
+from maxwidth._estimators.scores import RESPONSES, folds, scores_of, split_rows, trained, unrouted
 from maxwidth._fit.options import Options, read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._learners.targets import BUDGET
@@ -99,23 +99,21 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         self.estimator, self.holdout, self.pos_label = estimator, holdout, pos_label
         self.response_method, self.random_state = response_method, random_state
 
-    def fit(self, X: Any, y: Any = None, groups: Any = None, **params: Any) -> Self:
+    def fit(
+        self, X: Any, y: Any = None, groups: Any = None, sample_weight: Any = None, **params: Any
+    ) -> Self:
         """Train the model, and choose its threshold.
 
-        `groups` names each row's cluster, as `cluster` does in `maxwidth.fit`, and whole clusters are held out. The
-        `params` go to the model. `sample_weight` also steers the threshold, so that there are no bounds.
+        `groups` names each row's cluster, as `cluster` does in `maxwidth.fit`, and whole clusters are held out. A model
+        that takes groups gets them too. `sample_weight` steers the model and the threshold, so that there are no
+        bounds. The `params` go to the model. An `eval_set` among them must have none of the rows of `X`.
         """
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
         self._fitted_response = choice("response_method", self.response_method, ("auto", *RESPONSES))
-        weights, model, frozen = (
-            params.get("sample_weight"),
-            self._model(),
-            isinstance(self.estimator, FrozenEstimator),
-        )
+        weights, model = sample_weight, self._model()
+        frozen = isinstance(self.estimator, FrozenEstimator)
         options = read_options(weights is not None, direction="higher", **self._fit_options())
-        if get_config()["enable_metadata_routing"]:
-            params = process_routing(self, "fit", **params).estimator.fit
         if y is None and is_outlier_detector(model):
             classes = self._for_no_labels(options, weights)
         else:
@@ -131,6 +129,13 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         check_not_both(weights, groups)
         groups = None if groups is None else np.unique(read_clusters(groups, size), return_inverse=True)[1]
         weights, held = read_amounts(weights, "sample_weight", size), np.arange(size)
+        if get_config()["enable_metadata_routing"]:
+            own = {
+                name: one for name, one in (("groups", groups), ("sample_weight", weights)) if one is not None
+            }
+            params = process_routing(self, "fit", **own, **params).estimator.fit
+        else:
+            params = unrouted(model, weights, groups) | params
         if frozen:
             if self.cv is not None:
                 raise InputError("cv and a frozen model contradict each other: it cannot be trained again.")
@@ -155,7 +160,9 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
                 setattr(self, name, getattr(self.estimator_, name))
         y, weights, groups = (None if one is None else one[held] for one in (y, weights, groups))
         if weights is not None and not weights.any():
-            raise InputError("sample_weight is zero in all the rows that choose the threshold.")
+            raise InputError(
+                "sample_weight is zero in all the rows that choose the threshold, in either class."
+            )
         rows = read_rows(
             scores, UNLABELLED if y is None else y, lambda _: classes, None, weights, "score", groups
         )
