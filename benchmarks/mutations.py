@@ -45,6 +45,7 @@ SEQUENTIAL, WATCHING, PROMISES = (
     "_studies/watch/watching.py",
     "_studies/watch/promises.py",
 )
+SHARES = "_studies/watch/shares.py"
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -299,17 +300,23 @@ MUTATIONS = {
          "panel: a binomial test of a target with no hold-out"),
     ],
     "watch": [
-        (WATCHING, "/ (1 - confidence))", "/ (2 - 2 * confidence))", "watch: doubled alpha"),
+        (WATCHING, "alpha = 1 - confidence", "alpha = 2 - 2 * confidence", "watch: doubled alpha"),
         (WATCHING, "math.log(len(promises.each) /", "math.log(1 /", "watch: no sharing among checks"),
-        (WATCHING, "max(len(sides), 1)", "1", "watch: each end of a promise takes all of its share"),
-        (WATCHING, "if calls.cluster is not None:", "if False:", "watch: rows count in place of clusters"),
+        (WATCHING, " - math.log(len(sides)) - level", " - level",
+         "watch: each end of a promise takes all of its share"),
+        (SHARES, "if self.cluster is not None:", "if False:", "watch: rows count in place of clusters"),
         (WATCHING, "sum(one.delta for", "max(one.delta for", "watch: the printed sum has one delta"),
-        (SEQUENTIAL, "batches * (batches + 1.0)", "batches + 1.0", "watch: the starts weigh more than 1"),
+        (SEQUENTIAL, "/ (before * after))", "/ after)", "watch: the starts weigh more than 1"),
         (SEQUENTIAL, "-= logsumexp(_LOG_WEIGHTS)", "-= logsumexp(_LOG_WEIGHTS) - 0.01",
          "watch: the rates weigh more than 1"),
         (PROMISES, '["basis"] == HeldOut.name:', '["basis"]:', "watch: a binomial promise on the rows that chose"),
         (PROMISES, 'searches=found.get("searched") or 1', "searches=1", "watch: no price for the columns"),
         (PROMISES, "1.5 * delta", "delta", "watch: a budget's lower end is free"),
+        (PROMISES, "Clustered(basis, times)", "Clustered(basis, 2 * times)", "watch: each cluster counts twice"),
+        (SEQUENTIAL, "events * math.log(_COLLAPSED)", "events * -1.0", "watch: a collapse ignores the events"),
+        (SHARES, " - with_itself)", ")", "watch: a reading repeats itself"),
+        ("_studies/tolerance.py", "upper_limit(fullest, units, math.log(delta))", "fullest / units",
+         "watch: the commonest value's share has no limit"),
     ],
 }
 # fmt: on

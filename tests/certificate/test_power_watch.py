@@ -1,5 +1,6 @@
 """The watch: its evidence has a mean of 1 at the promise, and the promises that it works out are seldom wrong."""
 
+import json
 import math
 from itertools import product
 
@@ -12,7 +13,9 @@ from scipy.stats import binom
 import exact
 import maxwidth as mw
 from maxwidth._bounds import sequential
+from maxwidth._sources.calls import Readings
 from maxwidth._studies.watch.promises import promises_of
+from maxwidth._studies.watch.shares import repeated
 
 DELTA = 0.4
 RULE = mw.Rule.where(above=0, feature="x")
@@ -109,6 +112,77 @@ def test_false_alarms_are_rare_where_every_promise_is_only_just_true(clustered):
     assert 0 < alarms <= DELTA * runs
 
 
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+def test_the_exact_mean_of_the_evidence_of_a_collapse_is_1_at_any_prevalence(share):
+    """Two batches of two rows, with an empty one between them. Each row is a tp, fp, fn or tn."""
+    rates, mean = [0.2, 0.7], 0
+    chances = [share * 0.7, (1 - share) * 0.2, share * 0.3, (1 - share) * 0.8]
+    for tables in product(exact.tables(2, 4), repeat=2):
+        tp, fp, fn, tn = np.array(tables).T
+        found, _ = sequential.log_collapse([(fp, fp + tn), (tp, tp + fn)], rates, np.array([0, 2]))
+        mean += math.prod(exact.table_probability(table, chances) for table in tables) * np.exp(found)
+    assert mean == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+@pytest.mark.parametrize(("chances", "least"), [([0.5, 0.5], 0.6), ([0.4, 0.4, 0.2], 0.5)], ids=str)
+def test_the_exact_mean_of_the_evidence_of_repeated_readings_is_at_most_1(chances, least, clustered):
+    """A cluster is two copies of a row."""
+    batch, mean = np.array([0, 1, 1, 3, 4]), 0
+    for values in product(range(len(chances)), repeat=len(batch)):
+        cluster, rows = (np.arange(5), np.full(5, 2.0)) if clustered else (None, np.ones(5))
+        events, sizes = repeated(Readings(batch, np.array(values), cluster, rows), np.bincount(batch))
+        found = np.exp(sequential.log_evidence(events, sizes, max(chances)))
+        mean += math.prod(chances[value] for value in values) * found
+    assert least < mean[-1]
+    assert (np.diff(mean, prepend=1) <= 1e-12).all()
+
+
+def test_twin_of_the_repeated_readings_by_every_choice_of_references():
+    batches = [[1, 1, 2], [], [2, 2, 1, 3], [2]]
+    batch = np.repeat(range(4), list(map(len, batches)))
+    found = repeated(
+        Readings(batch, np.concatenate(batches).astype(int), None, np.ones(8)),
+        np.bincount(batch),
+    )
+    expected = [
+        np.mean([(first == earlier) + own.count(first) - 1 for first in own for earlier in before] or [0])
+        for own, before in zip(batches, [[None], [], batches[0], batches[2]], strict=True)
+    ]
+    assert found.hits == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_the_promise_on_repeated_readings_is_wrong_in_at_most_delta(copies):
+    """One value has 30% of the rows. A cluster is some copies of a row, and is given half of delta."""
+    rng, runs, wrong = np.random.default_rng(7), 150, 0
+    cluster = np.tile(np.arange(100), copies) if copies > 1 else None
+    for _ in range(runs):
+        x = np.tile(np.where(rng.random(100) < 0.3, 0.5, rng.random(100)), copies)
+        wrong += mw.limits(x, coverage=0.5, confidence=1 - DELTA, cluster=cluster).repeated < 0.3
+    chance = DELTA if copies == 1 else DELTA / 2
+    assert runs * chance / 2 < wrong <= binom.ppf(0.99, runs, chance)
+
+
+def test_false_alarms_on_repeated_readings_are_rare_where_the_promise_is_only_just_true(tmp_path):
+    rng, runs, alarms = np.random.default_rng(8), 60, 0
+    saved = mw.limits(pl.Series("x", rng.normal(size=99)), coverage=0.5).to_dict()
+    only_this = {"repeated": 0.25, "coverage": 0, "missing": 10**30}
+    (path := tmp_path / "limits.json").write_text(json.dumps(saved | only_this))
+    for _ in range(runs):
+        rows = pl.DataFrame({"x": rng.integers(4, size=200), "t": np.arange(200)})
+        alarms += bool(mw.watch(path, rows, batch="t", confidence=1 - DELTA).alarms)
+    assert 0 < alarms <= DELTA * runs
+
+
+def test_empty_batches_may_be_left_out():
+    rows, events = np.array([0, 0, 5, 0, 7, 3, 0, 0, 4]), np.array([0, 0, 4, 0, 2, 3, 0, 0, 1])
+    places = np.flatnonzero(rows)
+    assert sequential.log_evidence(events[places], rows[places], 0.3, places) == pytest.approx(
+        sequential.log_evidence(events, rows, 0.3)[places]
+    )
+
+
 def test_a_long_good_history_does_not_hide_a_fault():
     rows = rows_of([(5, 0, 0, 95, 0)] * 200 + [(25, 0, 0, 75, 0)] * 5)
     [alarm] = watched(rows, max_flagged=0.1).alarms
@@ -175,7 +249,7 @@ def test_a_fits_promise_on_the_share_flagged_is_wrong_in_at_most_the_delta_that_
 
 @pytest.mark.parametrize(
     ("kind", "deltas"),
-    {"cut": 7, "held out": 7, "budget": 7.5, "limits": 2, "zone": 5, "grades": 13, "groups": 6}.items(),
+    {"cut": 7, "held out": 7, "budget": 7.5, "limits": 3, "zone": 7, "grades": 13, "groups": 8}.items(),
 )
 def test_accounting_the_printed_sum_has_a_delta_for_each_promise(kind, deltas):
     rows = population(np.random.default_rng(2), 600)
@@ -214,6 +288,22 @@ def test_twin_of_the_saved_interval_for_the_share_flagged(kind):
     low, high = saved["flagged"]["interval"]
     assert promise.low / exact.ROUNDING <= low < high <= promise.high * exact.ROUNDING
     assert kind != "cut" or (promise.low, promise.high) == pytest.approx((low, high))
+
+
+@pytest.mark.parametrize("holdout", [None, 0.5])
+@pytest.mark.parametrize("prevalence", [None, 0.1])
+@pytest.mark.parametrize("cluster", [None, "id"])
+def test_twin_of_the_saved_interval_in_clusters_and_at_a_prevalence(cluster, prevalence, holdout):
+    rng = np.random.default_rng(3)
+    rows = population(rng, 900).with_columns(id=rng.integers(400, size=900))
+    options = {"cluster": cluster, "prevalence": prevalence, "holdout": holdout, "objective": "youden"}
+    result = mw.fit_table(rows, feature="x", label="y", confidence=1 - DELTA, **options)
+    saved = result.certificate.to_dict()
+    lacking = saved | {"flagged": saved["flagged"] | {"interval": None}}
+    [promise] = promised(result.rule, {"certificate": lacking}, "flagged")
+    low, high = saved["flagged"]["interval"]
+    assert promise.low / exact.ROUNDING <= low < high <= promise.high * exact.ROUNDING
+    assert (promise.low, promise.high) == pytest.approx((low, high), abs=0.01)
 
 
 def test_accounting_a_cluster_counts_once_in_the_batch_of_its_last_row():

@@ -45,6 +45,27 @@ def test_periods_give_the_result_in_memory(lazy, more):
     assert_same(found, expected)
 
 
+@pytest.mark.parametrize("more", [{}, {"counts": "n"}, {"cluster": "patient"}], ids=str)
+def test_a_stuck_gauge_gives_the_result_in_memory(lazy, more):
+    rows = ROWS.with_columns(
+        x=pl.when(pl.col("month") == "Mar").then(10.0).otherwise("x"),
+        at=pl.col("at") + pl.duration(seconds=pl.int_range(pl.len())),
+    )
+    found, expected = (
+        mw.watch(result("limits"), own, batch="at", period="week", **more)
+        for own in (lazy(rows.to_arrow()), rows)
+    )
+    assert "repeated" in [one.check for one in expected.alarms]
+    assert found.table["repeated"].to_list() == pytest.approx(expected.table["repeated"].to_list())
+
+
+def test_a_large_table_gives_only_the_readings_that_are_often_repeated(monkeypatch):
+    monkeypatch.setattr("maxwidth._sources.engines.batches._MOST_READINGS", 100)
+    rows = ROWS.with_columns(x=pl.when(pl.col("month") == "Mar").then(10.0).otherwise("x"))
+    seen = mw.watch(result("limits"), rows.lazy(), batch="month")
+    assert seen.table["repeated"].to_list() == [0, 0, 499 / 500, 0, 0]
+
+
 def test_a_column_of_another_type_is_named(lazy):
     frame = lazy(ROWS.with_columns(reading=pl.col("x").cast(pl.String)).to_arrow())
     with pytest.raises(mw.InputError, match="Column 'reading' cannot be used"):

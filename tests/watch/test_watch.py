@@ -52,9 +52,9 @@ def test_the_same_readings_show_no_shift(start):
     [
         ({}, ALL, 0.4),
         ({"holdout": 0.3}, ALL, 0.4),
-        ({"min_sensitivity": 0.9}, ["sensitivity", "flagged", "missing"], 0.2),
+        ({"min_sensitivity": 0.9}, [*ALL[:2], "flagged", "missing"], 0.25),
         ({"max_flagged": 0.2}, ALL, 0.425),
-        ({"prevalence": 0.05}, ALL[:2], 0.15),
+        ({"prevalence": 0.05}, [*ALL[:2], "flagged"], 0.2),
         ({"cluster": "patient"}, ALL[:-1], 0.35),
     ],
 )
@@ -118,7 +118,6 @@ def test_a_file_that_lacks_the_share_flagged_gets_it_from_its_counts():
     [
         (lambda: result().rule, "has no certificate"),
         (lambda: fitted(sample_weight="patient"), "after a fit with weights"),
-        (lambda: fitted(prevalence=0.05), "stated prevalence"),
     ],
 )
 def test_a_rule_that_promised_nothing_needs_its_promises(make, cause):
@@ -129,7 +128,7 @@ def test_a_rule_that_promised_nothing_needs_its_promises(make, cause):
 
 
 def test_labels_that_no_check_uses_do_not_silence_the_share_flagged():
-    seen = mw.watch(fitted(min_ppv=0.85), SINCE, batch="month", label="y", cluster="patient")
+    seen = mw.watch(result("limits"), SINCE, batch="month", label="y")
     assert [(one.check, one.batch) for one in seen.alarms] == [("flagged", "Apr")]
     assert "were not used" in seen.notices[0]
 
@@ -212,7 +211,10 @@ def test_a_column_that_has_changed_is_named(kind, rows, message):
 def test_truth_values_suit_a_rule_on_them_and_a_new_group_is_no_error():
     before, since = (rows.with_columns(pl.col("x") > 11.5) for rows in (BEFORE, SINCE))
     assert mw.watch(fitted(before), since, batch="month").alarms[0].batch == "Apr"
-    assert "where site is 'c'" in mw.watch(result("groups"), SINCE.with_columns(site=pl.lit("c"))).notices[-1]
+    elsewhere = SINCE.with_columns(site=pl.lit("c"))
+    assert mw.watch(result("groups"), elsewhere).alarms[0].part == "any other site"
+    certified = mw.certify(result("groups").rule, BEFORE, label="y")
+    assert "where site is 'c'" in mw.watch(certified, elsewhere).notices[-1]
 
 
 def test_the_chart_marks_the_promise_and_the_alarm():

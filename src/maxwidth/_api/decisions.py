@@ -53,6 +53,8 @@ class Limits(Tolerance, Presented, Saveable):
         The guaranteed share, which is at least the one that was asked for.
     rows, beyond, missing, clusters
         How many rows were used, lie beyond the limits, and were left out; and in how many clusters, or None.
+    repeated
+        A limit on the share of future rows that have any one value, by which `watch` knows a gauge that is stuck.
     """
 
     __module__ = "maxwidth"

@@ -51,9 +51,9 @@ class Watch(Watching, Presented):
         import polars as pl
 
         columns = {
-            name: pl.Series(own, nan_to_null=True, strict=False) for name, own in self._columns.items()
+            name: pl.Series(self._column(name), nan_to_null=True, strict=False) for name in self._columns
         }
-        return pl.DataFrame(columns).with_columns(pl.col("alarm").cast(pl.String))
+        return pl.DataFrame(columns | {"alarm": columns["alarm"].cast(pl.String)})
 
     def _presentation(self) -> Presentation:
         return present_watch(self)

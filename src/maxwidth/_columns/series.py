@@ -116,9 +116,7 @@ def _from_series(series: Any) -> Plain:
         categories, codes = plain(native.cat.categories, "categories"), native.cat.codes.to_numpy()
         values = categories.values[codes] if len(categories.values) else np.zeros(len(codes))
         return Plain(values, codes < 0, name, categories.timezone)
-    timezone = getattr(series.dtype, "time_zone", None)
-    if timezone:
-        series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    timezone = getattr(series.dtype, "time_zone", None)  # NumPy gets such times in UTC
     # Nulls go first, because with them integers would come back as floats.
     missing = series.is_null().to_numpy() if series.null_count() else None
     present = series if missing is None else series.drop_nulls()

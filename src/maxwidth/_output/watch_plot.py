@@ -25,7 +25,7 @@ def plot_watch(seen: Watching, ax: Axes | None) -> Axes:
 
 
 def _draw_check(ax: Axes, seen: Watching, check: Check) -> None:
-    batches, shares = seen._columns["batch"], seen._columns[check.title]
+    batches, shares = seen._columns["batch"], seen._column(check.title)
     known, entries = np.flatnonzero(~np.isnan(shares)), list[tuple[Any, str]]()
     ax.plot(
         known,

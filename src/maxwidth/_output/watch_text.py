@@ -55,7 +55,7 @@ def present_watch(seen: Watching) -> Presentation:
         "likelihood ratios "
         f"over the rate and the batch at which it began. An error rate of "
         f"{stated_percent(round(1 - seen.confidence, 12))} "
-        f"was shared equally among {counted(len(seen.checks), 'check')}."
+        "was shared equally among the promises."
         + " Each cluster counted once, by its mean."
         * bool(seen.clusters),
         f"There were {size}. " + " ".join(alarms or verdict),
@@ -91,11 +91,14 @@ def _check_rows(seen: Watching) -> Iterator[list[str]]:
             percent(one.observed),
             f"{one.rows:,}",
             sure or "-",
-            raised.get(
-                (one.name, one.part),
-                "nothing shown" if sure else "too few rows" if one.active else "not needed",
-            ),
+            raised.get((one.name, one.part)) or _quiet_verdict(one, bool(sure)),
         ]
+
+
+def _quiet_verdict(check: Check, could_alarm: bool) -> str:
+    if not check.active:
+        return "not needed" if check.name == "flagged" else "labels biased"
+    return "nothing shown" if could_alarm else "too few rows"
 
 
 def promise_text(check: Check) -> str:
@@ -114,11 +117,12 @@ def _ends(low: float | None, high: float | None, *words: str) -> str:
 def _batch_table(seen: Watching, most: int) -> TextTable:
     """The latest batches, and the first few checks."""
     columns, titles = seen._columns, [one.title for one in charted(seen)[:5]]
+    shares = [seen._column(title) for title in titles]
     rows = [
         [
             batch_text(columns["batch"][at], seen._period),
             f"{columns['rows'][at]:,}",
-            *(percent(None if np.isnan(share := columns[title][at]) else min(share, 1)) for title in titles),
+            *(percent(None if np.isnan(share[at]) else min(share[at], 1)) for share in shares),
         ]
         for at in range(len(columns["batch"]))[-most:]
     ]

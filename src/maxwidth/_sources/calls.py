@@ -13,6 +13,15 @@ from maxwidth._rules.kinds import AnyRule
 PlaceLabels: TypeAlias = Callable[[Sequence[Any]], list[int]]
 
 
+class Readings(NamedTuple):
+    """The rows that have a reading, in lines as in `Calls`. Equal readings have the same code as their `value`."""
+
+    batch: Array
+    value: Array
+    cluster: Array | None
+    rows: Array
+
+
 class Calls(NamedTuple):
     """Each array has an entry for each *line*, which stands for `rows` rows that are alike in all the rest.
 
@@ -32,6 +41,8 @@ class Calls(NamedTuple):
     # For a rule with one cut, given a batch: the distances in keys from the cut to the readings from then on, rising,
     # and the rows at each.
     distances: Callable[[int], tuple[Array, Array]]
+    # For a rule on one column. An engine scans the rows again for them.
+    readings: Callable[[], Readings]
 
 
 def classes_of(rule: AnyRule) -> tuple[Any, ...]:

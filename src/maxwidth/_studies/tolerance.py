@@ -15,6 +15,7 @@ import numpy as np
 from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
+from maxwidth._bounds.binomial import upper_limit
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._columns.keys import Key, highest_cut, lowest_cut
 from maxwidth._columns.labels import Classes
@@ -34,6 +35,8 @@ LABELS = ("within", "beyond")
 SIDES = {"inside": (True, True), "lower": (False, True), "higher": (True, False)}
 
 _LEAST_DIGITS = 4
+# No one value is promised a smaller share than this, so that a digit less in later readings does not break the promise.
+_LEAST_REPEATED = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +56,7 @@ class Tolerance:
     _tally: Tally
     _scale: Scale
     _asked: float
+    repeated: float | None = None
 
     @property
     def low(self) -> Any:
@@ -145,7 +149,15 @@ def tolerance_limits(
         common_cells(tally),
         info.scale,
         coverage,
+        _most_repeated(tally, units, confidence, source.clusters is not None),
     )
+
+
+def _most_repeated(tally: Tally, units: int, confidence: float, clustered: bool) -> float:
+    """A limit on the share of future rows that have any one value. docs/watch.md has the proof."""
+    fullest = math.ceil(np.diff(tally.mass[:, 0]).max() * units / tally.mass[-1, 0] - ROUNDING)
+    delta = (1 - confidence) / (2 if clustered else 1)
+    return max(upper_limit(fullest, units, math.log(delta)), _LEAST_REPEATED)
 
 
 def _count_clusters(source: Source) -> int:

@@ -1,15 +1,18 @@
-"""Count a rule's calls in each batch of a data frame: in memory, or with one grouped scan of its engine."""
+"""Count a rule's calls in each batch of a data frame: in memory, or with one grouped scan of its engine.
 
+A frame in memory is counted by NumPy alone: a query of Polars would wait for ever in a forked process.
+"""
+
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals as nw
 import numpy as np
-import polars as pl
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
@@ -19,6 +22,7 @@ from maxwidth._columns.groups import read_groups, spelling
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
+from maxwidth._columns.series import plain
 from maxwidth._columns.time_order import in_doubt, period_start, time_order
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
@@ -26,10 +30,10 @@ from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
-from maxwidth._sources.calls import Calls, PlaceLabels
+from maxwidth._sources.calls import Calls, PlaceLabels, Readings
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
-from maxwidth._sources.engines.grouping import amounts, grouped
+from maxwidth._sources.engines.grouping import amounts, collected, grouped
 from maxwidth._sources.engines.lazy_calls import lazy_call
 from maxwidth._sources.engines.numbers import Lazy, rounded
 from maxwidth._sources.engines.survey import is_bad
@@ -39,12 +43,20 @@ from maxwidth._tally.rows import bad_amount, read_amounts
 
 MOST_BATCHES = 100_000
 _MOST_LINES = 2**25
+# Of a table with more rows than this, an engine gives only the readings that are repeated enough to matter.
+_MOST_READINGS = 2**22
 _WHOLE_TABLE = "all"
 _ADVICE = "Name them by dates such as 2024-03, or by numbers, or make the column an ordered category."
 
 _Lines = dict[str, Any]
-# Given which lines to take, the distances from the cut to their readings, and the rows at each.
-_Distances = Callable[[Array], tuple[Array, Array]]
+
+
+class _Counted(NamedTuple):
+    lines: _Lines
+    # Given which lines to take, the distances from the cut to their readings, and the rows at each.
+    distances: Callable[[Array], tuple[Array, Array]]
+    # Lines that also have the reading, as "value", and say whether it is "present".
+    readings: Callable[[], _Lines]
 
 
 @dataclass(frozen=True)
@@ -70,31 +82,33 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     for name in {*asked.features, *roles.values()} & set(frame.nested()):
         raise InputError(f"Column {shown(name)} cannot be used, since its cells are no single values.")
     named = [*(("x", name) for name in asked.features), *roles.items()]
-    table = (
-        frame.select(named, [*columns, *roles])
-        if named
-        else frame.select([("x", next(iter(frame.kinds())))], ["any"])
-    )
-    dtype = table.collect_schema().get("batch")
+    aliases = [*columns, *roles]
+    if not named:
+        named, aliases = [("x", next(iter(frame.kinds())))], ["any"]
+    if (series := frame.columns(named)) is None:
+        table = frame.select(named, aliases)
+        schema = table.collect_schema()
+    else:
+        table = dict(zip(aliases, series, strict=True))
+        schema = {alias: column.dtype for alias, column in table.items()}
+    dtype = schema.get("batch")
     if dtype == nw.Duration:
         raise InputError(
             f"Column {shown(roles['batch'])} holds durations. Name the batches by dates or numbers."
         )
     for column, name, use in zip(columns, asked.features, rule._uses, strict=True):
-        _refuse_truth_values(table.collect_schema()[column], name, use)
-    searched = isinstance(table, nw.DataFrame) and "cluster" not in roles
-    if searched and asked.repeats and looks_doubled(_marks(table)):
+        _refuse_truth_values(schema[column], name, use)
+    searched = series is not None and "cluster" not in roles
+    if searched and asked.repeats and looks_doubled(_marks(list(table.values()))):
         raise doubled_rows()
-    if asked.period and dtype == nw.Datetime:
-        table = table.with_columns(nw.col("batch").dt.truncate("1d"))
-    count = _in_memory if isinstance(table, nw.DataFrame) else _in_engine
+    count = _in_engine if series is None else _in_memory
     try:
-        lines, distances = count(table, rule, columns, asked)
+        lines, distances, read_again = count(table, rule, columns, asked)
     except _Unusable as error:
         raise InputError(f"Column {shown(asked.features[0])} cannot be used. {error}") from None
     batches, batch = _batches(lines, asked, levels_of(dtype) if dtype == nw.Enum else ())
-    compared = searched and asked.batches is None and len(batches) > 1 and len(table.columns) > 1
-    if compared and (pair := copied(_marks(table.drop("batch")), batch)):
+    compared = searched and asked.batches is None and len(batches) > 1 and len(table) > 1
+    if compared and (pair := copied(_marks([table[name] for name in table if name != "batch"]), batch)):
         first, second = (shown(batches[place]) for place in pair)
         raise shared_rows(f"Batches {first}", second)
     size, rows = len(batch), lines["rows"]
@@ -120,14 +134,41 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         "lacks": lines.get("lacks", lines["call"] < 0),
     }
     parts |= {"group": groups.places, **({"cluster": _clusters(lines, roles)} if "cluster" in lines else {})}
-    merged = (
-        pl.DataFrame(parts | {"rows": rows}).group_by(*parts).sum().filter(pl.col("rows") > 0).sort(*parts)
-    )
-    arrays: Any = {"cluster": None} | {column.name: column.to_numpy() for column in merged}
+    arrays: Any = {"cluster": None} | _merged(parts, rows)
     arrays["lacks"] = arrays["lacks"].astype(bool)
+
+    def readings() -> Readings:
+        own = read_again()
+        taken = own["present"] & (own["rows"] > 0)
+        return Readings(
+            _batches(own, replace(asked, batches=batches), ())[1][taken],
+            np.unique(own["value"][taken], return_inverse=True)[1],
+            _clusters(own, roles)[taken] if "cluster" in own else None,
+            own["rows"][taken],
+        )
+
     return Calls(
-        batches, groups.names, **arrays, unseen=unseen, distances=lambda first: distances(batch >= first)
+        batches,
+        groups.names,
+        **arrays,
+        unseen=unseen,
+        distances=lambda first: distances(batch >= first),
+        readings=readings,
     )
+
+
+def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
+    """One line for each combination that has rows, in rising order. No part has a code below -1."""
+    codes = [part.astype(np.int64) + 1 for part in parts.values()]
+    shape = [int(one.max(initial=0)) + 1 for one in codes]
+    keys = np.ravel_multi_index(codes, shape)
+    if math.prod(shape) <= 8 * len(keys):
+        distinct, which = np.arange(math.prod(shape)), keys
+    else:
+        distinct, which = np.unique(keys, return_inverse=True)
+    totals = np.bincount(which, rows, len(distinct))
+    found = np.unravel_index(distinct[totals > 0], shape)
+    return {name: one - 1 for name, one in zip(parts, found, strict=True)} | {"rows": totals[totals > 0]}
 
 
 class _Unusable(InputError):
@@ -155,25 +196,26 @@ def _refuse_other_groups(rule: GroupRule, found: Sequence[Any], column: Any) -> 
         )
 
 
-def _marks(table: Any) -> Array:
-    """A hash of each row of a frame in memory."""
-    if isinstance(native := table.to_native(), pl.DataFrame) and pl.Object not in native.dtypes:
-        return native.hash_rows().to_numpy()
-    numbered = (
-        column.to_numpy() if column.dtype.is_float() else read_labels(_as_names(column)).codes
-        for column in table.iter_columns()
-    )
-    return pl.DataFrame(list(numbered)).hash_rows().to_numpy()
+def _marks(columns: Sequence[Any]) -> Array:
+    """A hash of each row of some columns in memory."""
+    marks = np.zeros(len(columns[0]), dtype=np.uint64)
+    for column in columns:
+        values, missing, _, _ = plain(column, "A column")
+        if values.dtype.kind in "fiubMm":
+            numbers = values.astype(np.float64 if values.dtype.kind == "f" else np.int64).view(np.int64)
+            numbers = numbers if missing is None else np.where(missing, np.iinfo(np.int64).min, numbers)
+        else:
+            numbers = read_labels(values if missing is None else np.ma.array(values, mask=missing)).codes
+        marks ^= numbers.astype(np.uint64)
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):  # SplitMix64
+            marks = (marks ^ marks >> np.uint64(shift)) * np.uint64(factor)
+    return marks
 
 
-def _as_names(column: nw.Series[Any]) -> nw.Series[Any]:
-    return column.dt.total_nanoseconds() if column.dtype == nw.Duration else column.cast(nw.String)
-
-
-def _in_memory(table: Any, rule: AnyRule, columns: list[str], asked: Watched) -> tuple[_Lines, _Distances]:
-    lines: _Lines = {name: table[name] for name in table.columns}
-    counts = read_amounts(lines.get("counts"), "counts", len(table))
-    lines["rows"] = np.ones(len(table)) if counts is None else counts
+def _in_memory(table: _Lines, rule: AnyRule, columns: list[str], asked: Watched) -> _Counted:
+    lines, size = dict(table), len(next(iter(table.values())))
+    counts = read_amounts(lines.get("counts"), "counts", size)
+    lines["rows"] = np.ones(size) if counts is None else counts
     values = [lines[name] for name in columns] or [lines["rows"]]
     if isinstance(rule, Panel):
         cells = rule._read(values)
@@ -195,10 +237,17 @@ def _in_memory(table: Any, rule: AnyRule, columns: list[str], asked: Watched) ->
         distinct, which = np.unique(away, return_inverse=True)
         return distinct, np.bincount(which, lines["rows"][taken], len(distinct))
 
-    return lines, distances
+    def readings() -> _Lines:
+        assert isinstance(rule, Rule)
+        column = rule._read(values[0])
+        return lines | {"value": column.keys, "present": ~column.absent()}
+
+    return _Counted(lines, distances, readings)
 
 
-def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -> tuple[_Lines, _Distances]:
+def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -> _Counted:
+    if asked.period and table.collect_schema().get("batch") == nw.Datetime:
+        table = table.with_columns(nw.col("batch").dt.truncate("1d"))
     uses = dict(zip(columns, rule._uses, strict=True))
     if isinstance(rule, GroupRule):  # not "group", which DuckDB would take for the word of SQL
         table = table.with_columns(group_name=nw.col("x1"))
@@ -221,9 +270,7 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     keys = {f"key{place}": test for place, test in enumerate(tests.values())}
     found = grouped(table, keys | {name: nw.col(name) for name in kept}, asked.display, _MOST_LINES, **checks)
     if found is None:
-        raise InputError(
-            f"There are over {_MOST_LINES:,} clusters, batches and labels. Watch fewer at a time."
-        )
+        raise _too_many_lines("labels")
     if checks and found["worst"].to_numpy().any():
         raise bad_amount("counts", f"column {shown(asked.roles['counts'])} holds others")
     lines: _Lines = {
@@ -246,7 +293,31 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
         bands = bands.sort("away")
         return bands["away"].to_numpy() * values.scale.tick, amounts(bands)[0]
 
-    return lines, distances
+    def readings() -> _Lines:
+        """One more scan. A cluster's share of each value needs all of its rows."""
+        assert isinstance(rule, Rule)
+        values, by = cells[str(rule.feature)], [name for name in ("batch", "cluster") if name in schema]
+        least = 0.0 if "cluster" in schema else float(lines["rows"].sum()) / _MOST_READINGS
+        query = (
+            table.filter(values.present)
+            .with_columns(reading=values.value)
+            .group_by(*by, "reading")
+            .agg(rows=nw.col("counts").sum() if "counts" in schema else nw.len())
+            .filter(nw.col("rows") >= least)
+        )
+        if len(own := collected(query.head(_MOST_LINES + 1), asked.display)) > _MOST_LINES:
+            raise _too_many_lines("readings")
+        return {name: own[name] for name in by} | {
+            "value": own["reading"].to_numpy(),
+            "present": np.ones(len(own), dtype=bool),
+            "rows": amounts(own)[0],
+        }
+
+    return _Counted(lines, distances, readings)
+
+
+def _too_many_lines(what: str) -> InputError:
+    return InputError(f"There are over {_MOST_LINES:,} clusters, batches and {what}. Watch fewer at a time.")
 
 
 def _panel_keys(rule: Panel, cells: Mapping[str, Any]) -> _Lines:
@@ -262,7 +333,11 @@ def _batches(lines: _Lines, asked: Watched, levels: Sequence[Any]) -> tuple[list
     if "batch" not in lines:
         return list(asked.batches or [_WHOLE_TABLE]), np.zeros(len(lines["rows"]), dtype=np.int64)
     column, cells = asked.roles["batch"], lines["batch"]
-    known, codes = read_groups(cells) if len(cells) else ([None], np.zeros(0, dtype=np.int64))
+    alike = cells
+    if asked.period and cells.dtype == nw.Datetime:  # in any zone, a quarter of an hour lies within one day
+        times, missing, _, _ = plain(cells, "The column of batches")
+        alike = np.ma.array(times.astype("M8[15m]"), mask=False if missing is None else missing)
+    known, codes = read_groups(alike) if len(cells) else ([None], np.zeros(0, dtype=np.int64))
     if lacking := round(lines["rows"] @ (codes == len(known) - 1)):
         raise InputError(
             f"Column {shown(column)} names no batch in {counted(lacking, 'row')}. Fill it in, or drop them."

@@ -154,6 +154,14 @@ class Frame:
             **{alias: nw.nth(place) for alias, place in zip(aliases, places, strict=True)}
         )
 
+    def columns(self, roles: Sequence[tuple[str, Any]]) -> list[Any] | None:
+        """The column of each (role, name), with no query. None for a lazy frame."""
+        if isinstance(self._table, nw.LazyFrame):
+            return None
+        for role, name in roles:
+            self._place(role, name)
+        return [self._table.get_column(name) for _, name in roles]
+
     def in_memory(self, roles: Sequence[tuple[str, Any]], most: int) -> list[Any] | None:
         """The column of each (role, name). None if a lazy frame has more than `most` rows."""
         table = self.select(roles, [f"column_{index}" for index in range(len(roles))])

@@ -18,7 +18,7 @@ class Check(_Plain):
     Attributes
     ----------
     name
-        "sensitivity", "specificity", "ppv", "npv", "error", "flagged" or "missing".
+        "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated" or "missing".
     part
         The group, or the boundary between classes, that it is about. It is None for a plain rule.
     low, high
@@ -30,8 +30,8 @@ class Check(_Plain):
     evidence
         The most that was reached, as a part of what an alarm takes. It stops at 1.
     active
-        Whether it could raise an alarm now. The share flagged cannot, where it only stands in for labels and the
-        latest batch has them all.
+        Whether it is in force now. The share flagged is not, where it only stands in for labels and the latest batch
+        has them all. Nor is a figure that is biased because labels follow the call; its `observed` is then None.
     """
 
     __module__ = "maxwidth"
@@ -92,7 +92,7 @@ class Shift(_Plain):
     margin
         The one that the rule was certified with, or None.
     since, rows
-        The first batch that it rests on, and the readings from then on.
+        The batch in which it most likely began, and how many of the latest readings the distance rests on.
     """
 
     __module__ = "maxwidth"

@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from maxwidth._base.errors import InputError, share
-from maxwidth._bounds.binomial import upper_limit
+from maxwidth._bounds.binomial import exact_interval, upper_limit
 from maxwidth._bounds.levels import share_of_cuts
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.margin import Margin, margin_text
 from maxwidth._evidence.bases.basis import Basis
+from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.panel_search import PanelSearch
 from maxwidth._evidence.bases.search import Search
@@ -24,7 +27,8 @@ from maxwidth._rules.kinds import NO_GROUP, AnyRule
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.text import group_text
 
-WITH_LABELS = ("sensitivity", "specificity", "ppv", "npv", "error")
+_OF_A_CLASS = ("sensitivity", "specificity")
+WITH_LABELS = (*_OF_A_CLASS, "ppv", "npv", "error")
 # The arguments by which a promise can be given.
 GIVEN = (
     "min_sensitivity",
@@ -48,12 +52,15 @@ class Question(NamedTuple):
     name: str | None = None
     place: int = 1
     group: tuple[str | None, ...] = ()  # its spelling, or nothing for all the rows
+    others: bool = False  # whether it is about every group but those
 
 
 class Promise(NamedTuple):
     """That a share lies between `low` and `high`. `delta` is the chance that it was wrong from the start.
 
-    One that `stands_in` for labels raises an alarm only in a batch where some are lacking.
+    One that `stands_in` for labels raises an alarm only in a batch where some are lacking, or where they show that the
+    rule has all but stopped giving one of its calls. For that, `by_class` has the limits on the share flagged among the
+    negatives, and among the positives. One that was `asked` for was a target, or was given as an argument.
     """
 
     check: str
@@ -62,6 +69,8 @@ class Promise(NamedTuple):
     high: float
     delta: float
     stands_in: bool = False
+    by_class: tuple[tuple[float, float], ...] = ()
+    asked: bool = False
 
 
 class Promises(NamedTuple):
@@ -85,6 +94,8 @@ def promises_of(
         evidence = list(_certificates(rule, whole))
         saved = [one for question, own, found in evidence for one in _saved(question, own, found)]
         saved += _of_limits(whole) if "coverage" in whole else []
+        if isinstance(rule, GroupRule) and saved:
+            saved += _of_other_groups(rule, whole, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise InputError("The evidence that was saved with the rule is damaged. Save it again.") from None
     if isinstance(rule, Bands):  # its boundaries share their rows
@@ -99,7 +110,7 @@ def promises_of(
         if one.check not in {other.check for other in own} and not _unwatchable(one, labelled, clustered)
     ]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
-    each.sort(key=lambda one: (*WITH_LABELS, "flagged", "missing").index(one.check))
+    each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing").index(one.check))
     certificates = [found for _, _, found in evidence]
     if not each:
         raise _nothing_promised(certificates, labelled)
@@ -122,9 +133,7 @@ def _unwatchable(promise: Promise, labelled: bool, clustered: bool) -> str | Non
 
 def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
     cause = "has no certificate, so it promised nothing"
-    if any(one.get("prevalence") for one in certificates):
-        cause = "was certified at a stated prevalence, so its rows do not show what share it should flag"
-    elif certificates:
+    if certificates:
         cause = "was saved with no limits, as after a fit with weights"
     example = "min_sensitivity or max_flagged" if labelled else "min_flagged and max_flagged"
     return InputError(f"The rule {cause}. Give its promises as arguments, such as {example}.")
@@ -165,17 +174,27 @@ def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Pro
     if found["error"]["bound"] is None and found["sensitivity"]["bound"] is None:
         return
     delta, reweighted = 1 - found["confidence"], bool(found.get("prevalence"))
-    bounded = [name for name in WITH_LABELS[: 2 if reweighted else None] if found[name]["bound"] is not None]
-    for name in [name for name in bounded if found[name]["basis"] == Target.name] or bounded:
-        bound = _checked(found[name]["bound"])
-        yield Promise(
-            name, question, *((bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)), delta
-        )
-    if reweighted:
-        return
-    yield _flagged(question, rule, found, delta)
-    if not (found.get("clusters") or isinstance(rule, Panel)):
+    bounded = [
+        name for name in (_OF_A_CLASS if reweighted else WITH_LABELS) if found[name]["bound"] is not None
+    ]
+    targets = [name for name in bounded if found[name]["basis"] == Target.name]
+    for name in bounded:
+        if name in (*targets, *_OF_A_CLASS) or not targets:
+            bound = _checked(found[name]["bound"])
+            low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
+            yield Promise(name, question, low, high, delta, asked=name in targets)
+    yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
+    if not (reweighted or found.get("clusters") or isinstance(rule, Panel)):
         yield _missing(question, found, delta)
+
+
+def _of_other_groups(rule: GroupRule, whole: Saved, promised: list[Question]) -> Iterator[Promise]:
+    """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
+    if found := (whole.get("pooled") or whole).get("certificate"):
+        known = tuple(dict.fromkeys(name for question in promised for name in question.group))
+        for one in _saved(Question(f"any other {rule.by}", 1, known, others=True), rule.pooled, found):
+            if one.check in (*_OF_A_CLASS, "flagged"):
+                yield one._replace(delta=0.0, asked=False)
 
 
 def _checked(bound: Any) -> float:
@@ -191,15 +210,48 @@ def _flagged(question: Question, rule: Rule | Panel, found: Saved, delta: float)
     if saved.get("interval") and not margin_text(found["margin"]):
         low, high = map(_checked, saved["interval"])
         return Promise("flagged", question, low, high, delta, True)
-    if found.get("clusters"):  # whose patterns are not saved
-        return Promise("flagged", question, 0.0, _checked(saved["bound"]), delta, not is_budget)
-    tp, fp, fn, tn = (found[name] for name in ("tp", "fp", "fn", "tn"))
-    terms = GuaranteeTerms(found["confidence"], Margin(), searches=found.get("searched") or 1)
-    interval = _basis(rule, found).interval(FIGURES["flagged"], Counts(tp, fp, fn, tn, fp, fn, tp), terms)
-    low, high = interval or (0.0, 1.0)
+    terms = GuaranteeTerms(
+        found["confidence"], Margin(), found.get("prevalence"), searches=found.get("searched") or 1
+    )
+    basis = _basis(rule, found)
+    table = [found[name] for name in ("tp", "fp", "fn", "tn")]
+    if found.get("clusters"):
+        table, times = _mean_clusters(found)
+        basis = Clustered(basis, times)
+    tp, fp, fn, tn = table
+    low, high = basis.interval(FIGURES["flagged"], Counts(tp, fp, fn, tn, fp, fn, tp), terms) or (0.0, 1.0)
     if is_budget:
-        return Promise("flagged", question, min(low, saved["bound"]), _checked(saved["bound"]), 1.5 * delta)
+        high, stands_in = _checked(saved["bound"]), terms.prevalence is not None
+        return Promise("flagged", question, min(low, high), high, 1.5 * delta, stands_in)
     return Promise("flagged", question, low, high, delta, True)
+
+
+def _mean_clusters(found: Saved) -> tuple[list[Any], Any]:
+    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the limit rests; and how many."""
+    if found.get("prevalence"):
+        (raised, negatives), (caught, positives) = _flagged_in_each_class(found)
+        patterns, times = [[caught, 0, 1 - caught, 0], [0, raised, 0, 1 - raised]], [positives, negatives]
+    else:
+        flagged = _checked(found["flagged"]["observed"])
+        patterns, times = [[flagged, 0, 0, 1 - flagged]], [found["clusters"]]
+    return list(np.array(patterns, dtype=float).T), np.array(times)
+
+
+def _flagged_in_each_class(found: Saved) -> list[tuple[float, int]]:
+    """For the negatives, and then the positives: the share flagged, and the rows or clusters that it is of."""
+    sizes = found["fp"] + found["tn"], found["tp"] + found["fn"]
+    if found.get("clusters"):
+        sizes = found["negative_clusters"], found["positive_clusters"]
+    caught, cleared = (_checked(found[name]["observed"] or 0) for name in _OF_A_CLASS)
+    return [(1 - cleared, sizes[0]), (caught, sizes[1])]
+
+
+def _by_class(found: Saved, delta: float) -> tuple[tuple[float, float], ...]:
+    """Plain binomial limits, which stay clear of 0 and 1 where a margin or a search has taken the saved ones there."""
+    return tuple(
+        exact_interval(round(flagged * size), size, min(2 * delta, 0.5))
+        for flagged, size in _flagged_in_each_class(found)
+    )
 
 
 def _basis(rule: Rule | Panel, found: Saved) -> Basis:
@@ -222,7 +274,12 @@ def _missing(question: Question, found: Saved, delta: float) -> Promise:
 def _of_limits(whole: Saved) -> list[Promise]:
     delta = 1 - whole["confidence"]
     beyond = Promise("flagged", Question(), 0.0, 1 - _checked(whole["coverage"]), delta)
-    return [beyond] if whole["clusters"] else [beyond, _missing(Question(), whole, delta)]
+    promises = [beyond]
+    if whole.get("repeated") is not None:
+        promises.append(Promise("repeated", Question(), 0.0, _checked(whole["repeated"]), delta))
+    if not whole["clusters"]:
+        promises.append(_missing(Question(), whole, delta))
+    return promises
 
 
 def _given(rule: AnyRule, given: Mapping[str, Any]) -> Iterator[Promise]:
@@ -235,4 +292,4 @@ def _given(rule: AnyRule, given: Mapping[str, Any]) -> Iterator[Promise]:
             raise InputError(f"min_flagged must not be above max_flagged; got {low:g} and {high:g}.")
         for question in [Question()] if check == "missing" else _questions(rule):
             if not is_zone or check in (*_IN_A_ZONE[question.place], "error", "missing"):
-                yield Promise(check, question, low, high, 0.0)
+                yield Promise(check, question, low, high, 0.0, asked=True)

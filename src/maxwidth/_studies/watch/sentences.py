@@ -6,7 +6,7 @@ from typing import Any
 from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted, printable
 
-_SHARES = {"flagged": "share flagged", "missing": "share missing"}
+_SHARES = {"flagged": "share flagged", "repeated": "share of repeated readings", "missing": "share missing"}
 _OF = {
     "sensitivity": "positive {}",
     "specificity": "negative {}",
@@ -20,8 +20,13 @@ _ADVICE = {
         "units, and "
         "label a random sample of new rows."
     ),
+    "repeated": "The gauge may be stuck at one value, or read more coarsely than it did. Check it.",
     "missing": "The guarantee is about rows like those that had a value then. Find out why values are lacking.",
 }
+_DEAD = (
+    "The rule gives nearly every row the same call, and the labels do not explain that. Check the instrument and the "
+    "units."
+)
 _REFIT = "Stop relying on that limit. Find what changed about then, and fit the rule again on later rows."
 
 
@@ -48,7 +53,9 @@ def alarm_sentence(
     rose: bool,
     observed: float,
     rows: str,
+    unexplained: bool,
 ) -> str:
+    """A change in the share flagged is `unexplained` if the labels show that the prevalence is not its cause."""
     began, shown = batches
     limit = (
         f"above the promised {percent(promised, 'up')}"
@@ -62,5 +69,5 @@ def alarm_sentence(
     )
     return (
         f"The {share_text(check, part)} is {limit}. That was shown in {shown}, {when} {percent(observed)}, on {rows}. "
-        + _ADVICE.get(check, _REFIT)
+        + (_DEAD if unexplained else _ADVICE.get(check, _REFIT))
     )
