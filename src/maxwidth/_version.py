@@ -1,3 +1,3 @@
 """The release's number, for the layers that may not import the package's top."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

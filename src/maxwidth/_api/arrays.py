@@ -1,19 +1,18 @@
 """The public functions on arrays."""
 
-from functools import partial
 from typing import Any
 
+from maxwidth._api.given_rows import array_rows, name_of, yes_or_no
 from maxwidth._api.panels import panel_stability
 from maxwidth._api.results import Fit, GreyZone, Stability
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
-from maxwidth._columns.labels import name_classes
+from maxwidth._columns.declarations import Declarations
 from maxwidth._fit.options import options_among, read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._studies.bootstrap import bootstrap
 from maxwidth._studies.grey_zone import grey_zone_of
-from maxwidth._tally.rows import read_rows
 
 
 def fit(
@@ -23,7 +22,7 @@ def fit(
     method: str = "auto",
     max_cuts: int | None = None,
     direction: str | None = None,
-    objective: str = "error",
+    objective: str | None = None,
     margin: Any = 0.0,
     pos_label: Any = None,
     counts: Any = None,
@@ -43,6 +42,9 @@ def fit(
     min_recall: float | None = None,
     min_precision: float | None = None,
     max_flagged: float | None = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
 ) -> Fit:
     """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
 
@@ -61,11 +63,12 @@ def fit(
     max_cuts
         At most this many cuts. By default 6 for "auto" and 1 for "min-error".
     direction
-        Where the positives lie: "higher" or "lower" (at most one cut), "inside" or "outside" a range
-        (at most two). By default it is read from the rows. Stating it, or `max_cuts`, tightens the limits.
+        Where the positives lie: "higher" or "lower" (one cut), "inside" or "outside" a range
+        (two). By default it is read from the rows. Stating it, or `max_cuts`, tightens the limits.
     objective
-        "error" counts every mistake alike. In "youden" both classes weigh the same. "f1" maximises the F1 score, or
-        F-beta if `cost_ratio` is beta squared, and "mcc" maximises Matthews' correlation.
+        In "youden" both classes weigh the same, and "error" counts every mistake alike. "f1" maximises the F1 score, or
+        F-beta if `cost_ratio` is beta squared, and "mcc" maximises Matthews' correlation. The default is "youden" or,
+        with a `cost_ratio`, a `sample_weight` or another method than "auto", "error".
     margin
         Future readings may have any extra shift of less than this, in x's unit. Rows nearer than this to a
         cut count as wrong, in the fit and in the bounds.
@@ -80,14 +83,15 @@ def fit(
     cost_ratio
         The cost of a missed positive, in false alarms.
     prevalence
-        The share of positives where the rule will be used, for a case-control sample. It steers the fit, and
-        the error, ppv and npv are reweighted to it.
+        The share of positives where the rule will be used, for a case-control sample. The error, ppv and npv are
+        reweighted to it. It moves the cut only under another objective than "youden".
     min_sensitivity, min_specificity, min_ppv, min_npv
-        Targets that are guaranteed together, with one cut unless `max_cuts` or `direction` says more. Among
+        Targets that are guaranteed together, with one cut or, where the rows need one, with a range. Among
         the rules that meet them the best is taken. If there is none, the error says what is within reach.
     holdout, seed
-        Choose the rule without this random share of the rows, and certify it on them. The seed also
-        orders tied rows for a ppv or npv target, and draws rows from clusters.
+        Choose the rule without this random share of the rows, and certify it on them. Rows are drawn by their
+        place, from the seed and the table's labels. The seed also orders tied rows for a ppv or npv target, and draws
+        rows from clusters.
     domain
         The least and greatest value that x could have, fixed before the rows were seen. With it the result
         also has the paper's bounds.
@@ -102,6 +106,14 @@ def fit(
     max_flagged
         A further target, a budget: at most this share of future rows is called positive. Alone, it gives the most
         sensitive rule that keeps to it.
+    missing
+        Codes for a missing value or label, such as `[-999]`, or a mapping from columns to theirs. The rule keeps them.
+    real
+        In the same form, values that are readings although they look like codes. An unmistakable code that is in
+        neither is an error.
+    negative
+        Labels that are negative although they look like "unknown". One that is in neither this nor `missing` is an
+        error.
 
     Returns
     -------
@@ -123,7 +135,8 @@ def fit(
     With 95% confidence, this rule errs on less than 10.3% of future rows.
     """
     options = read_options(sample_weight is not None, **options_among(locals()))
-    return Fit._of(fit_source(_source(x, y, pos_label, counts, sample_weight, cluster), options))
+    declared = Declarations.among(locals())
+    return Fit._of(fit_source(_source(x, y, declared, pos_label, counts, sample_weight, cluster), options))
 
 
 def grey_zone(
@@ -140,6 +153,9 @@ def grey_zone(
     prevalence: float | None = None,
     cluster: Any = None,
     observed_targets: bool = False,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
 ) -> GreyZone:
     """A cut that rules out, a cut that rules in, and the share of rows to retest between them.
 
@@ -154,7 +170,8 @@ def grey_zone(
     (3.0, 7.0, 0.2)
     """
     options = read_options(False, **options_among(locals()))
-    return GreyZone._of(grey_zone_of(_source(x, y, pos_label, counts, None, cluster), options))
+    declared = Declarations.among(locals())
+    return GreyZone._of(grey_zone_of(_source(x, y, declared, pos_label, counts, None, cluster), options))
 
 
 def stability(
@@ -169,6 +186,11 @@ def stability(
     sample_weight: Any = None,
     cluster: Any = None,
     label: Any = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    categories: Any = None,
+    independent: bool = False,
     **options: Any,
 ) -> Any:
     """Fit bootstrap resamples, to see how far the cuts move and how the rules do on the rows left out.
@@ -186,6 +208,7 @@ def stability(
     >>> found.intervals.tolist(), found.cut_counts
     ([[5.0, 5.0]], {1: 1.0})
     """
+    declared = Declarations.among(locals())
     if (y is None) == (label is None) or (label is not None and sample_weight is not None):
         raise InputError(
             "Give either x and y or, for a panel, a data frame with label= and no sample_weight."
@@ -196,6 +219,7 @@ def stability(
             label,
             repeats,
             progress,
+            declared,
             seed=seed,
             pos_label=pos_label,
             counts=counts,
@@ -203,11 +227,12 @@ def stability(
             **options,
         )
     checked = read_options(sample_weight is not None, seed=seed, **options)
-    source = _source(x, y, pos_label, counts, sample_weight, cluster)
+    source = _source(x, y, declared, pos_label, counts, sample_weight, cluster)
     return Stability._of(bootstrap(fit_source(source, checked), lambda: source, repeats, progress))
 
 
-def _source(x: Any, y: Any, pos_label: Any, counts: Any, sample_weight: Any, cluster: Any) -> ArraySource:
-    return ArraySource(
-        read_rows(x, y, partial(name_classes, pos_label=pos_label), counts, sample_weight, cluster=cluster)
-    )
+def _source(
+    x: Any, y: Any, declared: Declarations, pos_label: Any, counts: Any, sample_weight: Any, cluster: Any
+) -> ArraySource:
+    rows = array_rows(x, y, declared, counts=counts, sample_weight=sample_weight, cluster=cluster)
+    return rows(yes_or_no(declared, name_of(y), pos_label))

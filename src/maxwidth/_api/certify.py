@@ -3,19 +3,27 @@
 from functools import partial
 from typing import Any
 
-from maxwidth._api.decisions import Grades, GroupFit, Limits
-from maxwidth._api.given_rows import frame_of, labelled_rows, rows_by_group
-from maxwidth._api.panels import PanelFit, certify_on_frame
-from maxwidth._api.results import Fit, GreyZone
+from maxwidth._api.decisions import Grades, GroupFit
+from maxwidth._api.given_rows import (
+    at_boundary,
+    checked_frame,
+    frame_of,
+    labelled_rows,
+    name_of,
+    rows_by_group,
+    yes_or_no,
+)
+from maxwidth._api.panels import certify_on_frame
 from maxwidth._base.errors import InputError, switch
-from maxwidth._columns.labels import match_classes
-from maxwidth._fit.certifying import certify_source, terms_of_choice
+from maxwidth._columns.declarations import Declarations
+from maxwidth._evidence.saved import Evidence
+from maxwidth._fit.certifying import terms_of_choice
 from maxwidth._fit.options import options_among, read_options
+from maxwidth._fit.steps import evaluate
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.panel import Panel
-from maxwidth._studies.grades import boundary_classes, certify_bands
+from maxwidth._studies.grades import certify_saved_bands
 from maxwidth._studies.group_rule import certify_group_rule
 from maxwidth._tally.rows import ChooseClasses
 
@@ -28,17 +36,22 @@ def certify(
     feature: Any = None,
     label: Any = None,
     held_out: bool = False,
-    margin: Any = 0.0,
+    margin: Any = None,
     pos_label: Any = None,
     counts: Any = None,
     sample_weight: Any = None,
-    confidence: float = 0.95,
+    confidence: float | None = None,
     prevalence: float | None = None,
     cluster: Any = None,
     direction: str | None = None,
     max_cuts: int | None = None,
     searched: int | None = None,
-    joint: bool = False,
+    joint: bool | None = None,
+    by_group: bool | None = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    independent: bool = False,
 ) -> Any:
     """The guarantee for any rule, however it was chosen.
 
@@ -46,12 +59,15 @@ def certify(
     true with probability at least `confidence`. That holds even for a rule chosen by eye from these rows.
 
     If these rows also chose the column, as in `screen`, it holds only with `searched` set to the number of columns.
-    A rule does not keep the margin that it was fitted with, so give `margin` again.
+
+    A result, or a saved one, brings its terms: the margin, the prevalence, the confidence, the direction, the search,
+    and the columns of labels, counts and clusters. Each holds unless it is given again. A bare rule brings none. If
+    these rows show that a saved promise fails, the certificate says so first, and keeps that in `broken`.
 
     Parameters
     ----------
     rule
-        A rule of any kind, or a result that has one. A `Fit` brings its own `direction`, `max_cuts` and `searched`.
+        A rule of any kind, a result that has one, or the path of a saved one.
     x, y
         The measurement and the labels. Or `x` is any data frame that `fit_table` takes, and `y` is left out.
     feature, label
@@ -66,8 +82,10 @@ def certify(
     searched
         How many columns were tried on these rows, of which the rule's was picked. For a `Panel` it is by default all
         the frame's other columns.
-    margin, counts, sample_weight, confidence, prevalence, cluster
-        As in `fit`.
+    margin, counts, sample_weight, confidence, prevalence, cluster, missing, real, negative, independent
+        As in `fit_table`.
+    by_group
+        As in `load`.
     joint
         As in `fit_by`, for a `GroupRule`.
 
@@ -87,49 +105,59 @@ def certify(
 
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
-    given, held_out = options_among(locals()), switch("held_out", held_out)
-    earlier = rule.certificate.to_dict() if isinstance(rule, Fit | PanelFit) else {}
-    rule = rule.rule if isinstance(rule, Fit | GreyZone | Grades | Limits | GroupFit | PanelFit) else rule
-    if isinstance(rule, Panel):
-        if label is None or any(one is not None for one in (y, feature, sample_weight)) or joint:
-            raise InputError(
-                "A panel is certified on a data frame, with label=. It takes no y, feature, weights or joint."
-            )
-        return certify_on_frame(
-            rule,
-            x,
-            {"y": label, "counts": counts, "cluster": cluster},
-            pos_label,
-            given,
-            searched,
-            held_out,
-            earlier.get("searched") or 1,
-        )
-    terms = terms_of_choice(read_options(False, **given), searched, earlier, held_out)
+    evidence, held_out = Evidence.of(rule, by_group), switch("held_out", held_out)
+    given, declared = evidence.options(options_among(locals())), Declarations.among(locals())
+    rule, names = evidence.rule, []
+    if y is None and (label is not None or evidence.roles.get("label")):
+        names = list(frame_of(x).kinds())
+        label, counts = evidence.column("label", label, names), evidence.column("counts", counts, names)
+    cluster = evidence.cluster(cluster, names, declared.independent)
+    column = name_of(y) if label is None else label
+    declared = evidence.declared(declared, column)
     amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
-    if switch("joint", joint) and not isinstance(rule, GroupRule):
+    joint = evidence.joint if joint is None else switch("joint", joint)
+    if joint and not isinstance(rule, GroupRule):
         raise InputError("joint is only for a rule that has a cut for each group.")
-    if isinstance(rule, Bands):
-        rows = labelled_rows(x, y, feature, label, rule, **amounts)
-        return Grades._of(
-            certify_bands(rule, lambda place: rows(_classes_at(rule, place, pos_label)), terms, held_out)
+
+    if isinstance(rule, Panel):
+        if label is None or any(one is not None for one in (y, feature, sample_weight)):
+            raise InputError(
+                "A panel is certified on a data frame, with label=. It takes no y, feature or weights."
+            )
+        table = checked_frame(
+            x, declared, label, amounts, [one for one in names if str(one) in rule.features]
         )
+        roles, choose = (
+            {"y": label, "counts": counts, "cluster": cluster},
+            yes_or_no(declared, label, pos_label, rule.labels),
+        )
+        return certify_on_frame(evidence, table, roles, choose, given, searched, held_out)
+    terms = terms_of_choice(read_options(False, **given), searched, evidence, held_out)
     if isinstance(rule, GroupRule):
         if y is not None or label is None:
             raise InputError("A rule with a cut for each group is certified on a data frame, with label=.")
-        choose = partial(match_classes, labels=rule.labels, pos_label=pos_label)
-        columns = rule.feature if feature is None else feature, label, rule.missing_codes
-        groups = rows_by_group(frame_of(x), rule.by, choose, *columns, **amounts)
-        return GroupFit._of(certify_group_rule(rule, *groups, terms, held_out, joint))
-    segments, choose = segments_of(rule), partial(match_classes, labels=rule.labels, pos_label=pos_label)
-    return certify_source(
-        segments, labelled_rows(x, y, feature, label, rule, **amounts)(choose), terms, held_out=held_out
-    )
+        feature = rule.feature if feature is None else feature
+        table = checked_frame(x, declared, label, amounts, [feature], rule.by)
+        choose = yes_or_no(declared, label, pos_label, rule.labels)
+        groups = rows_by_group(
+            table, rule.by, rule._coding, choose, feature, label, rule.pooled._coding, **amounts
+        )
+        return GroupFit._of(certify_group_rule(evidence, *groups, terms, held_out, joint))
+    rows = labelled_rows(x, y, feature, label, declared, rule, **amounts)
+    if isinstance(rule, Bands):
+        classes_at = partial(_classes_at, rule, declared, column, pos_label)
+        return Grades._of(
+            certify_saved_bands(evidence, lambda place: rows(classes_at(place)), terms, held_out)
+        )
+    source = rows(yes_or_no(declared, column, pos_label, rule.labels))
+    return evidence.judged(evaluate(rule, source, terms, held_out).certificate)
 
 
-def _classes_at(rule: Bands, place: int, pos_label: Any) -> ChooseClasses:
+def _classes_at(
+    rule: Bands, declared: Declarations, column: Any, pos_label: Any, place: int
+) -> ChooseClasses:
     if rule._two_classes:
-        return partial(match_classes, labels=rule._two_classes, pos_label=pos_label)
+        return yes_or_no(declared, column, pos_label, rule._two_classes)
     if pos_label is not None:
         raise InputError("pos_label is for two classes. The rows must have the labels of the rule's order.")
-    return partial(boundary_classes, rule.order, place)
+    return at_boundary(declared, column, rule.order, place)

@@ -1,14 +1,21 @@
 """The public functions for the other decisions on one measurement: grades, limits, and a cut for each group."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from maxwidth._api.given_rows import frame_of, labelled_rows, rows_by_group, unlabelled_rows
+from maxwidth._api.given_rows import (
+    at_boundary,
+    checked_frame,
+    labelled_rows,
+    name_of,
+    rows_by_group,
+    unlabelled_rows,
+    yes_or_no,
+)
 from maxwidth._api.results import Fit
 from maxwidth._api.shown import Presented, Saveable
 from maxwidth._base.errors import switch
-from maxwidth._columns.labels import name_classes
+from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.margin import Margin
 from maxwidth._fit.options import options_among, read_options
 from maxwidth._output.grades_text import present_grades
@@ -16,7 +23,7 @@ from maxwidth._output.groups_text import present_groups
 from maxwidth._output.limits_text import present_limits
 from maxwidth._output.presentation import Presentation
 from maxwidth._rules.bands import read_order
-from maxwidth._studies.grades import Graded, boundary_classes, grade_rows
+from maxwidth._studies.grades import Graded, grade_rows
 from maxwidth._studies.group_rule import Grouped, fit_group_rule
 from maxwidth._studies.tolerance import Tolerance, tolerance_limits
 
@@ -97,7 +104,7 @@ def grade(
     label: Any = None,
     method: str = "auto",
     direction: str | None = None,
-    objective: str = "error",
+    objective: str | None = None,
     cost_ratio: float | None = None,
     margin: Any = 0.0,
     counts: Any = None,
@@ -105,6 +112,9 @@ def grade(
     cluster: Any = None,
     confidence: float = 0.95,
     seed: int = 0,
+    missing: Any = None,
+    real: Any = None,
+    independent: bool = False,
 ) -> Grades:
     """Learn the cuts that grade a measurement into ordered classes, such as mild, moderate and severe.
 
@@ -123,6 +133,8 @@ def grade(
         "higher" if later classes have higher values, or "lower". By default it is read from the rows.
     method, objective, cost_ratio, margin, counts, sample_weight, cluster, confidence, seed
         As in `fit`, at each boundary. So `cost_ratio` is the cost of a step too low, in steps too high.
+    missing, real, independent
+        As in `fit_table`.
 
     Examples
     --------
@@ -134,10 +146,14 @@ def grade(
 
     With 95% confidence, at least 91% of future rows of the class H are called H.
     """
-    options, classes = read_options(sample_weight is not None, **options_among(locals())), read_order(order)
-    rows = labelled_rows(x, y, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster)
+    options = read_options(sample_weight is not None, **options_among(locals()))
+    classes, declared = read_order(order), Declarations.among(locals())
+    rows = labelled_rows(
+        x, y, feature, label, declared, counts=counts, sample_weight=sample_weight, cluster=cluster
+    )
+    column = name_of(y) if label is None else label
     return Grades._of(
-        grade_rows(lambda place: rows(partial(boundary_classes, classes, place)), classes, options)
+        grade_rows(lambda place: rows(at_boundary(declared, column, classes, place)), classes, options)
     )
 
 
@@ -151,6 +167,9 @@ def limits(
     margin: Any = 0.0,
     counts: Any = None,
     cluster: Any = None,
+    missing: Any = None,
+    real: Any = None,
+    independent: bool = False,
 ) -> Limits:
     """Limits from one class alone: tolerance limits, a reference interval, or an alarm level for a score.
 
@@ -170,8 +189,8 @@ def limits(
         With a data frame, the name of its column; `counts` and `cluster` are names too.
     margin
         Each limit is moved outwards by this, so that the guarantee holds if readings are off by less.
-    confidence, counts, cluster
-        As in `fit`.
+    confidence, counts, cluster, missing, real, independent
+        As in `fit_table`.
 
     References
     ----------
@@ -185,7 +204,7 @@ def limits(
 
     With 95% confidence, at least 95.4% of future values are 196 or less.
     """
-    source = unlabelled_rows(x, feature, counts=counts, cluster=cluster)
+    source = unlabelled_rows(x, feature, Declarations.among(locals()), counts=counts, cluster=cluster)
     return Limits._of(tolerance_limits(source, coverage, direction, confidence, Margin.of(margin or 0)))
 
 
@@ -200,16 +219,21 @@ def fit_by(
     counts: Any = None,
     sample_weight: Any = None,
     cluster: Any = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    independent: bool = False,
     **options: Any,
 ) -> GroupFit:
     """Learn a cut for each group of rows, such as each site or instrument, as one rule.
 
     Each group is fitted and certified on its own rows, as by `fit_table`. A group with fewer than 10 rows of either
-    class, or in which a target is out of reach, takes the pooled cut, with a notice. So does any new group.
+    class, or in which a target is out of reach, takes the pooled cut, with a notice. So does any new group. Where a
+    group's rows show that the pooled cut breaks a target, none of them is flagged or, for a sensitivity or an npv, all.
 
     Parameters
     ----------
-    frame, feature, label, pos_label, counts, sample_weight, cluster, **options
+    frame, feature, label, pos_label, counts, sample_weight, cluster, missing, real, negative, independent, **options
         As in `fit_table`.
     by
         The name of the column of groups, of which there may be 1,000.
@@ -224,20 +248,11 @@ def fit_by(
     >>> print(found.fits["a"].rule, found.fits["b"].rule, sep="; ")
     1 when x > 2, otherwise 0; 1 when x > 6, otherwise 0
     """
-    checked, choose = (
-        read_options(sample_weight is not None, **options),
-        partial(name_classes, pos_label=pos_label),
-    )
-    rows = rows_by_group(
-        frame_of(frame),
-        by,
-        choose,
-        feature,
-        label,
-        counts=counts,
-        sample_weight=sample_weight,
-        cluster=cluster,
-    )
+    checked = read_options(sample_weight is not None, **options)
+    declared = Declarations.among(locals())
+    amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
+    table = checked_frame(frame, declared, label, amounts, [feature], by)
+    rows = rows_by_group(table, by, None, yes_or_no(declared, label, pos_label), feature, label, **amounts)
     found = fit_group_rule(*rows, str(by), checked, switch("joint", joint))
     return GroupFit._of(
         found, fits={name: Fit._of(one) for name, one in found.fits.items()}, pooled=Fit._of(found.pooled)

@@ -1,21 +1,22 @@
 """The public functions that take a data frame."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from maxwidth._api.given_rows import frame_of
+from maxwidth._api.given_rows import checked_frame, yes_or_no
 from maxwidth._api.results import Comparison, Fit, Screening
 from maxwidth._base.errors import InputError, share
 from maxwidth._base.wording import listed
-from maxwidth._columns.labels import name_classes
+from maxwidth._columns.declarations import Declarations
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.options import read_margins, read_options
 from maxwidth._fit.steps import fit_source
 from maxwidth._sources.source import Source, not_screened
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
+from maxwidth._studies.panel.request import column_names
 from maxwidth._studies.screening import Candidates, Ranked, screen_columns
 from maxwidth._tally.rows import read_rows
 
@@ -29,14 +30,18 @@ def fit_table(
     counts: Any = None,
     sample_weight: Any = None,
     cluster: Any = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    independent: bool = False,
     **options: Any,
 ) -> Fit:
     """`fit` on the columns of a data frame: pandas, Polars (lazy too), PyArrow, DuckDB, Dask or Spark.
 
-    The rows of a lazy frame are never collected. Its engine counts them in at most five scans (more with `holdout`
-    or `cluster`), and the certificate comes from exact counts of the final rule.
-    Up to 65,536 distinct values, the rule is the one that `fit` gives.
-    Beyond that, a notice says if "min-error" may have missed the optimum, and by how much at most.
+    The rows of a lazy frame stay in its engine, unless a `holdout` is drawn from fewer than 2 million. It counts them
+    in at most five scans (more with `holdout`, `cluster` or an identifier), and the certificate comes from exact counts
+    of the final rule. Up to 65,536 distinct values, the rule is the one that `fit` gives. Beyond that, a notice says if
+    "min-error" may have missed the optimum, and by how much at most.
 
     Parameters
     ----------
@@ -44,7 +49,10 @@ def fit_table(
         The table. A lazy one must give the same rows each time that it is scanned.
     feature, label, counts, sample_weight, cluster
         Names of columns.
-    pos_label, **options
+    independent
+        Where an identifier such as patient_id repeats, and the rows that share one are alike, the fit stops. Name that
+        column as the `cluster` or, if the rows are independent all the same, pass True here.
+    pos_label, missing, real, negative, **options
         As in `fit`.
 
     Examples
@@ -54,13 +62,11 @@ def fit_table(
     >>> print(fit_table(frame, feature="level", label="ill").rule)
     1 when level > 5, otherwise 0
     """
-    checked, choose = (
-        read_options(sample_weight is not None, **options),
-        partial(name_classes, pos_label=pos_label),
-    )
-    source = frame_of(frame).source(
-        choose, feature, label, counts=counts, sample_weight=sample_weight, cluster=cluster
-    )
+    checked = read_options(sample_weight is not None, **options)
+    declared = Declarations.among(locals())
+    amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
+    table = checked_frame(frame, declared, label, amounts, [feature])
+    source = table.source(yes_or_no(declared, label, pos_label), feature, label, **amounts)
     return Fit._of(fit_source(source, checked))
 
 
@@ -73,6 +79,11 @@ def screen(
     counts: Any = None,
     sample_weight: Any = None,
     cluster: Any = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    categories: Any = None,
+    independent: bool = False,
     **options: Any,
 ) -> Screening:
     """Fit every numeric column of a data frame, and rank them by what they guarantee.
@@ -80,11 +91,12 @@ def screen(
     Each bound is computed at delta divided by the number of columns, so it holds for whichever column you
     take. `label`, `counts`, `sample_weight` and `cluster` name columns, and `features`
     names those to try if not all.
-    The other options are those of `fit`, and `margin` may be a mapping from each column to its own.
+    The other options are those of `fit_table`, and `margin` may be a mapping from each column to its own.
 
-    An ordered category is ranked by the places of its levels. Every column that is not ranked is listed in
-    `skipped`, with the reason; so are row numbers and copies of the label, unless `features` names them. In the
-    ranking, a row with no value counts as a guess, so that a column gains nothing by leaving rows out.
+    `categories` names columns whose numbers are only names. An ordered category is ranked by the places of its levels.
+    Every column that is not ranked is listed in `skipped`, with the reason; so are row numbers and copies of the label,
+    unless `features` names them. In the ranking, a row with no value counts as a guess, so that a column gains nothing
+    by leaving rows out.
 
     Examples
     --------
@@ -93,32 +105,34 @@ def screen(
     >>> print(screen(frame, label="ill").best.rule)
     1 when signal > 5, otherwise 0
     """
-    (checked, margins), table = read_margins(sample_weight is not None, options), frame_of(frame)
-    roles = {"y": label, "counts": counts, "sample_weight": sample_weight, "cluster": cluster}
-    for role, name in roles.items():
-        if name is not None or role == "y":
-            table.check(role, name)
+    checked, margins = read_margins(sample_weight is not None, options)
+    declared = Declarations.among(locals())
+    amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
+    chosen = [] if features is None else column_names(features)
+    table = checked_frame(frame, declared, label, amounts, chosen)
+    table.check("y", label)
     if features is None:
-        kinds = {name: kind for name, kind in table.kinds().items() if name not in roles.values()}
+        kinds = {name: kind for name, kind in table.kinds().items() if name not in (label, *amounts.values())}
+        kinds |= {
+            name: "numbers" for name, kind in kinds.items() if kind is None and table.holds_readings(name)
+        }
         skipped = {str(name): not_screened(kind) for name, kind in kinds.items() if kind != "numbers"}
         chosen = [name for name, kind in kinds.items() if kind == "numbers"]
     else:
-        chosen = [features] if isinstance(features, str | int) else list(features)
         for name in chosen:
-            table.check("x", name)
+            table.refuse_stray_words(name)
         skipped = {str(label): "It is the label."} if label in chosen else {}
     columns = {str(name): name for name in chosen if name != label}
-
-    choose = partial(name_classes, pos_label=pos_label)
+    choose = yes_or_no(declared, label, pos_label)
     alone = counts is None and sample_weight is None and cluster is None
     block = table.block(columns, label, choose) if alone else None
 
     def source(name: str) -> Source:
-        return (
-            block.source(name)
-            if block and name in block.places
-            else table.source(choose, columns[name], **roles)
-        )
+        if not block or name not in block.places:
+            return table.source(choose, columns[name], label, **amounts)
+        own = block.source(name, declared.coding(name))
+        own.info = replace(own.info, roles=table.roles)
+        return own
 
     found = screen_columns(
         Candidates(list(columns), features is not None, skipped, margins), source, checked, block
@@ -139,6 +153,10 @@ def compare(
     confidence: float = 0.95,
     partial_specificity: tuple[float, float] | None = None,
     partial_sensitivity: tuple[float, float] | None = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    independent: bool = False,
 ) -> Comparison:
     """Test whether the AUC of each column differs from that of the first, by DeLong's test for paired rows.
 
@@ -154,8 +172,8 @@ def compare(
         Names of columns. With `cluster`, the variance is Obuchowski's, which lets the rows of a cluster be alike.
     partial_specificity, partial_sensitivity
         A range, such as (0.9, 1), over which to give each column's partial AUC too.
-    pos_label, confidence
-        As in `fit`.
+    pos_label, confidence, missing, real, negative, independent
+        As in `fit_table`.
 
     Examples
     --------
@@ -173,13 +191,14 @@ def compare(
         )
     others = {role: name for role, name in {"counts": counts, "cluster": cluster}.items() if name is not None}
     roles = [*(("x", name) for name in names), ("y", label), *others.items()]
-    if (columns := frame_of(frame).in_memory(roles, MOST_ROWS)) is None:
+    declared = Declarations.among(locals())
+    if (columns := checked_frame(frame, declared, label, others, names).in_memory(roles, MOST_ROWS)) is None:
         raise too_many_rows()
     labelled = read_rows(
         np.arange(len(columns[0])),
-        choose=partial(name_classes, pos_label=pos_label),
+        choose=yes_or_no(declared, label, pos_label),
         **dict(zip(["y", *others], columns[len(names) :], strict=True)),
     )
-    return Comparison._of(
-        compare_columns(dict(zip(map(str, names), columns, strict=False)), labelled, confidence, part)
-    )
+    named = dict(zip(map(str, names), columns, strict=False))
+    codings = {name: declared.coding(name) for name in named}
+    return Comparison._of(compare_columns(named, labelled, confidence, part, codings))

@@ -1,26 +1,29 @@
 """The public functions for a panel."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from maxwidth._api.given_rows import frame_of
+from maxwidth._api.given_rows import checked_frame, yes_or_no
 from maxwidth._api.shown import Presented, Saveable, Shown
-from maxwidth._base.errors import InputError, whole
+from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.text_layout import Part
 from maxwidth._base.wording import shown
-from maxwidth._columns.labels import match_classes, name_classes
+from maxwidth._columns.declarations import Declarations, values_for
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import read_margins
 from maxwidth._output.panel_text import choices_summary, present_panel
 from maxwidth._output.presentation import Presentation
-from maxwidth._rules.panel import Panel
 from maxwidth._sources.wide import WideSource
-from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel
+from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel, columns_tried
 from maxwidth._studies.panel.fitting import choices_in_halves, fit_panel_on
 from maxwidth._studies.panel.request import PanelRequest, check_named, column_names, read_request
 from maxwidth._studies.panel.stability import ColumnChoices
+from maxwidth._tally.rows import ChooseClasses
+
+if TYPE_CHECKING:
+    from maxwidth._sources.engines.frames import Frame
 
 
 class PanelFit(PanelEvidence, Presented, Saveable):
@@ -81,6 +84,11 @@ def fit_panel(
     counts: Any = None,
     cluster: Any = None,
     progress: Progress | None = None,
+    missing: Any = None,
+    real: Any = None,
+    negative: Any = None,
+    categories: Any = None,
+    independent: bool = False,
     **options: Any,
 ) -> PanelFit:
     """Learn a short checklist over several columns: positive when at least j of k conditions hold.
@@ -94,7 +102,8 @@ def fit_panel(
         Any data frame that `fit_table` takes. From a lazy one of over 200,000 rows, the panel is learned on a seeded
         sample, and counted on all the other rows in one scan.
     label, features, counts, cluster
-        Names of columns. By default every other column is tried, except row numbers and copies of the label.
+        Names of columns. By default every other column is tried, except identifiers, row numbers and copies of the
+        label.
     max_conditions
         At most this many conditions, from 1 to 8. Fewer are kept if more do not clearly help.
     holdout
@@ -106,6 +115,10 @@ def fit_panel(
         Columns that must each have a condition.
     progress
         Called with the steps done so far, and None.
+    categories
+        Columns whose numbers, or whose codes such as P007, are names of categories that future rows will have too.
+    missing, real, negative, independent
+        As in `fit_table`.
     pos_label, **options
         As in `fit`: `objective`, `cost_ratio`, `prevalence`, the targets, `confidence` and `seed`. `margin` maps
         columns to their margins.
@@ -120,8 +133,10 @@ def fit_panel(
       [ ] oil is 'low'
     """
     request = read_request(max_conditions, direction, require, holdout, options)
-    source, skipped = _source(frame, request, label, features, pos_label, counts, cluster)
-    return PanelFit._of(fit_panel_on(source, request, features is not None, skipped, progress))
+    declared = Declarations.among(locals())
+    source, skipped = _source(frame, request, declared, label, features, pos_label, counts, cluster)
+    found = fit_panel_on(source, request, features is not None, skipped, progress, declared)
+    return PanelFit._of(found, _roles=declared.roles(label, counts, cluster))
 
 
 def panel_stability(
@@ -129,6 +144,7 @@ def panel_stability(
     label: Any,
     repeats: int,
     progress: Progress | None,
+    declared: Declarations,
     *,
     features: Sequence[Any] | None = None,
     max_conditions: int = 3,
@@ -140,48 +156,52 @@ def panel_stability(
     **options: Any,
 ) -> PanelStability:
     request = read_request(max_conditions, direction, require, options.pop("holdout", None), options)
-    source = _source(frame, request, label, features, pos_label, counts, cluster)[0]
+    source = _source(frame, request, declared, label, features, pos_label, counts, cluster)[0]
     return PanelStability.of_panels(
-        choices_in_halves(source, request, features is not None, repeats, progress)
+        choices_in_halves(source, request, features is not None, repeats, progress, declared)
     )
 
 
 def certify_on_frame(
-    panel: Panel,
-    frame: Any,
+    evidence: Evidence,
+    table: "Frame",
     roles: dict[str, Any],
-    pos_label: Any,
+    choose: ChooseClasses,
     given: dict[str, Any],
     searched: Any,
     held_out: bool,
-    tried: int,
 ) -> Certificate:
-    """`tried` is how many columns the panel's own fit searched."""
     from maxwidth._sources.engines.wide import wide_source
 
-    table, (options, margins) = frame_of(frame), read_margins(False, given)
+    options, margins = read_margins(False, given)
     names = {str(name): name for name in table.kinds()}
-    uses = {names.get(str(use.name), use.name): use for use in panel._uses}
-    source = wide_source(
-        table,
-        uses,
-        roles,
-        partial(match_classes, labels=panel.labels, pos_label=pos_label),
-        panel.missing_codes,
-    )
-    columns = whole("searched", max(len(names) - 1, tried) if searched is None else searched, 1)
-    return certify_panel(panel, source, options, margins, None if held_out else columns).certificate
+    uses = {
+        names.get(str(use.name), use.name): use._replace(coding=table.declared.coding(use.name, use.coding))
+        for use in evidence.rule._uses
+    }
+    source = wide_source(table, uses, roles, choose, ())
+    columns = columns_tried(searched, len(names), evidence, held_out)
+    return certify_panel(evidence, source, options, margins, columns).certificate
 
 
 def _source(
-    frame: Any, request: PanelRequest, label: Any, features: Any, pos_label: Any, counts: Any, cluster: Any
+    frame: Any,
+    request: PanelRequest,
+    declared: Declarations,
+    label: Any,
+    features: Any,
+    pos_label: Any,
+    counts: Any,
+    cluster: Any,
 ) -> tuple[WideSource, dict[str, str]]:
     from maxwidth._sources.engines.wide import wide_source
 
-    table, roles = frame_of(frame), {"y": label, "counts": counts, "cluster": cluster}
-    for role, name in roles.items():
-        if name is not None or role == "y":
-            table.check(role, name)
+    amounts = {"counts": counts, "cluster": cluster}
+    table = checked_frame(
+        frame, declared, label, amounts, None if features is None else column_names(features)
+    )
+    table.check("y", label)
+    roles = {"y": label, **amounts}
     nested = table.nested()
     if features is None:
         features = [name for name in table.kinds() if name not in (*roles.values(), *nested)]
@@ -197,6 +217,6 @@ def _source(
     if not features:
         raise InputError("There is no usable column besides the label.")
     check_named(request.shape, list(map(str, features)))
-    return wide_source(
-        table, dict.fromkeys(features), roles, partial(name_classes, pos_label=pos_label), ()
-    ), skipped
+    codings = {name: declared.coding(name) for name in features}
+    choose, common = yes_or_no(declared, label, pos_label), values_for(declared.missing, None)
+    return wide_source(table, codings, roles, choose, common), skipped

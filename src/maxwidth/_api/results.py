@@ -11,6 +11,7 @@ from maxwidth._api.shown import Saveable, Shown
 from maxwidth._base.text_layout import Part
 from maxwidth._base.wording import listed
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.saved import same_findings
 from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.other_cuts import other_cuts
@@ -138,7 +139,7 @@ class Fit(Shown, Learned, Saveable):
         return f"<Fit: {self.rule}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fit) and self.to_dict() == other.to_dict()
+        return isinstance(other, Fit) and same_findings(self.to_dict(), other.to_dict())
 
     def __hash__(self) -> int:
         return hash(self.rule)

@@ -10,6 +10,7 @@ from maxwidth._api.pickling import PublicResult
 from maxwidth._base.errors import InputError
 from maxwidth._base.text_layout import Part, as_text
 from maxwidth._base.wording import shown
+from maxwidth._evidence.saved import same_findings
 from maxwidth._output.file_kinds import SAVED
 from maxwidth._output.presentation import Presentation
 from maxwidth._output.saving import check_replaceable, json_text, save_text
@@ -74,7 +75,7 @@ class Presented(Shown):
         return f"<{type(self).__name__}: {self._presentation().title}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Presented) and self.to_dict() == other.to_dict()
+        return isinstance(other, Presented) and same_findings(self.to_dict(), other.to_dict())
 
     def __hash__(self) -> int:
         return hash(repr(self))

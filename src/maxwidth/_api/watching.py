@@ -1,18 +1,17 @@
 """The public function that watches a deployed rule."""
 
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from maxwidth._api.given_rows import frame_of
+from maxwidth._api.given_rows import checked_frame, frame_of
 from maxwidth._api.shown import Presented
-from maxwidth._base.errors import InputError, choice, share, switch
+from maxwidth._base.errors import InputError, choice, share
+from maxwidth._columns.declarations import Declarations, values_for
 from maxwidth._columns.time_order import PERIODS
+from maxwidth._evidence.saved import Evidence
 from maxwidth._output.presentation import Presentation
 from maxwidth._output.watch_text import present_watch
-from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.kinds import AnyRule, load_file
+from maxwidth._rules.kinds import with_codes
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.calls import label_places
 from maxwidth._studies.watch.promises import GIVEN, promises_of
@@ -70,7 +69,7 @@ def watch(
     pos_label: Any = None,
     counts: Any = None,
     cluster: Any = None,
-    by_group: bool = False,
+    by_group: bool | None = None,
     confidence: float = 0.95,
     min_sensitivity: float | None = None,
     min_specificity: float | None = None,
@@ -80,6 +79,9 @@ def watch(
     min_flagged: float | None = None,
     max_flagged: float | None = None,
     max_missing: float | None = None,
+    missing: Any = None,
+    negative: Any = None,
+    independent: bool = False,
 ) -> Watch:
     """Say whether the rows since a rule went into use show that it has stopped keeping its promises.
 
@@ -99,10 +101,8 @@ def watch(
     label
         The column of true labels, of which any may be missing. Without it, only the shares flagged and missing
         are checked.
-    feature, pos_label, counts, cluster
-        As in `certify`.
-    by_group
-        As in `load`, for a path.
+    feature, pos_label, counts, cluster, by_group, missing, negative, independent
+        As in `certify`. A rule that was certified in clusters is watched in them.
     min_sensitivity, min_specificity, min_ppv, min_npv, max_error, min_flagged, max_flagged, max_missing
         Promises to watch. Each takes the place of the saved one on the same figure.
 
@@ -122,12 +122,14 @@ def watch(
         raise InputError(
             "This rule cuts a model's scores. Put those of its estimator_ in a column, and name it with feature=."
         )
-    rule, whole = _with_evidence(rule, switch("by_group", by_group))
-    promises = promises_of(rule, whole, given, label is not None, cluster is not None)
+    evidence, declared = Evidence.of(rule, by_group), Declarations.among(locals())
+    rule, names = evidence.rule, {str(name): name for name in frame_of(frame).kinds()}
+    counts = evidence.column("counts", counts, names.values())
+    cluster = evidence.cluster(cluster, names.values(), declared.independent)
+    promises = promises_of(evidence, given, label is not None, cluster is not None)
     label = label if promises.need_labels else None
-    confidence, table = share("confidence", confidence), frame_of(frame)
+    confidence, declared = share("confidence", confidence), evidence.declared(declared, label)
     check_period(period, batch)
-    names = {str(name): name for name in table.kinds()}
     features = [names.get(str(name), name) for name in rule.features]
     if feature is not None and isinstance(rule, Panel):
         raise InputError("A panel finds its columns by their names, so it takes no feature.")
@@ -136,25 +138,13 @@ def watch(
     elif None in rule.features:
         raise InputError("The rule names no feature. Say which column to use with feature=.")
     roles = {"batch": batch, "y": label, "counts": counts, "cluster": cluster}
-    calls = count_calls(table, rule, Watched(features, roles, partial(label_places, rule, pos_label), period))
+    table = checked_frame(frame, declared, label, {"counts": counts, "cluster": cluster}, features, batch)
+    rule = with_codes(rule, [values_for(declared.missing, name) for name in features])
+    places = partial(label_places, rule, declared, label, pos_label)
+    calls = count_calls(table, rule, Watched(features, roles, places, period))
     return Watch._of(watch_calls(rule, promises, calls, confidence, period, label is not None))
 
 
 def check_period(period: Any, batch: Any) -> None:
     if period is not None and choice("period", period, PERIODS) and batch is None:
         raise InputError("A period needs a column of dates or times. Name that as the batch.")
-
-
-def _with_evidence(given: Any, by_group: bool) -> tuple[AnyRule, dict[str, Any]]:
-    if isinstance(given, str | PathLike):
-        return load_file(Path(given), by_group)
-    if by_group:
-        raise InputError("by_group is only for the path of a file from maxwidth fit --by.")
-    if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
-        raise InputError(f"This {type(given).__name__} has no rule to watch yet. Fit it first.")
-    given = getattr(given, "result_", getattr(given, "best", given))  # an estimator, or a screening
-    if not isinstance(rule := getattr(given, "rule", given), RuleKind):
-        raise InputError(
-            f"watch takes a result, a rule, or the path of a saved one; got a {type(given).__name__}."
-        )
-    return rule, {} if rule is given else given.to_dict()  # type: ignore[return-value]

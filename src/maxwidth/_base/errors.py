@@ -3,9 +3,9 @@
 import difflib
 import math
 import numbers
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,33 @@ class InputError(ValueError):
     """The data, an option or a file cannot be used. The message names the cause and the way out."""
 
     __module__ = "maxwidth"
+
+
+class Way(NamedTuple):
+    """One answer to a `ChoiceError`: when it is right, and the argument and value that give it."""
+
+    when: str
+    argument: str
+    value: Any
+    column: Any = None  # where the value is for one column alone
+
+    def __str__(self) -> str:
+        value = self.value if self.column is None else {self.column: self.value}
+        return f"pass {self.argument}={'' if value is ... else repr(value)}"
+
+
+class ChoiceError(InputError):
+    """The rows can be read in two ways, of which one would give a wrong result, and only the user knows which.
+
+    Its arguments are a sentence and then each `Way`. An analysis that passes over a bad column or group stops at this.
+    """
+
+    def spelt(self, spell: Callable[[Way], str]) -> str:
+        finding, *ways = self.args
+        return " ".join([finding, *(f"{way.when}, {spell(way)}." for way in ways)])
+
+    def __str__(self) -> str:
+        return self.spelt(str)
 
 
 def real(name: str, value: Any) -> float:

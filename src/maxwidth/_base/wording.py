@@ -1,6 +1,7 @@
 """Put values, lists and counts into the sentences that users read."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
@@ -49,3 +50,8 @@ def unused_name(name: str, taken: list[str]) -> str:
     """The first of name, name_2, name_3 and so on that is not taken."""
     choices = (name if number == 1 else f"{name}_{number}" for number in count(1))
     return next(choice for choice in choices if choice not in taken)
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: with letter case, runs of spaces and Unicode's variant forms evened out."""
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()

@@ -24,6 +24,13 @@ def share_of_cuts(cuts: int, max_cuts: int | None = None, is_range: bool = False
     )
 
 
+def target_share(direction: str | None, read_shape: str | None) -> float:
+    """The share of delta for the tests of one direction. Left to the rows, there are two of one cut and two ranges."""
+    if direction:
+        return 1.0
+    return {None: 0.5, "one cut": 0.48, "inside": 0.02, "outside": 0.02}[read_shape]
+
+
 def direction_level(auc: float, smaller_class: float, delta: float) -> float:
     """The part of delta for the cuts of one direction, given a lower limit on the rows' AUC in that direction.
 

@@ -8,16 +8,17 @@ from typing import Annotated, Any
 
 from maxwidth._api.decisions import Grades, GroupFit
 from maxwidth._api.panels import PanelFit
-from maxwidth._base.errors import InputError, whole
+from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.delivery import Outputs, deliver, deliver_presented, partial_auc_sections, reading_sections
 from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
-from maxwidth._cli.saved_file import Saved, load_saved
+from maxwidth._cli.saved_file import columns_for, reading_for, with_saved_roles
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.partial_auc import read_part
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import terms_of_choice
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
@@ -28,24 +29,27 @@ from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
+from maxwidth._sources.files.cells.measurement import coding_of
 from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.wide import Margins
-from maxwidth._studies.grades import certify_bands
+from maxwidth._studies.grades import certify_saved_bands
 from maxwidth._studies.group_rule import certify_group_rule
 from maxwidth._studies.groups import Group, certify_groups
-from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel
+from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel, columns_tried
 
 _RULE = "The rule: a saved one, or one or two limits"
 
 
-@with_flags("reading", Reading)
-@with_flags("given", Options, "margin", "confidence", "prevalence", "direction", "max_cuts")
+@with_flags("reading", Reading, without=("categories",))
+@with_flags("given", Options, "margin", "prevalence", "direction", "max_cuts")
 def certify(
     files: flags.Files,
-    label: flags.Label,
     *,
+    label: Annotated[
+        str | None, flag("The column of labels, if it is not the saved one.", COLUMNS, "COL")
+    ] = None,
     rule_file: Annotated[Path | None, flag("What --save wrote.", _RULE, "RULE.json", "--rule")] = None,
     above: Annotated[str | None, flag("Positive when the value is greater than X.", _RULE, "X")] = None,
     at_least: Annotated[str | None, flag("Positive when it is X or more.", _RULE, "X")] = None,
@@ -66,8 +70,12 @@ def certify(
         int | None, flag("How many columns were tried on these rows.", GUARANTEE, "N")
     ] = None,
     given: dict[str, Any],
+    confidence: Annotated[
+        float | None,
+        flag("The probability with which each limit holds: the saved one, or 0.95.", GUARANTEE, "P"),
+    ] = None,
     by: Annotated[str | None, flag("Also certify the rule in each group.", MORE, "COL")] = None,
-    by_group: flags.ByGroup = False,
+    by_group: flags.ByGroup = None,
     group_column: flags.GroupColumn = None,
     joint: flags.Joint = False,
     partial_specificity: flags.PartialSpecificity = None,
@@ -81,9 +89,9 @@ def certify(
     """Give the guarantee for a saved rule, or for a limit that you already have.
 
     Unless the rows are held out, the limits allow for the cuts having been chosen on them. --direction and --max-cuts
-    say what was fixed beforehand, and --searched how many columns were tried. A saved fit brings its own.
+    say what was fixed beforehand, and --searched how many columns were tried. A saved result brings those, and
+    its margin, prevalence, clusters and groups, unless they are given again.
     """
-    options, margins = read_margins(False, given)
     stated = {"above": above, "at_least": at_least, "below": below, "at_most": at_most}
     limits = {name: text for name, text in stated.items() if text is not None}
     if bool(limits or outside) == bool(rule_file):
@@ -91,11 +99,14 @@ def certify(
             "Give either --rule, or limits such as --at-least 126; one of the two, and not both."
         )
     if rule_file:
-        saved = load_saved(rule_file, by_group)
+        evidence = Evidence.of(rule_file, False if by and by_group is None else by_group)
     else:
         typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
-        saved = Saved(Rule.where(**typed, outside=outside))
-    rule, features = saved.rule, saved.columns(feature, group_column)
+        evidence = Evidence.of(Rule.where(**typed, outside=outside))
+    rule, features = evidence.rule, columns_for(evidence.rule, feature, group_column)
+    options, margins = read_margins(False, evidence.options(given | {"confidence": confidence}))
+    if (label := label or evidence.roles.get("label")) is None:
+        raise InputError("Say which column has the labels, with --label.")
     part = read_part(partial_specificity, partial_sensitivity)
     if (by or part) and not isinstance(rule, Rule):
         raise InputError(
@@ -105,48 +116,34 @@ def certify(
         raise InputError("--joint is only for a rule that has a cut for each group.")
     outputs = Outputs(None, plot, plot_kind, report, as_json)
     columns = [label, *features, counts, sample_weight, cluster, by]
-    with opened(files, saved.reading(reading), columns, outputs, rule_file) as (table, scratch):
-        roles = Roles(label, positive or (), counts, sample_weight, cluster)
-        rows = rows_for_rule(table, roles, scratch, rule if rule_file else None)
+    how = evidence.declared(reading_for(rule, features, reading), label)
+    with opened(files, how, columns, outputs, rule_file) as (table, scratch):
+        groups = features[1] if isinstance(rule, GroupRule) else by
+        roles = Roles(label, positive or (), counts, sample_weight, cluster, by=groups, features=features)
+        rows = rows_for_rule(table, with_saved_roles(roles, evidence, table), scratch, rule, bool(rule_file))
         if isinstance(rule, Panel):
-            tried = (
-                None
-                if held_out
-                else whole(
-                    "searched",
-                    max(len(table.names) - 1, saved.certificate.get("searched") or 1)
-                    if searched is None
-                    else searched,
-                    1,
-                )
-            )
-            found = _certify_panel(rule, rows, options, margins, tried)
-            lost = [
-                "The panel was saved with margins, and these limits have none. To keep them, say --margin COL=X."
-            ]
-            lost *= bool(saved.certificate.get("margin") and not found.certificate.margin)
+            tried = columns_tried(searched, len(table.names), evidence, held_out)
+            found = _certify_panel(evidence, rows, options, margins, tried)
             deliver_presented(
-                PanelFit._of(
-                    found, notices=(*rows.notices, *found.notices, *lost, *_cluster_notices(saved, cluster))
-                ),
-                outputs,
+                PanelFit._of(found, notices=(*rows.notices, *found.notices), _roles=rows.roles), outputs
             )
             return
-        feature, *others = features
-        terms = terms_of_choice(
-            own_margin(table, feature, margins, options), searched, saved.certificate, held_out
-        )
-        notices, after = tuple(_saved_notices(saved, terms, cluster)), reading_sections(rows, feature)
+        feature = features[0]
+        terms = terms_of_choice(own_margin(table, feature, margins, options), searched, evidence, held_out)
+        notices, after = tuple(_search_notices(terms)), reading_sections(rows, feature)
         if isinstance(rule, Bands):
-            graded = certify_bands(rule, partial(rows.boundary_source, feature), terms, held_out)
+            graded = certify_saved_bands(evidence, partial(rows.boundary_source, feature), terms, held_out)
             deliver_presented(Grades._of(graded, notices=graded.notices + notices), outputs, after)
         elif isinstance(rule, GroupRule):
-            sources = rows.group_sources(feature, others[0], list(rule.rules))
-            grouped = certify_group_rule(rule, rows.source(feature), sources, terms, held_out, joint)
+            sources = rows.group_sources(feature, features[1], rule._coding)
+            joint = joint or evidence.joint
+            grouped = certify_group_rule(evidence, rows.source(feature), sources, terms, held_out, joint)
             deliver_presented(GroupFit._of(grouped, notices=grouped.notices + notices), outputs, after)
         else:
             result = evaluate(rule, source := rows.source(feature), terms, held_out)
-            result = replace(result, notices=result.notices + notices)
+            result = replace(
+                result, certificate=evidence.judged(result.certificate), notices=result.notices + notices
+            )
             after += partial_auc_sections(result, part)
             if by is not None:
                 after.append(_groups_section(by, certify_groups(result, rows.group_sources(feature, by))))
@@ -154,11 +151,12 @@ def certify(
 
 
 def _certify_panel(
-    rule: Panel, rows: FileRows, options: Options, margins: Margins, columns: int | None
+    evidence: Evidence, rows: FileRows, options: Options, margins: Margins, columns: int | None
 ) -> PanelEvidence:
     from maxwidth._sources.engines.frames import Frame
     from maxwidth._sources.engines.wide import wide_source
 
+    rule = evidence.rule
     names = list(map(str, rule.features))
     rows.require_a_row(list(map(rows.table.find, names)))
     frame, roles, choose = rows.as_frame(
@@ -168,13 +166,16 @@ def _certify_panel(
         raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
     source = wide_source(
         Frame(frame),
-        dict(zip(names, rule._uses, strict=True)),
+        {
+            name: use._replace(coding=coding_of(rows.table, rows.table.find(name), coding=use.coding))
+            for name, use in zip(names, rule._uses, strict=True)
+        },
         roles,
         choose,
-        rule.missing_codes,
+        (),
         rows.table.display,
     )
-    return certify_panel(rule, source, options, margins, columns)
+    return certify_panel(evidence, source, options, margins, columns)
 
 
 def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Section:
@@ -190,16 +191,7 @@ def _groups_section(by: str, groups: Sequence[Group[Any, Certificate]]) -> Secti
     return Section("Groups", given_rule_groups_summary(by, groups), {"by": by, "groups": saved}, methods)
 
 
-def _cluster_notices(saved: Saved, cluster: str | None) -> Iterator[str]:
-    if saved.certificate.get("clusters") and cluster is None:
-        yield "The rule was fitted on rows in clusters, but these limits take each row as independent. Say --cluster."
-
-
-def _saved_notices(saved: Saved, terms: GuaranteeTerms, cluster: str | None) -> Iterator[str]:
-    if (margin := saved.certificate.get("margin")) and not terms.margin:
-        flag = "--margin " + str(margin).replace(" ", "")
-        yield f"The rule was saved with a margin of {margin}, and these limits have none. To keep it, say {flag}."
-    yield from _cluster_notices(saved, cluster)
+def _search_notices(terms: GuaranteeTerms) -> Iterator[str]:
     if terms.searches > 1:
         yield (
             f"The limits also allow for picking this column out of {terms.searches:,}. "

@@ -1,21 +1,28 @@
 """Give a command a flag for each option that a dataclass declares, and hand it their values as one dictionary."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from itertools import starmap
 from typing import Annotated, Any
 
 from maxwidth._base.declared import Option, options_of
-from maxwidth._cli.flags import flag, number_or_text, typed_value
+from maxwidth._cli.flags import flag, flag_name, number_or_text, typed_value
 from maxwidth._cli.output import tell
 
 _Command = Callable[..., None]
 
 
-def with_flags(argument: str, owner: Any, *only: str) -> Callable[[_Command], _Command]:
-    """The flags take the place of the command's `argument`. They are all of `owner`'s options, or `only` some."""
-    declared = {name: one for name, one in options_of(owner).items() if name in only or not only}
+def with_flags(
+    argument: str, owner: Any, *only: str, without: Sequence[str] = ()
+) -> Callable[[_Command], _Command]:
+    """The flags take the place of the command's `argument`. They are all of `owner`'s options, or only some."""
+    declared = {
+        name: one
+        for name, one in options_of(owner).items()
+        if (name in only or not only) and name not in without
+    }
 
     def decorate(command: _Command) -> _Command:
         @wraps(command)
@@ -41,7 +48,7 @@ def with_flags(argument: str, owner: Any, *only: str) -> Callable[[_Command], _C
 
 
 def _parameter(name: str, one: Option) -> inspect.Parameter:
-    spelt = f"--{name.replace('_', '-')}"
+    spelt = flag_name(name)
     annotation = Annotated[one.typed | None, flag(one.help, one.panel, one.metavar, spelt)]  # type: ignore[name-defined]
     default = None if name in _PARSERS or one.default == () else one.default
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
@@ -59,8 +66,19 @@ def _margins(typed: Sequence[str]) -> dict[str | None, Any]:
     return margins
 
 
+def _by_column(typed: Sequence[str]) -> dict[str | None, list[str]]:
+    """Under None are the values for every column. A value such as <=0.01 names none."""
+    values: dict[str | None, list[str]] = {}
+    for text in typed:
+        found = re.fullmatch(r"(.*?[^<>=])=(.+)", text)
+        values.setdefault(found[1] if found else None, []).append(found[2] if found else text)
+    return values
+
+
 # The options whose flags are not taken as they are typed.
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "margin": _margins,
+    "missing": _by_column,
+    "real": _by_column,
     "domain": lambda ends: [typed_value("domain", end) for end in ends],
 }

@@ -8,11 +8,10 @@ from maxwidth._base.wording import printable, series
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
-from maxwidth._cli.saved_file import load_saved
 from maxwidth._rules.exports.dialects import DIALECTS
 from maxwidth._rules.exports.languages import LANGUAGES
+from maxwidth._rules.kinds import load
 from maxwidth._rules.panel import Panel
-from maxwidth._sources.files.cells.text import PER_CENT
 
 
 def export(
@@ -27,13 +26,13 @@ def export(
         ),
     ] = None,
     dialect: Annotated[str | None, flag(f"For SQL: {', '.join(DIALECTS)}.", None, "NAME")] = None,
-    by_group: flags.ByGroup = False,
+    by_group: flags.ByGroup = None,
     group_column: Annotated[str | None, flag("The same for the groups; for Excel, B2.", None, "NAME")] = None,
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
-    saved = load_saved(rule_file, by_group)
+    rule = load(rule_file, by_group=by_group)
     named: Any = column and column[-1]
-    if isinstance(saved.rule, Panel):
+    if isinstance(rule, Panel):
         named = dict(text.rpartition("=")[::2] for text in column or ())
         if "" in named:
             raise InputError(
@@ -41,10 +40,8 @@ def export(
             )
         if to == "excel" and not named:
             tell(
-                f"Note: The cells from A2 on must hold {series(list(map(str, saved.rule.features)))}. To "
+                f"Note: The cells from A2 on must hold {series(list(map(str, rule.features)))}. To "
                 "name others, use --column."
             )
-    code = saved.rule.export(to, column=named, dialect=dialect, group_column=group_column).rstrip()
-    if to == "excel" and PER_CENT in saved.notices:
-        tell(f"Note: {PER_CENT}")
+    code = rule.export(to, column=named, dialect=dialect, group_column=group_column).rstrip()
     print(printable(code, keep="\n") if sys.stdout.isatty() else code)

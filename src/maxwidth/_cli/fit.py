@@ -72,5 +72,9 @@ def fit(
     features = feature or []
     columns = [label, *features, counts, sample_weight, cluster, by]
     with opened(files, Reading.of(reading), columns, outputs) as (table, scratch):
-        rows = FileRows(table, Roles(label, positive or (), counts, sample_weight, cluster), scratch)
+        rows = FileRows(
+            table,
+            Roles(label, positive or (), counts, sample_weight, cluster, by=by, features=features),
+            scratch,
+        )
         run_fit(rows, features, margins, options, extras, outputs)

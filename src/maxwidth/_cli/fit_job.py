@@ -27,15 +27,15 @@ from maxwidth._output.studies_text import (
     zone_groups_summary,
     zone_stability_summary,
 )
-from maxwidth._sources.files.cells.text import PER_CENT
 from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.table import Table
 from maxwidth._sources.source import Source
 from maxwidth._studies.bootstrap import bootstrap, bootstrap_zone
 from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
 from maxwidth._studies.grey_zone import grey_zone_of
-from maxwidth._studies.group_rule import fallback_reason, group_cuts, group_options
-from maxwidth._studies.groups import Group, fit_groups, zone_groups
+from maxwidth._studies.group_choice import choose_in_groups
+from maxwidth._studies.group_rule import group_cuts, group_options
+from maxwidth._studies.groups import Group, zone_groups
 from maxwidth._studies.screening import Candidates, screen_columns
 
 
@@ -91,8 +91,6 @@ def run_fit(
             stability = bootstrap(result, all_rows, extras.repeats, progress)
         data = {"stability": stability.to_dict()}
         after.append(Section("Stability", stability_summary(stability), data, _resampling(extras.repeats)))
-    if outputs.save and rows.in_per_cent(feature):  # it matters only once the rule leaves this file
-        result = replace(result, notices=(*result.notices, PER_CENT))
     deliver(result, outputs, all_rows, before, after)
 
 
@@ -110,7 +108,9 @@ def _comparison(rows: FileRows, features: Sequence[str], options: Options, part:
     try:
         if (aligned := rows.side_by_side(features, MOST_ROWS)) is None:
             raise too_many_rows()
-        found = compare_columns(*aligned, options.confidence, part)
+        found = compare_columns(
+            *aligned, options.confidence, part, {name: rows.only_real(name) for name in features}
+        )
     except InputError as error:
         return Section("The AUCs", [Notes([f"The AUCs were not compared. {error}"])], {"comparison": None})
     paragraphs = comparison_methods_text(found), comparison_findings_text(found)
@@ -119,13 +119,16 @@ def _comparison(rows: FileRows, features: Sequence[str], options: Options, part:
 
 def _own_cuts(pooled: Learned, rows: FileRows, feature: str, by: str, joint: bool) -> Section:
     by, sources = rows.table.name(rows.table.find(by, "--by")), rows.group_sources(feature, by)
-    options = group_options(pooled._options, len(sources), joint)
-    groups = fit_groups(pooled, sources, options)
-    saved = [one.to_dict() | {"uses": "pooled" if fallback_reason(one) else "own"} for one in groups]
-    section = _groups_section(by, groups, groups_summary(by, groups, options))
-    # Groups of the measurement itself make no rule.
-    plots = {} if by == feature else {"groups": groups_plot(group_cuts(pooled, groups, sources, by))}
-    return section._replace(data={"by": by, "groups": saved, "joint": joint}, plots=plots)
+    options = group_options(pooled._options, len(sources.each), joint)
+    choices = choose_in_groups(pooled, sources, by, options)
+    section = _groups_section(by, [], groups_summary(by, choices, options))
+    data: dict[str, Any] = {"by": by, "groups": [one.to_dict() for one in choices], "joint": joint}
+    if by == feature:  # groups of the measurement itself make no rule
+        return section._replace(data=data)
+    cuts = group_cuts(pooled, choices, sources, by)
+    return section._replace(
+        data=data | {"group_rule": cuts.rule.to_dict()}, plots={"groups": groups_plot(cuts)}
+    )
 
 
 def _groups_section(by: str, groups: Sequence[Group[Any, Any]], parts: list[Part]) -> Section:
@@ -148,7 +151,7 @@ def _run_grey_zone(
     zone = grey_zone_of(all_rows(), options)
     if extras.by is not None:
         sources = rows.group_sources(feature, extras.by)
-        groups = zone_groups(zone, group_options(options, len(sources), extras.joint), sources)
+        groups = zone_groups(zone, group_options(options, len(sources.each), extras.joint), sources)
         after.append(_groups_section(extras.by, groups, zone_groups_summary(extras.by, groups, extras.joint)))
     if extras.repeats is not None:
         with progress_bar("Resampling") as progress:

@@ -11,13 +11,12 @@ from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._fit.options import Options, read_margins
-from maxwidth._sources.files.cells.text import PER_CENT
 from maxwidth._sources.files.rows import FileRows, Roles
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._studies.grades import grade_rows
 
 
-@with_flags("reading", Reading)
+@with_flags("reading", Reading, without=("negative", "categories"))
 @with_flags("given", Options, "method", "objective", "cost_ratio", "margin", "confidence", "seed")
 def grade(
     files: flags.Files,
@@ -47,11 +46,12 @@ def grade(
         table,
         scratch,
     ):
-        rows = FileRows(table, Roles(label, (), counts, sample_weight, cluster, order), scratch)
+        rows = FileRows(
+            table, Roles(label, (), counts, sample_weight, cluster, order, features=[feature]), scratch
+        )
         found = grade_rows(
             partial(rows.boundary_source, feature),
             list(rows.classes),
             own_margin(table, feature, margins, options),
         )
-        notices = found.notices + (PER_CENT,) * bool(save and rows.in_per_cent(feature))
-        deliver_presented(Grades._of(found, notices=notices), outputs, reading_sections(rows, feature))
+        deliver_presented(Grades._of(found), outputs, reading_sections(rows, feature))

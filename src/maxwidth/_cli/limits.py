@@ -10,13 +10,12 @@ from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import flag
 from maxwidth._cli.inputs import opened
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
-from maxwidth._sources.files.cells.text import PER_CENT
 from maxwidth._sources.files.rows import FileRows, Roles
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._studies.tolerance import tolerance_limits
 
 
-@with_flags("reading", Reading)
+@with_flags("reading", Reading, without=("negative", "categories"))
 @with_flags("given", Options, "margin", "confidence")
 def limits(
     files: flags.Files,
@@ -41,8 +40,7 @@ def limits(
     """Set limits from good rows alone: tolerance limits, a reference interval or an alarm level."""
     (options, margins), outputs = read_margins(False, given), Outputs(save, plot, None, report, as_json)
     with opened(files, Reading.of(reading), [feature, counts, cluster], outputs) as (table, scratch):
-        rows = FileRows(table, Roles(None, counts=counts, cluster=cluster), scratch)
+        rows = FileRows(table, Roles(None, counts=counts, cluster=cluster, features=[feature]), scratch)
         margin = own_margin(table, feature, margins, options).margin
         found = tolerance_limits(rows.source(feature), coverage, direction, options.confidence, margin)
-        notices = found.notices + (PER_CENT,) * bool(save and rows.in_per_cent(feature))
-        deliver_presented(Limits._of(found, notices=notices), outputs, reading_sections(rows, feature))
+        deliver_presented(Limits._of(found), outputs, reading_sections(rows, feature))

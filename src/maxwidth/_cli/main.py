@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 from polars.exceptions import PolarsError
 
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import ChoiceError, InputError
 from maxwidth._cli.certify import certify
 from maxwidth._cli.command import Command, Program
 from maxwidth._cli.demo import demo
 from maxwidth._cli.export import export
 from maxwidth._cli.fit import fit
-from maxwidth._cli.flags import with_flag_names
+from maxwidth._cli.flags import as_flags, with_flag_names
 from maxwidth._cli.grade import grade
 from maxwidth._cli.limits import limits
 from maxwidth._cli.output import drop_unwritten_output, tell
@@ -62,6 +62,8 @@ def run(arguments: list[str]) -> int | str | None:
         sys.stdout.flush()
     except BrokenPipeError:
         drop_unwritten_output()
+    except ChoiceError as error:
+        return _fail(error.spelt(as_flags))
     except InputError as error:
         return _fail(with_flag_names(str(error)))
     except PolarsError as error:

@@ -11,11 +11,11 @@ from maxwidth._cli.delivery import Outputs, deliver_presented
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._cli.progress import progress_bar
+from maxwidth._columns.declarations import Declarations
 from maxwidth._fit.options import GUARANTEE, Options
 from maxwidth._learners.panel.learner import MOST_CONDITIONS, PanelShape
 from maxwidth._output.panel_text import choices_summary
 from maxwidth._output.section import Section
-from maxwidth._sources.files.cells.text import PER_CENT
 from maxwidth._sources.files.rows import FileRows, Roles
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
@@ -80,17 +80,22 @@ def panel(
         scratch,
     ):
         request = request._replace(shape=_as_in_file(request.shape, table))
-        rows = FileRows(table, Roles(label, positive or (), counts, None, cluster), scratch)
-        columns, skipped = rows.panel_columns(feature or ())
+        rows = FileRows(
+            table, Roles(label, positive or (), counts, None, cluster, features=feature or ()), scratch
+        )
+        columns, codings, skipped = rows.panel_columns(feature or ())
         if not columns:
             raise InputError(
                 " ".join(["There is no usable column besides the label.", *list(skipped.values())[:1]])
             )
         check_named(request.shape, list(columns))
         frame, roles, choose = rows.as_frame(columns)
-        source = wide_source(Frame(frame), dict.fromkeys(columns), roles, choose, rows.codes(), table.display)
+        declared = Declarations(
+            categories=tuple(name for name in columns if table.is_categories(table.find(name)))
+        )
+        source = wide_source(Frame(frame, declared), codings, roles, choose, rows.codes(), table.display)
         with progress_bar("Searching") as progress:
-            found = fit_panel_on(source, request, bool(feature), skipped, progress)
+            found = fit_panel_on(source, request, bool(feature), skipped, progress, declared)
         read = rule_columns(
             table, found.rule, list(map(str, found.rule.features))
         )  # refuses what censoring hides
@@ -98,7 +103,7 @@ def panel(
         if stability or repeats is not None:
             with progress_bar("Learning again") as progress:
                 panels = choices_in_halves(
-                    source, request, bool(feature), 200 if repeats is None else repeats, progress
+                    source, request, bool(feature), 200 if repeats is None else repeats, progress, declared
                 )
             choices = ColumnChoices.of_panels(panels)
             methods = (
@@ -111,9 +116,8 @@ def panel(
             *rows.notices,
             *read.notices,
             *found.notices,
-            *[PER_CENT] * bool(save and any(one.per_cent for one in read.measurements.values())),
         )
-        deliver_presented(PanelFit._of(found, notices=notices), outputs, after)
+        deliver_presented(PanelFit._of(found, notices=notices, _roles=rows.roles), outputs, after)
 
 
 def _as_in_file(shape: PanelShape, table: Table) -> PanelShape:

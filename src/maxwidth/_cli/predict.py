@@ -11,9 +11,10 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
 from maxwidth._cli.output import check_outputs, tell
 from maxwidth._cli.progress import passes, progress_bar
-from maxwidth._cli.saved_file import load_saved
+from maxwidth._cli.saved_file import columns_for, reading_for
 from maxwidth._output.predictions import Predictions
 from maxwidth._output.saving import replacing
+from maxwidth._rules.kinds import load
 from maxwidth._sources.files.opening import open_table
 from maxwidth._sources.files.paths import find_files
 from maxwidth._sources.files.table.reading import Reading
@@ -24,20 +25,20 @@ from maxwidth._sources.files.table.table import Table
 _REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
 
 
-@with_flags("reading", Reading)
+@with_flags("reading", Reading, without=("real", "negative", "categories", "independent"))
 def predict(
     rule_file: flags.RuleFile,
     files: flags.Files,
     *,
     feature: Annotated[str | None, flag("The column, if its name is not the rule's.", COLUMNS, "COL")] = None,
-    by_group: flags.ByGroup = False,
+    by_group: flags.ByGroup = None,
     group_column: flags.GroupColumn = None,
     output: Annotated[Path | None, flag("Write here: .csv, .tsv, .xlsx or .parquet.", OUTPUT, "FILE")] = None,
     reading: dict[str, Any],
 ) -> None:
     """Write a file's rows with the columns prediction and width added."""
-    saved = load_saved(rule_file, by_group)
-    columns = saved.columns(feature, group_column)
+    rule = load(rule_file, by_group=by_group)
+    columns = columns_for(rule, feature, group_column)
     files, ending = find_files(files), output.suffix.lower() if output else ""
     check_outputs([rule_file, *files], predictions=output)
     if ending in _REFUSED:
@@ -45,8 +46,8 @@ def predict(
             f"predict does not write {ending} files. End --output in .csv, .tsv, .xlsx or .parquet."
         )
     with scratch_files() as scratch:
-        table = open_table(files, saved.reading(reading), columns, scratch, passes())
-        predictions = Predictions(saved.rule, table, columns)
+        table = open_table(files, reading_for(rule, columns, reading), columns, scratch, passes())
+        predictions = Predictions(rule, table, columns)
         for note in predictions.notices():
             tell(f"Note: {note}")
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:

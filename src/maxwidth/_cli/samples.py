@@ -6,6 +6,7 @@ from maxwidth import theory
 from maxwidth._api import planning
 from maxwidth._base.errors import InputError, share
 from maxwidth._bounds.binomial import rows_for_no_errors
+from maxwidth._bounds.levels import target_share
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import show
@@ -92,7 +93,9 @@ def samples(
     class_rows = {
         name: {
             "direction_stated": rows_for_no_errors(level, delta / len(targets)),
-            "direction_from_rows": rows_for_no_errors(level, delta / len(targets) / 2),
+            "direction_from_rows": rows_for_no_errors(
+                level, delta / len(targets) * target_share(None, "one cut")
+            ),
         }
         for name, level in targets.items()
     }

@@ -15,8 +15,9 @@ from maxwidth._cli.delivery import Outputs, deliver_presented
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._cli.output import check_outputs
-from maxwidth._cli.saved_file import load_saved
+from maxwidth._cli.saved_file import columns_for, reading_for, with_saved_roles
 from maxwidth._columns.time_order import PERIODS
+from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import GUARANTEE
 from maxwidth._sources.calls import classes_of
 from maxwidth._sources.files.batches import batch_cells, files_in_order, is_blank, refuse_repeats
@@ -37,7 +38,7 @@ def _promise(what: str) -> Any:
     return flag(f"{what}.", _PROMISES, "P")
 
 
-@with_flags("reading", Reading)
+@with_flags("reading", Reading, without=("real", "categories"))
 def watch(
     rule_file: flags.RuleFile,
     files: flags.Files,
@@ -49,7 +50,7 @@ def watch(
     feature: Annotated[str | None, flag("The column, if its name is not the rule's.", COLUMNS, "COL")] = None,
     counts: flags.Counts = None,
     cluster: flags.Cluster = None,
-    by_group: flags.ByGroup = False,
+    by_group: flags.ByGroup = None,
     group_column: flags.GroupColumn = None,
     batch: Annotated[
         str | None, flag("The column of batches or times. By default each file is a batch.", _BATCHES, "COL")
@@ -82,9 +83,11 @@ def watch(
     from maxwidth._sources.engines.batches import Watched, count_calls
     from maxwidth._sources.engines.frames import Frame
 
-    saved, confidence = load_saved(rule_file, by_group), share("confidence", confidence)
-    rule, features = saved.rule, saved.columns(feature, group_column)
-    promises = promises_of(rule, saved.whole, given, label is not None, cluster is not None)
+    evidence, confidence = Evidence.of(rule_file, by_group), share("confidence", confidence)
+    rule, features = evidence.rule, columns_for(evidence.rule, feature, group_column)
+    how = evidence.declared(reading_for(rule, features, reading), label)
+    clustered = cluster is not None or (bool(evidence.terms.get("clusters")) and not how.independent)
+    promises = promises_of(evidence, given, label is not None, clustered)
     check_period(period, batch)
     if in_order and batch:
         raise InputError("--in-order is for files as batches, so it does not go with --batch.")
@@ -100,11 +103,12 @@ def watch(
         calls = count_calls(no_rows, rule, Watched(features, {"batch": by}, list, None, listed, False))
         seen = watch_calls(rule, promises, calls, confidence, period, label is not None)
     else:
-        with opened(filled, saved.reading(reading), wanted, outputs, rule_file, optional) as (table, scratch):
-            if cluster is None:
-                refuse_repeats(table, label, bool(counts and not batch))
+        with opened(filled, how, wanted, outputs, rule_file, optional) as (table, scratch):
             arrived = label if label and _has_any(table, label) else None
-            roles = Roles(arrived, positive or (), counts, None, cluster, batch=batch)
+            roles = Roles(arrived, positive or (), counts, None, cluster, by=batch, features=features)
+            roles = with_saved_roles(roles, evidence, table)
+            if roles.cluster is None:
+                refuse_repeats(table, label, bool(roles.counts and not batch))
             rows = rows_for_rule(table, roles, scratch, rule) if arrived else FileRows(table, roles, scratch)
             read = rule_columns(table, rule, features)
             columns = dict(zip(features, read.values, strict=True))

@@ -1,7 +1,6 @@
 """Codes that stand for a missing value, such as -999. A rule keeps those that it was fitted with."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,22 +8,22 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, real
 from maxwidth._base.wording import shown
-from maxwidth._columns.column import Column, read_column
 from maxwidth._columns.keys import Key
 from maxwidth._columns.labels import python_label
 from maxwidth._columns.scale import Scale
-from maxwidth._columns.series import plain
 
 Codes: TypeAlias = tuple[int | float | str, ...]
 
 
-def read_codes(codes: Any) -> Codes:
+def read_codes(codes: Any, name: str = "missing_codes") -> Codes:
     """Finite numbers and texts, each once. A text that spells an ISO time or a duration also stands for that."""
     if not isinstance(codes, list | tuple | np.ndarray):
-        raise InputError(f"missing_codes must be a list, such as [-999]; got {shown(codes)}.")
+        raise InputError(f"{name} must be a list, such as [-999]; got {shown(codes)}.")
     given = (python_label(code) for code in codes)
     return tuple(
-        dict.fromkeys(code if type(code) in (str, int) else real("A missing code", code) for code in given)
+        dict.fromkeys(
+            code if type(code) in (str, int) else real(f"Each value of {name}", code) for code in given
+        )
     )
 
 
@@ -38,26 +37,3 @@ def code_keys(codes: Codes, scale: Scale) -> Array:
             with suppress(InputError):  # a code that this column cannot hold
                 keys.append(scale.parse("A missing code", str(code).removesuffix(".0")))
     return np.unique(scale.as_keys(keys))
-
-
-def read_coded(data: Any, name: str, codes: Codes) -> Column:
-    """As `read_column`, with every code as a missing value."""
-    if not codes:
-        return read_column(data, name)
-    if words := {code.strip().lower() for code in codes if isinstance(code, str)}:
-        values, missing, _, _ = plain(data, name)
-        if values.dtype.kind in "OU":
-            coded = np.array(
-                [isinstance(value, str) and value.strip().lower() in words for value in values], bool
-            )
-            data = (
-                np.ma.array(values.astype(object), mask=coded if missing is None else coded | missing)
-                if coded.any()
-                else data
-            )
-    column = read_column(data, name)
-    if not (coded := np.isin(column.keys, code_keys(codes, column.scale))).any():
-        return column
-    if column.scale.is_float:
-        return replace(column, keys=np.where(coded, np.nan, column.keys))
-    return replace(column, missing=column.absent() | coded)

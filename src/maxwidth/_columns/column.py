@@ -14,7 +14,7 @@ from maxwidth._base.wording import shown
 from maxwidth._columns.durations import NANOSECONDS
 from maxwidth._columns.keys import LARGEST_FLOAT, LARGEST_INT, LEAST_INT, Key
 from maxwidth._columns.scale import EPOCH, Scale, zone_name
-from maxwidth._columns.series import as_places, is_missing, plain
+from maxwidth._columns.series import Plain, as_places, is_missing, plain
 
 # Every integer up to here is a float64.
 EXACT_INTEGERS = 2**53
@@ -52,7 +52,11 @@ class Column:
 def read_column(data: Any, name: str) -> Column:
     """Read numbers, times, durations or an ordered category. `name` is what messages call them."""
     data, levels = as_places(data)
-    values, missing, title, timezone = plain(data, name)
+    return column_of(plain(data, name), name, levels)
+
+
+def column_of(given: Plain, name: str, levels: tuple[Any, ...]) -> Column:
+    values, missing, title, timezone = given
     if values.dtype.kind not in "fiubMm":
         values, missing, timezone = _from_objects(values.astype(object), missing, name)
     if values.dtype.kind in "Mm":
@@ -97,7 +101,7 @@ def _from_objects(objects: Array, masked: Array | None, name: str) -> tuple[Arra
         if kind is None:
             raise InputError(
                 f"{name} must hold numbers, times or durations; position {position} holds {shown(value)}"
-                + (", which is text. Convert the column first." if isinstance(value, str) else ".")
+                + (", which is text. If it is a code, name it in missing." if isinstance(value, str) else ".")
             )
         if kind != kinds[0]:
             raise InputError(f"{name} mixes {kinds[0]} with {kind}: position {position} holds {value}.")

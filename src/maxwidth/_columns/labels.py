@@ -24,6 +24,7 @@ class Classes(NamedTuple):
 
     labels: tuple[Any, Any]  # negative and positive, as a rule gives them
     positives: tuple[Any, ...]  # the labels in the data that are positive; all others are negative
+    unknown: tuple[Any, ...] = ()  # but for these, which stand for a missing label
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ class LabelColumn:
     def of_one(cls, rows: int) -> "LabelColumn":
         """For rows that have no labels, and are all of one class."""
         return cls(np.zeros(rows, dtype=np.int8), [False], True)
+
+    def without(self, labels: Sequence[Any]) -> "LabelColumn":
+        """With these labels as missing ones."""
+        kept = [code for code, label in enumerate(self.found) if label not in labels]
+        new = np.full(len(self.found) + 1, -1, dtype=np.int32)
+        new[kept] = range(len(kept))
+        return LabelColumn(new[self.codes], [self.found[code] for code in kept], False)
 
     def among(self, rows: Array) -> list[Any]:
         """The labels that occur in some of the rows."""

@@ -20,5 +20,5 @@ def levels_notices(levels: Sequence[Any]) -> tuple[str, ...]:
     places = ", ".join(f"{shown(level)} is {place}" for place, level in enumerate(levels[:_MOST_SHOWN]))
     return (
         f"The column is an ordered category, so each level counts as its place: {places}"
-        f"{', and so on' if len(levels) > _MOST_SHOWN else ''}. New rows must have the same levels in the same order.",
+        f"{', and so on' if len(levels) > _MOST_SHOWN else ''}.",
     )

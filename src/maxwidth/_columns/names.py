@@ -1,6 +1,5 @@
 """A column of names, such as categories, as a panel reads it."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -9,15 +8,13 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
-from maxwidth._columns.codes import Codes, read_coded
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.groups import read_groups, spelling
+from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._columns.labels import python_label
-
-# A number as people write it, with any sign, currency, separators or short unit.
-_NUMBER = re.compile(r"[^\w#]*\d+([.,'\s]\d{3})*([.,]\d+)?([eE][+-]?\d+)?(\s[^\d\s]{1,6})?\W*")
-# So few numbers lose little by being tried as categories, and are often codes.
-_MOST_CODES = 10
+from maxwidth._columns.stray_words import holds_readings
 
 
 @dataclass(frozen=True)
@@ -37,29 +34,52 @@ class Names:
         wanted = set(map(spelling, names))
         return np.array([spelling(name) in wanted for name in self.names])[self.places]
 
-    def spell_numbers(self) -> bool:
-        """Whether this looks like a measurement held as text, as one stray word in a file leaves it."""
-        numbers = sum(bool(_NUMBER.fullmatch(str(name))) for name in self.names)
-        has_text = any(isinstance(name, str) for name in self.names)
-        return has_text and numbers > max(_MOST_CODES, len(self.names) / 2)
+    def texts(self) -> dict[str, int]:
+        """The rows of each name that is a text."""
+        sizes = np.bincount(self.places, minlength=len(self.names)).tolist()
+        return {
+            name: rows for name, rows in zip(self.names, sizes, strict=True) if isinstance(name, str) and rows
+        }
+
+    def under(self, coding: Coding) -> "Names":
+        """With each name as the category that it spells."""
+        known = list(map(coding.category_of, self.names))
+        names = [*{spelling(name): name for name in known if name is not None}.values(), None]
+        place_of = {spelling(name): place for place, name in enumerate(names)}
+        return Names(names, np.array([place_of[spelling(name)] for name in known])[self.places])
 
 
 def read_names(data: Any) -> Names:
     return Names(*read_groups(data))
 
 
-def read_either(data: Any, name: str, codes: Codes) -> Column | Names:
+def read_either(data: Any, name: str, coding: Coding) -> Column | Names:
     """A measurement if it can be one, and else names."""
     try:
-        return read_coded(data, name, codes)
+        return read_coded(data, name, coding)
     except InputError:
-        return read_names(data)
+        return read_names(data).under(coding)
 
 
-def read_by_type(cells: Any, name: str, codes: Codes) -> Column | Names:
+def read_by_type(cells: Any, name: str, coding: Coding) -> Column | Names:
     """An array, or a series of Narwhals, in which truth values and ordered categories are names too."""
     if isinstance(cells, np.ndarray):
-        return read_either(cells, name, codes)
+        return read_either(cells, name, coding)
     first = python_label(next(iter(cells.drop_nulls().head(1)), None))
-    is_names = isinstance(first, bool | str) or type(cells.dtype).__name__ in ("Categorical", "Enum")
-    return read_names(cells) if is_names else read_either(cells, name, codes)
+    if isinstance(first, bool) or type(cells.dtype).__name__ in ("Categorical", "Enum"):
+        return as_categories(cells, coding)
+    if not isinstance(first, str) and (cells.dtype.is_numeric() or cells.dtype.is_temporal()):
+        return read_either(cells, name, coding)
+    texts = read_names(cells).texts()
+    if texts and (is_named_as_id(name) or not holds_readings(name, texts, coding)):
+        return as_categories(cells, coding)
+    return read_either(cells, name, coding)
+
+
+def as_categories(cells: Any, coding: Coding) -> Names:
+    """For a fit. Spellings are kept apart, and only the user's codes and the words for "missing" are no categories."""
+    names = read_names(cells)
+    kept = [name for name in names.names if coding.category_of(name) is not None]
+    return names.under(
+        coding.knowing([*kept, *(name for name in names.names if name == "-" and "+" in kept)])
+    )

@@ -1,10 +1,12 @@
 """What the estimators share."""
 
 import inspect
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Sequence
 from functools import wraps
 from typing import Any, ClassVar
 
+import narwhals as nw
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
@@ -12,15 +14,18 @@ from sklearn.utils.multiclass import check_classification_targets, type_of_targe
 from maxwidth._api.results import Fit
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import options_of
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import listed, shown
+from maxwidth._base.errors import ChoiceError, InputError, switch
+from maxwidth._base.wording import listed, shown, unused_name
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.evaluation import Learned
+from maxwidth._fit.notices.evidence import NO_GUARANTEE, option_notices
 from maxwidth._fit.options import Options
 from maxwidth._rules.panel import Panel
+from maxwidth._sources.engines.frames import Frame
+from maxwidth._sources.engines.identifiers import check_independent
 from maxwidth._tally.rows import read_amounts
 
 # What stands for a panel's infinite width, so that sums of widths stay finite.
@@ -31,6 +36,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A binary classifier that applies a rule to one number for each row."""
 
     pos_label: Any
+    independent: bool
     # Clusters that went unnoticed would break the guarantee, so they are taken whenever they are offered.
     __metadata_request__fit: ClassVar = {"groups": True}
     _options: ClassVar[list[str]]
@@ -101,6 +107,27 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"pos_label is {shown(positive)}, but the labels are {listed(found)}.")
         return Classes((others[0] if others else rest_label(positive), positive), (positive,))
 
+    def _check_independent(self, X: Any, y: Array, counts: Any, groups: Any) -> None:
+        """A data frame may have an identifier among its columns."""
+        frame = nw.from_native(X, eager_only=True, pass_through=True)
+        if (
+            groups is not None
+            or switch("independent", self.independent)
+            or not isinstance(frame, nw.DataFrame)
+        ):
+            return
+        label, sizes = (unused_name(name, frame.columns) for name in ("y", "counts"))
+        added: dict[str, Any] = {label: np.unique(y, return_inverse=True)[1]}
+        added |= {} if counts is None else {sizes: read_amounts(counts, "counts", len(y))}
+        columns = (
+            nw.new_series(name, values, backend=frame.implementation) for name, values in added.items()
+        )
+        try:
+            whole = nw.maybe_reset_index(frame).with_columns(*columns)
+            check_independent(Frame(whole), label, (), None if counts is None else sizes, ())
+        except ChoiceError as error:
+            raise InputError(f"{error.args[0]} Pass it to fit as groups, or set independent=True.") from None
+
     def _usual_positive(self, found: list[Any]) -> Any:
         return found[-1]
 
@@ -114,6 +141,19 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _keep(self, result: Learned, *notices: str) -> None:
         self.result_: Any = Fit._of(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
         self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
+        plain_facts = {
+            NO_GUARANTEE,
+            *option_notices(
+                result.certificate, result._tally.rows - result.certificate.rows, result._options
+            ),
+        }
+        warn_of([notice for notice in result.notices if notice not in plain_facts])
+
+
+def warn_of(notices: Sequence[str]) -> None:
+    """Nobody prints an estimator's result, so its notices become warnings."""
+    for notice in notices:
+        warnings.warn(notice, UserWarning, stacklevel=3)
 
 
 def repeats_or_weights(counts: Any, sample_weight: Any, rows: int) -> tuple[Any, Array | None]:

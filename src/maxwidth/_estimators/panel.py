@@ -12,9 +12,10 @@ from sklearn.utils.validation import (
 )
 
 from maxwidth._api.panels import PanelFit
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import ChoiceError, InputError
+from maxwidth._columns.coding import PLAIN
 from maxwidth._columns.names import read_by_type
-from maxwidth._estimators.base import RuleClassifier
+from maxwidth._estimators.base import RuleClassifier, warn_of
 from maxwidth._sources.wide import read_wide
 from maxwidth._studies.panel.fitting import fit_panel_on
 from maxwidth._studies.panel.request import check_named, read_request
@@ -49,9 +50,10 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
         direction: Any = None,
         require: Any = (),
         pos_label: Any = None,
+        independent: bool = False,
     ) -> None:
         self.max_conditions, self.holdout, self.pos_label = max_conditions, holdout, pos_label
-        self.direction, self.require = direction, require
+        self.direction, self.require, self.independent = direction, require, independent
 
     def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None) -> Self:
         """`counts` is as in `maxwidth.fit`, and `groups` is its `cluster`."""
@@ -65,9 +67,14 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
         if len(self.classes_) < 2:
             raise InputError("A panel needs two classes to learn from; y has 1 class.")
         check_named(request.shape, list(columns))
-        read = {name: read_by_type(cells, name, ()) for name, cells in columns.items()}
-        rows = read_wide(read, len(y), y, lambda _: classes, (), counts, groups)
+        self._check_independent(X, y, counts, groups)
+        try:
+            read = {name: read_by_type(cells, name, PLAIN) for name, cells in columns.items()}
+        except ChoiceError as error:
+            raise InputError(f"{error.args[0]} Make it a column of numbers, or a category.") from None
+        rows = read_wide(read, len(y), y, lambda _: classes, (), dict.fromkeys(read, PLAIN), counts, groups)
         self.result_ = PanelFit._of(fit_panel_on(rows, request, False, {}))
+        warn_of(self.result_.notices)
         self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
         return self
 

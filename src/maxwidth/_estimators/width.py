@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from maxwidth._base.compiled import Array
+from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._estimators.base import RuleClassifier, repeats_or_weights
 from maxwidth._fit.notices.evidence import NO_GUARANTEE
 from maxwidth._fit.options import read_margins
@@ -20,7 +21,7 @@ from maxwidth._tally.rows import check_not_both, read_rows
 class WidthClassifier(RuleClassifier, without=()):
     """A cut-off or range on the column with the best guarantee. Its certificate pays for that search.
 
-    The parameters are those of `maxwidth.fit`, except that `pos_label` is `classes_[1]` by default. In a
+    The parameters are those of `maxwidth.fit_table`, except that `pos_label` is `classes_[1]` by default. In a
     pipeline, the guarantee stands only if the earlier steps did not learn from these rows, or keep the order
     within each column, as a scaler does; with a margin, they must not rescale by what they learned either.
 
@@ -38,15 +39,17 @@ class WidthClassifier(RuleClassifier, without=()):
     (1, [5.0], ['yes'])
     """
 
-    def __init__(self, *, pos_label: Any = None) -> None:
-        self.pos_label = pos_label
+    def __init__(self, *, pos_label: Any = None, independent: bool = False) -> None:
+        self.pos_label, self.independent = pos_label, independent
 
     def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit to columns of shape (rows, features). `groups` is `cluster` in `maxwidth.fit`, which describes the rest.
 
         With `sample_weight` there are no bounds. Whole weights choose the rule that repeated rows would.
         """
-        X, y = validate_data(self, X, y)
+        given, (X, y) = X, validate_data(self, X, y)
+        if sample_weight is None:
+            self._check_independent(given, y, counts, groups)
         classes, weighted = self._read_classes(y), sample_weight is not None
         names = list(getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))))
         check_not_both(sample_weight, groups)
@@ -61,7 +64,10 @@ class WidthClassifier(RuleClassifier, without=()):
         block = Block(names, np.array(X.T, np.float64, order="C"), y, lambda _: classes) if is_block else None
         options, margins = read_margins(weighted, self._fit_options())
         best = screen_columns(
-            Candidates(names, True, margins=margins), source, replace(options, void=weighted), block
+            Candidates(_without_identifiers(names), True, margins=margins),
+            source,
+            replace(options, void=weighted),
+            block,
         )._ranked.fit(0)
         self._keep(best, *[NO_GUARANTEE] * weighted)
         self.feature_ = names.index(self.rule_.feature)
@@ -70,3 +76,7 @@ class WidthClassifier(RuleClassifier, without=()):
     def _values(self, X: Any) -> Array:
         check_is_fitted(self)
         return np.asarray(validate_data(self, X, reset=False)[:, self.feature_])
+
+
+def _without_identifiers(names: list[str]) -> list[str]:
+    return [name for name in names if not is_named_as_id(name)] or names

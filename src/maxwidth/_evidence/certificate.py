@@ -61,6 +61,9 @@ class Certificate:
     cuts, level
         On the basis of a search, the rule's cuts, and the part of 1 - `confidence` that is left for rules of its shape.
 
+    broken
+        From `certify`: a sentence on each promise that was saved with the rule, and that these rows show to fail.
+
     A field is None in a certificate that is older than the field.
     """
 
@@ -99,16 +102,18 @@ class Certificate:
     youden: Figure | None = _figure(Youden(), default=deferred())
     f1: Figure | None = _figure(F1(), default=deferred())
     mcc: Figure | None = _figure(Mcc(), default=deferred())
+    broken: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """The certificate as strict JSON. `prevalence` is there only if one was stated."""
+        """The certificate as strict JSON. `prevalence` and `broken` are there only if they hold something."""
         saved = {field.name: getattr(self, field.name) for field in fields(self)}
         saved |= {measure.name: figure.to_dict() for measure, figure in self._figures()}
         if isinstance(self.margin, np.timedelta64):
             saved["margin"] = str(Margin.of(self.margin))
         if self.prevalence is None:
             del saved["prevalence"]
-        return saved
+        broken = saved.pop("broken")
+        return saved | ({"broken": list(broken)} if broken else {})
 
     def __getstate__(self) -> dict[str, Any]:
         return {one.name: getattr(self, one.name) for one in fields(self)}
@@ -118,6 +123,7 @@ class Certificate:
         left_out = f"; {self.missing:,} more left out as missing" if self.missing else ""
         return as_text(
             [
+                *self.broken,
                 head + left_out,
                 two_by_two(self, ("negative", "positive")),
                 figure_table(self),

@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from maxwidth._base.errors import whole
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import Certificate, build_certificate
 from maxwidth._evidence.counts import count_rule, weigh_rule
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.clustering import counted_in_clusters
-from maxwidth._fit.options import Options, read_options
+from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally
 from maxwidth._rules.segments import Edges, Segments
 from maxwidth._sources.source import Source, exact_totals
@@ -69,12 +68,7 @@ def certify_totals(
     )
 
 
-def terms_of_choice(
-    options: Options, searched: Any, earlier: Mapping[str, Any], held_out: Any
-) -> GuaranteeTerms:
-    """The terms for a given rule. Where the user is silent, its `earlier` certificate says how it was chosen."""
-    searched = whole("searched", (earlier.get("searched") or 1) if searched is None else searched, 1)
-    if options.direction is None and options.fixed_cuts is None:
-        fixed = read_options(False, direction=earlier.get("direction"), max_cuts=earlier.get("max_cuts"))
-        options = replace(options, direction=fixed.direction, fixed_cuts=fixed.fixed_cuts)
-    return replace(options, searches=1 if held_out is True or held_out is np.True_ else searched).terms
+def terms_of_choice(options: Options, searched: Any, evidence: Evidence, held_out: bool) -> GuaranteeTerms:
+    """The terms for a given rule. Where the user is silent, its evidence says how many columns were tried."""
+    searched = whole("searched", evidence.searched if searched is None else searched, 1)
+    return replace(options, searches=1 if held_out else searched).terms

@@ -1,12 +1,8 @@
-"""What changes in a fit when the rows come in clusters: each cluster weighs the same, and is held out whole."""
+"""What changes in a fit when the rows come in clusters: each cluster weighs the same."""
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, shown
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
@@ -15,7 +11,6 @@ from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.options import Options
 from maxwidth._rules.segments import Segments
-from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Clusters, Source
 from maxwidth._tally.rows import ColumnInfo
 from maxwidth._tally.tally import EdgeTotals, Tally
@@ -53,30 +48,6 @@ class _Weighed:
 
     def totals_at(self, edges: Array) -> EdgeTotals:
         return self.source.totals_at(edges)
-
-
-def split_source(source: Source, options: Options) -> tuple[Source, Source] | None:
-    """The rows that choose the rule, and those that certify it, where a draw from the tally would not do."""
-    if not options.holdout:
-        return None
-    if not (source.clusters and (rows := source.clusters.in_memory())):
-        return source.apart(options.holdout, options.seed)
-    assert rows.clusters is not None
-    total = int(rows.clusters.max()) + 1
-    if not 0 < (size := round(options.holdout * total)) < total:
-        raise InputError(
-            f"holdout={options.holdout:g} of {counted(total, 'cluster')} leaves none on one side of the split."
-        )
-    held = (np.random.default_rng(options.seed).permutation(total) < size)[rows.clusters]
-    for part, name in ((~held, "that choose the rule"), (held, "that were held out")):
-        if lacking := set(np.unique(rows.positive).tolist()) - set(np.unique(rows.positive[part]).tolist()):
-            raise InputError(
-                f"The {counted(len(np.unique(rows.clusters[part])), 'cluster')} {name} have no row labelled "
-                f"{shown(rows.info.labels[lacking.pop()])}. Too few clusters have one to hold any "
-                "out: leave holdout out."
-            )
-    seen, unseen = (ArraySource(replace(rows.among(part), info=source.info)) for part in (~held, held))
-    return seen, unseen
 
 
 def counted_in_clusters(

@@ -1,6 +1,7 @@
 """A rule with its evidence. `Validated` is for a rule that was given, and `Learned` adds how a fit chose it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -36,6 +37,7 @@ class Evaluation(ABC):
     _held_out: Tally | None = None  # the rows of the certificate, if they are not all the rows
     _cluster_rows: tuple[Any, ...] | None = None  # keys, classes, counts and clusters
     _counted_cuts: tuple[Any, ...] | None = None  # some cuts, and the `EdgeTotals` at their edges
+    _roles: Mapping[str, Any] | None = None  # as `Declarations.roles` gives them
 
     @property
     @abstractmethod
@@ -79,6 +81,7 @@ class Evaluation(ABC):
             "notices": list(self.notices),
             "certificate": certificate,
             "auc": auc and auc.to_dict(),
+            "roles": dict(self._roles or {}),
         }
 
 

@@ -56,7 +56,7 @@ def _target(help: str) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """Checked options. `max_cuts` is filled in, and is None only for the learners that have no limit."""
+    """Checked options. `objective` is filled in, and so is `max_cuts` unless the learner has no limit."""
 
     method: str = _one_of("auto", LEARNERS, "NAME", "The learner: {}.")
     max_cuts: int | None = option(
@@ -69,10 +69,11 @@ class Options:
     )
     direction: str | None = _one_of(None, DIRECTIONS, "WHERE", "Where the positives lie: {}.")
     objective: str = _one_of(
-        "error",
+        None,
         _OBJECTIVES,
         "NAME",
-        "One of {}. In youden both classes weigh the same. With f1, the cost ratio is beta squared.",
+        "One of {}. By default youden, in which both classes weigh the same; but error with a cost ratio, weights or "
+        "another method than auto. With f1, the cost ratio is beta squared.",
     )
     cost_ratio: float = option(
         None, _cost_ratio, float, "R", _RULE, "The cost of a missed positive, in false alarms.", if_none=1.0
@@ -130,6 +131,7 @@ class Options:
 
     searches: int = 1  # how many columns were tried
     fixed_cuts: int | None = None  # the user's own max_cuts, on which the limits may rely
+    read_shape: str | None = None  # "one cut", "inside" or "outside", where a target left that to the rows
     clustered: bool = False
     groups: int = 1
     void: bool = False
@@ -170,9 +172,14 @@ class Options:
         return by_class or self.prevalence is not None
 
     @property
+    def kept_range(self) -> str | None:
+        """Where the positives lie, if the rule must be a range with both its limits."""
+        return next((way for way in (self.direction, self.read_shape) if way in ("inside", "outside")), None)
+
+    @property
     def target_test(self) -> TargetTest | None:
         """The targets, if the sharp tests for one cut, or for a range, cover them."""
-        between = {"inside": 1, "outside": 0}.get(self.direction or "")
+        between = {"inside": 1, "outside": 0}.get(self.kept_range or "")
         walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
         of_all_rows = sum(name not in CLASS_TARGETS for name in self.targets)
         predictive = of_all_rows - (BUDGET in self.targets)
@@ -188,18 +195,27 @@ class Options:
             covered = (self.max_cuts == 1 or between is not None) and predictive <= walkable
         if not self.targets or not covered:
             return None
-        delta = Target.level(self.terms, len(self.targets), self.clustered)
+        delta = Target.level(self.terms, len(self.targets), self.clustered, self.read_shape)
         return TargetTest(self.targets, delta, between, self.seed, self.observed_targets, self.prevalence)
 
     def but(self, **changes: Any) -> "Options":
         """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
         untargeted: dict[str, Any] = dict.fromkeys(map(target_option, TARGETS))
-        return replace(self, observed_targets=False, **untargeted | changes)
+        return replace(self, observed_targets=False, read_shape=None, **untargeted | changes)
 
     def problem(self, tally: Tally, scale: Scale) -> Problem:
-        allowed = allowed_shapes(self.max_cuts or 0, self.direction) if self.shapes is None else self.shapes
+        direction = self.direction or self.kept_range
+        allowed = allowed_shapes(self.max_cuts or 0, direction) if self.shapes is None else self.shapes
         prices = class_prices(tally, self.cost_ratio, self.steering_prevalence)
-        return Problem(allowed, prices, self.margin.key(scale), scale, self.domain, self.terms.delta)
+        return Problem(
+            allowed,
+            prices,
+            self.margin.key(scale),
+            scale,
+            self.domain,
+            self.terms.delta,
+            bool(self.kept_range),
+        )
 
     def ratio(self, share: float) -> Ratio | None:
         """The objective, if it is no sum of costs. `share` is that of the positives among the rows."""
@@ -210,6 +226,9 @@ class Options:
 def read_options(weighted: bool, /, **given: Any) -> Options:
     """Check each option, and then each against the others. `weighted` says if the rows have weights."""
     options = Options(**under_one_name(checked_options(Options, given)))
+    if (asked := options.objective) is None:
+        counts_errors = weighted or given.get("cost_ratio") is not None or options.method != "auto"
+        options = replace(options, objective="error" if counts_errors else "youden")
     learner, most, direction = options.learner, options.max_cuts, options.direction
     if learner.needs_domain and options.domain is None:
         raise InputError(
@@ -240,10 +259,11 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
             "both set the weights of the classes",
         )
     if learner.default_cuts is None:
-        steering = ("max_cuts", "direction", "objective", "margin", "cost_ratio", "prevalence")
+        steering = ("max_cuts", "direction", "margin", "cost_ratio", "prevalence")
         plain = checked_options(Options, {})
         changed = {name: getattr(options, name) != plain[name] for name in steering} | {
-            "sample_weight": weighted
+            "objective": asked not in (None, "error"),
+            "sample_weight": weighted,
         }
         _refuse(
             f"method={learner.name!r}", changed | targets, "that method chooses its own cuts and their width"

@@ -19,7 +19,6 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.certifying import certify_source, certify_totals
-from maxwidth._fit.clustering import split_source
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._learners.placement import place
 from maxwidth._learners.problem import Cuts
@@ -84,7 +83,7 @@ def other_cuts(result: Evaluation, source: Source | None = None) -> list[OtherCu
     for key, gap in zip(keys, np.searchsorted(tally.high, keys, side="right"), strict=True):
         equal_above = keeps_the_limit and key > tally.high[gap - 1]
         cut = Segments(np.array([key]), result._scale, falls, np.array([equal_above]))
-        rule = rule_of(cut, result.rule.labels, result.rule.feature, result.rule.missing_codes)
+        rule = rule_of(cut, result.rule.labels, result.rule.feature, result.rule._coding)
         with suppress(InputError):  # a cut beyond an instrument's range, which its readings cannot answer
             rule = source.info.settled(rule) if source else rule
             found.append(OtherCut(rule, certify(segments_of(rule)), tally.high[gap - 1], tally.low[gap]))
@@ -125,8 +124,8 @@ def _in_clusters(result: Evaluation, tally: Tally, source: Source | None) -> _Co
         source = ArraySource(Rows(keys, positive, counts, None, info, clusters))
     elif source is None:
         raise _needs_rows("does not keep its rows, which are needed to count another cut in their clusters")
-    elif isinstance(result, Learned) and (apart := split_source(source, result._options)):
-        source = apart[1]
+    elif isinstance(result, Learned) and (share := result._options.holdout):
+        source = (source.apart(share, result._options.seed) or (source, source))[1]
     cuts = _listed(tally, result._scale, _IN_CLUSTERS if result._cluster_rows else _AT_A_COST)
     return cuts.keys, partial(certify_source, source=source, terms=result._terms)
 

@@ -32,7 +32,7 @@ def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()
         bounded = test is not None and not test.needs_every_value
     else:
         bounded = options.max_cuts is not None and options.objective not in RATIOS
-    exact = not bounded or bool(options.holdout or options.domain)
+    exact = not bounded or bool(options.domain)
     tally, settled = source.tally(exact=exact, recount=bool(options.margin)), False
     while not tally.exact:
         plan = _plan(tally, scale, options, settled)

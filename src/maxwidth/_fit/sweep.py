@@ -48,8 +48,13 @@ def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
         for count in np.flatnonzero(best.loss < before - prices.tie):
             cuts = best.cuts(int(count))
             found[cuts.starts_positive, cuts.left.tobytes(), cuts.right.tobytes()] = cuts
-    singles = _around_the_budget(tally, problem, options) if options.max_flagged else ()
-    placed = (place(cuts, tally, scale, problem.margin) for cuts in (*found.values(), *singles))
+    tried = list(found.values())
+    if options.kept_range:
+        tried = [cuts for cuts in tried if len(cuts.left) == 2]
+        tried += _narrower_ranges(tally, problem) if options.max_flagged else ()
+    elif options.max_flagged:
+        tried += _around_the_budget(tally, problem, options)
+    placed = (place(cuts, tally, scale, problem.margin) for cuts in tried)
     rules, compact = [], cache(tally.compact)
     for segments in placed:
         counts = count_on_tally(segments, scale, options.margin, tally)
@@ -66,6 +71,25 @@ def _around_the_budget(tally: Tally, problem: Problem, options: Options) -> Iter
         wanted = np.linspace(0, options.max_flagged or 0, _NEAR_A_BUDGET)
         for gap in np.unique([np.abs(flagged - share).argmin() for share in wanted] if len(flagged) else []):
             yield Cuts(not rises, gaps.left[gap : gap + 1], gaps.right[gap : gap + 1])
+
+
+def _narrower_ranges(tally: Tally, problem: Problem) -> Iterator[Cuts]:
+    """The best range, flagging less and less at both its cuts alike, for a budget that cannot pay for all of it."""
+    best = best_by_cuts(tally, replace(problem, prices=class_prices(tally, 1.0, 0.5)))
+    if not best.loss[2] < best.loss[1]:
+        return
+    cuts, passed = best.cuts(2), tally.count.sum(axis=1)
+    own = passed[cuts.left + 1]
+    ends = np.array([0, passed[-1]]) if cuts.starts_positive else np.full(2, own.mean())
+    lower, upper = (every_gap(tally, problem, cuts.rises(index)) for index in (0, 1))
+    for kept in np.linspace(0, 1, _NEAR_A_BUDGET):
+        first, second = (
+            np.abs(passed[gaps.left + 1] - rows).argmin()
+            for gaps, rows in zip((lower, upper), ends + kept * (own - ends), strict=True)
+        )
+        if lower.right[first] <= upper.left[second]:
+            left, right = [lower.left[first], upper.left[second]], [lower.right[first], upper.right[second]]
+            yield Cuts(cuts.starts_positive, np.array(left), np.array(right))
 
 
 def search_basis(rule: Segments, counts: Counts, options: Options, tally: Callable[[], Tally]) -> Search:

@@ -86,12 +86,16 @@ def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | 
             + (f"The nearest has {best}." if best else "None comes near.")
         )
     best = _within_reach(attempt, options.targets) or "nothing of the kind"
+    shape = one_cut = ""
+    if options.read_shape in ("inside", "outside"):
+        shape = f"The positives lie {options.read_shape} a range, so the rule needs both its limits. "
+        one_cut = " If one cut will do, set max_cuts=1."
     return InputError(
-        f"These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
+        f"{shape}These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
         f"cannot guarantee {wanted} with "
         f"{stated_percent(options.confidence)} confidence. "
         f"They can guarantee {best}. "
-        f"{_rows_lacking(attempt, tally, scale, options)}{_other_test(tally, scale, options)}"
+        f"{_rows_lacking(attempt, tally, scale, options)}{one_cut or _other_test(tally, scale, options)}"
     )
 
 
@@ -139,6 +143,8 @@ def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Option
         return f"It takes at least {' and '.join(needs)}.{hint}"
     if (found := rows_to_add(partial(attempt, options.targets), tally.rows)) is None:
         cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
+        if options.margin and 0 not in tally.class_rows:
+            cause += " for this margin"
         return f"More rows like these would not help: {cause}."
     more, chosen = found
     return (
@@ -169,7 +175,7 @@ def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
     if options.shapes is not None or options.clustered:
         return ""
     cuts = 2 if options.max_cuts == 1 else 1
-    other = replace(options, max_cuts=cuts, fixed_cuts=cuts, direction=None)
+    other = replace(options, max_cuts=cuts, fixed_cuts=cuts, direction=None, read_shape=None)
     if try_targets(tally, scale, other) is None:
         return ""
     return (

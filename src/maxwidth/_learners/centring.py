@@ -41,7 +41,8 @@ class Centring(NamedTuple):
 def centred(tally: Tally, problem: Problem) -> tuple[Cuts, list[Centring]]:
     """The rule, and how each cut of the best rule with as many cuts was moved."""
     unit, rules = mean_square(tally, problem.prices), best_by_cuts(tally, problem)
-    best = rules.cuts(first_least(penalised(rules.loss, unit), problem.prices.tie))
+    scores = rules.loss if problem.keeps_range else penalised(rules.loss, unit)
+    best = rules.cuts(first_least(scores, problem.prices.tie))
     moved = Cuts(best.starts_positive, best.left.copy(), best.right.copy())
     ceilings, constants = np.empty(len(best.left)), problem.constant_losses(tally)
     cells = tally.low, tally.high, tally.mass

@@ -7,6 +7,7 @@ in a coarse cell, the wrong calls go first, which can only lose cuts. It takes O
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.seeds import generator
 from maxwidth._bounds.walk import p_values, passing_ranks, starts
 from maxwidth._learners.gaps import Gaps, gaps_of
 from maxwidth._learners.problem import Problem
@@ -66,7 +67,7 @@ def _running_totals(blocks: Array, tied: Array, seed: int) -> tuple[Array, Array
         single = np.repeat(tied, 2)
         run = np.repeat(np.arange(len(sizes)), np.where(single, sizes, 1).astype(np.int64))
         shuffled = np.flatnonzero(single[run])
-        luck = np.random.default_rng(seed).random(len(shuffled))
+        luck = generator(seed, blocks[tied]).random(len(shuffled))
         run[shuffled] = run[shuffled][np.lexsort((luck, run[shuffled] // 2))]
         sizes, is_wrong = np.where(single[run], 1.0, sizes[run]), is_wrong[run]
     used = sizes > 0

@@ -55,6 +55,7 @@ class Problem:
     scale: Scale = field(default_factory=Scale)
     domain: Domain | None = None
     delta: float = 0.05
+    keeps_range: bool = False  # whether a second cut is wanted if it helps at all, and so has no penalty
 
     def constant_losses(self, tally: Tally) -> tuple[float, float]:
         """The loss of calling every row negative, and of calling every row positive."""

@@ -7,7 +7,7 @@ cuts that are allowed form a window, and the best is that window's least. It tak
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._learners.gaps import Gaps, gaps_of
+from maxwidth._learners.gaps import gaps_of
 from maxwidth._learners.problem import Problem
 from maxwidth._tally.tally import Tally
 
@@ -17,20 +17,18 @@ def best_ranges(
 ) -> tuple[Array, Array, Array]:
     """For each lower cut that has one, its best range: the `left` and `right` cells of both cuts, and the rows lost.
 
-    The class `between` lies between the cuts. An open end has the cells -1.
+    The class `between` lies between the cuts.
     """
     outer, whole = 1 - between, tally.count[-1, 1 - between]
-    open_end = np.where(np.arange(2) == outer, whole, 0.0)[:, None]
+    counted_twice = np.where(np.arange(2) == outer, whole, 0.0)[:, None]
     lower, upper = gaps_of(tally, problem, rises=bool(between)), gaps_of(tally, problem, rises=not between)
-    lower = Gaps(np.append(-1, lower.left), np.append(-1, lower.right), np.hstack([open_end, lower.lost]))
-    upper = Gaps(np.append(upper.left, -1), np.append(upper.right, -1), np.hstack([upper.lost, open_end]))
     # As the upper cut rises it loses less of the class between, and more of the other.
     first = np.searchsorted(-upper.lost[between], lower.lost[between] - allowed[between])
-    first = np.maximum(first, np.searchsorted(upper.left[:-1], lower.right))
+    first = np.maximum(first, np.searchsorted(upper.left, lower.right))
     end = np.searchsorted(upper.lost[outer], allowed[outer] + whole - lower.lost[outer], side="right")
     low = np.flatnonzero(first < end)
     high = _least_in_windows(prices[0] * upper.lost[0] + prices[1] * upper.lost[1], first[low], end[low])
-    lost = lower.lost[:, low] + upper.lost[:, high] - open_end
+    lost = lower.lost[:, low] + upper.lost[:, high] - counted_twice
     return (
         np.array([lower.left[low], upper.left[high]]),
         np.array([lower.right[low], upper.right[high]]),

@@ -116,7 +116,7 @@ class TargetTest:
 
 
 class _Offers(NamedTuple):
-    """Rules of one shape. `left` and `right` have a line for each cut, with -1 where a rule lacks it."""
+    """Rules of one shape. `left` and `right` have a line for each cut."""
 
     starts_positive: bool
     left: Array
@@ -181,9 +181,7 @@ def _best(
             standing = _standing(problem, test, offers)
             least = passing[standing[0][passing] == standing[0][passing].min()]
             best = least[np.lexsort([key[least] for key in standing[:0:-1]])[0]]
-            there = offers.left[:, best] >= 0
-            starts_positive = offers.starts_positive != (len(there) == 2 and not there[0])
-            cuts = Cuts(starts_positive, offers.left[there, best], offers.right[there, best])
+            cuts = Cuts(offers.starts_positive, offers.left[:, best], offers.right[:, best])
             found.append(([key[best] for key in standing], cuts))
     return min(found, key=lambda pair: pair[0], default=None)
 
@@ -199,19 +197,19 @@ def _standing(problem: Problem, test: TargetTest, offers: _Offers) -> tuple[Arra
         problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1],
         free_class(test.levels),
     )
-    return loss if free is None else offers.lost[free], loss, (offers.left >= 0).sum(axis=0)
+    return loss if free is None else offers.lost[free], loss, np.full(len(loss), len(offers.left))
 
 
 def _offers(tally: Tally, problem: Problem, test: TargetTest, allowed: list[float]) -> Iterator[_Offers]:
-    if (name := test.predictive) is None:
-        no_cuts = np.empty((0, 1), dtype=np.int64)
-        for positive in (True, False):
-            yield _Offers(positive, no_cuts, no_cuts, (tally.count[-1] * [positive, not positive])[:, None])
     if test.between is not None:
         free = free_class(test.levels)
         prices = problem.prices[:2] if free is None else (1.0 - free, float(free))
         yield _Offers(not test.between, *best_ranges(tally, problem, test.between, allowed, prices))
         return
+    if (name := test.predictive) is None:
+        no_cuts = np.empty((0, 1), dtype=np.int64)
+        for positive in (True, False):
+            yield _Offers(positive, no_cuts, no_cuts, (tally.count[-1] * [positive, not positive])[:, None])
     for rises in directions(problem):
         if name is None:
             gaps = (every_gap if BUDGET in test.levels else gaps_of)(tally, problem, rises)

@@ -1,12 +1,14 @@
 """A rule and its main figures in one line of a table, or in one sentence."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.text import condition_text
 
 HEADLINE = ("error", "sensitivity", "specificity")
@@ -19,9 +21,14 @@ def short_rule(rule: Rule) -> str:
     return f"{rule.feature or 'x'}: {counted(len(rule.cuts), 'cut') if len(rule.cuts) else constant}"
 
 
-def headline_cells(certificate: Certificate) -> list[str]:
+def with_targets(options: Options | None) -> list[str]:
+    """The headline figures, and any other that a target is about."""
+    return list(dict.fromkeys([*HEADLINE, *(options.targets if options else ())]))
+
+
+def headline_cells(certificate: Certificate, figures: Sequence[str] = HEADLINE) -> list[str]:
     cells = []
-    for name in HEADLINE:
+    for name in figures:
         figure = getattr(certificate, name)
         limit = FIGURES[name].limit_text(figure.bound).replace("at most", "<=").replace("at least", ">=")
         cells.append(percent(figure.observed) + ("" if figure.bound is None else f" ({limit})"))

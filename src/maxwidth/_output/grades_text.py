@@ -67,6 +67,11 @@ def present_grades(graded: Graded) -> Presentation:
         else certify_call("x, y", first),
         [Section("Each boundary in full", each)],
         options.seed if options else 0,
+        broken=[
+            f"For {rule._boundary_name(label)}: {text}"
+            for label, one in graded.boundaries.items()
+            for text in one.broken
+        ],
     )
 
 

@@ -6,13 +6,21 @@ from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import small_print
-from maxwidth._output.brief import HEADLINE, headline_cells, rates_text, scope_text, short_rule, shown_group
+from maxwidth._output.brief import (
+    headline_cells,
+    rates_text,
+    scope_text,
+    short_rule,
+    shown_group,
+    with_targets,
+)
 from maxwidth._output.methods import given_sentences, interval_sentences, learned_sentences, rows_sentences
 from maxwidth._output.presentation import Presentation, drawn_by, size_for
 from maxwidth._output.python_call import certify_call, spelt_options
 from maxwidth._output.section import Plot
 from maxwidth._rules.text import group_text
-from maxwidth._studies.group_rule import FEWEST_IN_A_CLASS, GroupCuts, Grouped, uses
+from maxwidth._studies.group_choice import FEWEST_IN_A_CLASS
+from maxwidth._studies.group_rule import GroupCuts, Grouped, uses
 
 _MOST_IN_A_PARAGRAPH = 12
 
@@ -20,6 +28,8 @@ _MOST_IN_A_PARAGRAPH = 12
 def present_groups(grouped: Grouped) -> Presentation:
     rule, found = grouped.rule, grouped.certificates
     first, overall = found[next(iter(grouped.fits or found))], grouped.overall
+    options = grouped.pooled._options if grouped.pooled else None
+    figures = with_targets(options)
     prints = dict.fromkeys(small_print(_for_all(one), beside_usual=False) for one in (first, *found.values()))
     rows = [
         [
@@ -27,12 +37,11 @@ def present_groups(grouped: Grouped) -> Presentation:
             f"{one.rows:,}",
             short_rule(rule.rule_for(name)),
             uses(rule, name),
-            *headline_cells(one),
+            *headline_cells(one, figures),
         ]
         for name, one in found.items()
     ]
-    rows += [["all", f"{overall.rows:,}", "", "", *headline_cells(overall)]] if overall else []
-    options = grouped.pooled and grouped.pooled._options
+    rows += [["all", f"{overall.rows:,}", "", "", *headline_cells(overall, figures)]] if overall else []
     names = f"feature={rule.feature!r}, label=label, by={rule.by!r}, pos_label={rule.labels[1]!r}"
     joint = ", joint=True" * grouped.joint
     return Presentation(
@@ -42,7 +51,9 @@ def present_groups(grouped: Grouped) -> Presentation:
         ),
         [
             TextTable(
-                [[rule.by, "rows counted", "positive when", "cut", *HEADLINE], *rows], "<><<>>>", "Each group"
+                [[rule.by, "rows counted", "positive when", "cut", *figures], *rows],
+                "<><<" + ">" * len(figures),
+                "Each group",
             ),
             small_print(first) and scope_text(grouped.joint, first),
             *prints,
@@ -60,6 +71,9 @@ def present_groups(grouped: Grouped) -> Presentation:
         if options
         else certify_call(f"frame, label=label{joint}", first),
         seed=options.seed if options else 0,
+        broken=[
+            f"For {group_text(rule.by, name)}: {text}" for name, one in found.items() for text in one.broken
+        ],
     )
 
 
@@ -76,12 +90,14 @@ def _for_all(one: Certificate) -> Certificate:
 def _methods(grouped: Grouped, first: Certificate) -> str:
     rule, pooled = grouped.rule, grouped.pooled
     if pooled:
+        instead = " or, if that broke the target there, one call for all" if pooled._options.targets else ""
         choice = [
             *learned_sentences(pooled),
             f"This was done in each group of {rule.by}. A group with fewer than {FEWEST_IN_A_CLASS} "
             f"{'clusters' if first.clusters else 'observations'} of either class"
             f"{', or in which the target was out of reach,' * bool(pooled._options.targets)} "
-            "took the cut-off of the pooled data.",
+            "took the cut-off of the pooled data"
+            f"{instead}.",
         ]
     else:
         choice = list(given_sentences(rule, first))

@@ -13,7 +13,7 @@ from maxwidth._output.class_plot import draw_rule
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
 from maxwidth._output.lettering import lettered
 from maxwidth._rules.cuts import rule_of
-from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._studies.panel.evidence import PanelEvidence, Profile
 from maxwidth._tally.tally import Tally

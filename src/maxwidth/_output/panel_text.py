@@ -77,6 +77,7 @@ def present_panel(found: PanelEvidence) -> Presentation:
         if options
         else certify_call("frame, label=label", certificate),
         seed=options.seed if options else 0,
+        broken=certificate.broken,
         checklist=checklist,
     )
 

@@ -13,10 +13,11 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, listed, printable, shown, unused_name
+from maxwidth._columns.groups import spelling
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink
@@ -44,18 +45,35 @@ class Predictions:
                 yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
         yield from (*self._table.account(), *self._columns.notices)
         if isinstance(self._rule, Panel):
-            knowing = {one.feature for one in self._rule.conditions if one.others}
-            for use, names in zip(self._rule._uses, self._columns.values, strict=True):
-                if use.name in knowing:
-                    rows = self._table.survey(new=(~names.is_in(list(map(str, use.names)))).sum())["new"]
-                    yield from unseen_notices({str(use.name): rows})
+            yield from self._panel_notices(self._rule)
         if isinstance(self._rule, GroupRule):
             yield from self._pooled_notices(self._rule)
+
+    def _panel_notices(self, rule: Panel) -> Iterator[str]:
+        for name, values in zip(map(str, rule.features), self._columns.values, strict=True):
+            if name in rule._seen:
+                cells = self._table.collect(self._table.frame.group_by(cell=values).len().drop_nulls()).rows()
+                seen = set(map(spelling, rule._seen[name]))
+                yield from unseen_notices(
+                    {name: sum(rows for cell, rows in cells if spelling(cell) not in seen)}
+                )
+        if (
+            self._columns.values
+            and self._table.survey(
+                any=pl.any_horizontal(one.is_null() for one in self._columns.values).any()
+            )["any"]
+        ):
+            calls = self._rows(rule.labels).select(pl.col("prediction").null_count())
+            if rows := self._table.collect(calls).item():
+                yield rule._no_call_text(rows)
 
     def _pooled_notices(self, rule: GroupRule) -> Iterator[str]:
         """A group that is misspelt would otherwise lose its own cut unnoticed."""
         groups = (
-            self._table.frame.group_by(group=self._columns.values[1]).len().sort("group", nulls_last=True)
+            self._table.frame.filter(self._columns.values[0].is_not_null())
+            .group_by(group=self._columns.values[1])
+            .len()
+            .sort("group", nulls_last=True)
         )
         pooled = {
             NO_GROUP if name is None else name: rows
@@ -65,7 +83,7 @@ class Predictions:
         if pooled:
             yield (
                 f"The pooled cut applies to {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
-                f"{listed(pooled)}. If that is another spelling of a known group, correct it."
+                f"{listed(pooled)}."
             )
 
     def write_parquet(self, output: BinaryIO) -> None:

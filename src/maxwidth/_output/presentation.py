@@ -26,10 +26,11 @@ class Presentation(NamedTuple):
     details: Sequence[Section] = ()
     seed: int = 0
     checklist: Sequence[str] = ()  # further lines of the title
+    broken: Sequence[str] = ()  # on saved promises that fail, which come before all else
 
     @property
     def summary(self) -> list[Part]:
-        return [Lines("\n".join([self.title, *self.checklist, self.rows])), *self.parts]
+        return [*self.broken, Lines("\n".join([self.title, *self.checklist, self.rows])), *self.parts]
 
 
 def drawn_by(module: str, function: str, *arguments: Any) -> Callable[["Axes | None"], "Axes"]:

@@ -89,7 +89,7 @@ def report(
         rows=rows_line(found, rule.labels) + f" (held out from {result._tally.rows:,})" * result._is_split,
         along=along,
         roc=roc,
-        tables=[two_by_two(found, rule.labels), figure_table(found, in_full=True)],
+        tables=[*found.broken, two_by_two(found, rule.labels), figure_table(found, in_full=True)],
         small_print=small_print(found),
         remarks=beside_the_figures(result),
         plots=plots,
@@ -155,7 +155,7 @@ def plain_report(shown: Presentation, sections: Sequence[Section] = (), command:
         title=shown.title,
         rows=shown.rows,
         checklist=[line.removeprefix("  [ ] ") for line in shown.checklist],
-        parts=shown.parts,
+        parts=[*shown.broken, *shown.parts],
         plots=[picture(*plot, names) for plot in shown.plots.values()],
         **_closing(
             [shown.methods, shown.findings], [*shown.details, *sections], shown.seed, command, shown.call

@@ -8,8 +8,8 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.spellings import MISSING_WORDS
 from maxwidth._sources.files.cells.durations import duration_texts
-from maxwidth._sources.files.table.reading import MISSING_WORDS
 
 # Each cell's value, and Excel's format for it.
 Cells: TypeAlias = Iterable[tuple[Any, str]]

@@ -9,7 +9,7 @@ from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.text import small_print
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.options import Options
-from maxwidth._output.brief import HEADLINE, headline_cells, scope_text, short_rule, shown_group
+from maxwidth._output.brief import HEADLINE, headline_cells, scope_text, short_rule, shown_group, with_targets
 from maxwidth._output.summary import part_text, rows_line
 from maxwidth._rules.bands import UNDECIDED
 from maxwidth._rules.cuts import Rule, segments_of
@@ -17,7 +17,7 @@ from maxwidth._rules.text import condition_text
 from maxwidth._studies.bootstrap import Resampled
 from maxwidth._studies.comparison import Compared
 from maxwidth._studies.grey_zone import Zone
-from maxwidth._studies.group_rule import fallback_notices, fallback_reason
+from maxwidth._studies.group_choice import Choice, choice_notices
 from maxwidth._studies.groups import Group
 from maxwidth._studies.screening import Ranking
 
@@ -205,16 +205,17 @@ def p_text(p_value: float | None) -> str:
     return "< 0.0001" if p_value is not None and p_value < 1e-4 else decimal(p_value, places=3)
 
 
-def groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]], options: Options) -> list[Part]:
-    rows = []
-    for group in groups:
-        if own := None if fallback_reason(group) else group.fit:
-            cells = headline_cells(own.certificate)
-            rows.append([shown_group(group.name), f"{own.certificate.rows:,}", short_rule(own.rule), *cells])
+def groups_summary(by: str, choices: Sequence[Choice], options: Options) -> list[Part]:
+    rows, figures = [], with_targets(options)
+    for group, own, found, _ in choices:
+        if own and found:
+            rows.append(
+                [shown_group(group.name), f"{found.rows:,}", short_rule(own), *headline_cells(found, figures)]
+            )
         if group.pooled:
             head = ["" if own else shown_group(group.name), f"{group.pooled.rows:,}"]
-            rows.append([*head, "the pooled rule", *headline_cells(group.pooled)])
-    limited = [group.pooled for group in groups if group.pooled and small_print(group.pooled)]
+            rows.append([*head, "the pooled rule", *headline_cells(group.pooled, figures)])
+    limited = [group.pooled for group, *_ in choices if group.pooled and small_print(group.pooled)]
     return [
         " ".join(
             [
@@ -222,8 +223,8 @@ def groups_summary(by: str, groups: Sequence[Group[Learned, Certificate]], optio
                 *(scope_text(options.groups > 1, one) for one in limited[:1]),
             ]
         ),
-        TextTable([[by, "rows", "positive when", *HEADLINE], *rows], "<><>>>"),
-        Notes(list(fallback_notices(groups, by, options))),
+        TextTable([[by, "rows", "positive when", *figures], *rows], "<><" + ">" * len(figures)),
+        Notes(list(choice_notices(choices, by, options))),
     ]
 
 

@@ -19,6 +19,7 @@ from maxwidth._rules.text import condition_text, whole_number_text
 def summary(result: Evaluation) -> list[Part]:
     certificate = result.certificate
     return [
+        *certificate.broken,
         Lines(f"{rule_line(result, result.rule)}\n{rows_line(certificate, result.rule.labels)}"),
         two_by_two(certificate, result.rule.labels),
         figure_table(certificate),

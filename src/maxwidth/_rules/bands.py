@@ -9,12 +9,13 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column, read_column
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._rules.one_column import OneColumnRule, usable_labels
 from maxwidth._rules.prediction import segment_places
-from maxwidth._rules.saved import read_bands, write_bands
+from maxwidth._rules.saved import read_bands, read_coding, write_bands
 from maxwidth._rules.segments import Segments
 
 UNDECIDED = "retest"
@@ -54,7 +55,7 @@ class Bands(OneColumnRule):
         feature: str | None = None,
         equal: Sequence[str] | None = None,
         order: Sequence[Any] | None = None,
-        missing_codes: Sequence[Any] = (),
+        missing_codes: Sequence[Any] | Coding = (),
     ) -> None:
         if not isinstance(cuts, Segments):
             cuts = Segments.checked(read_column(cuts, "cuts"), False, equal)
@@ -74,21 +75,21 @@ class Bands(OneColumnRule):
         positive = np.array([one in later for one in self.labels])
         kept = positive[1:] != positive[:-1]
         segments = Segments(own.keys[kept], own.scale, bool(positive[0]), own.equal_above[kept])
-        return rule_of(segments, boundary_labels(self.order, label), self.feature, self.missing_codes)
+        return rule_of(segments, boundary_labels(self.order, label), self.feature, self._coding)
 
     def to_dict(self) -> dict[str, Any]:
         """The saved form, which the manual's reference describes."""
-        return write_bands(self._segments, self.labels, self.feature, self.order, self.missing_codes)
+        return write_bands(self._segments, self.labels, self.feature, self.order, self._coding)
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
-        given = saved.get("feature"), None, saved.get("order"), saved.get("missing_codes", ())
+        given = saved.get("feature"), None, saved.get("order"), read_coding(saved)
         return cls(read_bands(saved), saved["labels"], *given)
 
     @property
     def _conditions(self) -> Conditions:
         called = tuple(label for label in self.order if label in self.labels)
-        return Conditions(self.feature, self._segments, self.labels, called, self.missing_codes)
+        return Conditions(self.feature, self._segments, self.labels, called, self._coding)
 
     @property
     def _two_classes(self) -> tuple[Any, Any] | None:
@@ -149,6 +150,4 @@ def bands_of(boundaries: Sequence[Rule], order: Sequence[Any]) -> Bands:
     ]
     levels = [sum(rule.starts_positive for rule in boundaries), *map(sum, zip(*flags, strict=True))]
     segments, first = Segments(scale.as_keys(keys), scale, False, equal), boundaries[0]
-    return Bands(
-        segments, [order[level] for level in levels], first.feature, None, order, first.missing_codes
-    )
+    return Bands(segments, [order[level] for level in levels], first.feature, None, order, first._coding)

@@ -11,13 +11,15 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.groups import group_name, read_groups, spelling
 from maxwidth._columns.series import columns_of
 from maxwidth._rules.conditions import Switch
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.migrations import FORMAT
 from maxwidth._rules.prediction import REFUSE, Answers, labelled
-from maxwidth._rules.saved import FORMAT, check_fields, checked_format
+from maxwidth._rules.saved import check_fields
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -47,6 +49,7 @@ class GroupRule(RuleKind):
     rules: dict[Any, Rule]
     pooled: Rule
     by: str
+    _coding: Coding  # of the column of groups
 
     def __init__(self, rules: Mapping[Any, Rule], pooled: Rule, by: str) -> None:
         segments_of(pooled)
@@ -64,7 +67,15 @@ class GroupRule(RuleKind):
                     f"The rule of the group {shown(name)} must have the pooled rule's feature, labels, kind of values "
                     "and missing codes."
                 )
-        vars(self).update(rules=named, pooled=pooled, by=by, labels=pooled.labels)
+        vars(self).update(
+            rules=named, pooled=pooled, by=by, labels=pooled.labels, _coding=PLAIN.knowing(named)
+        )
+
+    def _read_as(self, coding: Coding) -> Self:
+        """The same rule, knowing also the groups that have no cut of their own, and how each was spelt."""
+        rule = type(self)(self.rules, self.pooled, self.by)
+        vars(rule)["_coding"] = coding.knowing(self.rules)
+        return rule
 
     @property
     def feature(self) -> str | None:
@@ -77,11 +88,11 @@ class GroupRule(RuleKind):
     @property
     def _uses(self) -> tuple[ColumnUse, ...]:
         cuts = tuple(map(segments_of, (self.pooled, *self.rules.values())))
-        return ColumnUse(self.feature, cuts), ColumnUse(self.by, names=tuple(self.rules))
+        return ColumnUse(self.feature, cuts, self.pooled._coding), ColumnUse(self.by, (), self._coding)
 
     def rule_for(self, group: Any) -> Rule:
-        """A group's own rule, or else the pooled one. A number and the text that spells it are one group."""
-        return self._by_spelling.get(spelling(group_name(group)), self.pooled)
+        """A group's own rule, or else the pooled one. Letter case matters only between groups that the rule knows."""
+        return self._by_spelling.get(spelling(self._coding.category_of(group)), self.pooled)
 
     def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
         """The label of each row of a data frame, or of a mapping from names to columns. `missing` is as in `Rule`."""
@@ -100,11 +111,12 @@ class GroupRule(RuleKind):
             "by": self.by,
             "pooled": self.pooled.to_dict(),
             "groups": groups,
+            "read_as": self._coding.to_dict(),
         }
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
-        check_fields(saved, ("format", "kind", "by", "pooled", "groups"))
+        check_fields(saved, ("format", "kind", "by", "pooled", "groups"), ("read_as",))
         groups = saved["groups"]
         if not isinstance(groups, list) or not all(
             isinstance(one, dict)
@@ -113,15 +125,27 @@ class GroupRule(RuleKind):
             for one in groups
         ):
             raise InputError("groups must be a list of objects, each with a group and a rule.")
-        rules = {one["group"]: Rule._of_kind(checked_format(one["rule"])) for one in groups}
+        rules = {one["group"]: Rule._of_kind(one["rule"]) for one in groups}
         if len(rules) < len(groups):
             raise InputError("The saved rule has a group twice.")
-        return cls(rules, Rule._of_kind(checked_format(saved["pooled"])), saved["by"])
+        rule = cls(rules, Rule._of_kind(saved["pooled"]), saved["by"])
+        return rule._read_as(Coding.from_dict(saved.get("read_as", {})))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, so that a pickle names no private class."""
+        return {"rules": self.rules, "pooled": self.pooled, "by": self.by, "read_as": self._coding.to_dict()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        rule = type(self)(state["rules"], state["pooled"], state["by"])
+        vars(self).update(vars(rule._read_as(Coding.from_dict(state.get("read_as", {})))))
 
     @property
     def _conditions(self) -> Switch:
         return Switch(
-            self.by, {name: rule._conditions for name, rule in self.rules.items()}, self.pooled._conditions
+            self.by,
+            {name: rule._conditions for name, rule in self.rules.items()},
+            self.pooled._conditions,
+            self._coding,
         )
 
     @cached_property
@@ -165,4 +189,4 @@ class GroupRule(RuleKind):
 
 
 def _shared(rule: Rule) -> tuple[Any, ...]:
-    return segments_of(rule).scale.kind, rule.feature, rule.labels, rule.missing_codes
+    return segments_of(rule).scale.kind, rule.feature, rule.labels, rule._coding.codes, rule._coding.levels

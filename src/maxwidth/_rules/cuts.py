@@ -8,11 +8,13 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.codes import read_codes
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column, read_column
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.one_column import OneColumnRule, usable_labels
 from maxwidth._rules.prediction import flagged, predict_labels
-from maxwidth._rules.saved import read_cuts, write_cuts
+from maxwidth._rules.saved import read_coding, read_cuts, write_cuts
 from maxwidth._rules.segments import Segments
 
 
@@ -33,7 +35,7 @@ class Rule(OneColumnRule):
         For each cut, "below" or "above": the segment to which a value equal to the cut belongs.
         By default it is "below".
     missing_codes
-        Values that stand for a missing one, such as -999. A fit keeps those of `--missing`.
+        Values that stand for a missing one, such as -999. A fit keeps those of `missing`.
 
     Examples
     --------
@@ -56,7 +58,7 @@ class Rule(OneColumnRule):
         labels: Sequence[Any] = (0, 1),
         feature: str | None = None,
         equal: Sequence[str] | None = None,
-        missing_codes: Sequence[Any] = (),
+        missing_codes: Sequence[Any] | Coding = (),
     ) -> None:
         if not isinstance(cuts, Segments):
             cuts = Segments.checked(read_column(cuts, "cuts"), starts_positive, equal)
@@ -109,7 +111,7 @@ class Rule(OneColumnRule):
             )
         equal = ["below" if name in ("above", "at_most") else "above" for name in names]
         segments = Segments.checked(limits, names[0] in ("below", "at_most"), equal)
-        return rule_of(segments, labels, feature, missing_codes)
+        return rule_of(segments, labels, feature, Coding(read_codes(missing_codes)))
 
     @property
     def starts_positive(self) -> bool:
@@ -123,24 +125,20 @@ class Rule(OneColumnRule):
 
     def to_dict(self) -> dict[str, Any]:
         """The saved form, which the manual's reference describes."""
-        return write_cuts(self._segments, self.labels, self.feature, self.missing_codes)
+        return write_cuts(self._segments, self.labels, self.feature, self._coding)
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
+        cuts = read_cuts(saved)
         return cls(
-            read_cuts(saved),
-            saved["starts_positive"],
-            saved["labels"],
-            saved.get("feature"),
-            None,
-            saved.get("missing_codes", ()),
+            cuts, cuts.starts_positive, saved["labels"], saved.get("feature"), None, read_coding(saved)
         )
 
     @property
     def _conditions(self) -> Conditions:
         places = range(len(self._segments.keys) + 1)
         outcomes = tuple(self.labels[(self.starts_positive + place) % 2] for place in places)
-        return Conditions(self.feature, self._segments, outcomes, self.labels, self.missing_codes)
+        return Conditions(self.feature, self._segments, outcomes, self.labels, self._coding)
 
     def _calls(self, column: Column) -> Array:
         return flagged(self._segments, column).astype(np.int64)
@@ -149,11 +147,9 @@ class Rule(OneColumnRule):
         return predict_labels(self._segments, column, self.labels, missing)
 
 
-def rule_of(
-    segments: Segments, labels: Sequence[Any], feature: str | None, codes: Sequence[Any] = ()
-) -> Rule:
+def rule_of(segments: Segments, labels: Sequence[Any], feature: str | None, coding: Coding = PLAIN) -> Rule:
     """A rule whose cuts are keys already."""
-    return Rule(segments, segments.starts_positive, labels, feature, None, codes)
+    return Rule(segments, segments.starts_positive, labels, feature, None, coding)
 
 
 def segments_of(rule: Rule) -> Segments:

@@ -11,21 +11,22 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._rules.conditions import Tree, Votes
 from maxwidth._rules.exports.engines import engine_expression
 from maxwidth._rules.exports.languages import export
 from maxwidth._rules.prediction import REFUSE, Answers
-from maxwidth._rules.saved import kind_of_saved, saved_rule
+from maxwidth._rules.saved import parsed, saved_rule
 from maxwidth._rules.segments import Segments
 from maxwidth._rules.text import rule_text
 
 
 class ColumnUse(NamedTuple):
-    """A column that a rule reads: a measurement, with its `cuts`, or else names, of which it knows these."""
+    """A column that a rule reads: a measurement, with its `cuts`, or else names, which its `coding` knows."""
 
     name: str | None
     cuts: tuple[Segments, ...] = ()
-    names: tuple[Any, ...] = ()
+    coding: Coding = PLAIN
 
 
 class RuleKind(ABC):
@@ -112,11 +113,12 @@ class RuleKind(ABC):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Read what `to_json` or `--save` wrote. `maxwidth.load` opens a file of any kind."""
-        return cls._of_kind(saved_rule(text))
+        return cls._of_kind(parsed(text))
 
     @classmethod
-    def _of_kind(cls, saved: dict[str, Any]) -> Self:
-        if (kind := kind_of_saved(saved)) != cls.kind:
+    def _of_kind(cls, whole: Any) -> Self:
+        saved = saved_rule(whole)
+        if (kind := saved["kind"]) != cls.kind:
             raise InputError(
                 f"The saved rule is of the kind {shown(kind)}, and no {cls.__name__}. Open it with maxwidth.load."
             )

@@ -10,7 +10,9 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
-from maxwidth._columns.codes import Codes, read_coded, read_codes
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.codes import Codes, read_codes
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.labels import python_label
 from maxwidth._columns.scale import Scale
@@ -25,16 +27,19 @@ class OneColumnRule(RuleKind):
     _segments: Segments
     labels: tuple[Any, ...]
     feature: str | None
-    missing_codes: Codes = ()
+    _coding: Coding
 
     def _set(
         self, segments: Segments, labels: tuple[Any, ...], feature: Any, codes: Any, **more: Any
     ) -> None:
         if feature is not None and not isinstance(feature, str):
             raise InputError(f"feature must be a text or None; got {shown(feature)}.")
-        vars(self).update(
-            _segments=segments, labels=labels, feature=feature, missing_codes=read_codes(codes), **more
-        )
+        coding = codes if isinstance(codes, Coding) else Coding(read_codes(codes))
+        vars(self).update(_segments=segments, labels=labels, feature=feature, _coding=coding, **more)
+
+    @property
+    def missing_codes(self) -> Codes:
+        return self._coding.codes
 
     @property
     def cuts(self) -> Array:
@@ -49,7 +54,7 @@ class OneColumnRule(RuleKind):
 
     @property
     def _uses(self) -> tuple[ColumnUse, ...]:
-        return (ColumnUse(self.feature, (self._segments,)),)
+        return (ColumnUse(self.feature, (self._segments,), self._coding),)
 
     def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
         """The label of each value, or of a single one.
@@ -84,18 +89,21 @@ class OneColumnRule(RuleKind):
 
     def _read(self, x: Any) -> Column:
         values = [x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x
-        return read_coded(values, "x", self.missing_codes)
+        return read_coded(values, "x", self._coding)
 
     def __hash__(self) -> int:
         return hash(tuple(self._segments.keys.tolist()))
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain data, so that a pickle names no private class."""
-        return vars(self) | {"_segments": asdict(self._segments)}
+        return vars(self) | {"_segments": asdict(self._segments), "_coding": self._coding.to_dict()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         cuts = state["_segments"]
-        vars(self).update(state, _segments=Segments(**cuts | {"scale": Scale(**cuts["scale"])}))
+        coding = Coding.from_dict(state.get("_coding", {})).with_codes(state.pop("missing_codes", ()))
+        vars(self).update(
+            state, _segments=Segments(**cuts | {"scale": Scale(**cuts["scale"])}), _coding=coding
+        )
 
 
 def usable_labels(labels: Any) -> tuple[Any, ...]:

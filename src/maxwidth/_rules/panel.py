@@ -1,7 +1,7 @@
 """`Panel`, the rule on several columns: positive when at least j of k conditions hold."""
 
-from collections.abc import Mapping, Sequence, Sized
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, Self
 
@@ -10,7 +10,9 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, whole
 from maxwidth._base.wording import counted, listed, printable, shown
-from maxwidth._columns.codes import Codes, read_coded
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names, read_either, read_names
@@ -18,9 +20,10 @@ from maxwidth._columns.series import check_same_index, columns_of
 from maxwidth._rules.conditions import Votes
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.migrations import FORMAT
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._rules.prediction import REFUSE, Answers, labelled
-from maxwidth._rules.saved import FORMAT, check_fields, json_value
+from maxwidth._rules.saved import check_fields, json_value
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -28,7 +31,8 @@ class Panel(RuleKind):
     """A checklist on several columns: a row is positive when it meets at least so many of the conditions.
 
     It takes a data frame, or a mapping from names to columns, and finds its columns by name. Each condition says
-    whether a missing value meets it, so every row gets a label.
+    whether a missing value meets it. A fit cannot learn that for a column with no blanks, so a learned panel gives no
+    label to a row whose call depends on a blank there.
 
     Parameters
     ----------
@@ -61,7 +65,8 @@ class Panel(RuleKind):
     conditions: tuple[Condition, ...]
     at_least: int
     labels: tuple[Any, Any]
-    missing_codes: Codes
+    missing_codes: Codes  # for every column
+    _codings: dict[str, Coding]
 
     def __init__(
         self,
@@ -93,15 +98,38 @@ class Panel(RuleKind):
             labels=plain.labels,
             missing_codes=plain.missing_codes,
         )
+        self._keep({})
+
+    def _read_as(self, codings: Mapping[str, Coding]) -> Self:
+        """The same panel, knowing how each of its columns was read."""
+        panel = type(self)(self.conditions, self.at_least, self.labels, self.missing_codes)
+        panel._keep(codings)
+        return panel
+
+    def _keep(self, codings: Mapping[str, Coding]) -> None:
+        own = {one.feature: codings.get(one.feature, PLAIN) for one in self.conditions}
+        for one in self.conditions:
+            coding = (
+                own[one.feature].with_codes(self.missing_codes).knowing((*(one.one_of or ()), *one.others))
+            )
+            own[one.feature] = replace(coding, complete=False) if one.missing else coding
+        vars(self)["_codings"] = own
 
     def predict(self, x: Any, *, missing: Any = REFUSE) -> Any:
-        """The label of each row. `missing` has no effect, since no row lacks one."""
-        return labelled(self._answers(columns_of(x, self.features)).calls, self.labels, REFUSE)
+        """The label of each row. A row that has none is an error, unless `missing` gives what to return for it."""
+        calls = self._answers(columns_of(x, self.features)).calls
+        if missing is REFUSE and (calls < 0).any():
+            raise InputError(
+                f"{self._no_call_text(int((calls < 0).sum()))} The first is at position {calls.argmin()}. "
+                "Pass missing= to say what to return there."
+            )
+        return labelled(calls, self.labels, missing)
 
     def width(self, x: Any) -> Any:
         """How many units every reading would have to move for the row's label to change, with the label's sign.
 
-        It is the `at_least`-th largest of the signed distances to the cuts, each in its condition's `unit`.
+        It is the `at_least`-th largest of the signed distances to the cuts, each in its condition's `unit`. It is
+        NaN for a row that has no label.
         """
         return self._answers(columns_of(x, self.features)).widths()
 
@@ -131,32 +159,46 @@ class Panel(RuleKind):
             "at_least": self.at_least,
             "labels": list(map(json_value, self.labels)),
             "missing_codes": list(self.missing_codes),
+            "read_as": {name: coding.to_dict() for name, coding in self._codings.items()},
         }
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
-        check_fields(saved, ("format", "kind", "conditions", "at_least", "labels"), ("missing_codes",))
+        check_fields(
+            saved, ("format", "kind", "conditions", "at_least", "labels"), ("missing_codes", "read_as")
+        )
         listing = saved["conditions"]
         conditions = list(map(Condition._from_dict, listing)) if isinstance(listing, list) else listing
-        return cls(conditions, saved["at_least"], saved["labels"], saved.get("missing_codes", ()))
+        panel = cls(conditions, saved["at_least"], saved["labels"], saved.get("missing_codes", ()))
+        if not isinstance(codings := saved.get("read_as", {}), dict):
+            raise InputError(f"read_as must map each column to how it was read; got {shown(codings)}.")
+        return panel._read_as({name: Coding.from_dict(one) for name, one in codings.items()})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, so that a pickle names no private class."""
+        return vars(self) | {"_codings": self.to_dict()["read_as"]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._keep({name: Coding.from_dict(one) for name, one in state.get("_codings", {}).items()})
 
     @property
     def _conditions(self) -> Votes:
         return Votes(
-            tuple(one._test(self.missing_codes) for one in self.conditions), self.at_least, self.labels
+            tuple(one._test(self._codings[one.feature]) for one in self.conditions),
+            self.at_least,
+            self.labels,
         )
 
     @property
     def _uses(self) -> tuple[ColumnUse, ...]:
-        uses: dict[str, ColumnUse] = {}
-        for one in self.conditions:
-            name, cuts, names = uses.get(one.feature, ColumnUse(one.feature))
-            uses[one.feature] = ColumnUse(
-                name,
-                (*cuts, one._cut) if one.one_of is None else (),
-                (*names, *(one.one_of or ()), *one.others),
-            )
-        return tuple(uses.values())
+        return tuple(
+            ColumnUse(name, tuple(one._cut for one in self._on(name) if one.one_of is None), coding)
+            for name, coding in self._codings.items()
+        )
+
+    def _on(self, feature: str) -> list[Condition]:
+        return [one for one in self.conditions if one.feature == feature]
 
     def _read(self, columns: Sequence[Any]) -> dict[str, Column | Names]:
         named = dict(zip(map(shown, self.features), columns, strict=False))
@@ -168,32 +210,62 @@ class Panel(RuleKind):
                 f"The columns must have the same length; got {listed([len(one) for one in columns])}."
             )
         check_same_index(**named)
-        return {
-            str(use.name): read_as(use, data, self.missing_codes)
-            for use, data in zip(self._uses, columns, strict=False)
-        }
+        return {str(use.name): read_as(use, data) for use, data in zip(self._uses, columns, strict=False)}
 
     def _met(self, cells: Mapping[str, Column | Names], rows: int) -> Array:
         held = [one._held(cells[one.feature], Margin()).met for one in self.conditions]
         return np.array(held, dtype=bool).reshape(len(held), rows)
 
     def _unseen(self, cells: Mapping[str, Any]) -> dict[str, Any]:
-        knowing = {one.feature for one in self.conditions if one.others}
-        uses = ((str(use.name), use.names) for use in self._uses if use.name in knowing)
-        return {name: ~cells[name].absent() & ~cells[name].is_one_of(known) for name, known in uses}
+        return {
+            name: ~cells[name].absent() & ~cells[name].is_one_of(known) for name, known in self._seen.items()
+        }
+
+    @property
+    def _seen(self) -> dict[str, list[Any]]:
+        """The categories that chose the conditions, for each column whose condition lists the others too."""
+        return {
+            name: [known for one in self._on(name) for known in (*(one.one_of or ()), *one.others)]
+            for name in self._codings
+            if any(one.others for one in self._on(name))
+        }
+
+    def _has_no_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        """Whether a row's call depends on a blank in a column that had none in the fit.
+
+        It works on arrays and on an engine's expressions. `whole` makes a truth value a number.
+        """
+        met, open_ = zero, zero
+        for one in self.conditions:
+            met = met + whole(one._held(cells[one.feature], Margin()).met)
+            if self._codings[one.feature].complete:
+                open_ = open_ + whole(cells[one.feature].absent())
+        return (met < self.at_least) & (met + open_ >= self.at_least)
+
+    def _no_call_text(self, rows: int) -> str:
+        complete = listed([name for name, coding in self._codings.items() if coding.complete])
+        return (
+            f"There is no call for {counted(rows, 'row')}, where it depends on a blank in a column that had none in "
+            f"the fit ({complete})."
+        )
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
         cells, rows = self._read(columns), len(columns[0])
+        calls = (self._met(cells, rows).sum(axis=0) >= self.at_least).astype(np.int64)
+        calls[self._has_no_call(cells, np.int64, np.zeros(rows, dtype=np.int64))] = -1
 
         def widths() -> Array:
             if not self.conditions:
                 return np.full(rows, -np.inf if self.at_least else np.inf)
-            return (
-                np.sort([one._widths(cells[one.feature]) for one in self.conditions], axis=0)[-self.at_least]
-                + 0.0
-            )
+            each = np.array([one._widths(cells[one.feature]) for one in self.conditions])
+            for own, one in zip(each, self.conditions, strict=True):
+                if self._codings[
+                    one.feature
+                ].complete:  # such a blank may lie on the side that would change the call
+                    own[cells[one.feature].absent() & (calls == 0)] = np.inf
+            return np.where(calls < 0, np.nan, np.sort(each, axis=0)[-self.at_least] + 0.0)
 
-        return Answers((self._met(cells, rows).sum(axis=0) >= self.at_least).astype(np.int64), widths)
+        return Answers(calls, widths)
 
     def __str__(self) -> str:
         negative, positive = (printable(str(label)) for label in self.labels)
@@ -232,12 +304,12 @@ class Panel(RuleKind):
         )
 
 
-def read_as(use: ColumnUse, data: Any, codes: Codes) -> Column | Names:
+def read_as(use: ColumnUse, data: Any) -> Column | Names:
     if not use.cuts:
-        return read_names(data)
+        return read_names(data).under(use.coding)
     if not any(len(cut.keys) for cut in use.cuts):
-        return read_either(data, str(use.name), codes)
-    column, scale = read_coded(data, f"Column {shown(use.name)}", codes), use.cuts[0].scale
+        return read_either(data, str(use.name), use.coding)
+    column, scale = read_coded(data, f"Column {shown(use.name)}", use.coding), use.cuts[0].scale
     unknown = column.scale.kind != scale.kind and column.absent().all()  # so that its type says nothing
     return (
         Column(
@@ -250,8 +322,7 @@ def read_as(use: ColumnUse, data: Any, codes: Codes) -> Column | Names:
 
 def unseen_notices(unseen: Mapping[str, int]) -> list[str]:
     return [
-        f"Column {shown(name)} has a category that the fit never saw in {counted(rows, 'row')}. It meets no set. If it "
-        "is another spelling of a known one, correct it."
+        f"Column {shown(name)} has a category that the fit never saw in {counted(rows, 'row')}. It meets no set."
         for name, rows in unseen.items()
         if rows
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, switch
 from maxwidth._base.wording import listed, printable, shown
-from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.groups import group_name
 from maxwidth._columns.keys import Key
@@ -20,7 +20,7 @@ from maxwidth._rules.conditions import Conditions, Vote
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.one_column import usable_labels
 from maxwidth._rules.prediction import signed_widths
-from maxwidth._rules.saved import check_fields, read_cuts, write_cuts
+from maxwidth._rules.saved import check_fields, read_segments, write_cuts
 from maxwidth._rules.segments import Segments, no_cut
 
 _SIGNS = {"above": ">", "at_least": ">=", "below": "<", "at_most": "<="}
@@ -133,7 +133,7 @@ class Condition:
         saved: dict[str, Any] = {"feature": self.feature, "missing": self.missing}
         if self.one_of is not None:
             return saved | {"one_of": list(self.one_of), "others": list(self.others)}
-        cuts = write_cuts(self._cut, (0, 1), None, ())
+        cuts = write_cuts(self._cut, (0, 1), None, PLAIN)
         if self.direction:
             saved |= {
                 self._limit: cuts["cuts"][0],
@@ -152,9 +152,9 @@ class Condition:
         cuts = {
             "cuts": [saved[name] for name in limits],
             "equal": ["above" if name in ("at_least", "below") else "below" for name in limits],
-            "starts_positive": limits in (["below"], ["at_most"]),
+            "dtype": saved.get("dtype"),
         }
-        cut = read_cuts(cuts | {"format": 1, "labels": None, "dtype": saved.get("dtype")})
+        cut = read_segments(cuts, limits in (["below"], ["at_most"]))
         return cls._of(
             saved["feature"],
             cut,
@@ -173,11 +173,14 @@ class Condition:
         cut = replace(self._cut, keys=self._cut.scale.as_keys([key]))
         return self._of(self.feature, cut, None, (), self.missing, self._unit)
 
-    def _test(self, codes: Codes) -> Vote:
+    def _test(self, coding: Coding) -> Vote:
+        if_missing = None if coding.complete else self.missing
         if self.one_of is not None:
-            return Vote(self.feature, self.one_of, self.missing)
+            return Vote(self.feature, self.one_of, if_missing, coding)
         outcomes = (0,) if not self.direction else (1, 0) if self._cut.starts_positive else (0, 1)
-        return Vote(self.feature, Conditions(self.feature, self._cut, outcomes, (0, 1), codes), self.missing)
+        return Vote(
+            self.feature, Conditions(self.feature, self._cut, outcomes, (0, 1), coding), if_missing, coding
+        )
 
     def _held(self, cells: Any, margin: Margin) -> Held:
         """`cells` are a `Column`, `Names`, or an engine's column with the same methods."""

@@ -1,4 +1,4 @@
-"""Write a rule as JSON and read it back. Every later release must still read each format that was ever written."""
+"""Write a rule as JSON, and read it back once `migrations.py` has brought it to today's format."""
 
 import json
 import math
@@ -8,38 +8,44 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
-from maxwidth._columns.codes import Codes
+from maxwidth._columns.codes import read_codes
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column, read_column
 from maxwidth._columns.durations import NANOSECONDS
 from maxwidth._columns.scale import Scale, zone
+from maxwidth._rules.migrations import FORMAT, upgraded
 from maxwidth._rules.segments import Segments
 
-FORMAT = 2
 MOST_BYTES = 64 * 2**20
 
-_OPTIONAL = ("feature", "equal", "dtype")
+_OPTIONAL = ("feature", "equal", "dtype", "missing_codes", "read_as")
 _UNITS = "|".join(NANOSECONDS)
 _DTYPE = re.compile(rf"u?int64|timedelta64\[(?:{_UNITS})\]|datetime64\[(?:{_UNITS})\]")
 _ZONED = re.compile(r"datetime64\[(s|ms|us|ns), ([^\]]{1,64})\]")
 
 
 def write_cuts(
-    segments: Segments, labels: tuple[Any, Any], feature: str | None, codes: Codes
+    segments: Segments, labels: tuple[Any, Any], feature: str | None, coding: Coding
 ) -> dict[str, Any]:
-    """In format 1 where that can hold it, so that earlier releases open it too."""
-    saved = _write(segments, labels, feature, starts_positive=segments.starts_positive)
-    return (
-        {"format": FORMAT, "kind": "cuts", **saved, "missing_codes": list(codes)}
-        if codes
-        else {"format": 1} | saved
-    )
+    own = _write(segments, labels, feature, starts_positive=segments.starts_positive)
+    return {"format": FORMAT, "kind": "cuts"} | own | _write_coding(coding)
 
 
 def write_bands(
-    segments: Segments, labels: tuple[Any, ...], feature: str | None, order: tuple[Any, ...], codes: Codes
+    segments: Segments, labels: tuple[Any, ...], feature: str | None, order: tuple[Any, ...], coding: Coding
 ) -> dict[str, Any]:
-    more = {"order": [json_value(label) for label in order], "missing_codes": list(codes)}
-    return {"format": FORMAT, "kind": "bands"} | _write(segments, labels, feature) | more
+    own = _write(segments, labels, feature) | {"order": [json_value(label) for label in order]}
+    return {"format": FORMAT, "kind": "bands"} | own | _write_coding(coding)
+
+
+def _write_coding(coding: Coding) -> dict[str, Any]:
+    saved = coding.to_dict()
+    return {"missing_codes": saved.pop("missing_codes", []), "read_as": saved}
+
+
+def read_coding(saved: dict[str, Any]) -> Coding:
+    """That of a rule on one column."""
+    return Coding.from_dict(saved.get("read_as", {})).with_codes(read_codes(saved.get("missing_codes", ())))
 
 
 def _write(segments: Segments, labels: tuple[Any, ...], feature: str | None, **more: Any) -> dict[str, Any]:
@@ -62,32 +68,15 @@ def json_value(value: Any) -> Any:
     return value if fits else str(value)
 
 
-def saved_rule(text: str | bytes) -> dict[str, Any]:
-    """The rule's object in a saved rule or a saved result, if this release reads its format."""
-    saved = parsed(text)
-    return checked_format(saved.get("rule", saved) if isinstance(saved, dict) else saved)
-
-
-def checked_format(saved: Any) -> dict[str, Any]:
+def saved_rule(whole: Any) -> dict[str, Any]:
+    """The rule's own object, in a saved rule or a saved result."""
+    saved = whole.get("rule", whole) if isinstance(whole, dict) else whole
     if not isinstance(saved, dict):
         raise InputError(f"A saved rule must be a JSON object; got {shown(saved)}.")
-    if "rule_out" in saved:  # from release 0.1
+    if "rule_out" in saved:
         raise InputError("This is a grey zone. Each of its fields 'rule_out' and 'rule_in' is a saved rule.")
-    version = saved.get("format", 1)
-    if type(version) is not int or not 1 <= version <= FORMAT:
-        later = type(version) is int and version > FORMAT
-        raise InputError(
-            f"The rule has format {shown(version)}, and this release reads formats 1 to {FORMAT}."
-            + (" Upgrade maxwidth to open it." if later else "")
-        )
+    check_fields(saved, ("format", "kind"), list(saved))
     return saved
-
-
-def kind_of_saved(saved: dict[str, Any]) -> Any:
-    """Format 1 names no kind, and holds cuts."""
-    if saved.get("format", 1) > 1 and "kind" not in saved:
-        raise InputError(f"The saved rule has format {saved['format']}, but lacks the field 'kind'.")
-    return saved.get("kind", "cuts")
 
 
 def check_fields(saved: dict[str, Any], required: Sequence[str], optional: Sequence[str] = ()) -> None:
@@ -100,28 +89,28 @@ def check_fields(saved: dict[str, Any], required: Sequence[str], optional: Seque
 
 
 def read_cuts(saved: dict[str, Any]) -> Segments:
-    later = ("kind", "missing_codes") if saved.get("format", 1) > 1 else ()
-    check_fields(saved, ("format", "cuts", "starts_positive", "labels"), (*_OPTIONAL, *later))
-    return _read(saved, saved["starts_positive"])
+    check_fields(saved, ("format", "kind", "cuts", "starts_positive", "labels"), _OPTIONAL)
+    return read_segments(saved, saved["starts_positive"])
 
 
 def read_bands(saved: dict[str, Any]) -> Segments:
-    check_fields(saved, ("format", "kind", "cuts", "labels"), (*_OPTIONAL, "order", "missing_codes"))
-    return _read(saved, False)
+    check_fields(saved, ("format", "kind", "cuts", "labels"), (*_OPTIONAL, "order"))
+    return read_segments(saved, False)
 
 
-def _read(saved: dict[str, Any], starts_positive: Any) -> Segments:
+def read_segments(saved: dict[str, Any], starts_positive: Any) -> Segments:
     cuts = _read_keys(saved["cuts"], _read_scale(saved.get("dtype")))
     return Segments.checked(cuts, starts_positive, saved.get("equal"))
 
 
 def parsed(text: str | bytes) -> Any:
+    """In today's format."""
     if not isinstance(text, str | bytes):
         raise InputError(f"A saved rule must be JSON text; got a {type(text).__name__}.")
     if len(text) > MOST_BYTES:
         raise InputError(f"A saved rule may have at most {MOST_BYTES // 2**20} MiB.")
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return upgraded(json.loads(text, object_pairs_hook=_without_repeats))
     except InputError:
         raise
     except (RecursionError, ValueError) as error:

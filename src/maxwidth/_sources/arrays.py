@@ -13,6 +13,7 @@ from maxwidth._sources.clusters import ClusterCounts, count_kinds, row_kind
 from maxwidth._tally.between import count_between
 from maxwidth._tally.binning import Bins
 from maxwidth._tally.clusters import cluster_weights
+from maxwidth._tally.dealing import Deck, nothing_apart
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
@@ -46,8 +47,14 @@ class ArraySource:
     def in_memory(self) -> Rows:
         return self.rows
 
-    def apart(self, share: float, seed: int) -> None:
-        return None
+    def apart(self, share: float, seed: int) -> tuple["ArraySource", "ArraySource"]:
+        rows = replace(self.rows, info=self.info)
+        deck = rows.deck or Deck(rows.positive, rows.counts, rows.clusters)
+        drawn = deck.draw(share, deck.generator(seed, rows.keys))
+        rest = ~drawn if rows.counts is None else rows.counts - drawn
+        if not (drawn.any() and rest.any()):
+            raise nothing_apart(share, deck)
+        return ArraySource(rows.with_counts(rest)), ArraySource(rows.with_counts(drawn))
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         rows = self.rows

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.labels import read_labels
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import ChooseClasses, read_rows
@@ -26,10 +27,12 @@ class Block:
             read_labels(y),
         )
         self._classes = choose(self._labels.found)
+        self._labels = self._labels.without(self._classes.unknown) if self._classes.unknown else self._labels
 
-    def source(self, name: str) -> ArraySource:
+    def source(self, name: str, coding: Coding | None = None) -> ArraySource:
+        values = self._values[self.places[name]]
         return ArraySource(
-            read_rows(self._values[self.places[name]], self._labels, lambda _: self._classes, feature=name)
+            read_rows(values, self._labels, lambda _: self._classes, feature=name, coding=coding)
         )
 
     def of_class(self, positive: bool) -> Array:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
-from maxwidth._columns.labels import match_classes
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.unknown_labels import two_classes, unlabelled
 from maxwidth._rules.bands import Bands, check_in_order
 from maxwidth._rules.kinds import AnyRule
 
@@ -49,14 +50,22 @@ def classes_of(rule: AnyRule) -> tuple[Any, ...]:
     return rule.order if isinstance(rule, Bands) else rule.labels
 
 
-def label_places(rule: AnyRule, pos_label: Any, found: Sequence[Any]) -> list[int]:
+def label_places(
+    rule: AnyRule, declared: Declarations, column: Any, pos_label: Any, found: Sequence[Any]
+) -> list[int]:
+    """A label that stands for a missing one has the place -1."""
     order = classes_of(rule)
     if isinstance(rule, Bands) and not rule._two_classes:
         if pos_label is not None:
             raise InputError(
                 "pos_label is for two classes. The rows must have the labels of the rule's order."
             )
-        check_in_order(found, order)
-        return list(map(order.index, found))
-    positives = match_classes(found, (order[0], order[-1]), pos_label).positives if found else ()
-    return [(len(order) - 1) * (label in positives) for label in found]
+        unknown = unlabelled(found, declared, column, order)
+        check_in_order([label for label in found if label not in unknown], order)
+        return [-1 if label in unknown else order.index(label) for label in found]
+    if not found:
+        return []
+    classes = two_classes(declared, column, pos_label, (order[0], order[-1]), found)
+    return [
+        -1 if label in classes.unknown else (len(order) - 1) * (label in classes.positives) for label in found
+    ]

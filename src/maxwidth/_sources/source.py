@@ -1,9 +1,11 @@
 """A source of rows: all that a fit knows of arrays, files and clusters."""
 
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts
@@ -24,7 +26,7 @@ class Clusters(Protocol):
 
 
 class Source(Protocol):
-    """Rows that can be tallied and counted. No answer may depend on the order of the rows."""
+    """Rows that can be tallied and counted. Only which are held out may depend on their order."""
 
     info: ColumnInfo
 
@@ -32,7 +34,7 @@ class Source(Protocol):
     def clusters(self) -> Clusters | None: ...
 
     def apart(self, share: float, seed: int) -> "tuple[Source, Source] | None":
-        """The rest, and this share of the rows or clusters, if there are too many to draw it from a tally in memory."""
+        """The rest, and this share of the rows or clusters, drawn by their places. None if that cannot be done."""
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         """All the rows, in cells: coarse ones if that is quicker, or single values if `exact` and affordable.
@@ -48,6 +50,13 @@ class Source(Protocol):
 
     def totals_at(self, edges: Array) -> EdgeTotals:
         """Count the rows exactly, in one pass."""
+
+
+class GroupSources(NamedTuple):
+    """A function that opens the rows of each group, and how the column of groups was read."""
+
+    each: Mapping[Any, Callable[[], Source]]
+    coding: Coding
 
 
 def exact_totals(edges: Array, source: Source, tally: Tally | None) -> EdgeTotals:

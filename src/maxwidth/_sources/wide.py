@@ -7,26 +7,31 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted
 from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._evidence.counts import Counts
 from maxwidth._rules.panel import Panel
+from maxwidth._rules.panel_condition import Condition
 from maxwidth._sources.clusters import ClusterCounts, count_kinds
 from maxwidth._sources.source import changed_table
+from maxwidth._tally.dealing import Deck, nothing_apart
 from maxwidth._tally.rows import ChooseClasses, ColumnInfo, Rows, read_rows
 
 Margins: TypeAlias = Mapping[str, Margin]
 
 
 class PanelCount(NamedTuple):
-    """Without clusters, `counted` has one pattern. `unseen` are the rows of each column that have a new category."""
+    """Without clusters, `counted` has one pattern. `unseen` are the rows of each column that have a new category.
+
+    The rows that are `uncalled` get no call from the first panel, and are in no other count.
+    """
 
     counted: ClusterCounts
     unseen: dict[str, int]
+    uncalled: int
 
     def less(self, part: "PanelCount", clustered: bool) -> "PanelCount":
         """The count on the other rows, given that on some of the rows, or of the clusters."""
@@ -41,7 +46,9 @@ class PanelCount(NamedTuple):
         if (times < 0).any() or (patterns < 0).any():
             raise changed_table()
         unseen = {name: rows - part.unseen[name] for name, rows in self.unseen.items()}
-        return PanelCount(ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0]), unseen)
+        return PanelCount(
+            ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0]), unseen, self.uncalled
+        )
 
 
 class WideSource(Protocol):
@@ -65,7 +72,8 @@ class WideRows:
     counts: Array | None
     clusters: Array | None
     labels: tuple[Any, Any]
-    codes: Codes
+    codes: Codes  # those for every column
+    codings: Mapping[str, Coding]
     missing: int
     lines: int
 
@@ -82,11 +90,14 @@ class WideRows:
 
     def count(self, panels: Sequence[Panel], margins: Margins) -> list[PanelCount]:
         clusters = np.zeros(self.lines, dtype=np.int64) if self.clusters is None else self.clusters
-        found = []
+        uncalled = panels[0]._has_no_call(self.columns, np.int64, 0 * clusters)
+        sizes, found = self.sizes * ~uncalled, []
         for panel in panels:
             kinds = panel_kind(panel, self.columns, margins, self.positive.astype(np.int64), np.int64)
-            unseen = {name: round(self.sizes @ rows) for name, rows in panel._unseen(self.columns).items()}
-            found.append(PanelCount(count_kinds(clusters, kinds, self.counts), unseen))
+            unseen = {name: round(sizes @ rows) for name, rows in panel._unseen(self.columns).items()}
+            found.append(
+                PanelCount(count_kinds(clusters, kinds, sizes), unseen, round(self.sizes @ uncalled))
+            )
         return found
 
     def with_counts(self, counts: Array) -> "WideRows":
@@ -103,19 +114,24 @@ class WideRows:
             lines=len(kept),
         )
 
+    def generator(self, seed: int) -> np.random.Generator:
+        columns = (cells.keys for _, cells in sorted(self.columns.items()) if isinstance(cells, Column))
+        return self._deck.generator(seed, *columns)
+
     def split(self, share: float, rng: np.random.Generator) -> tuple["WideRows", "WideRows"]:
-        """The rest, and this share of the rows or of the clusters. The draw ignores the classes."""
-        units = self.rows if self.clusters is None else int(self.clusters.max()) + 1
-        if not 0 < (size := round(share * units)) < units:
-            what = counted(units, "row" if self.clusters is None else "cluster")
-            raise InputError(f"holdout={share:g} of {what} leaves none on one side of the split.")
-        if self.clusters is not None:
-            drawn = self.sizes * (rng.permutation(units) < size)[self.clusters]
-        elif self.counts is None:
-            drawn = rng.permutation(units) < size
-        else:
-            drawn = rng.binomial(self.counts.astype(np.int64), share)
+        """The rest, and this share of the rows or of the clusters."""
+        drawn = self._deck.draw(share, rng)
+        if not (drawn.any() and (self.sizes - drawn).any()):
+            raise nothing_apart(share, self._deck)
         return self.with_counts(self.sizes - drawn), self.with_counts(drawn)
+
+    @property
+    def _deck(self) -> Deck:
+        return Deck(self.positive, self.counts, self.clusters)
+
+    def panel(self, conditions: Sequence[Condition], at_least: int) -> Panel:
+        """A panel for such rows."""
+        return Panel(conditions, at_least, self.labels, self.codes)._read_as(self.codings)
 
     def of_one_column(self, column: Column) -> Rows:
         """The rows that have a value in a column."""
@@ -131,6 +147,7 @@ def read_wide(
     y: Any,
     choose: ChooseClasses,
     codes: Codes,
+    codings: Mapping[str, Coding],
     counts: Any = None,
     cluster: Any = None,
 ) -> WideRows:
@@ -144,9 +161,15 @@ def read_wide(
         labelled.clusters,
         info.labels,
         codes,
+        {name: _as_seen(cells, codings[name]) for name, cells in columns.items()},
         info.missing,
         len(kept),
     )
+
+
+def _as_seen(cells: Column | Names, coding: Coding) -> Coding:
+    coding = coding.knowing(cells.names) if isinstance(cells, Names) else coding
+    return replace(coding, complete=not cells.absent().any())
 
 
 def panel_kind(

@@ -186,7 +186,7 @@ def _summed_up(
 
 def _same_direction(original: Segments, options: Options) -> Array:
     """A resample may choose another number of cuts, but may not turn the rule upside down."""
-    allowed = allowed_shapes(options.max_cuts or 0, options.direction)
+    allowed = allowed_shapes(options.max_cuts or 0, options.direction or options.kept_range)
     if cuts := len(original.keys):
         allowed[cuts:, int(not original.starts_positive)] = False
     return allowed

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +11,14 @@ from scipy.special import ndtr, ndtri
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
-from maxwidth._columns.column import read_column
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.coding import Coding
+from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._evidence.delong import mean_placement, placements, variance
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
+from maxwidth._fit.notices.missing_codes import code_notices
 from maxwidth._tally.rows import Rows
+from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
 
 # The rows of all the columns are held at once. At about 100 bytes a row, this many fit in a gigabyte.
@@ -56,7 +60,11 @@ class _Curve(NamedTuple):
 
 
 def compare_columns(
-    columns: Mapping[str, Any], labelled: Rows, confidence: float, part: RocPart | None
+    columns: Mapping[str, Any],
+    labelled: Rows,
+    confidence: float,
+    part: RocPart | None,
+    codings: Mapping[str, Coding],
 ) -> Compared:
     """The keys of `labelled` are the places, in each of the `columns`, of the rows that have a label."""
     if labelled.info.weighted:
@@ -64,9 +72,14 @@ def compare_columns(
             "DeLong's test takes no weights. If each is a number of observed rows, pass them as counts."
         )
     (first, *others), places = columns, labelled.keys.astype(np.int64)
-    read = {name: read_column(values, name) for name, values in columns.items()}
+    read = {name: read_coded(values, name, codings[name]) for name, values in columns.items()}
     keys = {name: column.keys[places] for name, column in read.items()}
     there = {name: ~column.absent()[places] for name, column in read.items()}
+    for name, column in read.items():
+        if there[name].any():
+            info = replace(labelled.info, scale=column.scale, feature=name, coding=codings[name], asks=True)
+            present = replace(labelled, keys=keys[name]).among(np.flatnonzero(there[name])[:SAMPLED_ROWS])
+            list(code_notices(sorted_tally(present), info))  # which stops at an unmistakable code
     counts = np.ones(len(places)) if labelled.counts is None else labelled.counts
     used = {name: there[first] & there[name] for name in others}
     used = {first: np.any(list(used.values()), axis=0), **used}

@@ -5,7 +5,7 @@ the two-class question "this class or a later one", so each is fitted and certif
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
@@ -19,6 +19,7 @@ from maxwidth._columns.labels import Classes
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.counts import count_on_tally
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning
@@ -51,6 +52,7 @@ class Graded:
     _scale: Scale
     _profiles: Array  # each class's rows in each cell of the tally
     _options: Options | None  # None for a rule that was given
+    _roles: Mapping[str, Any] | None = None
 
     @property
     def order(self) -> tuple[Any, ...]:
@@ -67,6 +69,7 @@ class Graded:
             ],
             "table": self.table.tolist(),
             "notices": list(self.notices),
+            "roles": dict(self._roles or {}),
         }
 
 
@@ -111,6 +114,15 @@ def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Optio
     return replace(found, notices=(*found.notices, *coarse, *[advice][: len(uncalled)]), _options=options)
 
 
+def certify_saved_bands(
+    evidence: Evidence, open_boundary: OpenBoundary, terms: GuaranteeTerms, held_out: bool
+) -> Graded:
+    assert isinstance(evidence.rule, Bands)
+    found = certify_bands(evidence.rule, open_boundary, terms, held_out)
+    each = enumerate(found.boundaries.items(), 1)
+    return replace(found, boundaries={label: evidence.judged(one, place) for place, (label, one) in each})
+
+
 def certify_bands(
     rule: Bands,
     open_boundary: OpenBoundary,
@@ -144,7 +156,15 @@ def certify_bands(
     ]:
         notices.append(f"No row is {listed(absent)}, so nothing is known of how such rows are called.")
     return Graded(
-        rule, boundaries, table, tuple(notices), cells, info.scale, _by_class(profiles).clip(0), None
+        rule,
+        boundaries,
+        table,
+        tuple(notices),
+        cells,
+        info.scale,
+        _by_class(profiles).clip(0),
+        None,
+        info.roles,
     )
 
 

@@ -1,6 +1,7 @@
 """The grey zone: a cut that rules out, a cut that rules in, and "retest" between them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,11 +12,13 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import area_under_curve
+from maxwidth._evidence.saved import same_findings
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import tally_for_fit
+from maxwidth._fit.shape import needed_range
 from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, meet_targets
@@ -41,6 +44,7 @@ class Zone:
     _scale: Scale
     _options: Options | None = None
     _unmeasured: tuple[int, int] = (0, 0)
+    _roles: Mapping[str, Any] | None = None
 
     @property
     def rule(self) -> Bands:
@@ -76,10 +80,15 @@ class Zone:
         }
         low, high = (next(iter(self._rule_at(low).to_dict()["cuts"]), None) for low in (True, False))
         zone = {"low": low, "high": high, "undecided": self.undecided, "direction": self.direction}
-        return zone | parts | {"notices": list(self.notices), "rule": self.rule.to_dict()}
+        others = {
+            "notices": list(self.notices),
+            "rule": self.rule.to_dict(),
+            "roles": dict(self._roles or {}),
+        }
+        return zone | parts | others
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Zone) and self.to_dict() == other.to_dict()
+        return isinstance(other, Zone) and same_findings(self.to_dict(), other.to_dict())
 
     def __hash__(self) -> int:
         return hash((self.rule_out, self.rule_in))
@@ -102,6 +111,12 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
     if options.domain or options.holdout or info.weighted:
         raise InputError("A grey zone takes no domain, no holdout and no sample_weight.")
     (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options, _each_alone(options)), info.scale
+    notices = [*row_notices(info, tally), *coarseness]
+    if options.direction is None and (where := needed_range(tally, scale, options)):
+        raise InputError(
+            f"The positives lie {where} a range, and a grey zone lies between low values and high ones. Fit the range "
+            "with one target at a time or, for one side of it, state the direction."
+        )
     area = area_under_curve(tally, options.direction, options.confidence)
     if area is None or (choices := zone_cuts(tally, scale, options, area.direction)) is None:
         raise _too_few_rows(tally, options)
@@ -111,7 +126,6 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
     out, into = (
         certify_source(one.segments, source, terms, tally=tally, targets=one.bounds) for one in choices
     )
-    notices = [*row_notices(info, tally), *coarseness]
     if choices[0] is choices[1]:
         notices.append(
             "One cut meets both targets, so there is no grey zone. Use it alone, or raise a target."
@@ -133,6 +147,7 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         scale,
         options,
         info.unmeasured,
+        info.roles,
     )
 
 

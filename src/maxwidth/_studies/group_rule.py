@@ -4,18 +4,18 @@ It is as many searches as there are groups, so each group is certified on its ow
 summed counts would be false.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, series
 from maxwidth._columns.groups import group_name
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import Certificate, build_certificate
 from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.notices.evidence import weight_notices
@@ -25,13 +25,12 @@ from maxwidth._fit.refining import even_tally
 from maxwidth._fit.steps import evaluate, fit_source
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.text import group_text
-from maxwidth._sources.source import Source
-from maxwidth._studies.groups import Group, GroupSources, fit_groups
+from maxwidth._sources.source import GroupSources, Source
+from maxwidth._studies.group_choice import Choice, choice_notices, choose_in_groups, some_groups
+from maxwidth._studies.groups import open_group
 from maxwidth._studies.profiles import common_cells, rows_in
 from maxwidth._tally.tally import Tally
 
-# A group with fewer rows, or clusters, of either class than this takes the pooled cut.
-FEWEST_IN_A_CLASS = 10
 _NO_LIMITS = "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones."
 
 
@@ -58,6 +57,7 @@ class Grouped:
     _tally: Tally
     _scale: Scale
     _profiles: dict[Any, Array]
+    _roles: Mapping[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON, which `maxwidth.load` also reads."""
@@ -73,6 +73,7 @@ class Grouped:
             "pooled": self.pooled and self.pooled.to_dict(),
             "overall": self.overall and self.overall.to_dict(),
             "notices": list(self.notices),
+            "roles": dict(self._roles or {}),
         }
 
 
@@ -90,96 +91,75 @@ def group_options(options: Options, groups: int, joint: bool) -> Options:
     return replace(options, groups=groups * (1 + _two_bases(options))) if joint else options
 
 
-def fallback_reason(group: Group[Learned, Certificate]) -> str | None:
-    """Why a group takes the pooled cut, if it does."""
-    if group.fit is None:
-        return group.reason
-    found, sizes = group.fit.certificate, group.fit._tally.class_rows
-    by_cluster = found.negative_clusters or 0, found.positive_clusters or 0
-    fewest, unit = (min(by_cluster), "cluster") if found.clusters else (min(sizes), "row")
-    if 0 in sizes:
-        return "It has only one class."
-    if fewest < FEWEST_IN_A_CLASS:
-        return f"A cut of its own takes {counted(FEWEST_IN_A_CLASS, unit)} of each class."
-    return None
-
-
-def fallback_notices(
-    groups: Sequence[Group[Learned, Certificate]], by: str, options: Options
-) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
-    for group in groups:
-        if reason := fallback_reason(group):
-            by_reason.setdefault(reason, []).append(group_text(by, group.name))
-    target = " The pooled cut meets the target in all the rows together, and need not there." * bool(
-        options.targets
-    )
-    for reason, names in by_reason.items():
-        yield f"For {_some(names)}, the pooled cut is used. {reason}{target}"
-
-
 def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Options, joint: bool) -> Grouped:
     pooled = fit_source(source, options)
     # Without `joint` a group's own limits spend all of delta, which leaves none for a fallback on another basis.
     bare = _two_bases(options) and not joint
-    groups = fit_groups(pooled, sources, group_options(options, len(sources), joint), void=bare)
-    rule, cells, scale, profiles = group_cuts(pooled, groups, sources, by)
-    fits = _own_fits(groups)
-    used = {
-        group.name: fits[group.name].certificate if group.name in fits else group.pooled for group in groups
-    }
+    choices = choose_in_groups(
+        pooled, sources, by, group_options(options, len(sources.each), joint), void=bare
+    )
+    rule, cells, scale, profiles = group_cuts(pooled, choices, sources, by)
+    fits = {one.group.name: one.group.fit for one in choices if one.group.fit and not one.reason}
+    notices = [
+        *row_notices(source.info, pooled._tally),
+        *weight_notices(source.info),
+        *choice_notices(choices, by, options),
+    ]
+    if bare and len(fits) < len(choices):
+        notices.append(_NO_LIMITS)
+    certificates = {one.group.name: one.certificate for one in choices if one.certificate}
     return Grouped(
         rule,
-        {name: certificate for name, certificate in used.items() if certificate},
+        certificates,
         joint,
         fits,
         pooled,
         None,
-        (
-            *row_notices(source.info, pooled._tally),
-            *weight_notices(source.info),
-            *fallback_notices(groups, by, options),
-            *[_NO_LIMITS] * (bare and len(fits) < len(groups)),
-        ),
+        tuple(notices),
         cells,
         scale,
         profiles,
+        source.info.roles,
     )
 
 
-def group_cuts(
-    pooled: Learned, groups: Sequence[Group[Learned, Certificate]], sources: GroupSources, by: str
-) -> GroupCuts:
-    rule = GroupRule({name: fit.rule for name, fit in _own_fits(groups).items()}, pooled.rule, by)
+def group_cuts(pooled: Learned, choices: Sequence[Choice], sources: GroupSources, by: str) -> GroupCuts:
+    rule = GroupRule({one.group.name: one.rule for one in choices if one.rule}, pooled.rule, by)
     cells = common_cells(pooled._tally)
     profiles = {
-        group.name: rows_in(cells, group.fit._tally if group.fit else even_tally(sources[group.name]()))
-        for group in groups
+        group.name: rows_in(cells, group.fit._tally if group.fit else even_tally(sources.each[group.name]()))
+        for group, *_ in choices
         if group.pooled
     }
-    return GroupCuts(rule, cells, pooled._scale, profiles)
-
-
-def _own_fits(groups: Sequence[Group[Learned, Certificate]]) -> dict[Any, Learned]:
-    return {group.name: group.fit for group in groups if group.fit and not fallback_reason(group)}
+    return GroupCuts(rule._read_as(sources.coding), cells, pooled._scale, profiles)
 
 
 def certify_group_rule(
-    rule: GroupRule, source: Source, sources: GroupSources, terms: GuaranteeTerms, held_out: bool, joint: bool
+    evidence: Evidence,
+    source: Source,
+    sources: GroupSources,
+    terms: GuaranteeTerms,
+    held_out: bool,
+    joint: bool,
 ) -> Grouped:
+    rule = evidence.rule
+    assert isinstance(rule, GroupRule)
     info, tally = source.info, even_tally(source)
-    cells, each = common_cells(tally), replace(terms, groups=len(sources)) if joint else terms
+    cells, each = common_cells(tally), replace(terms, groups=len(sources.each)) if joint else terms
     notices, certificates, profiles = [*row_notices(info, tally), *weight_notices(info)], {}, {}
-    for name, open_source in sources.items():
+    for name, open_source in sources.each.items():
         try:
-            own = open_source()
+            own = open_group(open_source)
         except InputError as error:
             notices.append(f"There are no figures for {group_text(rule.by, name)}. {error}")
             continue
         found = evaluate(rule.rule_for(name), own, each, held_out)
-        certificates[name], profiles[name] = found.certificate, rows_in(cells, found._tally)
+        certificates[name], profiles[name] = (
+            evidence.judged(found.certificate, group=(name,)),
+            rows_in(cells, found._tally),
+        )
     if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
-        notices.append(f"The pooled cut is used for {_some(new)}.")
+        notices.append(f"The pooled cut is used for {some_groups(new)}.")
     if not certificates:
         raise InputError(notices[-1])
     overall = None
@@ -188,8 +168,6 @@ def certify_group_rule(
             *(sum(getattr(one, name) for one in certificates.values()) for name in Counts._fields)
         )
         overall = build_certificate(counts, HeldOut(), terms, info.missing)
-    return Grouped(rule, certificates, joint, {}, None, overall, tuple(notices), cells, info.scale, profiles)
-
-
-def _some(names: list[str]) -> str:
-    return series(names[:10] + [f"{len(names) - 10:,} more"] * (len(names) > 10))
+    return Grouped(
+        rule, certificates, joint, {}, None, overall, tuple(notices), cells, info.scale, profiles, info.roles
+    )

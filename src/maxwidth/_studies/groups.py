@@ -1,25 +1,25 @@
 """Try a result in each group of rows, beside the group's own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.groups import group_name
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import segments_of
-from maxwidth._rules.kinds import NO_GROUP
+from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.saved import json_value
-from maxwidth._sources.source import Source
+from maxwidth._sources.source import GroupSources, Source
 from maxwidth._studies.grey_zone import Zone, grey_zone_of, zone_on_other_rows
 
-GroupSources: TypeAlias = Mapping[Any, Callable[[], Source]]
 _Own = TypeVar("_Own", bound=Learned | Zone)
 _Pooled = TypeVar("_Pooled", bound=Certificate | Zone)
 
@@ -45,10 +45,9 @@ class Group(Generic[_Own, _Pooled]):
 
 
 def fit_groups(
-    pooled: Learned, sources: GroupSources, options: Options, void: bool = False
+    pooled: Learned, sources: GroupSources, options: Options, terms: GuaranteeTerms
 ) -> list[Group[Learned, Certificate]]:
-    """The search bounds hold for every rule at once, so also for the pooled rule within a group, unless `void`."""
-    terms = replace(options.terms, void=void or options.void)
+    """The search bounds hold for every rule at once, so also for the pooled rule within a group, on these `terms`."""
     try_pooled = partial(certify_source, segments_of(pooled.rule), terms=terms)
     return _in_groups(sources, try_pooled, partial(fit_source, options=options))
 
@@ -66,14 +65,21 @@ def zone_groups(pooled: Zone, options: Options, sources: GroupSources) -> list[G
     )
 
 
+def open_group(open_source: Callable[[], Source]) -> Source:
+    """Any choice was put to the user for all the rows together."""
+    source = open_source()
+    source.info = replace(source.info, asks=False)
+    return source
+
+
 def _in_groups(
     sources: GroupSources, try_pooled: Callable[[Source], _Pooled], fit: Callable[[Source], _Own] | None
 ) -> list[Group[_Own, _Pooled]]:
     groups: list[Group[_Own, _Pooled]] = []
-    for name, open_source in sources.items():
+    for name, open_source in sources.each.items():
         pooled = None
         try:
-            source = open_source()
+            source = open_group(open_source)
             pooled = try_pooled(source)
             groups.append(Group(name, fit(source) if fit else None, pooled, None))
         except InputError as error:

@@ -10,6 +10,7 @@ from maxwidth._base.threads import in_threads
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts
+from maxwidth._fit.notices.missing_codes import could_be_codes
 from maxwidth._fit.options import Options
 from maxwidth._learners.many_columns import learn_columns
 from maxwidth._learners.ratios import RATIOS
@@ -23,7 +24,7 @@ def suits_bulk(options: Options) -> bool:
     plain = not (
         options.targets or options.margin or options.holdout or options.domain or options.objective in RATIOS
     )
-    return plain and options.method in ("auto", "min-error")
+    return plain and not options.kept_range and options.method in ("auto", "min-error")
 
 
 class Bulk:
@@ -47,6 +48,15 @@ class Bulk:
             negatives, positives = self._sizes[place]
             tally = tally_of_classes(self._negatives[place, :negatives], self._positives[place, :positives])
             yield self.names[place], leak(self.names[place], tally, Scale(), labels)
+
+    def with_codes(self) -> list[str]:
+        """The columns that could hold a code for a missing value."""
+        lines, classes = np.arange(len(self.names)), (self._negatives, self._positives)
+        least = np.minimum(*(one[:, 0] for one in classes)) if self.names else np.zeros(0)
+        greatest = np.maximum(
+            *(one[lines, size - 1] for one, size in zip(classes, self._sizes.T, strict=True))
+        )
+        return list(compress(self.names, could_be_codes(least, greatest)))
 
     def standings(self, options: Options) -> dict[str, tuple[float, ...]]:
         """Many columns have the same counts, and so the same limits."""

@@ -1,19 +1,17 @@
 """Columns that predict the label without measuring anything: row numbers, identifiers and copies of the label."""
 
 import math
-import re
 
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._columns.identifiers import identifies
 from maxwidth._columns.scale import Scale
 from maxwidth._tally.tally import Tally
 
-_IDENTIFIER = re.compile(
-    r"(?i:id|idx|index|row|row[ _.]?(names?|num(ber)?|no)|unnamed: 0|.*[ _.]id)|.*[a-z]I[dD]"
-)
 # The most often that measurements may be taken for row numbers.
 _CHANCE = 1e-3
+_LOOKED_AT = 100
 
 
 def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
@@ -23,7 +21,7 @@ def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
     ends = (tally.low, tally.high) if scale.is_float else ()
     if scale.unit or any((np.floor(keys) != keys).any() or not np.isfinite(keys).all() for keys in ends):
         return None
-    if _IDENTIFIER.fullmatch(name) and len(tally) > 2:
+    if identifies(name, tally.low[:_LOOKED_AT].tolist(), tally.rows * min(1, _LOOKED_AT / len(tally))):
         return "an identifier"
     return "row numbers" if _numbers_the_rows(tally) else None
 

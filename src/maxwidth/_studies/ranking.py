@@ -12,13 +12,11 @@ from maxwidth._fit.sweep import guaranteed_loss, search_basis
 from maxwidth._fit.targeting import in_units
 from maxwidth._learners.targets import free_class
 from maxwidth._rules.cuts import segments_of
-from maxwidth._rules.segments import Segments
 
 
-def standing(result: Learned, options: Options, other: Segments | None = None) -> tuple[float, ...]:
-    """Less is better. With `other`, it is the standing of that rule on the same rows."""
-    segments, tally, margin = other or segments_of(result.rule), result._tally, options.margin
-    held_out = result.certificate._is_held_out and other is None
+def standing(result: Learned) -> tuple[float, ...]:
+    """Less is better."""
+    segments, tally, options = segments_of(result.rule), result._tally, result._options
     # Weights have no bounds, so they rank by their loss, counted in very many parts.
     weighted = tally.weight is not None and not options.clustered
     units = (
@@ -26,11 +24,15 @@ def standing(result: Learned, options: Options, other: Segments | None = None) -
         if weighted
         else in_units(tally, options)
     )
-    if other is None and tally.weight is None:
+    if tally.weight is None:
         counts = Counts(*(getattr(result.certificate, name) for name in Counts._fields))
     else:
-        counts = count_on_tally(segments, result._scale, margin, units)
-    basis = HeldOut() if held_out else search_basis(segments, counts, options, lambda: tally)
+        counts = count_on_tally(segments, result._scale, options.margin, units)
+    basis = (
+        HeldOut()
+        if result.certificate._is_held_out
+        else search_basis(segments, counts, options, lambda: tally)
+    )
     unmeasured = [round(rows * counts.rows / tally.rows) for rows in result._unmeasured]
     return standing_on(counts, basis, unmeasured, options)[weighted:]
 

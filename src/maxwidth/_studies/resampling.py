@@ -7,12 +7,12 @@ from typing import TypeAlias
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.seeds import generator
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import count_on_tally
-from maxwidth._fit.holdout import with_rows
 from maxwidth._fit.options import Options
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
@@ -28,7 +28,7 @@ Resampler: TypeAlias = Callable[[], tuple[Tally, Callable[[Segments], list[float
 
 
 def of_rows(tally: Tally, scale: Scale, options: Options) -> Resampler:
-    draw = _resampler(tally.cell_rows().ravel(), np.random.default_rng(options.seed))
+    draw = _resampler(tally.cell_rows().ravel(), generator(options.seed, tally.count))
 
     def figures(left_out: Array, rule: Segments) -> list[float | None]:
         counts = count_on_tally(
@@ -38,14 +38,14 @@ def of_rows(tally: Tally, scale: Scale, options: Options) -> Resampler:
 
     def resample() -> tuple[Tally, Callable[[Segments], list[float | None]]]:
         drawn, left_out = draw()
-        return with_rows(tally, drawn), partial(figures, left_out)
+        return _with_rows(tally, drawn), partial(figures, left_out)
 
     return resample
 
 
 def of_clusters(rows: Rows, tally: Tally, options: Options) -> Resampler:
     """A cluster that is drawn twice counts as two."""
-    clusters, rng = rows.clusters, np.random.default_rng(options.seed)
+    clusters, rng = rows.clusters, generator(options.seed, tally.count)
     assert clusters is not None
     total, slot = clusters.max() + 1, 2 * np.searchsorted(tally.high, rows.keys) + rows.positive
     counts = 1.0 if rows.counts is None else rows.counts
@@ -97,3 +97,15 @@ def _zero_free_poisson(rows: Array, rng: np.random.Generator) -> Array:
         if not still.any():
             break
     return total
+
+
+def _with_rows(tally: Tally, rows: Array) -> Tally:
+    """The same cells with other counts, less those that are now empty. Each class of a cell keeps its mean weight."""
+    rows = rows.reshape(-1, 2)
+    used = np.flatnonzero(rows[:, 0] + rows[:, 1] > 0)
+    amounts = [rows := rows.take(used, axis=0)]
+    if tally.weight is not None:
+        own, *weights = (total.take(used + 1, axis=0) - total.take(used, axis=0) for total in tally.totals)
+        amounts += [weight * rows / np.maximum(own, 1) for weight in weights]
+    low = tally.low[used]
+    return Tally.of_cells(low, low if tally.exact else tally.high[used], *amounts)

@@ -6,17 +6,13 @@ from functools import cache
 from typing import Any
 
 from maxwidth._base.deferred import deferred
-from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.errors import ChoiceError, InputError, unknown_name
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._columns.margin import Margin
-from maxwidth._evidence.counts import count_on_tally
 from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.learning import learn
-from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER, low_figure, low_text, observed_text, raises
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
-from maxwidth._rules.cuts import rule_of, segments_of
-from maxwidth._rules.segments import Segments
 from maxwidth._sources.block import Block
 from maxwidth._sources.source import Source
 from maxwidth._studies.in_bulk import Bulk, suits_bulk
@@ -90,8 +86,14 @@ def screen_columns(
     for name in columns:
         try:
             fits |= {} if name in in_bulk else {name: fit(name)}
+        except ChoiceError:
+            if not is_named_as_id(name):
+                raise
+            skipped[name] = "It looks like an identifier. Name it as a feature to try it."
         except InputError as error:
             skipped[name] = str(error)
+    for name in bulk.with_codes() if bulk else ():
+        fit(name)  # which stops at an unmistakable one
     if len(skipped) == len(columns):
         raise InputError(f"No column gave a rule. For {shown(columns[0])}: {skipped[columns[0]]}")
 
@@ -108,11 +110,9 @@ def screen_columns(
             name: f"It looks like {kind}. Name it as a feature to try it." for name, kind in leaks.items()
         }
 
-    def rank(names: list[str], balanced: bool) -> list[str]:
-        known = bulk.standings(replace(options, objective="youden") if balanced else options) if bulk else {}
-        return sorted(names, key=lambda name: known.get(name) or _standing(fit(name), balanced))
-
-    ranked = rank([name for name in columns if name not in skipped], False)
+    known = bulk.standings(options) if bulk else {}
+    ranked = [name for name in columns if name not in skipped]
+    ranked.sort(key=lambda name: known.get(name) or standing(fit(name)))
     best = fit(ranked[0])
     notices = (
         *(
@@ -125,22 +125,10 @@ def screen_columns(
             for name, kind in leaks.items()
         ),
         *_margin_notices(candidates, options.margin),
-        *_youden_notices(best, lambda: fit(rank(ranked, True)[0])),
     )
     best = replace(best, notices=(*best.notices, *notices))
     each: Any = Ranked(ranked, lambda place: fit(ranked[place]) if place else best)
     return Ranking(each if bulk else each(), (*skipped.items(), *candidates.skipped.items()))
-
-
-def _standing(result: Learned, balanced: bool) -> tuple[float, ...]:
-    """If `balanced`, that of the rule that the column would give with both classes weighing the same."""
-    if not balanced:
-        return standing(result, result._options)
-    return standing(result, replace(result._options, objective="youden"), _balanced_rule(result))
-
-
-def _balanced_rule(result: Learned) -> Segments:
-    return learn(result._tally, result._scale, replace(result._options, objective="youden"))
 
 
 def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
@@ -154,20 +142,4 @@ def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
         yield (
             f"No margin was given for {listed(others, 5)}, which favours them over the columns that have one. "
             "Give every column a margin, or none."
-        )
-
-
-def _youden_notices(best: Learned, best_if_balanced: Callable[[], Learned]) -> Iterator[str]:
-    """Where the best rule neglects a class, screen again with both classes weighing the same."""
-    options = best._options
-    low = low_figure(best.certificate, options)
-    if not (low and options.searches > 1 and options.max_cuts) or 0 in best._tally.class_rows:
-        return
-    segments = _balanced_rule(result := best_if_balanced())
-    rule = rule_of(segments, result.rule.labels, result.rule.feature)
-    own = count_on_tally(segments_of(best.rule), best._scale, Margin(), best._tally)
-    if raises(low, own, count_on_tally(segments, result._scale, Margin(), result._tally)):
-        yield (
-            f"{low_text(low, best.certificate)} Keep the rule or, {IF_BOTH_MATTER}, with which the best column "
-            f"gives: {rule}. That has {observed_text(rule, result._tally, result._scale, options)}."
         )

@@ -5,7 +5,7 @@ How many rows may lie beyond them is fixed from the number of rows alone. docs/t
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
@@ -57,6 +57,7 @@ class Tolerance:
     _scale: Scale
     _asked: float
     repeated: float | None = None
+    _roles: Mapping[str, Any] | None = None
 
     @property
     def low(self) -> Any:
@@ -81,6 +82,7 @@ class Tolerance:
             "rule": rule,
             "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,
             "notices": list(self.notices),
+            "roles": dict(self._roles or {}),
             "low": rule["cuts"][0] if lower else None,
             "high": rule["cuts"][self._high_place] if upper else None,
         }
@@ -112,6 +114,20 @@ def tolerance_limits(
             break
         tally = finer
 
+    notices = list(row_notices(info, tally))
+    least, greatest = info.measured
+    # A limit that lies beyond the instrument's range is left open, which can only add to the coverage.
+    open_ends = (
+        least is not None and tally.low[first] <= least,
+        greatest is not None and tally.high[last] >= greatest,
+    )
+    if lower and upper and any(open_ends) and not all(open_ends):
+        lower, upper = not open_ends[0], not open_ends[1]
+        direction = "higher" if lower else "lower"
+        notices.append(
+            f"So many readings lie {'above' if lower else 'below'} the instrument's range that the "
+            f"{'upper' if lower else 'lower'} limit does too. That end is left open."
+        )
     ends = [(first, False)] * lower + [(last, True)] * upper
     keys = info.scale.as_keys([_outwards(tally, cell, rises, info.scale, margin) for cell, rises in ends])
     if not np.isfinite(keys).all():
@@ -126,7 +142,6 @@ def tolerance_limits(
     segments = Segments(keys, info.scale, lower, equal_above)
     edges = segments.edges(info.scale, Margin())
     beyond = count_rule(segments, edges, exact_totals(edges.points, source, tally).rows_up_to).fp
-    notices = list(row_notices(info, tally))
     if wanted.any():
         notices.append(
             "The table has too many distinct values to find the exact rank, so a limit lies a little further out."
@@ -150,6 +165,7 @@ def tolerance_limits(
         info.scale,
         coverage,
         _most_repeated(tally, units, confidence, source.clusters is not None),
+        info.roles,
     )
 
 

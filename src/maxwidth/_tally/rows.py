@@ -1,7 +1,7 @@
 """Checked rows: a measurement, its labels and their counts or weights, with the missing ones left out."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, TypeAlias
@@ -11,7 +11,8 @@ import numpy as np
 from maxwidth._base.compiled import Array, kernel
 from maxwidth._base.errors import InputError
 from maxwidth._base.threads import in_parts
-from maxwidth._columns.codes import Codes, read_coded
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._columns.labels import Classes, LabelColumn, read_labels
 from maxwidth._columns.scale import Scale
@@ -19,6 +20,7 @@ from maxwidth._columns.series import check_same_index
 from maxwidth._rules.cuts import Rule, rule_of
 from maxwidth._rules.segments import Segments
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
+from maxwidth._tally.dealing import Deck
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
 
@@ -41,15 +43,18 @@ class ColumnInfo:
     missing: int
     weighted: bool
     unmeasured: tuple[int, int]
-    levels: tuple[Any, ...] = ()  # of an ordered category
+    coding: Coding = PLAIN
     notices: tuple[str, ...] = ()  # on how a file was read
     # Refuses a rule that these readings cannot answer, or respells it. Only censored readings need that.
     settled: Callable[[Rule], Rule] = field(default=lambda rule: rule)
-    codes: Codes = ()  # the values that were taken as missing
+    measured: tuple[float | None, float | None] = (None, None)  # readings from these outwards are censored
+    asks: bool = False  # whether to stop where the rows leave a choice. An estimator takes them as they come.
+    roles: Mapping[str, Any] = field(default_factory=dict)  # as `Declarations.roles` gives them
+    unknown: tuple[Any, ...] = ()  # the labels that were taken as missing
 
     def rule(self, segments: Segments, labels: tuple[Any, Any] | None = None) -> Rule:
         """These cuts as a rule for such rows."""
-        return self.settled(rule_of(segments, labels or self.labels, self.feature, self.codes))
+        return self.settled(rule_of(segments, labels or self.labels, self.feature, self.coding))
 
 
 @dataclass(frozen=True)
@@ -62,12 +67,19 @@ class Rows:
     weights: Array | None
     info: ColumnInfo
     clusters: Array | None = None  # a code from 0 for each row's cluster
+    deck: Deck | None = None  # the table that they came from, if they are all its rows that can be used
 
-    def among(self, chosen: Array) -> "Rows":
+    def among(self, chosen: Array | slice) -> "Rows":
         arrays: Any = {
             name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)
         }
-        return replace(self, **arrays)
+        return replace(self, **arrays, deck=None)
+
+    def with_counts(self, counts: Array) -> "Rows":
+        """The same lines with other counts, less those that now have none."""
+        kept = np.flatnonzero(counts)
+        rows = self.among(kept)
+        return rows if self.counts is None else replace(rows, counts=counts[kept].astype(np.float64))
 
     def joined(self, other: "Rows") -> "Rows":
         arrays: Any = {
@@ -86,10 +98,13 @@ def read_rows(
     sample_weight: Any = None,
     feature: str | None = None,
     cluster: Any = None,
-    codes: Any = (),
+    coding: Coding | None = None,
 ) -> Rows:
-    """Check and convert the caller's arrays, once. `choose` says which label is positive."""
-    keys = (column := read_coded(x, "x", codes)).keys
+    """Check and convert the caller's arrays, once. `choose` says which label is positive.
+
+    With no `coding`, the values are taken as they come.
+    """
+    keys = (column := read_coded(x, "x", coding or PLAIN)).keys
     labels = (
         LabelColumn.of_one(len(keys))
         if y is UNLABELLED
@@ -109,16 +124,10 @@ def read_rows(
     some_idle = [amounts > 0 for amounts in (counts, weights) if amounts is not None and not amounts.min()]
     present = reduce(np.logical_and, some_idle or [None])
     column = column if feature is None else replace(column, name=feature)
-    used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None)
-    rows = Rows(
-        keys,
-        positive,
-        counts,
-        weights,
-        replace(info, codes=codes),
-        None if cluster is None else read_clusters(cluster, len(keys)),
-    )
-    rows = rows if used is None else rows.among(used)
+    used, positive, info = sort_out(column, labels, choose, counts, present, weights is not None, coding)
+    clusters = None if cluster is None else read_clusters(cluster, len(keys))
+    rows = Rows(keys, positive, counts, weights, info, clusters)
+    rows = replace(rows if used is None else rows.among(used), deck=Deck(positive, counts, clusters, used))
     if rows.weights is not None:
         return replace(rows, weights=_at_most_one(rows.weights))
     if rows.clusters is not None:
@@ -170,6 +179,7 @@ def sort_out(
     counts: Array | None,
     present: Array | None,
     weighted: bool,
+    coding: Coding | None,
 ) -> tuple[Array | None, Array, ColumnInfo]:
     """Which rows can be used (None if all), which are positive, and what was left out.
 
@@ -186,16 +196,25 @@ def sort_out(
     if used is not None and not used.any():
         raise no_rows(int(sizes.sum()))
     classes = choose(found)
+    if any(label in classes.unknown for label in labels.found):
+        return sort_out(
+            column, labels.without(classes.unknown), lambda _: classes, counts, present, weighted, coding
+        )
     positive = labels.rows_with(classes.positives)
     negatives, positives = np.bincount(positive[left_out], sizes * (labels.codes[left_out] >= 0), 2)
-    unmeasured = int(negatives), int(positives)
-    return (
-        used,
-        positive,
-        ColumnInfo(
-            column.scale, classes.labels, column.name, int(sizes.sum()), weighted, unmeasured, column.levels
-        ),
+    levels = tuple(map(str, column.levels))
+    info = ColumnInfo(
+        column.scale,
+        classes.labels,
+        column.name,
+        missing=int(sizes.sum()),
+        weighted=weighted,
+        unmeasured=(int(negatives), int(positives)),
+        coding=replace(coding or PLAIN, levels=levels) if levels else coding or PLAIN,
+        asks=coding is not None,
+        unknown=classes.unknown,
     )
+    return used, positive, info
 
 
 def no_rows(missing: int) -> InputError:

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.seeds import generator
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, Share
@@ -63,8 +64,8 @@ class Clustered(Basis):
         if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):
             # The limit rests on one count, whose median is at most its mean rounded up.
             return self.basis.most_wrong(share, self._mean(table, not share.needs_prevalence), halved, upper)
-        rng = np.random.default_rng(terms.seed)
         cells = np.column_stack(table)
+        rng = generator(terms.seed, cells, self.times)
         chances = cells / cells.sum(axis=1, keepdims=True)
         limit = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
         limits = sorted(

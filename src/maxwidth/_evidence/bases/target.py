@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from maxwidth._bounds.levels import target_share
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts, TwoByTwo
@@ -21,9 +22,9 @@ class Target(Basis):
     search: Basis
 
     @staticmethod
-    def level(terms: GuaranteeTerms, targets: int, clustered: bool) -> float:
-        """The delta with which each target is tested in each direction, so that all hold together."""
-        return terms.delta / targets / (1 if terms.direction else 2) / (2 if clustered else 1)
+    def level(terms: GuaranteeTerms, targets: int, clustered: bool, read_shape: str | None = None) -> float:
+        """The delta with which each target is tested in each shape of rule, so that all hold together."""
+        return terms.delta / targets * target_share(terms.direction, read_shape) / (2 if clustered else 1)
 
     def of(self, measure: Measure) -> Basis:
         return self if measure.name in self.bounds else self.search

@@ -6,32 +6,20 @@ from typing import Any
 from maxwidth._base.percent import percent
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
-from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.learning import learn
-from maxwidth._fit.notices.ranges import lost_limit_notice
 from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._tally.tally import Tally
 
-# A sensitivity or specificity below this is low. Youden's rule is offered if it adds at least `_WORTH_OFFERING` to it.
-_LOW_FIGURE, _WORTH_OFFERING = 0.6, 0.1
 # A margin nearly always moves a cut past a few rows. It is mentioned if it changes either figure by this much.
 _MOVED = 0.05
 IF_BOTH_MATTER = "if both classes should weigh the same, use objective='youden'"
 
 
-def alternative_notices(
-    rule: Rule, certificate: Certificate, tally: Tally, scale: Scale, options: Options
-) -> Iterator[str]:
+def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options) -> Iterator[str]:
     cuts = len(segments_of(rule).keys)
-    if lost := lost_limit_notice(rule, tally, scale, options):
-        yield lost
-    elif options.targets and not cuts and not options.max_flagged:
-        yield (
-            f"No cut that meets the target beats calling every row {rule.labels[rule.starts_positive]}. "
-            f"{'Check the direction, lower' if options.direction else 'Lower'} the target, or try another measurement."
-        )
     if 0 in tally.class_rows or options.max_cuts in (None, 0):
         return
 
@@ -42,7 +30,7 @@ def alternative_notices(
         return count_on_tally(segments_of(other), scale, Margin(), tally)
 
     def offer(other: Rule) -> str:
-        return f"{other}. That has {observed_text(other, tally, scale, options)}."
+        return f"{other}. That has {_observed_text(other, tally, scale, options)}."
 
     if options.targets:
         if options.target_test and (name := options.target_test.predictive):
@@ -54,24 +42,15 @@ def alternative_notices(
                     "is high enough."
                 )
         return
-    # A screening offers Youden's rule itself, since another column may be the one to take.
-    may_offer = options.searches == 1 and options.objective != "youden"
-    if cuts == 0 and options.direction and len(segments_of(free := refit(direction=None)).keys):
-        yield (
-            f"No cut helps in the direction {options.direction!r}. Without that the rule would be: {free}. "
-            "Check the direction, and which label is positive."
-        )
-    elif cuts == 0:
+    if cuts == 0:
         finding = "No cut does better than giving every row the same label"
         finding += "." if options.cost_ratio == 1 else ", at these costs."
-        if may_offer and len((balanced := refit(objective="youden", cost_ratio=1.0)).cuts):
+        if options.objective != "youden" and len(
+            (balanced := refit(objective="youden", cost_ratio=1.0)).cuts
+        ):
             yield f"{finding} Try another measurement or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}"
         else:
             yield f"{finding} Get more rows, or try another measurement."
-    elif may_offer and (low := low_figure(certificate, options)):
-        balanced = refit(objective="youden")
-        if raises(low, count(rule), count(balanced)):
-            yield f"{low_text(low, certificate)} Keep the rule or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}"
     if cuts >= 2 and not options.direction:
         shape = "is a range" if cuts == 2 else f"has {cuts} cuts"
         yield (
@@ -84,7 +63,7 @@ def alternative_notices(
     ):
         how = f"direction={ranged.direction!r}" if options.direction else "max_cuts=2"
         yield f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}."
-    if options.margin and not lost:
+    if options.margin:
         plain, own = refit(margin=Margin()), rule if tally.exact else refit()
         before, after = _rates(count(plain)), _rates(count(own))
         if len(plain.cuts) != len(own.cuts) or any(
@@ -96,30 +75,11 @@ def alternative_notices(
             )
 
 
-def low_figure(certificate: Certificate, options: Options) -> str | None:
-    """The figure that minimising the plain error has left low. A user who weighed the classes chose that trade."""
-    if options.targets or options.objective != "error" or options.cost_ratio != 1 or options.prevalence:
-        return None
-    observed = {name: getattr(certificate, name).observed for name in ("sensitivity", "specificity")}
-    low = [name for name, value in observed.items() if value is not None and value < _LOW_FIGURE]
-    return min(low, key=observed.__getitem__, default=None)
-
-
-def low_text(name: str, certificate: Certificate) -> str:
-    value = percent(getattr(certificate, name).observed)
-    return f"{name.capitalize()} is only {value}, since the fit counts all errors alike."
-
-
-def raises(name: str, own: Counts, other: Counts) -> bool:
-    """Whether another rule's sensitivity, or its specificity, is higher by enough to mention."""
-    return _rates(other)[name] - _rates(own)[name] >= _WORTH_OFFERING
-
-
 def _rates(counts: Counts) -> dict[str, float]:
     return {"sensitivity": counts.tp / counts.positives, "specificity": counts.tn / counts.negatives}
 
 
-def observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str:
+def _observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str:
     counts, about = count_on_tally(segments_of(rule), scale, Margin(), tally), "" if tally.exact else "about "
     return (
         f"sensitivity {about}{percent(counts.tp / counts.positives)}, "

@@ -17,14 +17,21 @@ NO_GUARANTEE = (
 
 
 def evidence_notices(
-    certificate: Certificate, info: ColumnInfo, options: Options | None = None
+    certificate: Certificate, info: ColumnInfo, options: Options | None = None, has_both: bool = False
 ) -> Iterator[str]:
-    """There are no `options` for a rule that was given."""
+    """A rule that was given has no `options`. A table that `has_both` classes may lack one in its hold-out."""
     positives = certificate.tp + certificate.fn
     yield from weight_notices(info)
     if certificate.clusters == certificate.rows:
         yield "Each cluster has one row. If the rows are independent, name no cluster, and the limits will be tighter."
-    if positives in (0, certificate.rows):
+    if positives in (0, certificate.rows) and has_both:
+        yield (
+            f"None of the {counted(certificate.rows, 'held-out row')} is labelled {info.labels[positives == 0]}, so "
+            "the "
+            f"{'specificity' if positives else 'sensitivity'}, and each figure that needs it, is undefined. To get "
+            "those, hold no rows out."
+        )
+    elif positives in (0, certificate.rows):
         yield (
             f"There is only one class: every row is {info.labels[positives > 0]}. "
             "Such rows cannot show where a cut should lie. Check the labels, or add rows of the other class."
@@ -103,6 +110,8 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
             f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}. "
             "Report both numbers."
         )
+    elif options.holdout and certificate.rows < chosen_on:
+        yield all_rows_chose(certificate.rows)
     elif options.holdout:
         yield (
             "It was not possible to hold rows out: this large table has counts, or its rows change order between "
@@ -113,6 +122,13 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
         yield "The paper's bounds are not given, since they assume independent rows. Report the limits instead."
     if options.searches > 1 and certificate.error.bound is not None:
         yield f"The limits also allow for picking this column out of {options.searches:,}. Report how many were tried."
+
+
+def all_rows_chose(held_out: int) -> str:
+    return (
+        "Every row of one class was held out, so all the rows chose the rule. The figures are of the "
+        f"{counted(held_out, 'row')} that were held out, and their limits allow for that."
+    )
 
 
 def paper_notices(paper: PaperBounds | None) -> Iterator[str]:

@@ -18,7 +18,7 @@ def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[str]:
             "Report that with the figures."
         )
         yield from _uneven(info, tally)
-    yield from levels_notices(info.levels) or code_notices(tally, info.scale)
+    yield from levels_notices(info.coding.levels) or code_notices(tally, info)
 
 
 def _uneven(info: ColumnInfo, tally: Tally) -> Iterator[str]:

@@ -1,7 +1,8 @@
-"""Warn of values that probably stand for "missing": -999, a survey's -9, -8 and -7, or a failed instrument's 0.
+"""Find values that probably stand for "missing": -999, a survey's -9, -8 and -7, or a failed instrument's 0.
 
-They lie at an end of the column, beyond a gap. The less a value looks like a code, the wider the gap must be.
-`benchmarks/codes.py` counts how often honest columns are suspected.
+They lie at an end of the column, beyond a gap. The less a value looks like a code, the wider the gap must be. An
+unmistakable code stops the analysis, and a doubtful one gets a notice. `benchmarks/codes.py` counts how often honest
+columns are suspected.
 """
 
 import re
@@ -13,8 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._base.wording import counted
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import ChoiceError, Way
+from maxwidth._base.wording import counted, series, shown
+from maxwidth._columns.codes import code_keys
 from maxwidth._columns.scale import Scale
+from maxwidth._tally.rows import ColumnInfo
 from maxwidth._tally.tally import Tally
 
 _USUAL_CODE = re.compile(
@@ -31,29 +36,77 @@ class _Value(NamedTuple):
     single: bool  # whether its cell holds no other value
 
 
-def code_notices(tally: Tally, scale: Scale) -> Iterator[str]:
-    if not scale.is_float or len(tally) < 3:
+def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
+    if not info.scale.is_float or len(tally) < 3:
         return
     # Each end is judged without the other's codes, which would make the rest look wide.
     lower = _codes(tally, range(len(tally)))
     upper = _codes(tally, range(len(tally) - 1, len(lower) - 1, -1))
     if upper:
         lower = _codes(tally, range(len(tally) - len(upper)))
-    if not (codes := [*lower, *upper[::-1]]):
+    lower = lower or _sentinel(tally)
+    real = code_keys(info.coding.real, info.scale)
+    ends = [[code for code in end if code.value not in real] for end in (lower, upper[::-1])]
+    if not any(ends):
         return
-    *firsts, last = texts = [scale.text(code.value) for code in codes]
-    rows = counted(sum(code.rows for code in codes), "row")
-    flags = " ".join(f"--missing={text}" for text in texts)
-    if firsts:
-        yield (
-            f"The values {', '.join(firsts)} and {last}, in {rows}, lie apart from the others and look like codes for "
-            f"missing values. If they are, make them missing; on the command line, with {flags}."
-        )
+    found = [code.value for code in (*lower, *upper)]
+    rest = np.flatnonzero(~np.isin(tally.low, found) & ~np.isin(tally.high, found))
+    sure = [end for end in ends if any(_is_unmistakable(code, tally, rest) for code in end)]
+    codes = (
+        [code for end in sure for code in end if code.value] if info.asks and sure else [*ends[0], *ends[1]]
+    )
+
+    values = [
+        int(code.value) if abs(code.value) < 1e15 and code.value.is_integer() else code.value
+        for code in codes
+    ]
+    where = counted(sum(code.rows for code in codes), "row") + (
+        f" of {shown(info.feature)}" if info.feature else ""
+    )
+    texts = series([info.scale.text(code.value) for code in codes])
+    if len(codes) > 1:
+        finding = f"The values {texts}, in {where}, lie apart from the others and look like codes for missing values."
+        if_code, if_real = "If they are", "If they are readings"
     else:
-        yield (
-            f"The value {last}, in {rows}, lies apart from the others and looks like a code for a "
-            f"missing value. If it is, make it missing; on the command line, with {flags}."
+        finding = (
+            f"The value {texts}, in {where}, lies apart from the others and looks like a code for a missing "
+            "value."
         )
+        if_code, if_real = "If it is", "If it is a reading"
+    if info.asks and sure:
+        raise ChoiceError(
+            finding, Way(if_code, "missing", values, info.feature), Way(if_real, "real", values, info.feature)
+        )
+    flags = " ".join(f"--missing={info.scale.text(code.value)}" for code in codes)
+    yield f"{finding} {if_code}, declare that; on the command line, with {flags}."
+
+
+def could_be_codes(least: Array, greatest: Array) -> Array:
+    """For each of many columns, whether an unmistakable code could be at an end of it."""
+    low_and_whole = (least <= -9) & (4 * least % 1 == 0)
+    ends = np.maximum(np.abs(least), np.abs(greatest)) >= 9
+    usual = [
+        bool(far and any(_USUAL_CODE.fullmatch(Scale().text(end)) for end in pair))
+        for far, *pair in zip(ends.tolist(), least.tolist(), greatest.tolist(), strict=True)
+    ]
+    return low_and_whole | np.array(usual, dtype=bool)
+
+
+def _sentinel(tally: Tally) -> list[_Value]:
+    """The one negative value of a column, where it is common and far below. A long upper tail would hide its gap."""
+    value, rows = float(tally.low[0]), int(tally.count[1].sum())
+    is_alone = -np.inf < value == tally.high[0] <= -9 and tally.low[1] >= 0 and len(tally) > _NEIGHBOURS
+    is_far = is_alone and rows >= 3 and -value > _quantile(tally, range(1, len(tally)), 0.25)
+    return [_Value(value, rows, True)] if is_far else []
+
+
+def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
+    """`rest` are the cells that hold no code."""
+    low, high = tally.low[rest[0]].item(), tally.high[rest[-1]].item()
+    if code.value <= -9 and low >= 0:
+        return (_is_usual(code) and (code.value < -9 or code.rows >= 3)) or code in _sentinel(tally)
+    gap = max(low - code.value, code.value - high)
+    return _is_usual(code) and abs(code.value) >= 77 and gap > (high - low) * (1 if code.rows > 1 else 3)
 
 
 def _codes(tally: Tally, cells: range) -> list[_Value]:

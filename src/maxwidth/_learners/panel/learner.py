@@ -97,7 +97,7 @@ class PanelLearner:
         costs, unit = np.where(positive, -mass, mass) * prices, float(prices**2 @ mass / mass.sum())
         columns = [one for one in self._every if single or self._any_signal or one.name in self._useful]
         if not columns:
-            return Panel([], int(costs.sum() >= 0), self._rows.labels, self._rows.codes)
+            return self._rows.panel([], int(costs.sum() >= 0))
         soft, sharp = (
             Board(columns, costs, softness) for softness in (_SOFTNESS * mass.sum() ** (-1 / 3), 0.0)
         )
@@ -151,12 +151,7 @@ class PanelLearner:
                 conditions[place] = one if key is None else one._moved_to(key)
                 held[place] = worst(conditions[place])
         order = list(rows.columns)
-        return Panel(
-            sorted(conditions, key=lambda one: order.index(one.feature)),
-            choice.at_least,
-            rows.labels,
-            rows.codes,
-        )
+        return rows.panel(sorted(conditions, key=lambda one: order.index(one.feature)), choice.at_least)
 
     def _centre(
         self, column: Column, pivotal: Array, direction: str, margin: Margin, ratio: float

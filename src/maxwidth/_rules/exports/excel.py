@@ -31,7 +31,7 @@ def excel_votes(rule: Votes, columns: Mapping[str, str]) -> str:
         raise InputError(f"For Excel, give the cell or the table's column of each of {listed(features)}.")
 
     def vote(one: Vote) -> str:
-        column, missing = columns.get(one.feature), str(int(one.if_missing))
+        column, missing = columns.get(one.feature), str(int(bool(one.if_missing)))
         cell = (
             _reference(column, one.feature) if column else f"{chr(ord('A') + features.index(one.feature))}2"
         )

@@ -39,7 +39,7 @@ def python_function(rule: Conditions | Switch, column: str) -> str:
     in_group = f" in a group of {rule.by!r}" if isinstance(rule, Switch) else ""
     lines = [f"# The label for a value of {column!r}{in_group}, or None if it is missing."]
     lines += _unless_missing(f"x is None or str(x) in {_MISSING}")
-    if words := [code.strip().lower() for code in plain.codes if isinstance(code, str)]:
+    if words := [code.strip().lower() for code in plain.coding.codes if isinstance(code, str)]:
         lines += _unless_missing(f"isinstance(x, str) and x.strip().lower() in {words!r}")
     lines += conversion.splitlines()
     if codes := [int(code) if code.denominator == 1 else float(code) for code in plain.coded.amounts()]:
@@ -59,7 +59,7 @@ def python_votes(rule: Votes) -> str:
         ["# The label for a row, which is a mapping from the names of columns to values.", "held = 0"],
     )
     for one in rule.votes:
-        if isinstance(one.test, Conditions) and not (len(one.test.cuts.keys) or one.test.codes):
+        if isinstance(one.test, Conditions) and not (len(one.test.cuts.keys) or one.coding.codes):
             own = ["def meets(x):", f"    return None if x is None or str(x) in {_MISSING} else 0"]
         elif isinstance(one.test, Conditions):
             needed, _, body = python_function(one.test, one.feature).partition("def predict(x):\n")
@@ -72,7 +72,7 @@ def python_votes(rule: Votes) -> str:
             *own,
             "",
             f"met = meets(row[{one.feature!r}])",
-            f"held += {int(one.if_missing)} if met is None else met",
+            f"held += {int(bool(one.if_missing))} if met is None else met",
         ]
     negative, positive = (repr(json_value(label)) for label in rule.labels)
     lines.append(f"return {positive} if held >= {rule.at_least} else {negative}")

@@ -36,7 +36,7 @@ def sql_votes(rule: Votes, dialect: str | None) -> str:
     spelt = dialect_named(dialect)
 
     def vote(one: Vote) -> str:
-        name, missing = spelt.quoted(one.feature), int(one.if_missing)
+        name, missing = spelt.quoted(one.feature), int(bool(one.if_missing))
         if isinstance(one.test, Conditions):
             return f"COALESCE(CASE {' '.join(_branches(one.test, name, spelt, [one.test]))} END, {missing})"
         tests = "".join(

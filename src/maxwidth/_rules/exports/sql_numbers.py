@@ -34,7 +34,9 @@ def number_tests(
     cuts = zip(rule.cuts.amounts(), rule.cuts.equal_above, strict=True)
     tests = [_below(name, value, "<" if above else "<=", cut, dialect) for cut, above in cuts]
     absent = _not_a_number(name, value, dialect)
-    if codes := ", ".join(_float(code, dialect.name) for code in code_keys(rule.codes, Scale()).tolist()):
+    if codes := ", ".join(
+        _float(code, dialect.name) for code in code_keys(rule.coding.codes, Scale()).tolist()
+    ):
         # In this order, since a database may cast a text that is no number before it has tested it.
         coded = f"{value} IN ({codes})"
         absent = (

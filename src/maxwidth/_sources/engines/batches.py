@@ -252,7 +252,7 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     if isinstance(rule, GroupRule):  # not "group", which DuckDB would take for the word of SQL
         table = table.with_columns(group_name=nw.col("x1"))
     try:
-        table, cells = lazy_cells(table, uses, rule.missing_codes)
+        table, cells = lazy_cells(table, uses)
         tests = {"call": lazy_call(rule, cells)}
     except InputError as error:
         raise error if isinstance(rule, Panel) else _Unusable(error) from None

@@ -11,10 +11,13 @@ from typing import Any
 import narwhals as nw
 
 from maxwidth._base.errors import InputError
-from maxwidth._columns.codes import Codes, code_keys
+from maxwidth._columns.coded import spells_a_number
+from maxwidth._columns.codes import code_keys
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.keys import Key
 from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._rules.kind import ColumnUse
+from maxwidth._sources.engines.levels import levels_as_numbers
 from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value, without_statistics
 
 
@@ -26,6 +29,7 @@ class LazyCells:
     dtype: Any
     present: nw.Expr
     scale: Scale = field(default_factory=Scale)
+    coding: Coding = PLAIN
 
     def absent(self) -> nw.Expr:
         return ~self.present
@@ -34,10 +38,16 @@ class LazyCells:
         return self.present & (self.value > key + self.scale.offset).fill_null(False)
 
     def is_one_of(self, names: Collection[Any]) -> nw.Expr:
-        texts = list(map(str, names))
+        texts, loose = self.coding.texts_of(names)
         if self.dtype == nw.Boolean:
             test = reduce(
-                or_, (self.value == value for value in (False, True) if str(value) in texts), ~self.present
+                or_,
+                (
+                    self.value == value
+                    for value in (False, True)
+                    if str(value).lower() in loose or str(value) in texts
+                ),
+                ~self.present,
             )
         elif self.dtype.is_temporal():
             ticks = [amount // self.scale.tick for amount in _times(texts) if not amount % self.scale.tick]
@@ -52,7 +62,12 @@ class LazyCells:
             test = self.value.cast(nw.Float64).is_in(numbers) if numbers else ~self.present
         else:
             test = self.value.cast(nw.String).is_in(texts) if texts else ~self.present
+            test = test | _loosely(self.value).is_in(loose) if loose else test
         return self.present & test.fill_null(False)
+
+
+def _loosely(value: nw.Expr) -> nw.Expr:
+    return value.cast(nw.String).str.strip_chars().str.to_lowercase()
 
 
 def _times(texts: list[str]) -> Iterator[int]:
@@ -61,10 +76,12 @@ def _times(texts: list[str]) -> Iterator[int]:
             yield parse_time("", text)[0]
 
 
-def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse], codes: Codes) -> tuple[Lazy, dict[str, LazyCells]]:
+def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse]) -> tuple[Lazy, dict[str, LazyCells]]:
     """`uses` are by the frame's names for the columns, and the cells by the rule's."""
     frame, cells = without_statistics(frame), {}
     for column, use in uses.items():
+        if any(len(cut.keys) for cut in use.cuts):
+            frame, _ = levels_as_numbers(frame, str(use.name), column, use.coding)
         value, dtype, scale = nw.col(column), frame.collect_schema()[column], Scale()
         measured = any(len(cut.keys) for cut in use.cuts) or (
             use.cuts and (dtype.is_numeric() or dtype.is_temporal())
@@ -84,10 +101,20 @@ def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse], codes: Codes) -> tupl
             has_value(frame, column),
             value.cast(nw.Float64) if measured and scale.is_float else value,
         )
-        for key in code_keys(codes, scale).tolist() if measured else ():
+        for key in code_keys(use.coding.codes, scale).tolist() if measured and not use.coding.levels else ():
             present &= (value != key + scale.offset).fill_null(False)
-        cells[str(use.name)] = LazyCells(value, dtype, present.fill_null(False), scale)
+        if not (measured or dtype.is_temporal() or dtype == nw.Boolean):
+            present &= ~_is_blank(value, dtype, use.coding)
+        cells[str(use.name)] = LazyCells(value, dtype, present.fill_null(False), scale, use.coding)
     return frame, cells
+
+
+def _is_blank(value: nw.Expr, dtype: Any, coding: Coding) -> nw.Expr:
+    """Whether a cell of a column of names is a code or a word for "missing"."""
+    if not dtype.is_numeric():
+        return _loosely(value).is_in(coding.missing_texts).fill_null(False)
+    codes = [float(text) for text in coding.missing_texts if spells_a_number(text)]
+    return value.cast(nw.Float64).is_in(codes).fill_null(False) if codes else value.is_null()
 
 
 def as_whole(test: nw.Expr) -> nw.Expr:

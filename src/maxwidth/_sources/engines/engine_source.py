@@ -5,28 +5,29 @@ they cannot, that scan is spare, and makes up for a count of each value that met
 """
 
 from contextlib import nullcontext
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import narwhals as nw
 import numpy as np
 
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.progress import ScanDisplay
-from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.series import plain
 from maxwidth._rules.segments import Segments
+from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.clusters import ClusterCounts, row_kind
 from maxwidth._sources.engines.clusters import check_names, count_by_cluster, with_cluster_weights
-from maxwidth._sources.engines.grouping import Groups, amounts, ends, grouped
+from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
 from maxwidth._sources.engines.numbers import Lazy
 from maxwidth._sources.engines.pieces import Piece, bins_of, even_pieces, tight_pieces
-from maxwidth._sources.engines.sampling import sampled
+from maxwidth._sources.engines.sampling import sampled, seed_for
 from maxwidth._sources.engines.survey import survey
-from maxwidth._sources.source import changed_table
+from maxwidth._sources.source import Source, changed_table
 from maxwidth._tally.clusters import numbered_by_content, read_clusters
-from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both, chosen_once
+from maxwidth._tally.rows import ChooseClasses, Rows, check_not_both, chosen_once, read_rows
 from maxwidth._tally.tally import MOST_CELLS, EdgeTotals, Tally
 
 # A table of up to this many rows has each value counted where a fit asks for that, and is cheap to scan finely.
@@ -48,15 +49,16 @@ class EngineSource:
         names: dict[str, str],
         choose: ChooseClasses,
         display: ScanDisplay = nullcontext,
-        codes: Codes = (),
+        coding: Coding = PLAIN,
     ):
         """The arguments are those of `survey`."""
         if "cluster" in names:
             check_not_both(names.get("sample_weight"), names["cluster"])
             check_names(frame, names, display)
         choose = chosen_once(choose)
-        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display, codes)
+        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display, coding)
         self._frame, self._offset, self.info, self._surveyed, self._lines, surveys, _ = self._survey
+        self._coding = coding
         self._display, self._scans_left, self._spare = display, 0, False
         self._splitting_scans = _MOST_SCANS - 1 - surveys
         # The distinct values met so far, or None once they are known to be more than a fit keeps.
@@ -72,7 +74,7 @@ class EngineSource:
             "sample_weight": "weight"
         }
         return EngineSource(
-            with_cluster_weights(frame, self._survey, by_class), names, choose, self._display, self.info.codes
+            with_cluster_weights(frame, self._survey, by_class), names, choose, self._display, self._coding
         )
 
     def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
@@ -106,25 +108,36 @@ class EngineSource:
         clusters = numbered_by_content(read_clusters(groups["cluster"], len(keys)), keys, positive, counts)
         return Rows(keys, positive, counts, None, self.info, clusters)
 
-    def apart(self, share: float, seed: int) -> tuple["EngineSource", "EngineSource"] | None:
+    def apart(self, share: float, seed: int) -> tuple[Source, Source] | None:
+        frame, _, choose = self._given
+        if self._lines + self.info.missing <= SMALL_TABLE or (
+            self._lines <= SMALL_TABLE and self._has_counts
+        ):
+            lines: dict[str, Any] = collected(frame, self._display).to_dict()
+            whole = ArraySource(read_rows(choose=choose, coding=self._coding, **lines))
+            whole.info = self.info
+            return whole.apart(share, seed)
+        first = frame.with_columns(y=self._survey.is_positive).select("x", "y")
+        seed = seed_for(seed, first, self._surveyed.count[-1] + self.info.unmeasured, self._display)
         if self.clusters:
             return self._parts(share, seed)
-        # A line that stands for several rows cannot be dealt out as they would be.
-        if self._lines <= SMALL_TABLE or "counts" in self._given[1]:
-            return None
-        if (tally := self.tally(exact=True, recount=False)).exact:
-            self._surveyed = tally
+        if self._has_counts:  # a line that stands for several rows cannot be dealt out as they would be
             return None
         # Rows are drawn by their place. If that varies between scans, the parts overlap and do not add up.
+        tally = self.tally(exact=False, recount=False)
         parts, step = self._parts(share, seed), len(tally) // _CHECKED_EDGES + 1
-        edges = tally.high[step:-1:step]
+        edges = tally.high[step - 1 : -1 : step]
         seen, unseen = (part.totals_at(edges).rows for part in parts)
         return parts if identical(seen + unseen, tally.rows_up_to(edges)) else _changed()
+
+    @property
+    def _has_counts(self) -> bool:
+        return "counts" in self._given[1]
 
     def _parts(self, share: float, seed: int) -> tuple["EngineSource", "EngineSource"]:
         frame, names, choose = self._given
         seen, unseen = (
-            EngineSource(sampled(frame, share, seed, others), names, choose, self._display, self.info.codes)
+            EngineSource(sampled(frame, share, seed, others), names, choose, self._display, self._coding)
             for others in (True, False)
         )
         seen.info = unseen.info = self.info

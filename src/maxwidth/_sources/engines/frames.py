@@ -1,9 +1,11 @@
 """The columns of any data frame as a source of rows."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 from operator import methodcaller
@@ -15,11 +17,17 @@ from narwhals import dependencies
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import shown
-from maxwidth._columns.codes import Codes
+from maxwidth._columns.codes import code_keys
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import EXACT_INTEGERS
-from maxwidth._columns.groups import MOST_GROUPS, group_name, read_groups, too_many_groups
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.groups import MOST_GROUPS, group_name, too_many_groups
+from maxwidth._columns.identifiers import SAMPLED_ROWS, is_named_as_id
+from maxwidth._columns.names import read_names
 from maxwidth._columns.ordering import in_natural_order
+from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import is_missing
+from maxwidth._columns.stray_words import holds_readings, refuse_other_text
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.engines.engine_source import EngineSource
@@ -44,9 +52,10 @@ _PLAIN = {
 
 
 class Frame:
-    """A data frame in memory, or a lazy one whose rows stay in its engine."""
+    """A data frame in memory, or a lazy one whose rows stay in its engine. `roles` are kept with the evidence."""
 
-    def __init__(self, frame: Any) -> None:
+    def __init__(self, frame: Any, declared: Declarations | None = None) -> None:
+        self.declared, self.roles = declared or Declarations(), dict[str, Any]()
         native, names = _with_safe_names(nw.to_native(frame, pass_through=True))
         self._table = nw.from_native(native, pass_through=True)
         if not isinstance(self._table, nw.DataFrame | nw.LazyFrame):
@@ -64,7 +73,48 @@ class Frame:
 
     def kinds(self) -> dict[Any, str | None]:
         """What each column holds: "numbers", "times", "truth values", or None if it is no measurement."""
-        return {name: _kind(dtype) for name, dtype in self._schema.items()}
+        # DuckDB makes an ENUM of any category, so the order of its levels means nothing.
+        unordered = (nw.Enum,) if self._table.implementation.is_duckdb() else ()
+        return {
+            name: None if dtype in unordered or str(name) in self.declared.categories else _kind(dtype)
+            for name, dtype in self._schema.items()
+        }
+
+    def holds_readings(self, name: Any) -> bool:
+        """Whether a column of text is a measurement. It stops if that is in doubt."""
+        if is_named_as_id(name) or not holds_readings(
+            str(name), self._texts(name), self.declared.coding(name)
+        ):
+            return False
+        if self.is_lazy:
+            raise InputError(f"Column {shown(name)} holds numbers as text. Cast it first, or drop it.")
+        return True
+
+    def refuse_stray_words(self, name: Any) -> None:
+        """In a column that was named as a measurement."""
+        refuse_other_text(str(name), self._texts(name), self.declared.coding(name))
+
+    def _texts(self, name: Any) -> dict[str, int]:
+        """The rows of each distinct text: in all of a column that is in memory, and at the start of any other."""
+        is_text = self._schema[name] in (nw.String, nw.Object) and self._times[name] == 1
+        if not is_text or str(name) in self.declared.categories:
+            return {}
+        [cells] = self.first_rows([name], SAMPLED_ROWS if self.is_lazy else sys.maxsize // 2)
+        with suppress(InputError):  # such as lists
+            return read_names(cells).texts()
+        return {}
+
+    @property
+    def is_lazy(self) -> bool:
+        return isinstance(self._table, nw.LazyFrame)
+
+    def first_rows(self, names: Sequence[Any], most: int) -> list[Any]:
+        """The beginning of each of some columns."""
+        table = self.select(
+            [("x", name) for name in names], [f"column_{place}" for place in range(len(names))]
+        )
+        first = collected(table.head(most), nullcontext) if self.is_lazy else table.head(most)
+        return list(first.iter_columns())
 
     def check(self, role: str, name: Any) -> None:
         if not isinstance(name, str | int | float | tuple):
@@ -74,8 +124,8 @@ class Frame:
         if name not in self._schema:
             raise unknown_name("column", name, self._schema.names())
 
-    def source(self, choose: ChooseClasses, x: Any, y: Any, codes: Codes = (), **amounts: Any) -> Source:
-        """Each argument but `codes` names a column.
+    def source(self, choose: ChooseClasses, x: Any, y: Any, known: Coding = PLAIN, **amounts: Any) -> Source:
+        """Each argument names a column, but for what a rule has `known` of x.
 
         `amounts` are `counts`, `sample_weight` and `cluster`, any of which may be None. With `UNLABELLED` for `y`, all
         the rows are negative.
@@ -83,15 +133,23 @@ class Frame:
         given = {"x": x} | ({} if y is UNLABELLED else {"y": y})
         names = given | {role: name for role, name in amounts.items() if name is not None}
         places = {role: self._place(role, name) for role, name in names.items()}
+        coding = self.declared.coding(x, known)
+        source: Source
+        if str(x) in self.declared.categories:
+            raise InputError(
+                f"Column {shown(x)} holds categories, which have no order to cut. A panel takes them."
+            )
         if isinstance(self._table, nw.DataFrame):
             columns: dict[str, Any] = {role: self._table.get_column(name) for role, name in names.items()}
             columns.setdefault("y", UNLABELLED)
-            return ArraySource(read_rows(choose=choose, feature=str(x), codes=codes, **columns))
-        chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
-        chosen = chosen.with_columns(y=nw.lit(False)) if y is UNLABELLED else chosen
-        return EngineSource(
-            chosen, {"y": "label"} | {role: str(name) for role, name in names.items()}, choose, codes=codes
-        )
+            source = ArraySource(read_rows(choose=choose, feature=str(x), coding=coding, **columns))
+        else:
+            chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
+            chosen = chosen.with_columns(y=nw.lit(False)) if y is UNLABELLED else chosen
+            spelt = {"y": "label"} | {role: str(name) for role, name in names.items()}
+            source = EngineSource(chosen, spelt, choose, coding=coding)
+        source.info = replace(source.info, roles=self.roles)
+        return source
 
     def block(self, columns: Mapping[str, Any], label: Any, choose: ChooseClasses) -> Block | None:
         """Those of the `columns` that floats hold exactly, if they are many, short and in memory."""
@@ -107,6 +165,8 @@ class Frame:
             return None
         chosen = table[:, [self._places[name] for name in plain.values()]]
         values = np.array(chosen.to_numpy().T, dtype=np.float64, order="C")
+        for text, line in zip(plain, values, strict=True) if self.declared.missing else ():
+            line[np.isin(line, code_keys(self.declared.coding(text).codes, Scale()))] = np.nan
         exact = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1)) < EXACT_INTEGERS
         with suppress(InputError):  # about the labels, which each column's fit will then give as its reason
             return Block(
@@ -117,30 +177,35 @@ class Frame:
             )
         return None
 
-    def groups(self, by: Any) -> dict[Any, Callable[[], "Frame"]]:
-        """The rows of each value of a column, in its natural order. Those with none come last, under None."""
-        place = self._place("by", by)
+    def groups(self, by: Any, known: Coding | None = None) -> dict[Any, Callable[[], "Frame"]]:
+        """The rows of each value of a column, in its natural order. Those with none come last, under None.
+
+        The values are read as a rule has `known` them, and otherwise as they come.
+        """
+        place, tests = self._place("by", by), dict[Any, Any]()
         if isinstance(table := self._table, nw.DataFrame):
-            names, codes = read_groups(table.get_column(by))
-            tests: dict[Any, Any] = {
-                name: np.flatnonzero(codes == code) for code, name in enumerate(names[: MOST_GROUPS + 1])
-            }
-            tests = {name: rows for name, rows in tests.items() if len(rows)}
+            cells = read_names(table.get_column(by))
+            cells = cells.under(known) if known else cells
+            for code, name in enumerate(cells.names[: MOST_GROUPS + 1]):
+                if len(rows := np.flatnonzero(cells.places == code)):
+                    tests[name] = rows
         else:
-            distinct = collected(table.select(by=nw.nth(place)).unique().head(MOST_GROUPS + 1), nullcontext)[
+            values = collected(table.select(by=nw.nth(place)).unique().head(MOST_GROUPS + 1), nullcontext)[
                 "by"
             ]
-            column = table.collect_schema().names()[place]
-            tests = {
-                group_name(value): nw.nth(place) == value
-                for value in distinct.to_list()
-                if not is_missing(value)
-            }
-            tests |= {None: ~has_value(table, column)} if len(tests) < len(distinct) else {}
+            lacking = ~has_value(table, table.collect_schema().names()[place])
+            for value in values.to_list():
+                name = known.category_of(value) if known else group_name(value)
+                test = lacking if is_missing(value) else nw.nth(place) == value
+                tests[name] = tests[name] | test if name in tests else test
         if len(tests) > MOST_GROUPS:
             raise too_many_groups(by)
         named = in_natural_order([name for name in tests if name is not None])
         return {name: partial(self._among, tests[name]) for name in (*named, None) if name in tests}
+
+    def sharing(self, name: Any, values: Sequence[Any]) -> "Frame":
+        """The rows that have one of these values in a column."""
+        return self._among(nw.nth(self._place("x", name)).is_in(values))
 
     def _among(self, rows: Any) -> "Frame":
         part = copy(self)
@@ -168,6 +233,11 @@ class Frame:
         if isinstance(table, nw.LazyFrame) and len(table := table.head(most + 1).collect()) > most:
             return None
         return list(table.iter_columns())
+
+    def plain_names(self) -> list[Any]:
+        """The columns of single values that share their name with no other."""
+        nested = set(self.nested())
+        return [name for name in self._schema if self._times[name] == 1 and name not in nested]
 
     def nested(self) -> list[Any]:
         """The columns whose cells are no single values."""

@@ -17,7 +17,8 @@ from maxwidth._sources.wide import panel_kind
 
 def lazy_call(rule: AnyRule, cells: Mapping[str, LazyCells]) -> nw.Expr:
     if isinstance(rule, Panel):
-        return panel_kind(rule, cells, {}, nw.lit(0), as_whole) // 2
+        call = panel_kind(rule, cells, {}, nw.lit(0), as_whole) // 2
+        return call - as_whole(rule._has_no_call(cells, as_whole, nw.lit(0)))
     values, order = cells[str(rule.feature)], classes_of(rule)
     if not isinstance(rule, GroupRule):
         return (_place(rule._conditions, values, order) + 1) * as_whole(values.present) - 1

@@ -7,9 +7,29 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from maxwidth._base.compiled import Array
+from maxwidth._base.progress import ScanDisplay
+from maxwidth._base.seeds import generator
+from maxwidth._sources.engines.grouping import collected
 from maxwidth._sources.engines.numbers import Lazy
+from maxwidth._tally.dealing import Deck
 
 _GRAIN = 2**32
+_FIRST_LINES = 100_000
+
+
+def seed_for(seed: int, frame: Lazy, class_sizes: Array, display: ScanDisplay) -> int:
+    """A seed of this table's own, as `Deck.generator` gives in memory, from its first lines and its classes' sizes.
+
+    The column "y" says which rows are positive.
+    """
+    first = collected(frame.head(_FIRST_LINES), display)
+    positive = first["y"].fill_null(False).to_numpy().astype(bool)
+    columns = [
+        first[name].cast(nw.Float64).to_numpy() for name in first.columns if first[name].dtype.is_numeric()
+    ]
+    seed = int(generator(seed, np.sort(class_sizes)).integers(2**31))
+    return int(Deck(positive, None, None).generator(seed, *columns).integers(2**31))
 
 
 def sampled(frame: Lazy, share: float, seed: int, others: bool = False) -> Lazy:

@@ -1,10 +1,10 @@
 """The first scan of a lazy frame, which checks the rows and finds the labels and where the values lie."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import narwhals as nw
 import numpy as np
@@ -13,12 +13,13 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import shown
 from maxwidth._columns.codes import Codes, code_keys
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._columns.labels import read_labels
-from maxwidth._columns.levels import levels_of
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import plain
 from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
+from maxwidth._sources.engines.levels import levels_as_numbers
 from maxwidth._sources.engines.numbers import (
     Lazy,
     as_64_bits,
@@ -61,16 +62,13 @@ class Survey(NamedTuple):
 
 
 def survey(
-    frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay, codes: Codes
+    frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay, coding: Coding
 ) -> Survey:
     """`frame` has "x" and "y", and perhaps "counts", "sample_weight" or "cluster". `names` are the user's."""
-    if levels := levels_of(frame.collect_schema()["x"]):
-        text = nw.col("x").cast(nw.String)
-        places = (nw.when(text == str(level)).then(place) for place, level in enumerate(levels))
-        frame = frame.with_columns(x=nw.coalesce(*places).cast(nw.Float64))
-    frame, timed = as_numbers(without_statistics(frame), names["x"])
-    if codes:
-        frame = _without_codes(frame, codes, timed)
+    frame, levels = levels_as_numbers(without_statistics(frame), names["x"], "x", coding)
+    frame, timed = as_numbers(frame, names["x"])
+    if coding.codes and not levels:
+        frame = _without_codes(frame, coding.codes, timed)
     frame, groups, scans = _checked_bands(frame, names, display)
     values = _read_ends(groups, timed)
     labels, (rows, *weights) = read_labels(groups["y"]), amounts(groups)
@@ -79,18 +77,21 @@ def survey(
     lows = Column(
         low, values.scale, None if values.missing is None else values.missing[: len(low)], names["x"], levels
     )
-    kept, positive, info = sort_out(lows, labels, choose, rows, None, bool(weights))
+    kept, positive, info = sort_out(lows, labels, choose, rows, None, bool(weights), coding)
     used = slice(None) if kept is None else kept
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
     y, lines = nw.col("y"), groups["lines"].to_numpy() if "counts" in names else rows
     for column, complete in (("x", not lows.absent().any()), ("y", labels.complete)):
         frame = frame if complete else frame.filter(has_value(frame, column))
+    frame = without_labels(frame, [label for label in labels.found if label in info.unknown])
     is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
     frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
-    return Survey(
-        frame, offset, replace(info, codes=codes), tally, int(lines[used].sum()), scans, is_positive
-    )
+    return Survey(frame, offset, info, tally, int(lines[used].sum()), scans, is_positive)
+
+
+def without_labels(frame: Lazy, labels: Sequence[Any]) -> Lazy:
+    return frame.filter(*(nw.col("y") != label for label in labels)) if labels else frame
 
 
 def _without_codes(frame: Lazy, codes: Codes, timed: Scale | None) -> Lazy:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import narwhals as nw
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import PLAIN, Coding
+from maxwidth._columns.column import Column
 from maxwidth._columns.labels import Classes
-from maxwidth._columns.names import read_by_type
+from maxwidth._columns.names import Names, as_categories, read_by_type
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.panel import Panel, read_as
 from maxwidth._sources.clusters import count_kinds
@@ -21,8 +23,8 @@ from maxwidth._sources.engines.clusters import check_names, count_by_cluster
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.grouping import amounts, collected, grouped
 from maxwidth._sources.engines.numbers import Lazy, has_value
-from maxwidth._sources.engines.sampling import sampled
-from maxwidth._sources.engines.survey import survey
+from maxwidth._sources.engines.sampling import sampled, seed_for
+from maxwidth._sources.engines.survey import survey, without_labels
 from maxwidth._sources.wide import Margins, PanelCount, WideRows, WideSource, panel_kind, read_wide
 from maxwidth._tally.rows import ChooseClasses
 
@@ -32,17 +34,23 @@ SAMPLE = 200_000
 
 def wide_source(
     frame: Frame,
-    features: Mapping[Any, ColumnUse | None],
+    features: Mapping[Any, ColumnUse | Coding],
     roles: Mapping[str, Any],
     choose: ChooseClasses,
     codes: Codes,
     display: ScanDisplay = nullcontext,
 ) -> WideSource:
-    """`features` are read as a rule uses them or, with None, as their type suggests. `roles` name "y" and the rest."""
+    """`features` are read as a rule uses them or, for a fit, as their type suggests. `roles` name "y" and the rest.
+
+    A fit's column is one of names if the user said so, or if its coding has categories already.
+    """
     roles = {role: name for role, name in roles.items() if name is not None or role == "y"}
     places = {f"x{place}": name for place, name in enumerate(features)}
     table = frame.select([*(("x", name) for name in features), *roles.items()], [*places, *roles])
-    reading = {column: (str(name), features[name]) for column, name in places.items()}
+    reading = {
+        column: _Asked(str(name), features[name], str(name) in frame.declared.categories)
+        for column, name in places.items()
+    }
     if isinstance(table, nw.DataFrame):
         return _in_memory(table, reading, choose, codes)
     if len(first := collected(table.head(SAMPLE + 1), display)) <= SAMPLE:
@@ -52,16 +60,31 @@ def wide_source(
     )
 
 
-_Reading: TypeAlias = Mapping[str, tuple[str, ColumnUse | None]]
+class _Asked(NamedTuple):
+    name: str
+    how: ColumnUse | Coding
+    is_names: bool
+
+    @property
+    def coding(self) -> Coding:
+        return self.how.coding if isinstance(self.how, ColumnUse) else self.how
+
+    def read(self, cells: Any) -> Column | Names:
+        if isinstance(self.how, ColumnUse):
+            return read_as(self.how, cells)
+        if self.is_names or self.how.categories:
+            return as_categories(cells, self.how)
+        return read_by_type(cells, self.name, self.how)
+
+
+_Reading: TypeAlias = Mapping[str, _Asked]
 
 
 def _in_memory(table: nw.DataFrame[Any], reading: _Reading, choose: ChooseClasses, codes: Codes) -> WideRows:
-    columns = {
-        name: read_as(use, table[column], codes) if use else read_by_type(table[column], name, codes)
-        for column, (name, use) in reading.items()
-    }
+    columns = {asked.name: asked.read(table[column]) for column, asked in reading.items()}
+    codings = {asked.name: asked.coding for asked in reading.values()}
     others = {role: table[role] for role in ("counts", "cluster") if role in table.columns}
-    return read_wide(columns, len(table), table["y"], choose, codes, **others)
+    return read_wide(columns, len(table), table["y"], choose, codes, codings, **others)
 
 
 class _LazyWide:
@@ -79,12 +102,14 @@ class _LazyWide:
         labels = table.select(*names).with_columns(x=nw.lit(0.0))
         if "cluster" in names:
             check_names(labels, names | {"x": "the value"}, display)
-        found = survey(labels, names | {"x": "x"}, choose, display, ())
+        found = survey(labels, names | {"x": "x"}, choose, display, PLAIN)
         self._labels, self.lines, self.missing = found.info.labels, found.lines, found.info.missing
-        table = table.filter(has_value(table, "y")).with_columns(y=found.is_positive)
+        table = without_labels(table.filter(has_value(table, "y")), found.info.unknown)
+        table, self._class_sizes = table.with_columns(y=found.is_positive), found.tally.count[-1]
         self._table = table.filter(nw.col("counts") > 0) if "counts" in names else table
 
     def sample(self, seed: int) -> WideRows:
+        seed = seed_for(seed, self._table, self._class_sizes, self._display)
         drawn = collected(sampled(self._table, min(0.5, SAMPLE / self.lines), seed), self._display)
         if not len(drawn):
             raise InputError("The table has too few clusters to draw a sample of them. Pass it in memory.")
@@ -98,11 +123,12 @@ class _LazyWide:
             key=lambda use: sum(len(cut.keys) for cut in use.cuts),
         )
         uses = {use.name: use for use in every}
-        wanted = {column: uses[name] for column, (name, _) in self._reading.items() if name in uses}
-        frame, cells = lazy_cells(self._table, wanted, self._codes)
+        wanted = {column: uses[one.name] for column, one in self._reading.items() if one.name in uses}
+        frame, cells = lazy_cells(self._table, wanted)
         kinds = [panel_kind(panel, cells, margins, as_whole(nw.col("y")), as_whole) for panel in panels]
         unseen = panels[0]._unseen(cells)
-        tests = [*kinds, *map(as_whole, unseen.values())]
+        uncalled = panels[0]._has_no_call(cells, as_whole, as_whole(nw.col("y")) * 0)
+        tests = [*kinds, *map(as_whole, (*unseen.values(), uncalled))]
         key = sum(
             (test.cast(nw.Int64) * 8**place for place, test in enumerate(tests[1:], 1)),
             tests[0].cast(nw.Int64),
@@ -113,9 +139,13 @@ class _LazyWide:
             groups["key"].to_numpy().astype(np.int64) >> 3 * np.arange(len(tests))[:, None] & 7,
             amounts(groups)[0],
         )
-        new = {name: round(rows @ digit) for name, digit in zip(unseen, digits[len(kinds) :], strict=True)}
+        lacking, rows = round(rows @ digits[-1]), rows * (1 - digits[-1])
+        new = {name: round(rows @ digit) for name, digit in zip(unseen, digits[len(kinds) : -1], strict=True)}
         if "cluster" in frame.collect_schema():
-            counted = [count_by_cluster(frame, kind, self._display) for kind in kinds]
+            counted = [
+                count_by_cluster(frame.filter(~uncalled) if lacking else frame, kind, self._display)
+                for kind in kinds
+            ]
         else:
             counted = [count_kinds(0 * digit, digit, rows) for digit in digits[: len(kinds)]]
-        return [PanelCount(one, {} if place else new) for place, one in enumerate(counted)]
+        return [PanelCount(one, {} if place else new, lacking) for place, one in enumerate(counted)]

@@ -9,8 +9,8 @@ from typing import Any
 
 import polars as pl
 
+from maxwidth._columns.spellings import identity
 from maxwidth._columns.time_order import in_doubt, time_order
-from maxwidth._sources.files.cells.labels import identity
 from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import cell_text
 from maxwidth._sources.files.copies import row_marks

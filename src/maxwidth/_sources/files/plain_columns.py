@@ -17,6 +17,12 @@ _CELLS_AT_ONCE = 2**24
 
 def plain_columns(table: Table, indexes: Sequence[int]) -> tuple[list[int], Array]:
     """Those among the `indexes` that need no more than a cast, and a line of floats for each."""
+    if any(name is not None for name, _ in table.reading.missing):  # the columns are then not all read alike
+        common = table.declared_for(tuple(one for one in table.reading.missing if one[0] is None), 0)
+        indexes = [at for at in indexes if table.codes(at) == common]
+        table = replace(
+            table, reading=replace(table.reading, missing=((None, tuple(common)),) if common else ())
+        )
     if table.is_text:
         taken = [] if table.form == "workbook" or table.reading.decimal == "comma" else list(indexes)
     else:

@@ -1,6 +1,6 @@
 """The columns of a file as sources of rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -8,34 +8,37 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.wording import counted, shown, unused_name
 from maxwidth._columns.codes import Codes
+from maxwidth._columns.coding import Coding
+from maxwidth._columns.declarations import values_for
 from maxwidth._columns.groups import MOST_GROUPS, too_many_groups
+from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._columns.labels import Classes
 from maxwidth._columns.ordering import in_natural_order
 from maxwidth._rules.bands import Bands, boundary_labels
+from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
+from maxwidth._rules.panel import Panel
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
-from maxwidth._sources.files.cells.clusters import cluster_names, repeated_names_notices
-from maxwidth._sources.files.cells.labels import (
-    FileLabels,
-    distinct_groups,
-    read_file_labels,
-    read_ordered_labels,
-)
-from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
+from maxwidth._sources.files.cells.categories import holds_measurements, is_declared_names, read_categories
+from maxwidth._sources.files.cells.clusters import check_independent, cluster_names
+from maxwidth._sources.files.cells.labels import FileLabels, read_file_labels, read_ordered_labels
+from maxwidth._sources.files.cells.measurement import coding_of, kind_of, read_measurement
+from maxwidth._sources.files.cells.text import Measurement
 from maxwidth._sources.files.cells.usable import require_a_row
 from maxwidth._sources.files.copies import refuse_copies
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
 from maxwidth._sources.files.partitions import Partitions
 from maxwidth._sources.files.plain_columns import plain_columns
-from maxwidth._sources.files.rule_columns import names_in
+from maxwidth._sources.files.rule_columns import measurement_for
+from maxwidth._sources.files.table.reading import typed_codes
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
-from maxwidth._sources.files.table.table import Table, key
-from maxwidth._sources.source import Source, not_screened
+from maxwidth._sources.files.table.table import Table
+from maxwidth._sources.source import GroupSources, Source, not_screened
 from maxwidth._tally.rows import ChooseClasses, Rows, read_rows
 
 
@@ -49,15 +52,23 @@ class Roles:
     sample_weight: str | None = None
     cluster: str | None = None
     order: Sequence[Any] = ()  # of the classes, where there are more than two
-    batch: str | None = None
+    by: str | None = None  # the groups, or the batches
+    features: Sequence[str] = ()  # those that are named
 
 
 class FileRows:
     """A table with its labels, counts and weights, from which any column can be taken as the feature."""
 
     def __init__(
-        self, table: Table, roles: Roles, scratch: Scratch, rule_labels: tuple[Any, Any] | None = None
+        self,
+        table: Table,
+        roles: Roles,
+        scratch: Scratch,
+        rule_labels: tuple[Any, Any] | None = None,
+        use: ColumnUse | None = None,
     ) -> None:
+        """A rule that is to be judged brings its labels, and its `use` of the feature."""
+        _check_declared(table, roles)
         refuse_copies(table, roles.counts)
         label = -1 if roles.label is None else table.find(roles.label, "--label")
         self.table, self.classes = (
@@ -70,7 +81,7 @@ class FileRows:
             self._labels = read_file_labels(table, label, roles.positives, rule_labels)
         self.notices = (*table.account(), *self._labels.notices)
         self._label, self.distinct_labels = label, self._labels.distinct
-        self._measurement = cache(lambda feature: read_measurement(table, table.find(feature)))
+        self._measurement = cache(partial(_read_feature, table, use))
         self._taken, self._amounts, self._scratch = {label}, {}, scratch
         self.block: Block | None = None  # of the candidates, if they are many
         self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
@@ -84,20 +95,21 @@ class FileRows:
                     self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
                 self._taken.add(index)
                 self._names[role] = table.name(index)
-        if roles.batch is not None:
-            self._taken.add(table.find(roles.batch, "--batch"))
-        if roles.cluster is None:
-            self.notices += tuple(repeated_names_notices(table, self._taken))
-        else:
+        if roles.cluster is not None:
             index = table.find(roles.cluster, "--cluster")
             self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
             self._taken.add(index)
+        elif not table.reading.independent and roles.sample_weight is None:
+            taken = self._taken | ({table.find(roles.by, "--by")} if roles.by else set())
+            features = list(map(table.find, roles.features))
+            check_independent(table, self.class_places(1), features, self._amounts.get("counts"), taken)
+        self.roles = _kept_roles(table, roles)
 
     def source(self, feature: str) -> Source:
         """All the rows, with the file's notices. The source of a large table lasts until the next is made."""
         if self.block and feature in self.block.places:
-            source: Source = self.block.source(feature)
-            source.info = replace(source.info, notices=self.notices, codes=self.table.reading.codes(False))
+            source: Source = self.block.source(feature, coding_of(self.table, self.table.find(feature)))
+            source.info = replace(source.info, notices=self.notices, roles=self.roles)
             return source
         source = self._source_of(feature, self._converted(feature, self._spool), self.table.rows)
         source.info = replace(source.info, notices=(*self.notices, *self._measurement(feature).notices))
@@ -158,9 +170,9 @@ class FileRows:
                     **{role: _as_array(one) for role, one in columns.items()},
                 )
             )
-        source.info = replace(source.info, codes=table.reading.codes(measurement.decimal_comma))
-        if measurement.censoring:
-            source.info = replace(source.info, settled=measurement.censoring.settled)
+        source.info = replace(source.info, coding=measurement.coding, asks=True, roles=self.roles)
+        if censoring := measurement.censoring:
+            source.info = replace(source.info, settled=censoring.settled, measured=censoring.inner)
         return source
 
     def side_by_side(self, features: Sequence[str], most: int) -> tuple[dict[str, Any], Rows] | None:
@@ -171,7 +183,9 @@ class FileRows:
             return None
         columns, classes = table.to_dict(), Classes(self._labels.labels, (True,))
         named = {name: columns.pop(place) for name, place in zip(features, values, strict=True)}
-        rows = read_rows(np.arange(len(table)), choose=lambda _: classes, feature=None, **columns)
+        rows = read_rows(
+            np.arange(len(table)), choose=lambda _: classes, feature=None, coding=None, **columns
+        )
         notices = tuple(
             f"Column {shown(name)} has readings beyond the instrument's range, each ranked as just beyond its limit. "
             "If exact readings lie beyond that limit too, its AUC may be far off: censor them all at one limit."
@@ -200,42 +214,47 @@ class FileRows:
         ]
         return pl.coalesce(known) if known else self._labels.positive.cast(pl.Int32) * last
 
-    def panel_columns(self, features: Sequence[str]) -> tuple[dict[str, pl.Expr], dict[str, str]]:
-        """The measurements and the columns of names among the `features`, or among all; and why others cannot be
-        used."""
-        table, columns, skipped = self.table, {}, {}
+    def panel_columns(
+        self, features: Sequence[str]
+    ) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, str]]:
+        """The measurements and the columns of names among the `features`, or among all.
+
+        Also how each was read, and why others cannot be used.
+        """
+        table, columns, codings, skipped = self.table, {}, {}, {}
         for index in (
             map(table.find, features) if features else sorted(set(range(len(table.names))) - self._taken)
         ):
             name = table.unique_name(index)
+            if index in self._taken:
+                raise InputError(f"Column {shown(name)} has another role, so it cannot be a feature too.")
+            if table.dtype(index) not in (pl.Enum, pl.Categorical) and holds_measurements(table, index):
+                if not features and (reason := self._why_unreadable(name)):
+                    skipped[name] = reason
+                    continue
+                columns[name], codings[name] = self._measurement(name).values, self._measurement(name).coding
+                continue
             try:
-                if index in self._taken:
-                    raise InputError(f"Column {shown(name)} has another role, so it cannot be a feature too.")
-                if (
-                    kind_of(table, index) in ("numbers", "times", "durations")
-                    and table.dtype(index) != pl.Enum
-                ):
-                    columns[name] = self._measurement(name).values
-                else:
-                    columns[name] = (
-                        pl.col(key(index)) if table.dtype(index) == pl.Boolean else names_in(table, index)
-                    )
+                found = read_categories(table, index)
+                columns[name], codings[name] = found.values, found.coding
             except InputError as error:
                 if features:
                     raise
                 skipped[name] = str(error)
         self.require_a_row(list(map(table.find, columns)))
-        return columns, skipped
+        return columns, codings, skipped
 
     def codes(self) -> Codes:
-        """Those of --missing, for a rule on several columns."""
-        return self.table.reading.codes(self.table.decimal_commas or self.table.reading.decimal == "comma")
+        """Those that --missing gives for every column."""
+        comma = self.table.decimal_commas or self.table.reading.decimal == "comma"
+        return typed_codes(values_for(self.table.reading.missing, None), comma)
+
+    def only_real(self, feature: str) -> Coding:
+        """What is left to know of a column that has been converted."""
+        return Coding(real=self._measurement(feature).coding.real)
 
     def is_censored(self, feature: str) -> bool:
         return self._measurement(feature).censoring is not None
-
-    def in_per_cent(self, feature: str) -> bool:
-        return self._measurement(feature).per_cent
 
     def candidates(self, but: str | None) -> tuple[list[str], dict[str, str]]:
         """The columns to screen, and why each of the others is not screened."""
@@ -243,58 +262,98 @@ class FileRows:
         taken = self._taken | ({table.find(but, "--by")} if but else set())
         indexes = [index for index in range(len(table.names)) if index not in taken]
         if len(indexes) >= FEWEST_IN_A_BLOCK and not self._amounts and 0 < table.rows <= MOST_ROWS_IN_A_BLOCK:
-            plain, values = plain_columns(table, indexes)
+            plain, values = plain_columns(table, [at for at in indexes if not is_declared_names(table, at)])
             y, classes = (
                 table.collect(table.frame.select(y=self._labels.positive))["y"],
                 Classes(self._labels.labels, (True,)),
             )
             self.block = Block(list(map(table.unique_name, plain)), values, _as_array(y), lambda _: classes)
         for index, name in zip(indexes, map(table.unique_name, indexes), strict=True):
-            try:
-                if self.block and name in self.block.places:
-                    columns.append(name)
-                elif (kind := kind_of(table, index)) == "numbers":
-                    self._measurement(name)
-                    columns.append(name)
-                else:
-                    skipped[name] = not_screened(kind)
-            except InputError as error:
-                skipped[name] = str(error)
+            if self.block and name in self.block.places:
+                columns.append(name)
+            elif (kind := kind_of(table, index)) not in ("numbers", None):
+                skipped[name] = not_screened(kind)
+            elif not holds_measurements(table, index):
+                skipped[name] = "It holds categories, which a panel takes." if kind else not_screened(None)
+            elif reason := self._why_unreadable(name):
+                skipped[name] = reason
+            else:
+                columns.append(name)
         if not columns:
             self.require_a_row(indexes)
         return columns, skipped
 
-    def group_sources(
-        self, feature: str, by: str, known: Sequence[Any] = ()
-    ) -> dict[Any, Callable[[], Source]]:
-        """Rows with no group make one of their own. A group takes the spelling of a `known` name."""
-        table, index = self.table, self.table.find(by, "--by")
-        groups = distinct_groups(table, index, known)
-        if len(groups) > MOST_GROUPS:
+    def _why_unreadable(self, name: str) -> str | None:
+        """To pass over a column of numbers would let a worse one win, so one that cannot be read stops the fit."""
+        try:
+            self._measurement(name)
+        except InputError as error:
+            if kind_of(self.table, self.table.find(name)) == "numbers" and not is_named_as_id(name):
+                raise
+            return str(error)
+        return None
+
+    def group_sources(self, feature: str, by: str, known: Coding | None = None) -> GroupSources:
+        """Rows with no group make one of their own. The groups are read as a rule has `known` them."""
+        table = self.table
+        groups = read_categories(table, table.find(by, "--by"), known, are_groups=True)
+        if len(groups.cells) > MOST_GROUPS:
             raise too_many_groups(by)
-        names = in_natural_order(groups)
-        cells = pl.Series([cell for name in names for cell in groups[name]], dtype=table.dtype(index))
-        places = [place for place, name in enumerate(names) for _ in groups[name]]
-        group = pl.col(key(index)).replace_strict(cells, places, default=len(names), return_dtype=pl.Int32)
-        parts = Partitions(table, self._converted(feature, self._scratch, group=group))
+        names = in_natural_order(groups.cells)
+        places = pl.Series(list(map(names.index, groups.cells)), dtype=pl.Int32)
+        parts = Partitions(
+            table, self._converted(feature, self._scratch, group=groups.as_one_of(places, len(names)))
+        )
 
         def source(place: int) -> Source:
             return self._source_of(feature, parts.rows_of(place), parts.sizes[place])
 
-        return {
+        each = {
             name: partial(source, place) for place, name in enumerate([*names, None]) if place in parts.sizes
         }
+        return GroupSources(each, groups.coding)
 
 
-def rows_for_rule(table: Table, roles: Roles, scratch: Scratch, rule: AnyRule | None) -> FileRows:
-    """The rows under the classes of a rule that is to be judged on them."""
+def rows_for_rule(
+    table: Table, roles: Roles, scratch: Scratch, rule: AnyRule, has_labels: bool = True
+) -> FileRows:
+    """The rows as a rule reads them and, if it `has_labels` of its own, under its classes."""
+    use = None if isinstance(rule, Panel) else rule._uses[0]
     if not isinstance(rule, Bands):
-        return FileRows(table, roles, scratch, rule.labels if rule else None)
+        return FileRows(table, roles, scratch, rule.labels if has_labels else None, use)
     if roles.positives and not rule._two_classes:
         raise InputError("--positive is for two classes. The rows must have the labels of the rule's order.")
-    return FileRows(
-        table, roles if rule._two_classes else replace(roles, order=rule.order), scratch, rule._two_classes
-    )
+    roles = roles if rule._two_classes else replace(roles, order=rule.order)
+    return FileRows(table, roles, scratch, rule._two_classes, use)
+
+
+def _check_declared(table: Table, roles: Roles) -> None:
+    for name in table.reading.columns:
+        table.find(name)
+    if table.weight is not None and roles.counts is None and roles.sample_weight is None:
+        weight = table.unique_name(table.weight)
+        raise ChoiceError(
+            f"The file weights its rows by column {shown(weight)}.",
+            Way("If each row stands for that many separately observed ones", "counts", weight),
+            Way("If they are other weights, which carry no guarantee", "sample_weight", weight),
+        )
+
+
+def _kept_roles(table: Table, roles: Roles) -> dict[str, Any]:
+    """Under the file's own names for its columns."""
+    typed = roles.label, roles.counts, roles.cluster
+    names = [None if name is None else table.unique_name(table.find(name)) for name in typed]
+    unknown = [] if roles.label is None else table.codes(table.find(roles.label))
+    return replace(table.reading, missing=((None, tuple(unknown)),)).roles(*names)
+
+
+def _read_feature(table: Table, use: ColumnUse | None, feature: str) -> Measurement:
+    index = table.find(feature)
+    if table.is_categories(index):
+        raise InputError(
+            f"Column {shown(feature)} holds categories, which have no order to cut. A panel takes them."
+        )
+    return measurement_for(table, index, use) if use else read_measurement(table, index)
 
 
 def _as_array(column: pl.Series) -> Any:
@@ -310,7 +369,7 @@ def _as_array(column: pl.Series) -> Any:
 
 def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:
     """The codes of --missing are for the measurement, so a count of 999 stays one."""
-    measurement = read_measurement(replace(table, reading=replace(table.reading, missing=())), index)
+    measurement = read_measurement(table.without_codes(), index)
     if measurement.censoring:
         marked = measurement.censoring.below | measurement.censoring.above
         raise table.bad_cell(index, marked, "but a count or weight must be exact.")

@@ -1,15 +1,16 @@
 """A panel with its evidence, and the certifying of one that was given."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.errors import InputError, unknown_name, whole
 from maxwidth._base.wording import counted
 from maxwidth._columns.column import Column
+from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._columns.scale import Scale
@@ -20,8 +21,10 @@ from maxwidth._evidence.bases.panel_search import PanelSearch
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import Certificate, build_certificate
 from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.notices.evidence import evidence_notices
+from maxwidth._fit.notices.missing_codes import code_notices
 from maxwidth._fit.options import Options
 from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.wide import Margins, PanelCount, WideRows, WideSource
@@ -45,6 +48,7 @@ class PanelEvidence:
     _profiles: tuple[tuple[Any, ...], ...]  # each a `Profile` as plain data
     _options: Options | None
     _asked: dict[str, Any]  # the other arguments of `fit_panel`
+    _roles: Mapping[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON, which `maxwidth.load` also reads."""
@@ -58,6 +62,7 @@ class PanelEvidence:
             else None,
             "skipped": self.skipped,
             "learned_on": self.learned_on,
+            "roles": dict(self._roles or {}),
         }
 
 
@@ -113,7 +118,10 @@ def panel_certificate(
     else:
         basis = Clustered(basis, times)
     found = build_certificate(
-        counts, Target(targets, basis) if targets else basis, replace(terms, margin=Margin()), rows.missing
+        counts,
+        Target(targets, basis) if targets else basis,
+        replace(terms, margin=Margin()),
+        rows.missing + count.uncalled,
     )
     own = {
         name: str(one) if one.is_duration else one.value
@@ -124,7 +132,11 @@ def panel_certificate(
 
 
 def panel_notices(
-    certificate: Certificate, count: PanelCount, rows: WideRows, options: Options | None
+    certificate: Certificate,
+    count: PanelCount,
+    rows: WideRows,
+    options: Options | None,
+    has_both: bool = False,
 ) -> list[str]:
     info = ColumnInfo(Scale(), rows.labels, None, rows.missing, False, (0, 0))
     unlabelled = [
@@ -132,15 +144,23 @@ def panel_notices(
     ]
     return [
         *unlabelled * bool(rows.missing),
-        *evidence_notices(certificate, info, options),
+        *evidence_notices(certificate, info, options, has_both),
         *unseen_notices(count.unseen),
     ]
 
 
+def columns_tried(searched: Any, in_table: int, evidence: Evidence, held_out: bool) -> int | None:
+    """By default, all those beside the label: of this table, or of the panel's own if that had more."""
+    columns = whole("searched", max(in_table - 1, evidence.searched) if searched is None else searched, 1)
+    return None if held_out else columns
+
+
 def certify_panel(
-    panel: Panel, source: WideSource, options: Options, margins: Margins, columns: int | None
+    evidence: Evidence, source: WideSource, options: Options, margins: Margins, columns: int | None
 ) -> PanelEvidence:
     """`columns` is how many could have been tried on these rows, or None if they were held out."""
+    panel = evidence.rule
+    assert isinstance(panel, Panel)
     if options.direction or options.fixed_cuts is not None:
         raise InputError(
             "direction and max_cuts are for a rule on one column. A panel's limits cover every panel."
@@ -148,16 +168,48 @@ def certify_panel(
     for name in margins.keys() - set(panel.features):
         raise unknown_name("feature", name, panel.features)
     rows = source.sample(options.seed)
+    list(code_notices_of(rows, (), True))  # which stops at an unmistakable code
     margins = margins_for(scales_of(rows), margins, options.margin)
     [count] = source.count([panel], margins)
     basis = HeldOut() if columns is None else PanelSearch.of_panel(panel, columns)
-    certificate = panel_certificate(panel, count, rows, basis, options.terms, margins)
-    notices = tuple(panel_notices(certificate, count, rows, None))
-    named = Panel(panel.conditions, panel.at_least, rows.labels, panel.missing_codes)
+    if count.uncalled and not len(count.counted.times):
+        raise InputError(f"{panel._no_call_text(count.uncalled)} No other row is left to certify it on.")
+    # The limits of a search do not cover a choice of rows that depends on the panel.
+    void = bool(count.uncalled) and columns is not None
+    certificate = panel_certificate(panel, count, rows, basis, replace(options.terms, void=void), margins)
+    notices = panel_notices(certificate, count, rows, None)
+    if count.uncalled:
+        limits = (
+            " The others have limits only if they played no part in choosing the panel: say held_out if so."
+        )
+        notices.insert(
+            0, f"{panel._no_call_text(count.uncalled)} They were left out.{limits if void else ''}"
+        )
     return PanelEvidence(
-        named, certificate, notices, None, None, {}, None, profiles_of(panel, rows), None, {}
+        rule=Panel(panel.conditions, panel.at_least, rows.labels, panel.missing_codes)._read_as(
+            panel._codings
+        ),
+        certificate=evidence.judged(certificate),
+        notices=tuple(notices),
+        single=None,
+        single_certificate=None,
+        skipped={},
+        learned_on=None,
+        _profiles=profiles_of(panel, rows),
+        _options=None,
+        _asked={},
     )
 
 
 def scales_of(rows: WideRows) -> dict[str, Scale | None]:
     return {name: cells.scale if isinstance(cells, Column) else None for name, cells in rows.columns.items()}
+
+
+def code_notices_of(rows: WideRows, but: Collection[str], asks: bool) -> Iterator[str]:
+    for name, cells in rows.columns.items():
+        if isinstance(cells, Column) and name not in but and not cells.absent().all():
+            own = rows.of_one_column(cells)
+            info = replace(own.info, feature=name, coding=rows.codings[name], asks=asks)
+            yield from code_notices(
+                sorted_tally(own.among(slice(None, None, 1 + len(own.keys) // SAMPLED_ROWS))), info
+            )

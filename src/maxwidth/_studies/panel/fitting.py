@@ -1,6 +1,6 @@
 """The steps of fitting a panel: set columns aside, split the rows, learn, meet any targets, and count."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count as numbers
@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._base.errors import InputError, whole
+from maxwidth._base.errors import ChoiceError, InputError, Way, whole
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.column import Column
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.identifiers import identifies, may_identify
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._columns.scale import Scale
@@ -22,6 +24,7 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER
+from maxwidth._fit.notices.evidence import all_rows_chose
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._fit.sweep import Swept, best_swept
@@ -37,6 +40,7 @@ from maxwidth._studies.leaks import leak
 from maxwidth._studies.panel.choosing import PanelChooser, on_scores, scored
 from maxwidth._studies.panel.evidence import (
     PanelEvidence,
+    code_notices_of,
     panel_certificate,
     panel_notices,
     profiles_of,
@@ -63,21 +67,31 @@ def fit_panel_on(
     named: bool,
     skipped: Mapping[str, str],
     progress: Progress | None = None,
+    declared: Declarations | None = None,
 ) -> PanelEvidence:
-    """Columns that the user `named` are all tried. Otherwise those that only give the label away are skipped."""
+    """Columns that the user `named` are all tried. Otherwise those that only give the label away are skipped.
+
+    With nothing `declared`, as for an estimator, the values are taken as they come.
+    """
     options, _, holdout = request
     every = source.sample(options.seed)
+    identifiers = _identifiers(every, named, request.shape, declared)
+    on_codes = list(code_notices_of(every, identifiers, declared is not None))
     sampled, columns = every.lines < source.lines, len(every.columns)
     # A line that stands for several rows was not drawn as they were, so the rest would be no fair hold-out.
     holdout = None if sampled and every.counts is not None and every.clusters is None else holdout
     guaranteed = bool(options.targets) and not options.observed_targets
     seen, unseen = every, None
     if holdout and (guaranteed or not sampled):
-        seen, unseen = every.split(holdout, np.random.default_rng(options.seed))
-        _check_classes(every, seen, unseen)
+        seen, unseen = every.split(holdout, every.generator(options.seed))
+    has_both = bool(np.ptp(every.positive * 1))
+    # Then all the rows choose. The held-out ones are still independent draws, so a search's limits hold on them.
+    all_choose = has_both and not np.ptp(seen.positive * 1) and not guaranteed
+    if all_choose:
+        seen, holdout = every, None
     steps = numbers(1)
     chooser, shape, left_out = _prepared(
-        seen, request, named, lambda: progress and progress(next(steps), None)
+        seen, request, named, identifiers, lambda: progress and progress(next(steps), None)
     )
     options = replace(options, clustered=every.clusters is not None)
 
@@ -96,10 +110,21 @@ def fit_panel_on(
         return _Settled(panel, HeldOut() if holdout else PanelSearch.of_panel(panel, columns), {})
 
     settled = [settle(False)]
+    if options.targets and not settled[0].panel.conditions:
+        raise InputError(
+            f"No panel that has {targets_text(options.targets)} beats giving every row the same label. Lower the "
+            "target, or get more rows or other columns."
+        )
     with suppress(InputError):  # one column may not meet the targets
         settled.append(settle(True))
     panels = [one.panel for one in settled]
     counts = (source if sampled or not unseen else unseen).count(panels, shape.margins)
+    if counts[0].uncalled:  # the sample had no blank in a column, but the table has
+        panels = [
+            one._read_as({name: replace(own, complete=False) for name, own in every.codings.items()})
+            for one in panels
+        ]
+        counts = source.count(panels, shape.margins)
     if sampled and holdout:
         counts = [
             whole.less(part, options.clustered)
@@ -108,12 +133,13 @@ def fit_panel_on(
         settled = [one._replace(basis=HeldOut()) for one in settled]
     certificates = [
         panel_certificate(panel, count, every, basis, options.terms, shape.margins, targets)
-        for (panel, basis, targets), count in zip(settled, counts, strict=True)
+        for panel, (_, basis, targets), count in zip(panels, settled, counts, strict=True)
     ]
     notices = [
-        *_text_notices(every),
         *_choice_notices(panels[0], left_out, options),
-        *panel_notices(certificates[0], counts[0], every, options),
+        *on_codes,
+        *panel_notices(certificates[0], counts[0], every, options, has_both),
+        *([all_rows_chose(certificates[0].rows)] if all_choose else []),
         *_common_margin_notices(request, shape),
         *[
             f"The table is large, so the panel was learned on a sample of {seen.rows:,} rows, and then "
@@ -147,15 +173,22 @@ def fit_panel_on(
 
 
 def choices_in_halves(
-    source: WideSource, request: PanelRequest, named: bool, repeats: int, progress: Progress | None
+    source: WideSource,
+    request: PanelRequest,
+    named: bool,
+    repeats: int,
+    progress: Progress | None,
+    declared: Declarations,
 ) -> list[Panel]:
     """The panel that each of some random halves of the rows gives. A half varies as much as a bootstrap resample does.
 
     In a resample, a row that is drawn twice would pass for evidence.
     """
-    options, rng, panels = request.options, np.random.default_rng(request.options.seed), []
+    options, panels = request.options, []
     every = source.sample(options.seed)
-    left_out = _prepared(every, request, named, lambda: None)[2]
+    rng, identifiers = every.generator(options.seed), _identifiers(every, named, request.shape, declared)
+    list(code_notices_of(every, identifiers, True))  # which stops at an unmistakable code
+    left_out = _prepared(every, request, named, identifiers, lambda: None)[2]
     every = replace(
         every, columns={name: cells for name, cells in every.columns.items() if name not in left_out}
     )
@@ -171,7 +204,11 @@ def choices_in_halves(
 
 
 def _prepared(
-    rows: WideRows, request: PanelRequest, named: bool, step: Callable[[], object]
+    rows: WideRows,
+    request: PanelRequest,
+    named: bool,
+    identifiers: Collection[str],
+    step: Callable[[], object],
 ) -> tuple[PanelChooser, PanelShape, dict[str, str]]:
     """Also why each column that it will not try was left out."""
     options, shape, _ = request
@@ -187,6 +224,9 @@ def _prepared(
         for name, kind in suspects.items()
         if kind
     }
+    left_out |= dict.fromkeys(
+        identifiers, "It looks like an identifier, which says nothing about future rows."
+    )
     rows = replace(
         rows, columns={name: cells for name, cells in rows.columns.items() if name not in left_out}
     )
@@ -203,6 +243,27 @@ def _prepared(
     return chooser, shape, left_out
 
 
+def _identifiers(rows: WideRows, named: bool, shape: PanelShape, declared: Declarations | None) -> list[str]:
+    """A panel that learned its patients by name would be right about their other rows, and about nobody else."""
+    found = []
+    for name, cells in rows.columns.items():
+        if isinstance(cells, Names):
+            distinct = cells.names[:-1]
+        elif may_identify(name, None) and not cells.scale.unit:
+            distinct = np.unique(cells.keys[~cells.absent()]).tolist()
+        else:
+            continue
+        if identifies(name, distinct, rows.rows) and not (declared and name in declared.categories):
+            if named or name in shape.required:
+                raise ChoiceError(
+                    f"Column {shown(name)} looks like an identifier, which says nothing about future rows. Leave it "
+                    "out.",
+                    Way("If future rows will have the same values in it", "categories", [name]),
+                )
+            found.append(name)
+    return found
+
+
 def _leak(name: str, rows: WideRows) -> str | None:
     cells = rows.columns[name]
     if rows.rows > 2 and np.ptp(absent := cells.absent() * 1) and not np.ptp(absent ^ rows.positive):
@@ -215,18 +276,9 @@ def _leak(name: str, rows: WideRows) -> str | None:
     if not len((own := rows.of_one_column(column)).keys):
         return None
     own = own.among(np.arange(0, len(own.keys), -(-len(own.keys) // _LEAK_ROWS)))
-    return (
-        leak(name, sorted_tally(own), column.scale) if own.positive.any() and not own.positive.all() else None
-    )
-
-
-def _check_classes(every: WideRows, seen: WideRows, unseen: WideRows) -> None:
-    for part, name in ((seen, "that chooses the panel"), (unseen, "that was held out")):
-        if lacking := set(np.unique(every.positive).tolist()) - set(np.unique(part.positive).tolist()):
-            raise InputError(
-                f"No row {name}, of {part.rows:,}, is labelled {shown(every.labels[lacking.pop()])}. "
-                "That class is too small to hold any out: set holdout=0."
-            )
+    if own.positive.all() or not own.positive.any():
+        return None
+    return leak(name, sorted_tally(own), column.scale)
 
 
 def _on_held_out(ladder: Ladder, rows: WideRows, options: Options) -> _Settled:
@@ -264,15 +316,6 @@ def _by_search(
             "chosen on them all. With a holdout it takes far fewer rows."
         )
     return ladder.panel_at(chosen.segments)
-
-
-def _text_notices(rows: WideRows) -> Iterator[str]:
-    for name, cells in rows.columns.items():
-        if isinstance(cells, Names) and cells.spell_numbers():
-            yield (
-                f"Column {shown(name)} holds numbers as text, so each was taken as a category, with no order. "
-                "If it is a measurement, convert it to numbers and fit again."
-            )
 
 
 def _choice_notices(panel: Panel, left_out: Mapping[str, str], options: Options) -> Iterator[str]:

@@ -27,17 +27,17 @@ _SHIFTS = np.linspace(-12, 12, 1201)
 
 class Ladder:
     def __init__(self, panel: Panel, rows: WideRows, margins: Margins) -> None:
-        self.panel, self._margins = panel, margins
+        self.panel, self._rows, self._margins = panel, rows, margins
         self._cuts = [_rungs(one, rows) for one in panel.conditions]
 
     def panel_at(self, score: Segments) -> Panel:
         """The panel that makes the calls of this rule on the scores."""
         panel = self.panel
         if not len(score.keys):
-            return Panel([], int(not score.starts_positive), panel.labels, panel.missing_codes)
+            return self._rows.panel([], int(not score.starts_positive))
         pairs = zip(panel.conditions, self._cuts, strict=True)
         moved = [one if keys is None else one._moved_to(keys[int(score.keys[0])]) for one, keys in pairs]
-        return Panel(moved, panel.at_least, panel.labels, panel.missing_codes)
+        return self._rows.panel(moved, panel.at_least)
 
     def scores(self, rows: WideRows, lenient: bool) -> Rows:
         """After each reading's worst move: towards the wrong call or, if `lenient`, towards being flagged."""

@@ -19,11 +19,12 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.saved import Certified, Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.kinds import NO_GROUP, AnyRule
+from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.text import group_text
 
@@ -86,13 +87,16 @@ class Promises(NamedTuple):
         return any(one.check in WITH_LABELS for one in self.each)
 
 
-def promises_of(
-    rule: AnyRule, whole: Saved, given: Mapping[str, Any], labelled: bool, clustered: bool
-) -> Promises:
-    """`whole` is all that was saved with the rule. A promise that is `given` takes the place of the saved one."""
+def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, clustered: bool) -> Promises:
+    """A promise that is `given` takes the place of the saved one."""
+    rule, whole = evidence.rule, evidence.whole
+    certificates = [one.certificate for one in evidence.certificates]
     try:
-        evidence = list(_certificates(rule, whole))
-        saved = [one for question, own, found in evidence for one in _saved(question, own, found)]
+        saved = [
+            promise
+            for one in evidence.certificates
+            for promise in _saved(*_asked(rule, one), one.certificate)
+        ]
         saved += _of_limits(whole) if "coverage" in whole else []
         if isinstance(rule, GroupRule) and saved:
             saved += _of_other_groups(rule, whole, [one.question for one in saved])
@@ -111,15 +115,9 @@ def promises_of(
     ]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
     each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing").index(one.check))
-    certificates = [found for _, _, found in evidence]
     if not each:
         raise _nothing_promised(certificates, labelled)
     notices = []
-    if not clustered and any(one.get("clusters") for one in (whole, *certificates)):
-        notices.append(
-            "The rule was certified on rows in clusters, but these checks take each row as independent, so a "
-            "false alarm is likelier than stated. Name the column of clusters."
-        )
     if labelled and not any(one.check in WITH_LABELS for one in each):
         notices.append("No promise that can be watched here is about labels, so they were not used.")
     return Promises(each, certificates[0] if len(certificates) == 1 else {}, notices)
@@ -139,29 +137,14 @@ def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
     return InputError(f"The rule {cause}. Give its promises as arguments, such as {example}.")
 
 
-def _certificates(rule: AnyRule, whole: Saved) -> Iterator[tuple[Question, Rule | Panel, Saved]]:
-    """For each question that has a certificate, the yes/no rule that answers it, and that certificate."""
-    searched = {
-        "searched": max(len(whole.get("columns", ())), 1)
-    }  # release 0.1 lists the columns, and no more
+def _asked(rule: AnyRule, certified: Certified) -> tuple[Question, Rule | Panel]:
+    """The question that a certificate is about, and the yes/no rule that answers it."""
     if isinstance(rule, Bands):
-        parts = [whole[name] for name in ("rule_out", "rule_in") if name in whole] or whole.get(
-            "boundaries", ()
-        )
-        for question, part in zip(_questions(rule), parts, strict=False):
-            yield question, rule.boundary(rule.order[question.place]), searched | part["certificate"]
-    elif not isinstance(rule, GroupRule):
-        if "certificate" in whole:
-            yield Question(), rule, searched | whole["certificate"]
-    else:
-        for one in whole.get("groups", ()) if "rule" in whole else ():
-            name = None if one["group"] == NO_GROUP else one["group"]
-            own = rule.rule_for(name)
-            found = one.get("certificate") or (
-                one["pooled"] if own is rule.pooled else one["fit"]["certificate"]
-            )
-            if found:
-                yield Question(group_text(rule.by, name), 1, (spelling(name),)), own, searched | found
+        return _questions(rule)[certified.place - 1], rule.boundary(rule.order[certified.place])
+    if isinstance(rule, GroupRule):
+        [name] = certified.group
+        return Question(group_text(rule.by, name), 1, (spelling(name),)), rule.rule_for(name)
+    return Question(), rule
 
 
 def _questions(rule: AnyRule) -> list[Question]:
@@ -259,7 +242,7 @@ def _basis(rule: Rule | Panel, found: Saved) -> Basis:
     if found["error"]["basis"] == HeldOut.name:
         return HeldOut()
     if isinstance(rule, Panel) and found.get("level") is None:
-        return PanelSearch.of_panel(rule, found["searched"])
+        return PanelSearch.of_panel(rule, found.get("searched") or 1)
     cuts = found["cuts"] if isinstance(rule, Panel) else len(rule.cuts)
     both = share_of_cuts(cuts)
     return Search(cuts, both / 2, both if cuts == 2 else both / 2)

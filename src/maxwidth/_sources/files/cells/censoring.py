@@ -69,7 +69,7 @@ class Censoring:
             replace(segments, keys=keys, equal_above=equal_above),
             rule.labels,
             rule.feature,
-            rule.missing_codes,
+            rule._coding,
         )
 
     def check(self, segments: Segments) -> None:
@@ -85,5 +85,5 @@ class Censoring:
             self.index,
             unknown,
             f"and the cut at {segments.scale.text(cut)} lies beyond that limit, so the reading could be on either "
-            "side of it. Measure such rows again, or leave them out with --missing.",
+            "side of it. Only a measurement with a wider range could tell.",
         )

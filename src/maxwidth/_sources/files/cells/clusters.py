@@ -1,25 +1,27 @@
-"""The column that names each row's patient or lot, and the warning when there seems to be one that was not named."""
+"""The column that names each row's patient or lot, and the search for one that was not named."""
 
-import re
-import shlex
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 
 import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.identifiers import (
+    SAMPLED_COLUMNS,
+    SAMPLED_ROWS,
+    identifies,
+    may_identify,
+    refuse_alike_rows,
+)
+from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import cell_text
-from maxwidth._sources.files.table.table import Table, folded
+from maxwidth._sources.files.table.table import Table
 from maxwidth._tally.clusters import NAME_EACH_CLUSTER
 
-_UNIT = (
-    "patient|pat|pt|subject|subj|participant|person|individual|animal|mouse|donor|customer|client|user|household|"
-    "family|lot|batch|wafer|cluster|mrn|usubjid|pid|id"
-)
-_NAME = re.compile(rf"({_UNIT})[ _.-]?(id|no|nr|num|number|code|name|key|#)?\.?")
-# Enough rows to show that a name repeats.
-_SAMPLE = 100_000
+# In a long table the visits of one patient may lie far apart, so the first few are followed through all of it.
+_FOLLOWED = 1000
 
 
 def cluster_names(table: Table, index: int) -> pl.Expr:
@@ -34,22 +36,48 @@ def cluster_names(table: Table, index: int) -> pl.Expr:
     return names
 
 
-def repeated_names_notices(table: Table, taken: Collection[int]) -> Iterator[str]:
-    for index, name in enumerate(table.names):
-        if index not in taken and _NAME.fullmatch(folded(name)) and not table.dtype(index).is_nested():
-            names = table.collect(
-                table.frame.head(_SAMPLE).select(_names(table, index)).drop_nulls()
-            ).to_series()
-            if names.n_unique() < len(names):
-                yield (
-                    f"Column {shown(table.name(index))} looks like an identifier, and repeats. Rows "
-                    "that share one may not "
-                    "be independent, and the limits would then be too tight. If so, say --cluster "
-                    f"{shlex.quote(table.unique_name(index))}."
-                )
-                return
+def check_independent(
+    table: Table, classes: pl.Expr, features: Sequence[int], counts: pl.Expr | None, taken: Collection[int]
+) -> None:
+    """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
+    first = next(iter(table.collect(table.frame.select(table.cell_keys).head(1)).rows()), ())
+    others = [index for index in range(len(first)) if index not in taken]
+    for index in others:
+        dtype = table.dtype(index)
+        if dtype.is_nested() or dtype.is_temporal() or dtype == pl.Binary or table.is_categories(index):
+            continue
+        if not may_identify(table.name(index), first[index]):
+            continue
+        names = _names(table, index)
+        rows = table.frame.filter(names.is_not_null())
+        units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
+        if len(units) == SAMPLED_ROWS:
+            rows = rows.filter(names.is_in(units.head(_FOLLOWED).implode()))
+            units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
+        if units.n_unique() == len(units) or not identifies(
+            table.name(index), units.unique().to_list(), len(units)
+        ):
+            continue
+        readings = islice(
+            _readings(table, [one for one in features or others if one != index]), SAMPLED_COLUMNS
+        )
+        columns = [
+            names.rank("dense").cast(pl.Int64),
+            classes.fill_null(-1),
+            pl.lit(1.0) if counts is None else counts,
+        ]
+        named = (one.alias(str(place)) for place, one in enumerate([*columns, *readings]))
+        found = [one.to_numpy() for one in table.collect(rows.head(SAMPLED_ROWS).select(named))]
+        refuse_alike_rows(table.unique_name(index), found[0], found[1], found[3:], found[2])
+
+
+def _readings(table: Table, indexes: Sequence[int]) -> Iterator[pl.Expr]:
+    for index in indexes:
+        with suppress(InputError):  # the analysis itself says what is wrong with a column that it needs
+            if kind_of(table, index) == "numbers":
+                yield read_measurement(table, index).values.cast(pl.Float64)
 
 
 def _names(table: Table, index: int) -> pl.Expr:
     """A code of --missing is for the measurement, so patient 999 keeps that name."""
-    return cell_text(replace(table, reading=replace(table.reading, missing=())), index)
+    return cell_text(table.without_codes(), index)

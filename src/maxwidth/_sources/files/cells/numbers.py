@@ -6,11 +6,13 @@ asked to say.
 
 import polars as pl
 
+from maxwidth._columns.coding import PLAIN, POINTS, Coding
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_INT, LEAST_INT
 from maxwidth._sources.files.cells.by_sample import Usual, read_by_sample
 from maxwidth._sources.files.cells.censoring import Censoring
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text
+from maxwidth._sources.files.table.reading import missing_numbers, words_for_missing
 from maxwidth._sources.files.table.table import Table, key, number_key
 
 _MARK = r"^(<=|>=|[<>≤≥])\s*"
@@ -63,10 +65,10 @@ def _usual_numbers(sample: Table, index: int, found: Measurement) -> Usual | Non
         return None
     dropped = list(dict.fromkeys([" ", thousands, sign or " "]))
     bare = cell.str.replace_many([decimal, *dropped], [".", *[""] * len(dropped)])
-    values = _without_codes(sample, bare.cast(pl.Float64, strict=False), found.decimal_comma)
+    values = _without_codes(sample.codes(index), bare.cast(pl.Float64, strict=False), found.decimal_comma)
     return Usual(
-        fits & ~cell.str.strip_chars().is_in(sample.reading.missing_words)
-        if sample.reading.missing
+        fits & ~cell.str.strip_chars().is_in(words_for_missing(sample.codes(index)))
+        if sample.codes(index)
         else fits,
         values,
     )
@@ -80,12 +82,15 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     mark = text.str.extract(_MARK)
     unmarked = text.str.replace(_MARK, "").str.replace_all("−", "-", literal=True)
     body, per_cent = _bare_number(table, index, unmarked)
+    coding = Coding(per_cent=POINTS) if per_cent else PLAIN
     comma = _has_decimal_comma(table, index, body)
     thousands_marks = rf"{_SPACES}|{'[.]' if comma else ','}"
     digits = body.str.replace_all(thousands_marks, "").str.replace(",", ".", literal=True)
 
     def read(digits: pl.Expr) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
-        floats = _without_codes(table, pl.coalesce(stored, digits.cast(pl.Float64, strict=False)), comma)
+        floats = _without_codes(
+            table.codes(index), pl.coalesce(stored, digits.cast(pl.Float64, strict=False)), comma
+        )
         integers = digits.str.replace(r"\.0*$", "").cast(pl.Int128, strict=False)
         whole = pl.when(floats.is_not_null()).then(integers)
         return floats, whole, floats.is_infinite() & ~digits.str.contains("inf")
@@ -106,13 +111,13 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     if max(-least, greatest) > EXACT_INTEGERS:
         for dtype, low, high in ((pl.Int64, LEAST_INT, LARGEST_INT), (pl.UInt64, 0, 2**64 - 1)):
             if low <= least and greatest <= high and not found["fractions"] and not found["censored"]:
-                return Measurement(whole.cast(dtype), None, comma, per_cent)
+                return Measurement(whole.cast(dtype), None, comma, coding)
         rounded = whole != floats.cast(pl.Int128, strict=False)
         if table.survey(rounded=rounded.any())["rounded"]:
             problem = f"and no 64-bit type holds it and the other values with every digit. {DECLARE}"
             raise table.bad_cell(index, rounded, problem)
     censoring = Censoring.of(table, index, floats, mark) if found["censored"] else None
-    return Measurement(censoring.values if censoring else floats, censoring, comma, per_cent)
+    return Measurement(censoring.values if censoring else floats, censoring, comma, coding)
 
 
 def plain_cells(table: Table, index: int) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
@@ -127,7 +132,7 @@ def plain_cells(table: Table, index: int) -> tuple[pl.Expr, pl.Expr, pl.Expr]:
     shows = floats.is_not_nan().fill_null(False)
     if table.reading.decimal is None and points_may_group:
         shows &= ~cell.str.contains(f"^{_WITH_COMMA}$")
-    return _without_codes(table, floats.fill_nan(None)), fits, shows
+    return _without_codes(table.codes(index), floats.fill_nan(None)), fits, shows
 
 
 def _read_plain(table: Table, index: int) -> Measurement | None:
@@ -141,8 +146,8 @@ def _read_plain(table: Table, index: int) -> Measurement | None:
     return Measurement(values) if all(table.survey(**figures).values()) else None
 
 
-def _without_codes(table: Table, floats: pl.Expr, comma: bool = False) -> pl.Expr:
-    codes = table.reading.missing_numbers(comma)
+def _without_codes(typed: list[str], floats: pl.Expr, comma: bool = False) -> pl.Expr:
+    codes = missing_numbers(typed, comma)
     return pl.when(~floats.is_in(codes)).then(floats) if codes else floats
 
 
@@ -154,7 +159,7 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
     unreadable = ~bare.str.contains(f"^(?:{_WITH_POINT}|{_WITH_COMMA})$")
     # Beside 50%, a bare 0.5 could mean either 50% or 0.5%. A workbook stores the first as the second.
     cell = cell_text(table, index)
-    is_code = cell.cast(pl.Float64, strict=False).is_in(table.reading.missing_numbers()).fill_null(False)
+    is_code = cell.cast(pl.Float64, strict=False).is_in(missing_numbers(table.codes(index))).fill_null(False)
     unsigned = sign.is_null() & cell.str.contains("[1-9]") & ~is_code
     found = table.survey(
         unreadable=unreadable.any(),

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from maxwidth._columns.levels import levels_notices
+from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._sources.files.cells.censoring import Censoring
+from maxwidth._sources.files.table.reading import words_for_missing
 from maxwidth._sources.files.table.table import Table, key
 
 DECLARE = "If it stands for a missing value, declare it with --missing."
-PER_CENT = (
-    "The column is written in per cent, so the cuts are too: 12% was read as 12. A spreadsheet holds such a cell "
-    "as 0.12, so multiply it by 100 before the rule is applied."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,19 +19,18 @@ class Measurement:
     values: pl.Expr
     censoring: Censoring | None = None
     decimal_comma: bool = False
-    per_cent: bool = False  # whether a sign was dropped, so that 12% is 12
-    levels: tuple[str, ...] = ()  # of an ordered category, whose values are their places
+    coding: Coding = PLAIN  # with no codes. With levels, the values are their places.
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return *([self.censoring.notice()] if self.censoring else []), *levels_notices(self.levels)
+        return (self.censoring.notice(),) if self.censoring else ()
 
 
 def cell_text(table: Table, index: int, only: pl.Expr | None = None) -> pl.Expr:
     """A cell in lower case with no spaces around it, or null if it is missing or fails the test `only`."""
     cell = pl.col(key(index)) if only is None else pl.when(only).then(pl.col(key(index)))
     text = cell.cast(pl.String).str.strip_chars().str.to_lowercase()
-    return pl.when(~text.is_in(table.reading.missing_words)).then(text)
+    return pl.when(~text.is_in(words_for_missing(table.codes(index)))).then(text)
 
 
 def nanoseconds(digits: pl.Expr) -> pl.Expr:

@@ -59,7 +59,7 @@ def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
         r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d{3}|\.\d{6})?(Z?)",
         sample.survey(first=cell.drop_nulls().first())["first"] or "",
     )
-    if not first or not isinstance(dtype, pl.Datetime) or dtype.time_unit != "us" or sample.reading.missing:
+    if not first or not isinstance(dtype, pl.Datetime) or dtype.time_unit != "us" or sample.codes(index):
         return None
     gap, places, zone = first[1], len(first[2] or ".") - 1, first[3]
     fraction = rf"\.[0-9]{{{places}}}" if places else ""

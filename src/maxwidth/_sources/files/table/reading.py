@@ -2,19 +2,20 @@
 
 import codecs
 import io
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from maxwidth._base.declared import checked_options, option
+from maxwidth._base.declared import option
 from maxwidth._base.errors import InputError, choice, whole
 from maxwidth._base.wording import shown
 from maxwidth._columns.codes import Codes, read_codes
 from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.keys import LARGEST_FLOAT
+from maxwidth._columns.spellings import MISSING_WORDS
 
-MISSING_WORDS = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", ".", "-")
 _PANEL = "Reading the file"
 
 
@@ -38,15 +39,7 @@ def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Reading:
-    missing: tuple[str, ...] = option(
-        (),
-        lambda _, codes: tuple(codes),
-        list[str],
-        "VALUE",
-        _PANEL,
-        "A code for a missing value, such as -999. It may be repeated.",
-    )
+class Reading(Declarations):
     sheet: str | None = option(None, lambda _, name: name, str, "NAME", _PANEL, "The workbook's sheet.")
     encoding: str = option(
         "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252."
@@ -57,10 +50,6 @@ class Reading:
     decimal: str | None = _one_of(("point", "comma"), "MARK", "The decimal mark")
     dates: str | None = _one_of(("day-first", "month-first"), "ORDER", "How to read 01/02/2024")
 
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Reading":
-        return cls(**checked_options(cls, given))
-
     @property
     def codec(self) -> str:
         """The encoding, with UTF-8's byte order mark allowed for."""
@@ -69,31 +58,31 @@ class Reading:
 
     @property
     def missing_words(self) -> list[str]:
-        return [*MISSING_WORDS, *(code.strip().lower() for code in self.missing)]
+        """Those of any column, for use before the columns are known."""
+        return words_for_missing([str(code) for _, codes in self.missing for code in codes])
 
-    def codes(self, decimal_comma: bool) -> Codes:
-        """As a rule keeps them: numbers where they spell finite ones."""
 
-        def typed(code: str) -> int | float | str:
-            for kind in (int, float):
-                with suppress(ValueError):
-                    number = kind(code.replace(",", ".") if decimal_comma else code)
-                    return number if abs(number) <= LARGEST_FLOAT else code
-            return code
+def words_for_missing(codes: Sequence[str]) -> list[str]:
+    return [*MISSING_WORDS, *(code.strip().lower() for code in codes)]
 
-        return read_codes([typed(code) for code in self.missing])
 
-    def with_codes(self, codes: Codes) -> "Reading":
-        return replace(self, missing=(*self.missing, *map(str, codes)))
+def typed_codes(codes: Sequence[Any], decimal_comma: bool) -> Codes:
+    """As a rule keeps them: numbers where they spell finite ones."""
 
-    def missing_numbers(self, decimal_comma: bool = False) -> list[float]:
-        """The codes that are numbers, so that -999 also matches -999.0. A huge one must match as text."""
-        numbers = []
-        for code in self.missing:
-            try:
-                number = float(code.replace(",", ".") if decimal_comma else code)
-            except ValueError:
-                continue
-            if abs(number) < EXACT_INTEGERS or not code.strip(" +-").isdigit():
-                numbers.append(number)
-        return numbers
+    def typed(code: str) -> int | float | str:
+        for kind in (int, float):
+            with suppress(ValueError):
+                number = kind(code.replace(",", ".") if decimal_comma else code)
+                return number if abs(number) <= LARGEST_FLOAT else code
+        return code
+
+    return read_codes([typed(str(code)) for code in codes])
+
+
+def missing_numbers(codes: Sequence[str], decimal_comma: bool = False) -> list[float]:
+    """The codes that are numbers, so that -999 also matches -999.0. A huge one must match as text."""
+    numbers = (code for code in typed_codes(codes, decimal_comma) if not isinstance(code, str))
+    infinite = [float(code) for code in codes if code.strip(" +-").lower() in ("inf", "infinity")]
+    return [
+        float(code) for code in numbers if isinstance(code, float) or abs(code) < EXACT_INTEGERS
+    ] + infinite

@@ -1,10 +1,9 @@
 """`Table`, an opened file of any format: find its columns, scan them, and point to a bad cell in a message."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +11,9 @@ import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.progress import ScanDisplay
+from maxwidth._base.wording import folded as folded
 from maxwidth._base.wording import listed, shown
+from maxwidth._columns.declarations import ByColumn
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.skipped import Skipped, skipped_notices
 
@@ -92,6 +93,23 @@ class Table:
             )
         return found[0]
 
+    def codes(self, index: int) -> list[str]:
+        """Those that stand for a missing value in a column."""
+        return self.declared_for(self.reading.missing, index)
+
+    def declared_for(self, values: ByColumn, index: int) -> list[str]:
+        return [str(one) for name, own in values if name is None or self._is(name, index) for one in own]
+
+    def is_categories(self, index: int) -> bool:
+        """Whether the user says that a column's numbers are names."""
+        return any(self._is(name, index) for name in self.reading.categories)
+
+    def without_codes(self) -> "Table":
+        return replace(self, reading=replace(self.reading, missing=()))
+
+    def _is(self, name: str, index: int) -> bool:
+        return self.find(name, "--missing") == index
+
     def name(self, index: int) -> str:
         return self.names[index].strip() or f"#{index + 1}"
 
@@ -151,8 +169,3 @@ def number_key(index: int) -> str:
 
 def blank(index: int) -> pl.Expr:
     return ~pl.col(key(index)).str.contains(r"^\s*\S").fill_null(False)
-
-
-def folded(name: str) -> str:
-    """A name as it is compared: with letter case, runs of spaces and Unicode's variant forms evened out."""
-    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()

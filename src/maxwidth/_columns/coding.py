@@ -1,0 +1,154 @@
+"""How a column was read in a fit. A rule keeps that, so that every route reads new rows in the same way."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from maxwidth._base.errors import InputError, choice, switch
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.codes import Codes, read_codes
+from maxwidth._columns.groups import group_name, spelling
+from maxwidth._columns.spellings import MISSING_WORDS, category_identity
+
+# What a cell that shows 7.5% was read as: 7.5, as from text, or 0.075, as a workbook stores it.
+POINTS, FRACTION = "points", "fraction"
+
+
+@dataclass(frozen=True)
+class Coding:
+    """Each field is empty where there was nothing to remember, as for a plain column of numbers."""
+
+    codes: Codes = ()  # the values that stand for a missing one
+    real: Codes = ()  # the values that only look like such codes
+    levels: tuple[str, ...] = ()  # of an ordered category, which is measured by their places: 0, 1, 2
+    by_value: bool = (
+        False  # whether it was an ordered category, but measured by the numbers that its levels spell
+    )
+    per_cent: str | None = None
+    categories: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)  # each with its other spellings
+    complete: bool = (
+        False  # whether no row lacked a value, so that the fit could not learn what a blank means
+    )
+
+    def with_codes(self, codes: Iterable[Any], real: Iterable[Any] = ()) -> "Coding":
+        return replace(self, codes=read_codes([*self.codes, *codes]), real=read_codes([*self.real, *real]))
+
+    def knowing(self, names: Iterable[Any]) -> "Coding":
+        """With these among its categories."""
+        spelt = set(map(spelling, self.categories))
+        new = {name: () for name in names if name is not None and spelling(name) not in spelt}
+        return replace(self, categories={**self.categories, **new}) if new else self
+
+    def category_of(self, cell: Any) -> Any:
+        """The known category that a cell spells, None if it is missing, and otherwise the cell's own name.
+
+        A spelling that the fit saw decides. Any other counts if it differs from just one category's, and only in such
+        things as letter case and spaces. So "temp " is "Temp", while "mM" and "mm" stay apart if the fit saw both.
+        """
+        if (name := group_name(cell)) is None:
+            return None
+        if (text := spelling(name)) in self._by_spelling:
+            return self._by_spelling[text]
+        if (alike := category_identity(name)) in self._by_identity:
+            return self._by_identity[alike]
+        return None if alike in self._blanks else name
+
+    def texts_of(self, names: Iterable[Any]) -> tuple[list[str], list[str]]:
+        """For code that cannot call `category_of`: the exact texts that spell some categories, and the loose ones.
+
+        A cell is compared with the loose ones in lower case, and without the spaces around it.
+        """
+        wanted = set(map(spelling, names))
+        exact = [text for text, name in self._by_spelling.items() if spelling(name) in wanted]
+        loose = (text.strip().lower() for text in exact if category_identity(text) in self._by_identity)
+        return exact, list(dict.fromkeys(loose))
+
+    @property
+    def missing_texts(self) -> list[str]:
+        """The loose texts that stand for a missing value."""
+        texts = (*MISSING_WORDS, *(str(code).strip().lower() for code in self.codes))
+        return [text for text in dict.fromkeys(texts) if category_identity(text) in self._blanks]
+
+    @property
+    def holds_truth_values(self) -> bool:
+        return bool(self.categories) and set(map(category_identity, self.categories)) <= {"true", "false"}
+
+    @cached_property
+    def of_levels(self) -> "Coding":
+        """The levels as categories, so that they are recognised in the same way."""
+        return Coding(self.codes).knowing(self.levels)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Only what is not empty."""
+        saved = {
+            "missing_codes": list(self.codes),
+            "real": list(self.real),
+            "levels": list(self.levels),
+            "by_value": self.by_value,
+            "per_cent": self.per_cent,
+            "categories": [[name, *others] for name, others in self.categories.items()],
+            "complete": self.complete,
+        }
+        return {name: value for name, value in saved.items() if value}
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> "Coding":
+        if not isinstance(saved, dict):
+            raise InputError(f"read_as must be a JSON object; got {shown(saved)}.")
+        known = ("missing_codes", "real", "levels", "by_value", "per_cent", "categories", "complete")
+        if unknown := [name for name in saved if name not in known]:
+            raise InputError(f"read_as has the unknown field {listed(unknown)}; it may have {listed(known)}.")
+        levels, categories, per_cent = (
+            saved.get("levels", []),
+            saved.get("categories", []),
+            saved.get("per_cent"),
+        )
+        if not _is_texts(levels) or len(set(levels)) < len(levels):
+            raise InputError(f"levels must be a list of different texts; got {shown(levels)}.")
+        if not isinstance(categories, list) or not all(map(_is_category, categories)):
+            raise InputError(
+                f"categories must list each name with its other spellings; got {shown(categories)}."
+            )
+        return cls(
+            codes=read_codes(saved.get("missing_codes", ())),
+            real=read_codes(saved.get("real", ()), "real"),
+            levels=tuple(levels),
+            by_value=switch("by_value", saved.get("by_value", False)),
+            per_cent=None if per_cent is None else choice("per_cent", per_cent, (POINTS, FRACTION)),
+            categories={name: tuple(others) for name, *others in categories},
+            complete=switch("complete", saved.get("complete", False)),
+        )
+
+    @cached_property
+    def _by_spelling(self) -> dict[Any, Any]:
+        known = {spelling(text): name for name, others in self.categories.items() for text in others}
+        if self.holds_truth_values:  # which SQLite and MySQL keep as 1 and 0
+            known |= {"1" if category_identity(name) == "true" else "0": name for name in self.categories}
+        return {spelling(name): name for name in self.categories} | known
+
+    @cached_property
+    def _by_identity(self) -> dict[Any, Any]:
+        """Without the identities that two categories share."""
+        pairs = {(category_identity(text), spelling(name)): name for text, name in self._by_spelling.items()}
+        times = Counter(alike for alike, _ in pairs)
+        return {alike: name for (alike, _), name in pairs.items() if times[alike] == 1}
+
+    @cached_property
+    def _blanks(self) -> set[Any]:
+        words = set(map(category_identity, (*MISSING_WORDS, *self.codes)))
+        return words - set(map(category_identity, (*self._by_spelling, *self.real)))
+
+
+PLAIN = Coding()
+
+
+def _is_texts(saved: Any) -> bool:
+    return isinstance(saved, list) and all(isinstance(one, str) for one in saved)
+
+
+def _is_category(saved: Any) -> bool:
+    if not (isinstance(saved, list) and saved):
+        return False
+    return isinstance(saved[0], str | int | float) and _is_texts(saved[1:])

@@ -1,0 +1,121 @@
+"""Columns that name a patient, a lot or another unit, and whether the rows that share a unit are alike.
+
+Such rows are not independent, so limits that count each of them would be too tight. `benchmarks/refusals.py` counts
+how often real tables are stopped.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import ChoiceError, Way
+from maxwidth._base.wording import counted, shown
+
+# So many rows are enough to show that some are alike.
+SAMPLED_ROWS = 50_000
+# Where no feature is named, so many columns are looked at.
+SAMPLED_COLUMNS = 20
+_UNIT = (
+    "patient|pat|pt|subject|subj|participant|respondent|person|individual|animal|mouse|rat|litter|donor|customer|"
+    "client|user|household|family|lot|batch|wafer|cluster"
+)
+_NUMBERED = (
+    f"{_UNIT}|record|study|case|hospital|nhs|chart|account|serial|sample|specimen|child|student|hh|cust|id"
+)
+_NUMBER = "id|no|nr|num|number|code|name|key|#"
+_ID = re.compile(
+    rf"(.* )?(id|uu?id|guid|pid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
+    r"|row( ?(names?|num|number|no))?|unnamed: 0"
+)
+_CODE = re.compile(r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})")
+_FEWEST_UNITS, _MANY_UNITS = 3, 10
+# Rows are alike if the variance of a mean over them is so many times that over independent rows, beyond chance.
+_DESIGN_EFFECT, _SHUFFLES = 1.2, 199
+
+
+def is_named_as_id(name: Any) -> bool:
+    """Such as patient_id, RecordNo or mrn."""
+    return bool(_ID.fullmatch(_words(name)))
+
+
+def may_identify(name: Any, first: Any) -> bool:
+    """By its name or by its `first` cell, such as P007. This spares a wide table's other columns a second look."""
+    return is_named_as_id(name) or _is_named_as_unit(name) or bool(_CODE.fullmatch(str(first)))
+
+
+def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
+    """Whether a column with these values names units. A "family" may be a count, and a "lot" an area."""
+    if len(distinct) < _FEWEST_UNITS or any(
+        re.fullmatch(r"-?\d*\.\d*[1-9]\d*", str(one)) for one in distinct
+    ):
+        return False
+    if is_named_as_id(name):
+        return True
+    if _is_named_as_unit(name):
+        is_lot = _words(name) in ("lot", "batch", "wafer")
+        return rows >= 1.5 * len(distinct) and (is_lot or len(distinct) >= _MANY_UNITS)
+    codes = [_CODE.fullmatch(str(one)) for one in distinct]
+    return (
+        len(distinct) >= _MANY_UNITS and len({code and code[1].lower() for code in codes}) == 1 and all(codes)
+    )
+
+
+def refuse_alike_rows(
+    name: Any, units: Array, classes: Array, readings: Sequence[Array], counts: Array | None
+) -> None:
+    """Stop if rows of one unit resemble each other, in their class or in any of the `readings`.
+
+    `units` and `classes` number each line's from 0, with -1 for none. A missing reading is NaN.
+    """
+    rng, lines = np.random.default_rng(0), np.flatnonzero(units >= 0)
+    if counts is not None:
+        times = np.nan_to_num(counts[lines], posinf=0).clip(0, 2**53).astype(np.int64)
+        lines = np.repeat(lines, rng.binomial(times, min(1, SAMPLED_ROWS / max(times.sum(), 1))))
+    lines = lines[np.argsort(units[lines], kind="stable")]
+    units, classes = units[lines], classes[lines]
+    starts = np.flatnonzero(np.diff(units, prepend=-1))
+    if len(starts) == len(units):
+        return
+    each = [np.where(classes < 0, np.nan, classes == kind) for kind in np.unique(classes[classes >= 0])[1:6]]
+    scores = [_centred_ranks(one, 0 * classes) for one in each]
+    scores += [_centred_ranks(one[lines], classes) for one in readings]
+    if not (scores := [one / np.linalg.norm(one) for one in scores if one.any()]):
+        return
+    table = np.column_stack(scores)
+
+    def design_effect(rows: Array) -> float:
+        return float((np.add.reduceat(rows, starts) ** 2).sum(axis=0).max())
+
+    effect = design_effect(table)
+    if effect >= _DESIGN_EFFECT and all(
+        design_effect(rng.permutation(table)) < effect for _ in range(_SHUFFLES)
+    ):
+        raise ChoiceError(
+            f"Column {shown(name)} looks like an identifier, with {counted(len(starts), 'value')} in "
+            f"{counted(len(units), 'row')}, and the rows that share one are alike. Limits that took them for "
+            "independent would be too tight.",
+            Way("To count each once", "cluster", name),
+            Way("If the rows are independent all the same", "independent", True),
+        )
+
+
+def _centred_ranks(values: Array, classes: Array) -> Array:
+    """Within each class, and 0 where there is no value."""
+    scores = np.zeros(len(values))
+    for kind in np.unique(classes):
+        rows = (classes == kind) & ~np.isnan(values)
+        _, which, times = np.unique(values[rows], return_inverse=True, return_counts=True)
+        scores[rows] = (2 * np.cumsum(times) - times - times.sum())[which] / max(times.sum(), 1)
+    return scores
+
+
+def _is_named_as_unit(name: Any) -> bool:
+    return bool(re.fullmatch(f"{_UNIT}|name", _words(name)))
+
+
+def _words(name: Any) -> str:
+    """PatientID, patient.id and "Patient ID" are all "patient id"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", str(name)).lower().split())

@@ -1,0 +1,224 @@
+"""`Evidence`: a rule with its certificates and their terms. Nothing else reads those from a result or a saved file."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from maxwidth._base.errors import ChoiceError, InputError, Way, choice, real, share, switch, whole
+from maxwidth._base.wording import shown
+from maxwidth._bounds.levels import DIRECTIONS
+from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.groups import spelling
+from maxwidth._columns.margin import Margin
+from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._rules.bands import Bands
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.kind import RuleKind
+from maxwidth._rules.kinds import AnyRule, load_file, with_groups
+from maxwidth._rules.migrations import NO_GROUP
+
+Saved: TypeAlias = Mapping[str, Any]
+_Declared = TypeVar("_Declared", bound=Declarations)
+_PROMISED = ("sensitivity", "specificity", "ppv", "npv", "error")
+_COUNTS = ("rows", "missing", "tp", "fp", "fn", "tn")
+
+
+class Certified(NamedTuple):
+    """A saved certificate for "is it the class at this `place`, or a later one?", perhaps in one `group`."""
+
+    certificate: Saved
+    place: int = 1
+    group: tuple[Any, ...] = ()  # its name, or nothing for all the rows
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`whole` is all that was saved with the rule. It is checked when it is first needed."""
+
+    rule: AnyRule
+    whole: Saved
+
+    @classmethod
+    def of(cls, given: Any, by_group: bool | None = None) -> "Evidence":
+        """From a result, an estimator, the path of a saved file, or a bare rule."""
+        if isinstance(given, str | PathLike):
+            return cls(*load_file(Path(given), by_group))
+        if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
+            raise InputError(f"This {type(given).__name__} has no rule yet. Fit it first.")
+        given = getattr(given, "result_", getattr(given, "best", given))  # an estimator, or a screening
+        rule: Any = getattr(given, "rule", given)
+        if not isinstance(rule, RuleKind):
+            raise InputError(
+                f"rule must be a Rule, a result, or the path of a saved one; got a {type(given).__name__}."
+            )
+        return cls(with_groups(rule, by_group), {} if rule is given else given.to_dict())  # type: ignore[arg-type]
+
+    @cached_property
+    def certificates(self) -> list[Certified]:
+        try:
+            found = list(self._certificates())
+            for one in found:
+                _check(one.certificate)
+            if "coverage" in self.whole:
+                _check_limits(self.whole)
+            _check_roles(self.whole.get("roles", {}))
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            cause = f" {error}" if isinstance(error, InputError) else ""
+            raise InputError(
+                f"The evidence that was saved with the rule is damaged.{cause} Save it again."
+            ) from None
+        return found
+
+    @property
+    def terms(self) -> Saved:
+        """A certificate that states them, or the tolerance limits, which state their own."""
+        if self.certificates:
+            return self.certificates[0].certificate
+        return self.whole if "coverage" in self.whole else {}
+
+    def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The options of `certify`: those that are `given`, and the saved ones in place of any that is None."""
+        given = {name: value for name, value in given.items() if value is not None}
+        inherited = ["confidence", "margin", "prevalence"]
+        if self.certificates and not given.keys() & {"direction", "max_cuts"}:
+            inherited += ["direction", "max_cuts"]
+        saved = {name: self.terms[name] for name in inherited if self.terms.get(name) is not None}
+        if isinstance(saved.get("margin"), Mapping) and isinstance(margins := given.get("margin"), Mapping):
+            given["margin"] = margins if None in margins else {**saved["margin"], **margins}
+        return saved | given
+
+    @property
+    def searched(self) -> int:
+        """How many columns were tried."""
+        return self.terms.get("searched") or 1
+
+    @property
+    def joint(self) -> bool:
+        return isinstance(self.rule, GroupRule) and self.whole.get("joint") is True
+
+    @property
+    def roles(self) -> Saved:
+        """As `Declarations.roles` gave them."""
+        return self.whole.get("roles", {}) if self.terms else {}
+
+    def declared(self, given: _Declared, label: Any) -> _Declared:
+        """With what was said of the rows that chose the rule."""
+        given = replace(given, negative=(*given.negative, *self.roles.get("negative", ())))
+        given = replace(given, independent=given.independent or self.roles.get("independent", False))
+        return given.with_codes(None if label is None else str(label), self.roles.get("unknown", ()))
+
+    def column(self, role: str, given: Any, names: Collection[Any]) -> Any:
+        """The column that is `given` for a role, or else the saved one if it is among the `names`."""
+        return {str(name): name for name in names}.get(self.roles.get(role, "\0")) if given is None else given
+
+    def cluster(self, given: Any, names: Collection[Any], independent: bool) -> Any:
+        """As `column`. If the rule was certified in clusters, the new rows are not taken for independent unasked."""
+        if given is not None or independent or not self.terms.get("clusters"):
+            return given
+        if (found := self.column("cluster", None, names)) is not None:
+            return found
+        saved = self.roles.get("cluster")
+        lacking = (
+            f"these have no column {shown(saved)}" if saved else "it does not say which column named them"
+        )
+        raise ChoiceError(
+            f"The rule was certified on rows in clusters, and {lacking if names else 'these name none'}.",
+            Way("To name each row's cluster", "cluster", ...),
+            Way("If each of these rows is from another one", "independent", True),
+        )
+
+    def judged(self, new: Certificate, place: int = 1, group: tuple[Any, ...] = ()) -> Certificate:
+        """A certificate on new rows, with a sentence on each saved promise that they show to fail."""
+        wanted = place, tuple(map(spelling, group))
+        saved = [
+            one.certificate
+            for one in self.certificates
+            if (one.place, tuple(map(spelling, one.group))) == wanted
+        ]
+        return replace(new, broken=tuple(_broken(saved[0], new))) if saved else new
+
+    def _certificates(self) -> Iterator[Certified]:
+        saved = self.whole
+        if isinstance(self.rule, Bands):
+            parts = [saved[name] for name in ("rule_out", "rule_in") if name in saved] or saved.get(
+                "boundaries", ()
+            )
+            for place, part in zip(range(1, len(self.rule.order)), parts, strict=False):
+                yield Certified(part["certificate"], place)
+        elif isinstance(self.rule, GroupRule):
+            for one in saved.get("groups", ()) if "rule" in saved else ():
+                is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule.rules
+                if one["certificate"]:
+                    yield Certified(one["certificate"], 1, (None if is_none else one["group"],))
+        elif "certificate" in saved:
+            yield Certified(saved["certificate"])
+        elif "rule" in saved and saved.get("pooled"):
+            yield Certified(saved["pooled"]["certificate"])
+
+
+def same_findings(first: Saved, second: Saved) -> bool:
+    """Whether two results are equal. What the columns of their tables were called plays no part."""
+    return _without_roles(first) == _without_roles(second)
+
+
+def _without_roles(part: Any) -> Any:
+    if not isinstance(part, Mapping):
+        return part
+    return {name: _without_roles(one) for name, one in part.items() if name != "roles"}
+
+
+def _broken(saved: Saved, new: Certificate) -> Iterator[str]:
+    """A promise fails where the usual interval lies wholly on its wrong side."""
+    is_budget = (saved.get("flagged") or {}).get("basis") == Target.name
+    names = [*_PROMISED, "flagged"] if is_budget else _PROMISED
+    for name in names if saved.get("prevalence") == new.prevalence else _PROMISED[:2]:
+        measure, figure, bound = FIGURES[name], getattr(new, name), saved[name]["bound"]
+        if bound is None or not figure.unadjusted:
+            continue
+        low, high = figure.unadjusted
+        if high < bound if measure.higher_is_better else low > bound:
+            yield (
+                f"The saved promise fails on these rows: the {'share flagged' if name == 'flagged' else name} was to "
+                f"be {measure.limit_text(bound)}, and is {measure.usual_text(figure.unadjusted)}."
+            )
+
+
+def _check(saved: Saved) -> None:
+    share("confidence", saved["confidence"])
+    for name in _COUNTS:
+        whole(name, saved[name], 0, EXACT_INTEGERS)
+    if saved["tp"] + saved["fp"] + saved["fn"] + saved["tn"] != saved["rows"]:
+        raise InputError("Its counts do not add up to its rows.")
+    for name, least in (("searched", 1), ("clusters", 1), ("max_cuts", 0), ("cuts", 0)):
+        if saved.get(name) is not None:
+            whole(name, saved[name], least, EXACT_INTEGERS)
+    if saved.get("prevalence") is not None:
+        share("prevalence", saved["prevalence"])
+    if saved.get("direction") is not None:
+        choice("direction", saved["direction"], DIRECTIONS)
+    for margin in saved["margin"].values() if isinstance(saved["margin"], Mapping) else [saved["margin"]]:
+        Margin.of(margin)
+    for name in (*_PROMISED, "flagged") if saved.get("flagged") else _PROMISED:
+        for limit in (saved[name]["bound"], *(saved[name].get("interval") or ())):
+            if limit is not None and not 0 <= real(f"A limit on the {name}", limit) <= 1:
+                raise InputError(f"A limit on the {name} must lie from 0 to 1; got {limit}.")
+
+
+def _check_limits(saved: Saved) -> None:
+    for name in ("coverage", "confidence"):
+        share(name, saved[name])
+    for name in ("rows", "missing"):
+        whole(name, saved[name], 0, EXACT_INTEGERS)
+    Margin.of(saved["margin"])
+
+
+def _check_roles(roles: Saved) -> None:
+    switch("independent", roles.get("independent", False))
+    texts = [roles.get(role, "") for role in ("label", "counts", "cluster")]
+    if not all(isinstance(one, str) for one in texts + roles.get("negative", []) + roles.get("unknown", [])):
+        raise InputError("Its roles must be texts.")

@@ -1,0 +1,89 @@
+"""Turn what earlier releases saved into today's format. No other module knows of formats 1 and 2."""
+
+from typing import Any
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+
+FORMAT = 3
+# What the command line calls the rows that name no group.
+NO_GROUP = "(missing)"
+_ZONE = ("rule_out", "rule_in")
+
+
+def upgraded(whole: Any) -> Any:
+    """A saved rule, alone or with its evidence. What is damaged is left for its reader to refuse."""
+    if not isinstance(whole, dict):
+        return whole
+    if "rule" not in whole and not whole.keys() >= set(_ZONE):
+        return _rule(whole)
+    if isinstance(whole.get("rule"), dict) and whole["rule"].get("format") == FORMAT:
+        return whole
+    per_cent = "The column is written in per cent" in str(whole.get("notices"))
+    whole = _evidence(whole, per_cent)
+    if isinstance(whole.get("columns"), list) and isinstance(whole.get("certificate"), dict):
+        whole["certificate"].setdefault("searched", max(len(whole["columns"]), 1))
+    if group_rule := _group_rule(whole):
+        whole["group_rule"] = group_rule
+        for one in whole["groups"]:
+            one["certificate"] = one["fit"].get("certificate") if _has_own_cut(one) else one.get("pooled")
+    return whole
+
+
+def _evidence(part: Any, per_cent: bool) -> Any:
+    """With each rule in it upgraded."""
+    if isinstance(part, list):
+        return [_evidence(one, per_cent) for one in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        name: _rule(one, per_cent) if name == "rule" else _evidence(one, per_cent)
+        for name, one in part.items()
+    }
+
+
+def _rule(saved: Any, per_cent: bool = False) -> Any:
+    """Format 1 held only cuts. Neither it nor format 2 said how a column was read, but for a notice on per cent."""
+    if not isinstance(saved, dict):
+        return saved
+    version = saved.get("format", 1)
+    if type(version) is not int or not 1 <= version <= FORMAT:
+        advice = " Upgrade maxwidth to open it." if type(version) is int and version > FORMAT else ""
+        raise InputError(
+            f"The rule has format {shown(version)}, and this release reads formats 1 to {FORMAT}.{advice}"
+        )
+    if version == FORMAT or "format" not in saved:
+        return saved
+    saved = ({"kind": "cuts"} if version == 1 else {}) | saved | {"format": FORMAT}
+    if saved.get("kind") == "by_group":
+        saved |= {"pooled": _rule(saved["pooled"])} if "pooled" in saved else {}
+        saved |= {"groups": _evidence(saved["groups"], False)} if "groups" in saved else {}
+    elif per_cent and "cuts" in saved:
+        saved["read_as"] = {"per_cent": "points"}
+    return saved
+
+
+def _group_rule(whole: dict[str, Any]) -> dict[str, Any] | None:
+    """`fit --by` saved each group's fit, but no rule made of them."""
+    try:
+        if whole["rule"]["kind"] != "cuts" or whole["rule"]["feature"] == whole["by"]:
+            return None
+        groups = [
+            {"group": None if one["group"] == NO_GROUP else one["group"], "rule": one["fit"]["rule"]}
+            for one in whole["groups"]
+            if _has_own_cut(one)
+        ]
+    except (AttributeError, LookupError, TypeError):
+        return None
+    return {
+        "format": FORMAT,
+        "kind": "by_group",
+        "by": whole["by"],
+        "pooled": whole["rule"],
+        "groups": groups,
+    }
+
+
+def _has_own_cut(group: dict[str, Any]) -> bool:
+    """Format 1 did not say so, and fitted even a group with one class."""
+    return bool(group["fit"]) and group.get("uses", "own" if group["fit"]["auc"] else "pooled") == "own"

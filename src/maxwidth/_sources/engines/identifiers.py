@@ -1,0 +1,76 @@
+"""Look in a data frame for an identifier whose rows are alike."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.identifiers import (
+    SAMPLED_COLUMNS,
+    SAMPLED_ROWS,
+    identifies,
+    may_identify,
+    refuse_alike_rows,
+)
+from maxwidth._columns.labels import read_labels
+from maxwidth._columns.names import read_names
+from maxwidth._columns.series import is_missing
+from maxwidth._sources.engines.frames import Frame
+
+# In a long table the visits of one patient may lie far apart, so the first few are followed through all of it.
+_FOLLOWED = 1000
+
+
+def check_independent(
+    frame: Frame, label: Any, features: Sequence[Any], counts: Any, taken: Collection[Any]
+) -> None:
+    """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
+    kinds = frame.kinds()
+    others = [name for name in frame.plain_names() if name not in (label, counts, *taken)]
+    texts = [] if frame.is_lazy else [name for name in others if kinds[name] is None]
+    firsts = (
+        dict(zip(texts, (next(iter(one), None) for one in frame.first_rows(texts, 1)), strict=False))
+        if texts
+        else {}
+    )
+    for name in (name for name in others if may_identify(name, firsts.get(name))):
+        if kinds[name] in ("times", "truth values") or str(name) in frame.declared.categories:
+            continue
+        [cells] = frame.first_rows([name], SAMPLED_ROWS)
+        part = frame
+        if len(cells) == SAMPLED_ROWS:
+            followed = [one for one in cells.head(_FOLLOWED).unique().to_list() if not is_missing(one)]
+            part = frame.sharing(name, followed) if followed else frame
+        measured = [
+            one for one in features or others if one != name and (features or kinds[one] == "numbers")
+        ]
+        _check(part, name, label, measured[:SAMPLED_COLUMNS], counts)
+
+
+def _check(frame: Frame, name: Any, label: Any, features: Sequence[Any], counts: Any) -> None:
+    names = [one for one in dict.fromkeys([name, label, counts, *features]) if one is not None]
+    columns = dict(zip(names, frame.first_rows(names, SAMPLED_ROWS), strict=True))
+    try:
+        units = read_names(columns[name])
+        classes = (
+            np.zeros(len(units.places), dtype=np.int64)
+            if label is None
+            else read_labels(columns[label]).codes
+        )
+    except InputError:  # the analysis itself says what is wrong with a column that it needs
+        return
+    if not identifies(name, units.names[:-1], len(units.places)):
+        return
+    numbers: dict[Any, Array] = {}
+    for one in (one for one in (*features, counts) if one is not None):
+        with suppress(InputError):
+            column = read_coded(columns[one], str(one), frame.declared.coding(one))
+            numbers[one] = np.where(column.absent(), np.nan, column.keys)
+    sizes = numbers.pop(counts, None)
+    refuse_alike_rows(
+        name, np.where(units.absent(), -1, units.places), classes, list(numbers.values()), sizes
+    )

@@ -1,0 +1,81 @@
+"""Deal a table's rows into those that choose a rule and those that certify it. docs/guarantee.md says why so."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.seeds import generator
+from maxwidth._base.wording import counted
+
+# NumPy draws without replacement only from fewer rows than this.
+_MOST_DRAWN_FROM = 10**9
+# Labels that change less often than once in so many lines say little about the study.
+_LONG_RUN = 10
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Every line of a table, in its order. `used` are those that a column has not left out, or None for all."""
+
+    positive: Array
+    counts: Array | None
+    clusters: Array | None
+    used: Array | None = None
+
+    @property
+    def units(self) -> int:
+        """How many clusters there are, or else rows."""
+        if self.clusters is not None:
+            return int(self.clusters.max()) + 1
+        return len(self.positive) if self.counts is None else round(self.counts.sum())
+
+    def generator(self, seed: int, *columns: Array) -> np.random.Generator:
+        """The same for every column of one table, and unrelated between two studies.
+
+        Of the `columns`, which have the lines that are used, one counts only if the table is sorted by class and then
+        by that column.
+        """
+        positive = self.positive if self.used is None else self.positive[self.used]
+        parts = [np.packbits(self.positive ^ self.positive[0]), self.counts, self._by_place()]
+        telling = [column for column in columns if _is_sorted_in_runs(column, positive)]
+        return generator(seed, *(part for part in parts if part is not None), *telling)
+
+    def draw(self, share: float, rng: np.random.Generator) -> Array:
+        """How many rows of each used line are held out. It goes by place, and takes no account of the classes."""
+        units = self.units
+        size = round(share * units)
+        drawn: Array
+        if (clusters := self._by_place()) is not None:
+            drawn = (rng.permutation(units) < size)[clusters]
+            drawn = drawn if self.counts is None else drawn * self.counts
+        elif self.counts is None:
+            drawn = rng.permutation(np.arange(units) < size)
+        elif units < _MOST_DRAWN_FROM:
+            drawn = rng.multivariate_hypergeometric(self.counts.astype(np.int64), size)
+        else:
+            drawn = rng.binomial(self.counts.astype(np.int64), share)
+        return drawn if self.used is None else drawn[self.used]
+
+    def _by_place(self) -> Array | None:
+        """The clusters numbered as they first appear, so that their names play no part."""
+        if self.clusters is None:
+            return None
+        _, firsts, which = np.unique(self.clusters, return_index=True, return_inverse=True)
+        return np.argsort(np.argsort(firsts))[which]
+
+
+def _is_sorted_in_runs(column: Array, positive: Array) -> bool:
+    """Whether the labels come in long runs, within each of which the column only rises or only falls."""
+    same = positive[1:] == positive[:-1]
+    if _LONG_RUN * (len(same) - same.sum()) > len(same) + 1:
+        return False
+    runs = np.cumsum(~same)
+    rising, falling = runs[same & (column[1:] > column[:-1])], runs[same & (column[1:] < column[:-1])]
+    return not np.isin(rising, falling).any()
+
+
+def nothing_apart(share: float, deck: Deck) -> InputError:
+    units = counted(deck.units, "row" if deck.clusters is None else "cluster")
+    return InputError(f"holdout={share:g} of {units} leaves none on one side of the split.")
