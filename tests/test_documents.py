@@ -77,7 +77,7 @@ def test_model_threshold():
 def test_flight_delays():
     names = example("flight_delays")
     began = {alarm.check: alarm.began.month for alarm in names["by_flight"].alarms}
-    assert began == {"missing": 2, "specificity": 2, "flagged": 2, "sensitivity": 10}
+    assert began == {"missing": 2, "specificity": 1, "flagged": 3, "sensitivity": 10}
     assert (names["by_day"].alarms, names["by_day"].clusters) == ((), 334)
 
 

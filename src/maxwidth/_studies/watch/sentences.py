@@ -14,7 +14,11 @@ _OF = {
     "npv": "cleared {}",
     "error": "labelled {}",
 }
-_ADVICE = {
+_MOVES_WITH_PREVALENCE = (
+    "Stop relying on that limit. It depends on the prevalence, so see whether that or the readings changed about then, "
+    "and fit the rule again on later rows."
+)
+_ADVICE = dict.fromkeys(("ppv", "npv", "error"), _MOVES_WITH_PREVALENCE) | {
     "flagged": (
         "That need not mean a worse rule, since the prevalence may have changed. Check the instrument and the "
         "units, and "
