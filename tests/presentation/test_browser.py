@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 import maxwidth as mw
 from maxwidth._evidence.text import figure_table
+from pages import Page
 from samples import normals
 
 X, Y = normals(200)
@@ -89,23 +90,35 @@ def test_dragging_gives_what_certify_gives(open_page, report, result, width):
     page.mouse.move(*(start + np.array([60, 0])), steps=4)
     assert float(page.input_value("#cut")) > result.rule.cuts[0] + 0.5
     page.mouse.up()
-    assert abs(middle(handle)[0] - start[0] - 60) < 6
+    stops = Page(report).stops["stops"]
+    box = page.locator(".along:visible").bounding_box()
+    places = np.array([box["x"] + box["width"] * stop["across"][width < 640] / 100 for stop in stops])
+    assert middle(handle)[0] == pytest.approx(places[np.abs(places - start[0] - 60).argmin()], abs=1)
     assert shown(page) == certified(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_keys_and_typing_move_the_cut_and_the_roc_point(open_page, report):
     page = open_page(report)
-    assert type_cut(page, "1.52") == "1.55"
+    cuts = [stop["cut"] for stop in Page(report).stops["stops"]]
+    assert type_cut(page, cuts[-2]) == cuts[-2]
     assert shown(page) == certified(page)
     before = middle(page.locator("#roc-point"))
     page.locator(".handle:visible").press("ArrowLeft")
     page.press("#cut", "ArrowDown")
-    assert (page.input_value("#cut"), shown(page)) == ("1.35", certified(page))
+    assert (page.input_value("#cut"), shown(page)) == (cuts[-4], certified(page))
     assert middle(page.locator("#roc-point"))[1] < before[1]  # more sensitive, so higher on the page
-    assert type_cut(page, "no number") == "1.35"
-    assert float(type_cut(page, "1e9")) > np.sort(X)[-2]
+    assert type_cut(page, "no number") == cuts[-4]
+    assert type_cut(page, "1e9") == cuts[-1]
     assert NAME in page.text_content("#moved")
+
+
+def test_a_typed_cut_that_is_no_stop_shows_no_other_cuts_figures_as_its_own(open_page, report):
+    page = open_page(report)
+    stop = type_cut(page, "1.52")
+    assert stop != "1.52"
+    assert page.text_content("#hint").startswith(f"This page has no figures for 1.52. These are for {stop},")
+    assert shown(page) == certified(page)
 
 
 def test_a_targets_limit_gives_way_and_comes_back(open_page, report, result):
@@ -120,12 +133,12 @@ def test_a_targets_limit_gives_way_and_comes_back(open_page, report, result):
 
 
 def test_a_typed_cut_is_read_as_the_given_rule_is(open_page, cli, tmp_path):
-    (tmp_path / "rows.csv").write_text("x,y\n" + "".join(f"{x},{int(x > 2)}\n" for x in range(10)))
+    (tmp_path / "rows.csv").write_text("x,y\n" + "".join(f"{x},{int(x > 2)}\n" for x in list(range(10)) * 5))
     assert cli("certify rows.csv --label y --feature x --at-least 6 --held-out --report r.html").status == 0
     page = open_page((tmp_path / "r.html").read_text(encoding="utf-8"))
     for typed in (5, 7):
         type_cut(page, str(typed))
-        assert (shown(page)[0], page.text_content("#operator")) == (str(10 - typed), ">=")
+        assert (shown(page)[0], page.text_content("#operator")) == (str(5 * (10 - typed)), ">=")
 
 
 def test_scrolling_on_a_phone_leaves_the_cut_alone_and_a_sideways_swipe_moves_it(open_page, report):
@@ -155,8 +168,8 @@ def test_it_reads_with_scripts_off_and_prints_without_controls(open_page, report
 @pytest.mark.parametrize(
     ("x", "typed", "positives"),
     [
-        (np.datetime64("2024-01-01") + np.arange(20), "2024-01-16 09:00", 4),
-        (np.arange(20).astype("m8[h]"), "930 min", 4),
+        (np.datetime64("2024-01-01") + np.arange(20), "2024-01-15 09:00", 5),
+        (np.arange(20).astype("m8[h]"), "870 min", 5),
     ],
 )
 def test_a_time_or_a_duration_can_be_typed(open_page, x, typed, positives):

@@ -44,6 +44,7 @@ def test_every_kind_of_column_can_be_drawn_and_tabled(name):
         assert draw(axes) is axes
         axes.figure.savefig(io.BytesIO(), format="png", dpi=30)
     assert result.candidates()["chosen"].sum() == len(result.rule.cuts)
+    assert "To reproduce" in result.to_html()
 
 
 def test_the_plots_show_the_cut_the_point_and_the_corner():

@@ -14,7 +14,7 @@ from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.saved import same_findings
 from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.other_cuts import other_cuts
+from maxwidth._fit.other_cuts import other_cuts, report_cuts
 from maxwidth._output.planning_text import plan_summary
 from maxwidth._output.studies_text import comparison_summary, ranking_summary, stability_summary, zone_summary
 from maxwidth._output.summary import summary
@@ -122,15 +122,18 @@ class Fit(Shown, Learned, Saveable):
     def other_cuts(self) -> list[tuple[Rule, Certificate]]:
         """Up to 600 single cuts, in rising order, each with its certificate on this fit's rows and terms.
 
-        The limits are those of a search, so they hold for whichever you prefer. `plot_cuts` and the report show these.
+        The limits are those of a search, so they hold for whichever you prefer. `plot_cuts` shows these.
         """
         return [(cut.rule, cut.certificate) for cut in other_cuts(self)]
 
     def to_html(self) -> str:
-        """A page that works offline, with tables, plots, methods and results paragraphs, and a movable cut."""
+        """A page that works offline, with tables, plots, methods and results paragraphs, and a movable cut.
+
+        It is made to be sent to others: the cut stops at round values at least 5 rows apart, and no row is drawn alone.
+        """
         from maxwidth._output.report import report
 
-        return report(self, lambda: other_cuts(self))
+        return report(self, lambda: report_cuts(self))
 
     def _parts(self) -> list[Part]:
         return summary(self)

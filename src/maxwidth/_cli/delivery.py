@@ -13,7 +13,7 @@ from maxwidth._cli.command import Command
 from maxwidth._cli.flags import PLOTS
 from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._fit.evaluation import Evaluation
-from maxwidth._fit.other_cuts import OtherCut, other_cuts
+from maxwidth._fit.other_cuts import other_cuts, report_cuts
 from maxwidth._output.saving import json_text, replacing, save_text
 from maxwidth._output.section import Plot, Section
 from maxwidth._output.studies_text import zone_summary
@@ -50,30 +50,27 @@ def deliver(
 ) -> None:
     """The `source` is opened only to count other cuts. The sections are printed `before` and `after` the summary."""
 
-    @cache
-    def list_cuts() -> list[OtherCut]:
-        assert isinstance(result, Evaluation)
-        return other_cuts(result, source())
+    source = cache(source)
 
     def page() -> str:
-        from maxwidth._output.report import report, zone_report
+        from maxwidth._output.report import Origin, report, zone_report
 
-        write = (
-            partial(zone_report, result) if isinstance(result, Zone) else partial(report, result, list_cuts)
-        )
-        return write([*before, *after], Command.typed)
+        sections, origin = [*before, *after], Origin(Command.typed, Command.files())
+        if isinstance(result, Zone):
+            return zone_report(result, sections, origin)
+        return report(result, lambda: report_cuts(result, source()), sections, origin)
 
     own = Section("", zone_summary(result) if isinstance(result, Zone) else summary(result), result.to_dict())
-    _hand_over(outputs, lambda: _plots(result, list_cuts), page, own, before, after)
+    _hand_over(outputs, lambda: _plots(result, source), page, own, before, after)
 
 
 def deliver_presented(result: Presented, outputs: Outputs, after: Sequence[Section] = ()) -> None:
     shown = result._presentation()
 
     def page() -> str:
-        from maxwidth._output.report import plain_report
+        from maxwidth._output.report import Origin, plain_report
 
-        return plain_report(shown, after, Command.typed)
+        return plain_report(shown, after, Origin(Command.typed, Command.files()))
 
     _hand_over(outputs, lambda: shown.plots, page, Section("", shown.summary, result.to_dict()), (), after)
 
@@ -93,11 +90,9 @@ def _hand_over(
         from maxwidth._output.pictures import save_plot
 
         kinds = {**plots(), **{kind: plot for one in after for kind, plot in one.plots.items()}}
-        draw, size, _ = kinds[
-            choice("--plot-kind, for this result,", outputs.plot_kind or next(iter(kinds)), kinds)
-        ]
+        plot = kinds[choice("--plot-kind, for this result,", outputs.plot_kind or next(iter(kinds)), kinds)]
         with replacing(outputs.plot) as file:
-            save_plot(draw, file, outputs.plot.suffix[1:].lower(), size)
+            save_plot(plot.draw, file, outputs.plot.suffix[1:].lower(), plot.size)
     if outputs.report:
         save_text(outputs.report, page())
     if outputs.save:
@@ -123,7 +118,7 @@ def partial_auc_sections(result: Evaluation, part: RocPart | None) -> list[Secti
     return [Section("Partial AUC", [text], {"partial_auc": area and area.to_dict()}, findings=text)]
 
 
-def _plots(result: Evaluation | Zone, list_cuts: Callable[[], list[OtherCut]]) -> dict[str, Plot]:
+def _plots(result: Evaluation | Zone, source: Callable[[], Source]) -> dict[str, Plot]:
     from maxwidth._output import class_plot, curve_plots, cut_plot, flow
     from maxwidth._output.drawing import SQUARE, WIDE
 
@@ -135,7 +130,7 @@ def _plots(result: Evaluation | Zone, list_cuts: Callable[[], list[OtherCut]]) -
             "classes": partial(class_plot.plot_classes, result),
             "roc": partial(curve_plots.plot_roc, result),
             "precision-recall": partial(curve_plots.plot_precision_recall, result),
-            "cuts": lambda ax: cut_plot.plot_cuts(result, list_cuts(), ax),
+            "cuts": lambda ax: cut_plot.plot_cuts(result, other_cuts(result, source()), ax),
             "width": partial(curve_plots.plot_width, result),
         }
     plots["flow"] = lambda ax: flow.plot_flow(flow.flow_of(result), ax)

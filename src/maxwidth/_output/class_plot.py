@@ -21,10 +21,11 @@ from maxwidth._tally.tally import Tally
 _MOST_CUTS_DRAWN = 200
 
 
-def plot_classes(result: Evaluation, ax: Axes | None) -> Axes:
-    margin = Margin.of(result.certificate.margin)
+def plot_classes(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+    """A report gives a `tally` to draw in the place of the result's own."""
+    margin, tally = Margin.of(result.certificate.margin), tally or result._tally
     return draw_rule(
-        axes_or_new(ax, WIDE), result._tally, ruler_of(result), result.rule, margin, str(result.rule)
+        axes_or_new(ax, WIDE), tally, ruler_of(result, tally), result.rule, margin, str(result.rule)
     )
 
 
@@ -46,11 +47,12 @@ def draw_rule(ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, margin: Margin, 
     return ax
 
 
-def plot_grey_zone(grey: Zone, ax: Axes | None) -> Axes:
-    ax, ruler = axes_or_new(ax, WIDE), Ruler(grey._tally, grey._scale, grey.rule_in.feature or "x")
+def plot_grey_zone(grey: Zone, ax: Axes | None, tally: Tally | None = None) -> Axes:
+    tally = tally or grey._tally
+    ax, ruler = axes_or_new(ax, WIDE), Ruler(tally, grey._scale, grey.rule_in.feature or "x")
     ends = [ruler.positions(segments_of(grey._rule_at(low)).keys) for low in (True, False)]
     title = f"Grey zone, with {percent(grey.undecided)} of the rows"
-    entries = _draw_classes(ax, grey._tally, ruler, grey.rule_in, np.concatenate(ends), title)
+    entries = _draw_classes(ax, tally, ruler, grey.rule_in, np.concatenate(ends), title)
     limits = ax.get_xlim()
     low, high = (cuts[0] if len(cuts) else limit for cuts, limit in zip(ends, limits, strict=True))
     entries.append((ax.axvspan(low, high, facecolor=(0, 0, 0, 0.15), edgecolor=INK), "retest"))

@@ -1,4 +1,7 @@
-"""The ROC curve, the precision-recall curve, and the error against the width."""
+"""The ROC curve, the precision-recall curve, and the error against the width.
+
+A report gives each a `tally` to draw in the place of the result's own.
+"""
 
 from typing import Any, TypeAlias
 
@@ -23,12 +26,13 @@ from maxwidth._output.drawing import (
     legend,
 )
 from maxwidth._rules.cuts import segments_of
+from maxwidth._tally.tally import Tally
 
 Point: TypeAlias = tuple[float, float]
 
 
-def plot_roc(result: Evaluation, ax: Axes | None) -> Axes:
-    ax, tally, auc = _unit_square(ax), result._tally, result.auc
+def plot_roc(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+    ax, tally, auc = _unit_square(ax), tally or result._tally, result.auc
     ax.plot([0, 1], [0, 1], color="lightgrey", linewidth=1)
     title = f"ROC curve, AUC {auc.value:.3f}" if auc else "No ROC curve: one class"
     label(ax, title, "1 − specificity", "sensitivity", tally)
@@ -53,17 +57,22 @@ def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
     return point, None if hits is None or passes is None else (1 - passes, hits)
 
 
-def plot_precision_recall(result: Evaluation, ax: Axes | None) -> Axes:
+def plot_precision_recall(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """The precision is at the stated prevalence, if there is one."""
-    ax, tally, auc, found = _unit_square(ax), result._tally, result.auc, result.certificate
+    ax, tally, auc, found = _unit_square(ax), tally or result._tally, result.auc, result.certificate
     names = "recall (sensitivity)", "precision (ppv)"
     if auc is None:
         label(ax, "No precision-recall curve: one class", *names, tally)
         return ax
     share, higher = found.prevalence or tally.class_rows[1] / tally.rows, auc.direction == "higher"
-    rates = flagged_rows(tally.count, tally, higher)[:: -1 if higher else 1][1:] / tally.count[-1]
-    recall, precision = rates[:, 1], share * rates[:, 1] / (rates @ [1 - share, share])
+
+    def curve(rows: Tally) -> tuple[Any, Any]:
+        rates = flagged_rows(rows.count, rows, higher)[:: -1 if higher else 1][1:] / rows.count[-1]
+        return rates[:, 1], share * rates[:, 1] / (rates @ [1 - share, share])
+
+    recall, precision = curve(result._tally)
     label(ax, f"Average precision {np.diff(recall, prepend=0) @ precision:.3f}", *names, tally)
+    recall, precision = curve(tally)
     ax.axhline(share, color="lightgrey", linewidth=1)
     line = ax.step(np.append(0, recall), np.append(precision[0], precision), where="pre", color=NEGATIVE)[0]
     hits, right = (FIGURES[name].at(found._table, found.prevalence) for name in ("sensitivity", "ppv"))
@@ -102,8 +111,8 @@ def _mark(
     legend(ax, entries, loc="best")
 
 
-def plot_width(result: Evaluation, ax: Axes | None) -> Axes:
-    ax, tally = axes_or_new(ax, SQUARE), result._tally
+def plot_width(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+    ax, tally = axes_or_new(ax, SQUARE), tally or result._tally
     widths = row_widths(segments_of(result.rule), tally, result._scale)
     margin = float(Margin.of(result.certificate.margin).amount)
     gamma, errors = widths.up_to(1e300)

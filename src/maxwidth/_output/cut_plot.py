@@ -18,6 +18,7 @@ from maxwidth._fit.other_cuts import OtherCut
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, WIDE, axes_or_new, label, legend
 from maxwidth._output.value_axis import axis_name, choose_axis, ruler_of, spread_values
 from maxwidth._rules.cuts import segments_of
+from maxwidth._tally.tally import Tally
 
 CLASS_RATES, PREDICTIVE_VALUES = ("sensitivity", "specificity"), ("ppv", "npv")
 
@@ -27,27 +28,39 @@ _DRAWN = [name for name in FIGURES if not name.startswith("lr_")]
 
 
 def plot_cuts(
-    result: Evaluation, cuts: Sequence[OtherCut], ax: Axes | None, figures: Sequence[str] = CLASS_RATES
+    result: Evaluation,
+    cuts: Sequence[OtherCut],
+    ax: Axes | None,
+    figures: Sequence[str] = CLASS_RATES,
+    tally: Tally | None = None,
 ) -> Axes:
-    """A band is the two-sided guarantee. It holds at every cut at once, and with a margin it is for the worst case."""
+    """A band is the two-sided guarantee. It holds at every cut at once, and with a margin it is for the worst case.
+
+    A report gives a `tally` for the axis. Its cuts lie several rows apart, so nothing is drawn between them.
+    """
     names = [
         choice("A figure to draw", name, _DRAWN)
         for name in ([figures] if isinstance(figures, str) else figures)
     ]
-    ax, ruler, found = axes_or_new(ax, WIDE), ruler_of(result), result.certificate
+    in_report, tally = tally is not None, tally or result._tally
+    ax, ruler, found = axes_or_new(ax, WIDE), ruler_of(result, tally), result.certificate
     places = ruler.positions(np.concatenate([segments_of(cut.rule).keys for cut in cuts]))
     chosen = ruler.positions(segments_of(result.rule).keys)
-    values, rows = spread_values(result._tally, ruler)
+    values, rows = spread_values(tally, ruler)
     shown = np.append(values[choose_axis(ax, values, rows, chosen, ruler)], chosen)
     along = np.concatenate([[min(shown.min(), places[0])], places, [max(shown.max(), places[-1])]])
     entries: list[tuple[Any, str]] = []
     for name, colour in zip(names, cycle(_COLOURS), strict=False):
-        own = [getattr(cut.certificate, name) for cut in (cuts[0], *cuts, cuts[-1])]
-        middle, low, high = np.array(
-            [(one.worst_case, *(one.interval or (None, None))) for one in own], float
-        ).T
-        ax.fill_between(along, low, high, step="mid", color=colour, alpha=0.2, linewidth=0)
-        entries.append((ax.step(along, middle, where="mid", color=colour)[0], FIGURES[name].short or name))
+        own = [getattr(cut.certificate, name) for cut in cuts]
+        ends = np.array([(one.worst_case, *(one.interval or (None, None))) for one in own], float)
+        if in_report:
+            ax.vlines(places, ends[:, 1], ends[:, 2], color=colour, alpha=0.2, linewidth=3)
+            line = ax.plot(places, ends[:, 0], "o", color=colour, markersize=2.5)[0]
+        else:
+            middle, low, high = np.pad(ends, ((1, 1), (0, 0)), "edge").T
+            ax.fill_between(along, low, high, step="mid", color=colour, alpha=0.2, linewidth=0)
+            line = ax.step(along, middle, where="mid", color=colour)[0]
+        entries.append((line, FIGURES[name].short or name))
     entries += [(ax.axvline(cut, color=INK, linewidth=1.3), "the rule") for cut in chosen[:6]][:1]
     if shown.min() < shown.max():
         ax.set_xlim(shown.min(), shown.max())

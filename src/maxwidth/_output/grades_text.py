@@ -17,9 +17,9 @@ from maxwidth._output.methods import (
     interval_sentences,
     rows_sentences,
 )
-from maxwidth._output.presentation import Presentation, drawn_by, size_for
+from maxwidth._output.presentation import Presentation, rows_plot, size_for
 from maxwidth._output.python_call import certify_call, spelt_options
-from maxwidth._output.section import Plot, Section
+from maxwidth._output.section import Section
 from maxwidth._output.summary import class_names
 from maxwidth._studies.grades import Graded
 
@@ -54,8 +54,10 @@ def present_grades(graded: Graded) -> Presentation:
             Notes(graded.notices),
         ],
         {
-            "classes": Plot(
-                drawn_by("ridge_plot", "plot_grades", graded),
+            "classes": rows_plot(
+                "ridge_plot",
+                "plot_grades",
+                graded,
                 size_for(len(present)),
                 "Each class along the measurement, with the cuts",
             )

@@ -15,7 +15,7 @@ from maxwidth._output.brief import (
     with_targets,
 )
 from maxwidth._output.methods import given_sentences, interval_sentences, learned_sentences, rows_sentences
-from maxwidth._output.presentation import Presentation, drawn_by, size_for
+from maxwidth._output.presentation import Presentation, rows_plot, size_for
 from maxwidth._output.python_call import certify_call, spelt_options
 from maxwidth._output.section import Plot
 from maxwidth._rules.text import group_text
@@ -78,8 +78,13 @@ def present_groups(grouped: Grouped) -> Presentation:
 
 
 def groups_plot(groups: GroupCuts) -> Plot:
-    draw = drawn_by("ridge_plot", "plot_groups", groups)
-    return Plot(draw, size_for(len(groups.profiles)), "The classes in each group, with its cut")
+    return rows_plot(
+        "ridge_plot",
+        "plot_groups",
+        groups,
+        size_for(len(groups.profiles)),
+        "The classes in each group, with its cut",
+    )
 
 
 def _for_all(one: Certificate) -> Certificate:

@@ -5,9 +5,8 @@ from maxwidth._base.text_layout import Notes
 from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import ASSUMPTION
-from maxwidth._output.presentation import Presentation, drawn_by, size_for
+from maxwidth._output.presentation import Presentation, rows_plot, size_for
 from maxwidth._output.python_call import spelt
-from maxwidth._output.section import Plot
 from maxwidth._rules.text import condition_text
 from maxwidth._studies.tolerance import Tolerance
 
@@ -38,8 +37,10 @@ def present_limits(found: Tolerance) -> Presentation:
             Notes(found.notices),
         ],
         {
-            "classes": Plot(
-                drawn_by("ridge_plot", "plot_limits", found),
+            "classes": rows_plot(
+                "ridge_plot",
+                "plot_limits",
+                found,
                 size_for(1),
                 "The rows along the measurement, with the limits",
             )

@@ -7,16 +7,15 @@ import numpy as np
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
-from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._fit.evaluation import Evaluation
 from maxwidth._fit.other_cuts import OtherCut
 from maxwidth._output.curve_plots import roc_points
+from maxwidth._output.drawing import Ruler
 from maxwidth._output.pictures import Picture
 from maxwidth._output.summary import rule_line
-from maxwidth._output.value_axis import ruler_of
 from maxwidth._rules.cuts import segments_of
 
 # So that long names cannot swell the page, which has a rule for each stop.
@@ -24,12 +23,11 @@ _LONGEST_RULE = 200
 
 
 def stops(
-    result: Evaluation, others: Sequence[OtherCut], along: Sequence[Picture], roc: Picture
+    result: Evaluation, others: Sequence[OtherCut], along: Sequence[Picture], ruler: Ruler, roc: Picture
 ) -> dict[str, Any]:
-    """The result's own cut among the `others`. `along` are pictures that have the measurement on their axis."""
-    chosen, kept = _own_stop(result, others)
-    cuts = sorted([chosen, *kept], key=lambda cut: segments_of(cut.rule).amounts())
-    ruler = ruler_of(result)
+    """The result's own cut among the `others`. `along` are pictures that have the `ruler` as their axis."""
+    chosen = OtherCut(result.rule, result.certificate)
+    cuts = sorted([chosen, *others], key=lambda cut: segments_of(cut.rule).amounts())
     places = [ruler.place(segments_of(cut.rule).amounts()[0]) for cut in cuts]
     across = [[x for x, _ in one.place(places, np.zeros(len(places)))] for one in along]
     return {
@@ -40,33 +38,13 @@ def stops(
     }
 
 
-def _own_stop(result: Evaluation, others: Sequence[OtherCut]) -> tuple[OtherCut, list[OtherCut]]:
-    """The result's cut takes the place of one that is the same rule. Without a margin, that is any in its gap."""
-    own = segments_of(result.rule)
-    edge = own.cut_edges(result._scale)
-    for place, other in enumerate(others):
-        in_its_gap = any((other.low <= edge) & (edge < other.high))
-        if in_its_gap and (not result._terms.margin or segments_of(other.rule).amounts() == own.amounts()):
-            return other._replace(rule=result.rule, certificate=result.certificate), [
-                *others[:place],
-                *others[place + 1 :],
-            ]
-    no_gap = result._tally.low[0]
-    return OtherCut(result.rule, result.certificate, no_gap, no_gap), list(others)
-
-
 def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
     segments, line = segments_of(cut.rule), rule_line(result, cut.rule)
     tables = two_by_two(cut.certificate, cut.rule.labels), figure_table(cut.certificate, in_full=True)
-    ends = (
-        np.clip(end, -LARGEST_FLOAT, LARGEST_FLOAT) if result._scale.is_float else end
-        for end in (cut.low, cut.high)
-    )
     return {
         "cut": segments.scale.text(segments.keys[0]),
         "operator": (("<=", "<") if cut.rule.starts_positive else (">", ">="))[cut.rule.equal == ("above",)],
         "value": float(segments.amounts()[0]),
-        "gap": [float(result._scale.amount(end)) for end in ends],
         "rule": line
         if len(line) <= _LONGEST_RULE
         else f"{line[: _LONGEST_RULE // 2]} ... {line[-_LONGEST_RULE // 2 :]}",

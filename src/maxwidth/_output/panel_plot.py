@@ -9,6 +9,8 @@ from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
+from maxwidth._fit.round_cuts import FEWEST_ROWS
+from maxwidth._output.blurring import blurred
 from maxwidth._output.class_plot import draw_rule
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
 from maxwidth._output.lettering import lettered
@@ -21,7 +23,7 @@ from maxwidth._tally.tally import Tally
 _MOST_CATEGORIES = 14
 
 
-def plot_panel(found: PanelEvidence, ax: Axes | None) -> Axes:
+def plot_panel(found: PanelEvidence, ax: Axes | None, blur: bool = False) -> Axes:
     """The conditions are drawn one above the other, in the room of `ax`."""
     rule = found.rule
     ax = axes_or_new(ax, (8, 0.4 + 2.3 * max(len(rule.conditions), 1)))
@@ -38,6 +40,8 @@ def plot_panel(found: PanelEvidence, ax: Axes | None) -> Axes:
         if condition.direction and profile.scale and profile.high is not None:
             margins = found.certificate.margin if isinstance(found.certificate.margin, dict) else {}
             tally, scale = Tally.of_cells(profile.low, profile.high, profile.rows), Scale(*profile.scale)
+            if blur:
+                tally = blurred(tally, scale, condition._cut)
             ruler, cut = (
                 Ruler(tally, scale, condition.feature),
                 rule_of(condition._cut, rule.labels, condition.feature),
@@ -47,11 +51,14 @@ def plot_panel(found: PanelEvidence, ax: Axes | None) -> Axes:
             )
             draw_rule(own, tally, ruler, cut, Margin.of(margins.get(condition.feature, 0)), str(condition))
         else:
-            _draw_categories(own, condition, profile, rule.labels)
+            _draw_categories(own, condition, profile, rule.labels, FEWEST_ROWS if blur else 0)
     return ax
 
 
-def _draw_categories(ax: Axes, condition: Condition, profile: Profile, labels: tuple[Any, Any]) -> None:
+def _draw_categories(
+    ax: Axes, condition: Condition, profile: Profile, labels: tuple[Any, Any], fewest: int
+) -> None:
+    """A category of under `fewest` rows is not drawn, since its name may be that of one person."""
     names, rows = (
         (profile.low, profile.rows)
         if profile.scale is None
@@ -59,10 +66,14 @@ def _draw_categories(ax: Axes, condition: Condition, profile: Profile, labels: t
     )
     inside = set(map(spelling, condition.one_of or ()))
     common = np.argsort(-rows.sum(axis=1), kind="stable")[:_MOST_CATEGORIES]
+    common = common[rows[common].sum(axis=1) >= fewest]
     bars = [
         (spelling(names[place]) in inside, shortened(str(names[place]), 16), rows[place]) for place in common
     ]
     bars += [(condition.missing, NO_GROUP, profile.missing)] * bool(profile.missing.any())
+    if not bars:
+        label(ax, str(condition), f"{condition.feature}; each category has too few rows to draw", "", None)
+        return
     met, texts, sizes = zip(*sorted(bars, key=lambda bar: bar[:2]), strict=True)
     shares, entries = np.array(sizes) / np.maximum(rows.sum(axis=0) + profile.missing, 1), []
     for side, colour in ((1, POSITIVE), (0, NEGATIVE)):
@@ -82,6 +93,6 @@ def _draw_categories(ax: Axes, condition: Condition, profile: Profile, labels: t
     ax.set_xticks(
         range(len(met)), [text for text, _ in drawn], fontfamily=families, parse_math=False, **slant
     )
-    more = f"; the {_MOST_CATEGORIES} commonest categories" * (len(names) > _MOST_CATEGORIES)
+    more = f"; the {len(common)} commonest categories" if len(names) > len(common) else ""
     label(ax, str(condition), condition.feature + more, "share of the class", None)
     legend(ax, entries, loc="best")

@@ -15,9 +15,8 @@ from maxwidth._output.methods import (
     rows_sentences,
     targets_phrase,
 )
-from maxwidth._output.presentation import Presentation, drawn_by
+from maxwidth._output.presentation import Presentation, rows_plot
 from maxwidth._output.python_call import certify_call, spelt_options
-from maxwidth._output.section import Plot
 from maxwidth._output.summary import rows_line
 from maxwidth._studies.panel.evidence import PanelEvidence
 from maxwidth._studies.panel.stability import ColumnChoices
@@ -59,8 +58,10 @@ def present_panel(found: PanelEvidence) -> Presentation:
             ),
         ],
         {
-            "conditions": Plot(
-                drawn_by("panel_plot", "plot_panel", found),
+            "conditions": rows_plot(
+                "panel_plot",
+                "plot_panel",
+                found,
                 size,
                 "The two classes in the column of each condition",
             )

@@ -33,9 +33,18 @@ class Presentation(NamedTuple):
         return [*self.broken, Lines("\n".join([self.title, *self.checklist, self.rows])), *self.parts]
 
 
-def drawn_by(module: str, function: str, *arguments: Any) -> Callable[["Axes | None"], "Axes"]:
+def drawn_by(
+    module: str, function: str, *arguments: Any, **options: Any
+) -> Callable[["Axes | None"], "Axes"]:
     """A function of a module here that needs matplotlib, which a summary should not wait for."""
-    return lambda ax: getattr(import_module(f"maxwidth._output.{module}"), function)(*arguments, ax)
+    return lambda ax: getattr(import_module(f"maxwidth._output.{module}"), function)(
+        *arguments, ax, **options
+    )
+
+
+def rows_plot(module: str, function: str, rows: Any, size: tuple[float, float], words: str) -> Plot:
+    """A plot of the rows themselves. Its function takes `blur`."""
+    return Plot(drawn_by(module, function, rows), size, words, drawn_by(module, function, rows, blur=True))
 
 
 def size_for(ridges: int) -> tuple[float, float]:

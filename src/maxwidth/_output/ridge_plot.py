@@ -10,7 +10,10 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._output.bars import bar_edges
+from maxwidth._output.blurring import Blur
 from maxwidth._output.brief import shown_group
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
 from maxwidth._output.lettering import lettered
@@ -34,9 +37,10 @@ class Ridge(NamedTuple):
     name: str
     rows: Array
     cuts: Segments | None = None
+    hidden: bool = False
 
 
-def plot_grades(graded: Graded, ax: Axes | None) -> Axes:
+def plot_grades(graded: Graded, ax: Axes | None, blur: bool = False) -> Axes:
     rule = graded.rule
     ridges = [
         Ridge(str(name), np.column_stack([rows, 0 * rows]))
@@ -44,28 +48,34 @@ def plot_grades(graded: Graded, ax: Axes | None) -> Axes:
         if rows.any()
     ]
     ax = axes_or_new(ax, size_for(len(ridges)))
-    ruler = Ruler(graded._tally, graded._scale, rule.feature or "x")
+    cells = graded._tally
+    if blur:
+        cells, ridges = _blurred(cells, graded._scale, ridges, rule._segments)
+    ruler = Ruler(cells, graded._scale, rule.feature or "x")
     cuts = ruler.positions(rule._segments.keys)
-    _draw(ax, graded._tally, ruler, ridges, cuts, "Each true class, and the calls")
+    _draw(ax, cells, ruler, ridges, cuts, "Each true class, and the calls")
     _name_segments(
         ax, cuts, rule.labels, len(ridges), Margin.of(next(iter(graded.boundaries.values())).margin), ruler
     )
     return ax
 
 
-def plot_limits(found: Tolerance, ax: Axes | None) -> Axes:
+def plot_limits(found: Tolerance, ax: Axes | None, blur: bool = False) -> Axes:
     ax, rule = axes_or_new(ax, size_for(1)), found.rule
-    ruler = Ruler(found._tally, found._scale, rule.feature or "x")
+    cells, ridges = found._tally, [Ridge("", found._tally.cell_rows())]
+    if blur:
+        cells, ridges = _blurred(cells, found._scale, ridges, segments_of(rule))
+    ruler = Ruler(cells, found._scale, rule.feature or "x")
     cuts, title = (
         ruler.positions(segments_of(rule).keys),
         f"Limits that hold {stated_percent(found._asked)} of future rows",
     )
-    _draw(ax, found._tally, ruler, [Ridge("", found._tally.cell_rows())], cuts, title)
+    _draw(ax, cells, ruler, ridges, cuts, title)
     _name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
     return ax
 
 
-def plot_groups(groups: GroupCuts, ax: Axes | None) -> Axes:
+def plot_groups(groups: GroupCuts, ax: Axes | None, blur: bool = False) -> Axes:
     rule, cells, scale, profiles = groups
     largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
     ridges = [
@@ -75,6 +85,8 @@ def plot_groups(groups: GroupCuts, ax: Axes | None) -> Axes:
         for name, rows in profiles.items()
         if name in largest
     ]
+    if blur:
+        cells, ridges = _blurred(cells, scale, ridges, segments_of(rule.pooled))
     ax, ruler = axes_or_new(ax, size_for(len(ridges))), Ruler(cells, scale, rule.feature or "x")
     pooled = ruler.positions(segments_of(rule.pooled).keys)
     which = (
@@ -95,6 +107,15 @@ def plot_groups(groups: GroupCuts, ax: Axes | None) -> Axes:
     return ax
 
 
+def _blurred(
+    cells: Tally, scale: Scale, ridges: Sequence[Ridge], cuts: Segments
+) -> tuple[Tally, list[Ridge]]:
+    blur = Blur.of(cells, scale, [cuts])
+    return blur.tally(cells), [
+        ridge._replace(rows=blur.rows(ridge.rows), hidden=ridge.rows.sum() < FEWEST_ROWS) for ridge in ridges
+    ]
+
+
 def _draw(
     ax: Axes, cells: Tally, ruler: Ruler, ridges: Sequence[Ridge], cuts: Array, title: str
 ) -> tuple[dict[int, Any], list[Any]]:
@@ -110,7 +131,7 @@ def _draw(
     bars, lines = {}, []
     for level, (ridge, places) in enumerate(zip(ridges[::-1], own[::-1], strict=True)):
         values, rows = spread_values(Tally.of_cells(cells.low, cells.high, ridge.rows), ruler)
-        for side, colour in enumerate((NEGATIVE, POSITIVE)):
+        for side, colour in enumerate(() if ridge.hidden else (NEGATIVE, POSITIVE)):
             if (heights := np.histogram(values, edges, weights=rows[:, side])[0]).any():
                 tops = level + _HEIGHT * heights / heights.max()
                 bars[side] = ax.stairs(tops, edges, baseline=level, fill=True, color=colour, alpha=0.6)

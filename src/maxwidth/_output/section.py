@@ -11,11 +11,15 @@ if TYPE_CHECKING:
 
 
 class Plot(NamedTuple):
-    """`draw` takes the axes, or None for new ones. `words` are for those who cannot see the picture."""
+    """`draw` takes the axes, or None for new ones. `words` are for those who cannot see the picture.
+
+    A plot that could show a single row has a `blurred` form, which a report draws.
+    """
 
     draw: Callable[["Axes | None"], "Axes"]
     size: tuple[float, float]
     words: str
+    blurred: Callable[["Axes | None"], "Axes"] | None = None
 
 
 class Section(NamedTuple):

@@ -24,13 +24,13 @@ def summary(result: Evaluation) -> list[Part]:
         two_by_two(certificate, result.rule.labels),
         figure_table(certificate),
         small_print(certificate),
-        *beside_the_figures(result),
+        *beside_the_figures(result, with_gamma=True),
     ]
 
 
-def beside_the_figures(result: Evaluation) -> list[Part]:
+def beside_the_figures(result: Evaluation, with_gamma: bool) -> list[Part]:
     """What stays true of the rows, and of the rule that was chosen, when a report's reader moves the cut."""
-    return [auc_text(result), Lines(best_line(result)), paper_text(result), Notes(result.notices)]
+    return [auc_text(result), Lines(best_line(result)), paper_text(result, with_gamma), Notes(result.notices)]
 
 
 def rule_line(result: Evaluation, rule: Rule) -> str:
@@ -88,12 +88,14 @@ def auc_text(result: Evaluation) -> str:
     return text + (f", from {len(result._tally):,} coarse cells." if auc.coarse else ".")
 
 
-def paper_text(result: Evaluation) -> str:
+def paper_text(result: Evaluation, with_gamma: bool) -> str:
+    """Gamma is one row's distance from a cut, so a report leaves it out."""
     if not isinstance(result, Learned) or (paper := result.paper) is None or paper.theorem_2 is None:
         return ""
     gamma = f"{paper.gamma:.6g}" if isinstance(paper.gamma, float) else str(Margin.of(paper.gamma))
     chosen = "the chosen" if result.method == "min-bound" else "its best"
-    text = f"The paper's bounds on the error. Theorem 2, at {chosen} width, gamma = {gamma}: "
+    width = f"{chosen} width, gamma = {gamma}" if with_gamma else f"{chosen} width"
+    text = f"The paper's bounds on the error. Theorem 2, at {width}: "
     text += f"{error_limit_text(paper.theorem_2)}."
     if paper.theorem_4 is not None:
         text += f" Theorem 4, at the sample width: {error_limit_text(paper.theorem_4)}."

@@ -28,7 +28,7 @@ def spread_values(tally: Tally, ruler: Ruler) -> tuple[Array, Array]:
     cell = np.repeat(np.arange(len(tally)), parts)
     along = (np.arange(len(cell)) - (np.cumsum(parts) - parts)[cell] + 0.5) / parts[cell]
     low, high = ruler.positions(tally.low)[cell], ruler.positions(tally.high)[cell]
-    return low + along * (high - low), tally.cell_rows()[cell] / parts[cell, None]
+    return low + along * (high - low), np.diff(tally.count, axis=0)[cell] / parts[cell, None]
 
 
 def choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler) -> Array:
@@ -60,5 +60,5 @@ def axis_name(ax: Axes, ruler: Ruler) -> str:
     return ruler.name + ("" if ax.get_xscale() == "linear" else ", on a log scale")
 
 
-def ruler_of(result: Evaluation) -> Ruler:
-    return Ruler(result._tally, result._scale, result.rule.feature or "x")
+def ruler_of(result: Evaluation, tally: Tally) -> Ruler:
+    return Ruler(tally, result._scale, result.rule.feature or "x")

@@ -55,10 +55,10 @@
     const exact = stops.findIndex((stop) => stop.cut === text || stop.value === value);
     if (exact >= 0) return show(exact);
     if (!Number.isFinite(value)) return show(current, `Type a cut such as ${stops[data.chosen].cut}.`);
-    const goesAbove = [">=", "<"].includes(stops[current].operator); // where a reading equal to the cut belongs
-    const same = stops.findIndex(({ gap: [low, high] }) => (goesAbove ? low < value && value <= high : low <= value && value < high));
-    if (same >= 0) return show(same, `${text} makes the same calls on these rows as ${stops[same].cut}.`);
-    show(nearest((stop) => Math.abs(stop.value - value)), `This is the nearest cut to ${text} that was counted.`);
+    // Midway between two stops, as 5 is between 4.5 and 5.5, take the one that puts a reading of 5 on the same side.
+    const distances = stops.map((stop) => Math.abs(stop.value - value)), least = Math.min(...distances);
+    const place = [">=", "<"].includes(stops[current].operator) ? distances.indexOf(least) : distances.lastIndexOf(least);
+    show(place, `This page has no figures for ${text}. These are for ${stops[place].cut}, the nearest cut that was counted.`);
   }
 
   function stepOn(element, steps) {

@@ -40,6 +40,10 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
     if order is None and not (as_typed or chosen):
         advice = "Name them by dates such as 2024-03, or give --batch, or list them earliest first and say --in-order."
         raise in_doubt("the files", names, advice)
+    if len(set(map(os.path.basename, names))) == len(
+        names
+    ):  # folders are shown only where they name the batches
+        names = list(map(os.path.basename, names))
     return {paths[place]: names[place] for place in order or range(len(files))}
 
 

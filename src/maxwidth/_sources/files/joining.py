@@ -107,7 +107,10 @@ def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
     for table, file in zip(tables, files, strict=True):
         for notice in table.notices:
             holders.setdefault(notice, []).append(file)
-    return (f"In {listed(names, 3)}: {notice}" for notice, names in holders.items())
+    for notice, names in holders.items():  # with no path cut short, so that a report can take its folders out
+        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+        quoted = ", ".join(f"'{name}'" for name in names[:3])
+        yield f"In {quoted}{more}: {notice}"
 
 
 def _refuse_namesakes(tables: list[Table], files: Sequence[str]) -> None:
