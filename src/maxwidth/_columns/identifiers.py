@@ -27,7 +27,7 @@ _NUMBERED = (
 )
 _NUMBER = "id|no|nr|num|number|code|name|key|#"
 _ID = re.compile(
-    rf"(.* )?(id|uu?id|guid|pid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
+    rf"(.* )?(id|uu?id|guid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
     r"|row( ?(names?|num|number|no))?|unnamed: 0"
 )
 _CODE = re.compile(r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})")
@@ -113,7 +113,7 @@ def _centred_ranks(values: Array, classes: Array) -> Array:
 
 
 def _is_named_as_unit(name: Any) -> bool:
-    return bool(re.fullmatch(f"{_UNIT}|name", _words(name)))
+    return bool(re.fullmatch(f"{_UNIT}|name|pid|nr", _words(name)))
 
 
 def _words(name: Any) -> str:
