@@ -47,14 +47,16 @@ def test_each_other_cut_has_what_certify_gives_on_the_same_terms(rows, options):
 
 
 def test_the_page_holds_those_and_the_price_of_screening():
-    result = mw.screen(pl.DataFrame({"x": X, "noise": X[::-1], "y": Y}), label="y").best
+    frame = pl.DataFrame({"x": X, "noise": X[::-1], "y": Y})
+    result = mw.screen(frame, label="y").best
     page = Page(result.to_html())
     assert 6 <= len(page.stops["stops"]) <= 11
     for stop in page.stops["stops"]:
         assert stop["cells"] == cells(mw.certify(mw.Rule.where(above=stop["value"]), X, Y, searched=2))
     shown = [cell for table in page.tables[:2] for row in table[1:] for cell in row[1:]]
     assert shown == page.stops["stops"][page.stops["chosen"]]["cells"] == cells(result.certificate)
-    assert page.by_id["command"] == "maxwidth.screen(frame, label=label, pos_label=1)['x']"
+    assert page.by_id["command"].startswith("maxwidth.screen(frame, label=label, pos_label=1")
+    assert eval(page.by_id["command"], {"maxwidth": mw, "frame": frame, "label": "y"}) == result
 
 
 def test_with_a_holdout_the_other_cuts_are_searched_on_the_held_out_rows():
