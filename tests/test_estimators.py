@@ -166,6 +166,7 @@ def test_an_eval_set_goes_to_the_model_whole(pairs):
     assert model.estimator_.given_[1:] == (350, 350)
 
 
+@pytest.mark.filterwarnings("ignore:No cut helps", "ignore:The guarantee is no better")
 @pytest.mark.parametrize("routed", [False, True])
 @pytest.mark.parametrize("piped", [False, True])
 @pytest.mark.parametrize("cv", [None, 2])

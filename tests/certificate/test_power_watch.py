@@ -13,6 +13,7 @@ from scipy.stats import binom
 import exact
 import maxwidth as mw
 from maxwidth._bounds import sequential
+from maxwidth._evidence.saved import Evidence
 from maxwidth._sources.calls import Readings
 from maxwidth._studies.watch.promises import promises_of
 from maxwidth._studies.watch.shares import repeated
@@ -41,7 +42,7 @@ def evidence(seen):
 
 
 def promised(rule, saved, check):
-    return [one for one in promises_of(rule, saved, {}, True, False).each if one.check == check]
+    return [one for one in promises_of(Evidence(rule, saved), {}, True, False).each if one.check == check]
 
 
 def certified(flagged, rows, rule=RULE, missing=0, **options):
@@ -167,7 +168,7 @@ def test_the_promise_on_repeated_readings_is_wrong_in_at_most_delta(copies):
 def test_false_alarms_on_repeated_readings_are_rare_where_the_promise_is_only_just_true(tmp_path):
     rng, runs, alarms = np.random.default_rng(8), 60, 0
     saved = mw.limits(pl.Series("x", rng.normal(size=99)), coverage=0.5).to_dict()
-    only_this = {"repeated": 0.25, "coverage": 0, "missing": 10**30}
+    only_this = {"repeated": 0.25, "coverage": 0.001}
     (path := tmp_path / "limits.json").write_text(json.dumps(saved | only_this))
     for _ in range(runs):
         rows = pl.DataFrame({"x": rng.integers(4, size=200), "t": np.arange(200)})

@@ -43,7 +43,8 @@ def fit_of(name):
 
 def weeks(shifts, size=400):
     return pl.concat(
-        readings(size, week, shift).with_columns(week=week) for week, shift in enumerate(shifts, 1)
+        readings(size, week, shift).with_columns(week=week, patient=pl.int_range(size) + week * size)
+        for week, shift in enumerate(shifts, 1)
     )
 
 

@@ -13,16 +13,19 @@ import pytest
 import maxwidth as mw
 
 FORKING = """
-import os, signal
+import faulthandler, os
 import polars as pl
 import maxwidth as mw
 from drifting import KINDS, SINCE, label_of, result
 
 at = pl.datetime(2024, 1, 1, time_zone="Asia/Kolkata") + pl.duration(hours=pl.col("patient"))
-rows = SINCE.with_columns(at=at)
+rows = SINCE.with_columns(at=at, patient=pl.int_range(pl.len()))
 frames = [rows, rows.to_pandas(), rows.to_arrow()]
 
+long = pl.concat([rows] * 50).with_columns(patient=pl.int_range(pl.len()), x=pl.int_range(pl.len()) / 10**4)
+
 def every():
+    yield str(mw.watch(result(), long, label="y"))
     for kind in KINDS:
         for frame in frames:
             for more in ({"batch": "month"}, {"batch": "at", "period": "week", "cluster": "patient"}):
@@ -31,7 +34,7 @@ def every():
 
 expected = list(every())
 if not (child := os.fork()):
-    signal.alarm(60)
+    faulthandler.dump_traceback_later(30, exit=True)
     os._exit(list(every()) != expected)
 raise SystemExit(os.waitpid(child, 0)[1] != 0)
 """

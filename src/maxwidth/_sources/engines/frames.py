@@ -108,13 +108,23 @@ class Frame:
     def is_lazy(self) -> bool:
         return isinstance(self._table, nw.LazyFrame)
 
-    def first_rows(self, names: Sequence[Any], most: int) -> list[Any]:
-        """The beginning of each of some columns."""
-        table = self.select(
-            [("x", name) for name in names], [f"column_{place}" for place in range(len(names))]
-        )
-        first = collected(table.head(most), nullcontext) if self.is_lazy else table.head(most)
-        return list(first.iter_columns())
+    def first_rows(
+        self, names: Sequence[Any], most: int, sharing: tuple[Any, Sequence[Any]] | None = None
+    ) -> list[Any]:
+        """The beginning of each of some columns; or of the rows `sharing` one of some values in a named column.
+
+        A frame in memory gets no query, since one of Polars would wait for ever in a forked process.
+        """
+        roles = [("x", name) for name in names]
+        if (columns := self.columns(roles)) is None:
+            part = self._among(nw.nth(self._place("x", sharing[0])).is_in(sharing[1])) if sharing else self
+            table = part.select(roles, [f"column_{place}" for place in range(len(names))])
+            return list(collected(table.head(most), nullcontext).iter_columns())
+        if sharing is None:
+            return [column.head(most) for column in columns]
+        [cells] = self.columns([("x", sharing[0])]) or ()
+        shared = np.fromiter(map(set(sharing[1]).__contains__, cells.to_list()), bool, len(cells))
+        return [column[np.flatnonzero(shared)[:most]] for column in columns]
 
     def check(self, role: str, name: Any) -> None:
         if not isinstance(name, str | int | float | tuple):
@@ -202,10 +212,6 @@ class Frame:
             raise too_many_groups(by)
         named = in_natural_order([name for name in tests if name is not None])
         return {name: partial(self._among, tests[name]) for name in (*named, None) if name in tests}
-
-    def sharing(self, name: Any, values: Sequence[Any]) -> "Frame":
-        """The rows that have one of these values in a column."""
-        return self._among(nw.nth(self._place("x", name)).is_in(values))
 
     def _among(self, rows: Any) -> "Frame":
         part = copy(self)

@@ -41,19 +41,19 @@ def check_independent(
         if kinds[name] in ("times", "truth values") or str(name) in frame.declared.categories:
             continue
         [cells] = frame.first_rows([name], SAMPLED_ROWS)
-        part = frame
+        sharing = None
         if len(cells) == SAMPLED_ROWS:
-            followed = [one for one in cells.head(_FOLLOWED).unique().to_list() if not is_missing(one)]
-            part = frame.sharing(name, followed) if followed else frame
+            followed = [one for one in set(cells.head(_FOLLOWED).to_list()) if not is_missing(one)]
+            sharing = (name, followed) if followed else None
         measured = [
             one for one in features or others if one != name and (features or kinds[one] == "numbers")
         ]
-        _check(part, name, label, measured[:SAMPLED_COLUMNS], counts)
+        _check(frame, name, label, measured[:SAMPLED_COLUMNS], counts, sharing)
 
 
-def _check(frame: Frame, name: Any, label: Any, features: Sequence[Any], counts: Any) -> None:
+def _check(frame: Frame, name: Any, label: Any, features: Sequence[Any], counts: Any, sharing: Any) -> None:
     names = [one for one in dict.fromkeys([name, label, counts, *features]) if one is not None]
-    columns = dict(zip(names, frame.first_rows(names, SAMPLED_ROWS), strict=True))
+    columns = dict(zip(names, frame.first_rows(names, SAMPLED_ROWS, sharing), strict=True))
     try:
         units = read_names(columns[name])
         classes = (
