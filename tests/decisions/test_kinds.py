@@ -3,7 +3,6 @@
 import json
 import pickle
 import pickletools
-import re
 import sqlite3
 from contextlib import closing
 from datetime import datetime
@@ -18,6 +17,7 @@ import pytest
 import maxwidth as mw
 from kinds import LABELS, ROWS, RULES, SITE, X, predicted
 from samples import DATA
+from spreadsheet import in_excel
 
 every_kind = pytest.mark.parametrize("kind", RULES)
 
@@ -104,30 +104,6 @@ def test_sqlite_and_duckdb(kind, named):
         == duckdb.from_arrow(ROWS.to_arrow()).query("t", query).fetchall()
         == [(one,) for one in predicted(rule)]
     )
-
-
-def in_excel(formula, *cells):
-    """The few functions that an export uses, as Python. An empty cell is 0 in a comparison."""
-    parts = re.split(r'("(?:[^"]|"")*")', formula[1:])
-    parts[::2] = [re.sub(r"(?<![<>])=", "==", part) for part in parts[::2]]
-    parts[1::2] = [repr(part[1:-1].replace('""', '"')) for part in parts[1::2]]
-
-    class Empty(float):
-        def __str__(self):
-            return ""
-
-    names = {
-        "IF": lambda test, yes, no: yes if test else no,
-        "OR": lambda *tests: any(tests),
-        "AND": lambda *tests: all(tests),
-        "NOT": lambda test: not test,
-        "ISNUMBER": lambda cell: type(cell) is float,
-        "EXACT": lambda first, second: str(first) == str(second),
-    }
-    names |= {
-        f"{letter}2": Empty() if cell is None else cell for letter, cell in zip("ABCD", cells, strict=False)
-    }
-    return eval("".join(parts), names) or None
 
 
 @every_kind

@@ -1,5 +1,4 @@
 import math
-import re
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -13,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import maxwidth as mw
+from spreadsheet import in_excel
 
 NAME = "a\"b'); DROP TABLE t; --\n<script>"
 LABELS = ("=1+1 'no'", 'yes" \\ """\n</script>')
@@ -115,15 +115,6 @@ def test_times_as_text_in_sqlite():
     rule = mw.Rule([datetime(2024, 3, 1)], False, feature="x")
     texts = ["2024-03-01", "2024-03-01T00:00:00.000", "2024-03-01 00:00:00.001", None]
     assert in_sqlite(rule, texts) == [0, 0, 1, None]
-
-
-def in_excel(formula, cell):
-    """Excel's functions and text literals are near enough to Python's to be run as Python."""
-    code = re.sub(r'"((?:[^"]|"")*)"', lambda text: repr(text[1].replace('""', '"')), formula[1:])
-    functions = {"IF": lambda test, yes, no: yes if test else no, "ROUND": round}
-    functions |= {"OR": lambda *tests: any(tests), "ISLOGICAL": lambda value: isinstance(value, bool)}
-    functions |= {"ISNUMBER": lambda value: not isinstance(value, bool) and math.isfinite(value)}
-    return eval(code, functions | {"A2": cell, "TRUE": True, "FALSE": False})
 
 
 @given(rules())

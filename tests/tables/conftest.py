@@ -4,11 +4,14 @@ import itertools
 import os
 import shutil
 import warnings
+from contextlib import closing
 from functools import partial
 
 import polars as pl
+import psycopg
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pymysql
 import pytest
 
 from maxwidth._sources.engines import engine_source, grouping
@@ -70,6 +73,28 @@ def spark_engine(tmp_path_factory):
         session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     yield session.read.parquet
     session.stop()
+
+
+@pytest.fixture(scope="module")
+def mariadb():
+    """A cursor, in a database of its own."""
+    if not (socket := os.environ.get("MAXWIDTH_MARIADB")):
+        skip("Set MAXWIDTH_MARIADB to a server's socket")
+    with closing(pymysql.connect(unix_socket=socket, user="root", autocommit=True)) as connection:
+        cursor, name = connection.cursor(), f"maxwidth_{os.getpid()}"
+        cursor.execute(f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
+        connection.select_db(name)
+        yield cursor
+        cursor.execute(f"DROP DATABASE {name}")
+
+
+@pytest.fixture(scope="module")
+def postgresql():
+    """A cursor, in a transaction that is never committed."""
+    if not (server := os.environ.get("MAXWIDTH_POSTGRES")):
+        skip("PostgreSQL needs a server; set MAXWIDTH_POSTGRES to its connection string")
+    with closing(psycopg.connect(server)) as connection:
+        yield connection.cursor()
 
 
 @pytest.fixture(params=["polars", "duckdb", "dask", "spark"])

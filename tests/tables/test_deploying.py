@@ -1,12 +1,9 @@
 """Rules run where the data lie: as an engine's expression, and as SQL in MariaDB. Other dialects are parsed."""
 
-import os
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import duckdb
 import numpy as np
-import pymysql
 import pytest
 import sqlglot
 
@@ -72,20 +69,6 @@ def test_the_new_functions_on_an_engine(lazy):
     assert list(found.fits) == ["a", "b", None]
     assert found.fits[None].certificate == mw.fit(x[2::3], y[2::3]).certificate
     assert mw.certify(found.rule, frame, label="y").certificates == found.certificates
-
-
-@pytest.fixture(scope="module")
-def mariadb():
-    if not (socket := os.environ.get("MAXWIDTH_MARIADB")):
-        (pytest.fail if os.environ.get("MAXWIDTH_ALL_ENGINES") else pytest.skip)(
-            "Set MAXWIDTH_MARIADB to a server's socket"
-        )
-    with closing(pymysql.connect(unix_socket=socket, user="root", autocommit=True)) as connection:
-        cursor, name = connection.cursor(), f"maxwidth_{os.getpid()}"
-        cursor.execute(f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
-        connection.select_db(name)
-        yield cursor
-        cursor.execute(f"DROP DATABASE {name}")
 
 
 def in_mariadb(cursor, rule, columns, rows, mode=""):

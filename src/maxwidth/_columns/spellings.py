@@ -21,9 +21,9 @@ def identity(label: Any) -> Any:
 
 def category_identity(name: Any) -> Any:
     """As `identity`. Besides, one moment is one category, whether it is a time or ISO 8601 text, in any zone."""
-    if isinstance(name, str) and re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", name):
+    if isinstance(name, str) and re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", name.strip()):
         with suppress(ValueError, OverflowError):
-            name = datetime.fromisoformat(name)
+            name = datetime.fromisoformat(name.strip())
     return identity(spelling(group_name(name)))
 
 

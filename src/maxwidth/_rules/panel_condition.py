@@ -47,8 +47,7 @@ class Condition:
     one_of
         In place of a limit, the categories that meet it. No other does.
     missing
-        Whether a missing value meets it. With no limit and no categories, nothing else does. If such a column holds
-        text, add `one_of=[]`, or SQL and Excel will read it as numbers.
+        Whether a missing value meets it. With no limit and no categories, nothing else does.
     unit
         The distance from the limit that counts as a width of 1. By default it is 1, or a second. A fit sets it to the
         column's margin or, if it has none, to its spread.

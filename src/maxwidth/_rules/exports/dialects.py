@@ -14,8 +14,10 @@ class SqlDialect(NamedTuple):
     quotes: str = '""'
     double: str = "DOUBLE PRECISION"
     whole: str = "DECIMAL(20, 0)"  # a type that holds any 64-bit integer
-    is_nan: str = ""  # where the database has NaN, and `sql_numbers.py` has no test of its own
-    same_text: str = "{} = {}"  # with letter case counting, whatever the column's collation
+    as_text: str = "CAST({} AS TEXT)"
+    exactly: str = "{}"  # a text in which letter case counts, whatever the column's collation
+    loosely: str = "{}"  # one in lower case, in which accents still count
+    without_zeros: str = "REGEXP_REPLACE({}, '[.]0+$', '')"  # 1.00 as 1
 
     def quoted(self, name: str) -> str:
         _check(name, self.name == "spark" and "${" in name)
@@ -43,26 +45,46 @@ class SqlDialect(NamedTuple):
         return {one: str(one) if numbers else self.text(str(one)) for one in values}
 
 
+def not_in_sqlite(code: str) -> str:
+    """SQLite's comments do not nest, so it alone sees the `--`."""
+    return f"/* not in SQLite: /* */ -- */ {code}\n   "
+
+
+_TRIMMED = (
+    "CASE WHEN RTRIM({0}, '0') LIKE '%.' AND {0} LIKE '%0' THEN RTRIM(RTRIM({0}, '0'), '.') ELSE {0} END"
+)
+_IN_C = 'COLLATE "C"'
+_BYTES = "CAST({} AS BINARY)"
+_BIN2 = "{} COLLATE Latin1_General_BIN2"
+
 # The dialect None runs in the first three. SQLite takes an unknown name in double quotes for a text.
-PORTABLE = SqlDialect(None)
+PORTABLE = SqlDialect(None, exactly="({} || '') " + not_in_sqlite(_IN_C), without_zeros=_TRIMMED)
 DIALECTS = {
     one.name or "": one
     for one in (
-        SqlDialect("sqlite", "``"),
-        SqlDialect("duckdb", is_nan="isnan({})"),
-        SqlDialect("postgresql"),
+        SqlDialect("sqlite", "``", exactly="{} COLLATE BINARY", without_zeros=_TRIMMED),
+        SqlDialect("duckdb", exactly="{} " + _IN_C),
+        SqlDialect("postgresql", exactly="{} " + _IN_C),
         SqlDialect(
-            "mysql",
-            "``",
-            "DOUBLE",
-            same_text="CAST(CONVERT({} USING utf8mb4) AS BINARY) = CAST({} AS BINARY)",
+            "mysql", "``", "DOUBLE", as_text="CONVERT({} USING utf8mb4)", exactly=_BYTES, loosely=_BYTES
         ),
-        SqlDialect("spark", "``", "DOUBLE", is_nan="isnan({})", same_text="CAST({} AS STRING) = {}"),
+        SqlDialect("spark", "``", "DOUBLE", as_text="CAST({} AS STRING)"),
         SqlDialect(
-            "sqlserver", "[]", "FLOAT", same_text="CAST({} AS NVARCHAR(MAX)) COLLATE Latin1_General_BIN2 = {}"
+            "sqlserver",
+            "[]",
+            "FLOAT",
+            as_text="CONVERT(NVARCHAR(MAX), {}, 121)",  # the style for ISO times
+            exactly=_BIN2,
+            loosely=_BIN2,
+            without_zeros=(
+                "CASE WHEN {0} LIKE '%.0%' AND {0} NOT LIKE '%.%[^0]%' THEN LEFT({0}, CHARINDEX('.', {0}) - 1) "
+                "ELSE {0} END"
+            ),
         ),
-        SqlDialect("bigquery", "``", "FLOAT64", "NUMERIC", "IS_NAN({})", "CAST({} AS STRING) = {}"),
-        SqlDialect("snowflake", double="DOUBLE", is_nan="{} = 'NaN'"),
+        SqlDialect("bigquery", "``", "FLOAT64", "NUMERIC", as_text="CAST({} AS STRING)"),
+        SqlDialect(
+            "snowflake", double="DOUBLE", as_text="CAST({} AS VARCHAR)", exactly="COLLATE({}, 'utf8')"
+        ),
     )
 }
 _OTHER_NAMES = {"mariadb": "mysql", "tsql": "sqlserver", "mssql": "sqlserver", "postgres": "postgresql"}

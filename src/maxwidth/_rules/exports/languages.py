@@ -32,6 +32,8 @@ def export(rule: Tree, language: str, column: Any, dialect: str | None, group_co
         return excel_formula(rule, column, group_column)
     name = column or (rule.otherwise if isinstance(rule, Switch) else rule).feature or "x"
     rule = rule._replace(by=group_column) if isinstance(rule, Switch) and group_column else rule
+    if isinstance(rule, Switch) and rule.by == name:
+        raise InputError(f"The column {shown(name)} cannot hold both the value and its group.")
     return sql_expression(rule, name, dialect) if language == "sql" else python_function(rule, name)
 
 

@@ -17,7 +17,11 @@ _MICROSECONDS = {"days": 86_400_000_000, "hours": 3_600_000_000, "minutes": 60_0
 _SQLITE_TEXT = "REPLACE({}, 'T', ' ')"
 # For a time with no zone, and for one in UTC.
 _AT_MOST = {
-    "mysql": ("{name} <= TIMESTAMP '{time}'", "UNIX_TIMESTAMP({name}) <= {seconds}"),
+    "mysql": (
+        "{name} <= TIMESTAMP '{time}'",
+        # Before 1970 and after 2038, UNIX_TIMESTAMP may give 0 or NULL.
+        "COALESCE(NULLIF(UNIX_TIMESTAMP({name}), 0) <= {seconds}, YEAR({name}) < 2000)",
+    ),
     "spark": ("{name} <= TIMESTAMP_NTZ '{time}'", "{name} <= TIMESTAMP '{time}+00:00'"),
     "sqlserver": (
         "{name} <= CAST('{time}' AS DATETIME2)",
@@ -32,7 +36,7 @@ _AT_MOST = {
 
 
 def time_tests(rule: Conditions, name: str, dialect: SqlDialect) -> tuple[list[str], list[str]]:
-    """Tests for a value that is there but is no reading, and for each cut a test for lying below it."""
+    """Tests for a value that is no reading, and for each cut a test for lying below it."""
     scale, coded = rule.cuts.scale, rule.coded
     has_type = dialect.name in (None, "duckdb", "postgresql", "spark") or scale.is_datetime
     if not has_type or (dialect.name == "sqlite" and scale.timezone):
@@ -43,8 +47,10 @@ def time_tests(rule: Conditions, name: str, dialect: SqlDialect) -> tuple[list[s
         _below(one, name, dialect.name) for one in (coded, replace(coded, equal_above=~coded.equal_above))
     )
     absent = [f"({first} AND NOT ({second}))" for first, second in zip(up_to, before, strict=True)]
-    unreadable = _not_iso(_SQLITE_TEXT.format(name)) if dialect.name == "sqlite" else ""
-    return [unreadable, *absent], _below(rule.cuts, name, dialect.name)
+    if dialect.name == "sqlite":
+        absent.insert(0, _not_iso(_SQLITE_TEXT.format(name)))
+    cell = f"YEAR({name})" if dialect.name == "mysql" else name  # which compares any text with a time
+    return [f"{cell} IS NULL", *absent], _below(rule.cuts, name, dialect.name)
 
 
 def _below(segments: Segments, name: str, dialect: str | None) -> list[str]:
@@ -64,6 +70,10 @@ def _below(segments: Segments, name: str, dialect: str | None) -> list[str]:
             f"INTERVAL '{_seconds(tick)}' SECOND" if dialect == "spark" else _interval(tick) for tick in ticks
         )
         return [f"{name} <= {literal}" for literal in literals]
+    if dialect == "mysql" and scale.timezone and not all(0 < tick < (2**31 - 1) * 10**6 for tick in ticks):
+        raise InputError(
+            "MySQL has times with a zone only from 1970 to 2038, and the rule has one beyond them."
+        )
     if dialect in _AT_MOST:
         pattern, end = (
             _AT_MOST[dialect][bool(scale.timezone)],

@@ -18,7 +18,7 @@ from maxwidth._columns.keys import Key
 from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._sources.engines.levels import levels_as_numbers
-from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value, without_statistics
+from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _times(texts: list[str]) -> Iterator[int]:
 
 def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse]) -> tuple[Lazy, dict[str, LazyCells]]:
     """`uses` are by the frame's names for the columns, and the cells by the rule's."""
-    frame, cells = without_statistics(frame), {}
+    cells = {}
     for column, use in uses.items():
         if any(len(cut.keys) for cut in use.cuts):
             frame, _ = levels_as_numbers(frame, str(use.name), column, use.coding)

@@ -32,7 +32,7 @@ from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.engines.engine_source import EngineSource
 from maxwidth._sources.engines.grouping import collected
-from maxwidth._sources.engines.numbers import has_value
+from maxwidth._sources.engines.numbers import has_value, without_statistics
 from maxwidth._sources.source import Source
 from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
 
@@ -275,7 +275,7 @@ def _with_safe_names(frame: Any) -> tuple[Any, list[Any]]:
     if dependencies.is_duckdb_relation(frame):
         columns = (f"#{place + 1} AS column_{place}" for place in _firsts(frame.columns))
         # Without the star, positions would count the shared key of a join twice.
-        return frame.select("*").select(", ".join(columns)), frame.columns
+        return without_statistics(frame.select("*").select(", ".join(columns))), frame.columns
     if dependencies.is_pyspark_dataframe(frame) or dependencies.is_pyspark_connect_dataframe(frame):
         numbered = [f"column_{place}" for place in range(len(frame.columns))]
         return frame.toDF(*numbered).select(

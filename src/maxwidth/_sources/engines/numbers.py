@@ -49,19 +49,17 @@ def as_numbers(frame: Lazy, name: str, column: str = "x") -> tuple[Lazy, Scale |
     return ticks, Scale(f"{kind}[{unit}]", timezone and zone_name(timezone))
 
 
-def without_statistics(frame: Lazy) -> Lazy:
+def without_statistics(relation: Any) -> Any:
     """Make DuckDB look at each float, where it would answer from a Parquet file's least and greatest values.
 
     Those leave NaN out, so NaN would pass a range filter, and even `isnan` would be false.
     Adding `0 * random()` changes no value, but the optimiser cannot see through it.
     """
-    if not frame.implementation.is_duckdb():
-        return frame
     columns = (
-        f"{name} + 0 * random() AS {name}" if dtype.is_float() else name
-        for name, dtype in frame.collect_schema().items()
+        f"{name} + 0 * random() AS {name}" if str(kind) in ("FLOAT", "DOUBLE") else name
+        for name, kind in zip(relation.columns, relation.types, strict=True)
     )
-    return nw.from_native(frame.to_native().select(", ".join(columns)))
+    return relation.select(", ".join(columns))
 
 
 def has_value(frame: Lazy, column: str) -> nw.Expr:

@@ -20,14 +20,7 @@ from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import plain
 from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
 from maxwidth._sources.engines.levels import levels_as_numbers
-from maxwidth._sources.engines.numbers import (
-    Lazy,
-    as_64_bits,
-    as_numbers,
-    has_value,
-    rounded,
-    without_statistics,
-)
+from maxwidth._sources.engines.numbers import Lazy, as_64_bits, as_numbers, has_value, rounded
 from maxwidth._tally.rows import (
     LEAST_WEIGHT,
     ChooseClasses,
@@ -65,7 +58,7 @@ def survey(
     frame: Lazy, names: dict[str, str], choose: ChooseClasses, display: ScanDisplay, coding: Coding
 ) -> Survey:
     """`frame` has "x" and "y", and perhaps "counts", "sample_weight" or "cluster". `names` are the user's."""
-    frame, levels = levels_as_numbers(without_statistics(frame), names["x"], "x", coding)
+    frame, levels = levels_as_numbers(frame, names["x"], "x", coding)
     frame, timed = as_numbers(frame, names["x"])
     if coding.codes and not levels:
         frame = _without_codes(frame, coding.codes, timed)
