@@ -26,6 +26,13 @@ def expected_failures(estimator):
     return moved if isinstance(estimator, mw.WidthThresholdClassifier) else {}
 
 
+# Their tables are tiny or random, and some have one class, which the estimators rightly point out.
+@pytest.mark.filterwarnings(
+    "ignore:The guarantee is no better than chance",
+    "ignore:No cut (helps|does better)",
+    "ignore:There is only one class",
+    "ignore:Column .* looks like a copy of the label",
+)
 @parametrize_with_checks(
     [mw.WidthClassifier(), mw.WidthThresholdClassifier(LogisticRegression())],
     expected_failed_checks=expected_failures,
@@ -46,12 +53,15 @@ def test_the_classifier_is_the_best_of_a_screening(pos_label):
 
 
 def test_the_decision_function_is_finite_with_no_cuts():
-    assert np.isfinite(mw.WidthClassifier(max_cuts=0).fit(X, Y).decision_function(X).sum())
+    with pytest.warns(UserWarning, match="no better than chance"):
+        model = mw.WidthClassifier(max_cuts=0).fit(X, Y)
+    assert np.isfinite(model.decision_function(X).sum())
 
 
 @pytest.mark.parametrize(
     "last", [mw.WidthClassifier(), mw.WidthThresholdClassifier(LinearSVC(), pos_label=0)]
 )
+@pytest.mark.filterwarnings("ignore:The margin of 0.1 was applied to 30 columns", "ignore:A range fits")
 def test_pipelines_and_grid_search(last):
     pipeline = make_pipeline(StandardScaler(), last)
     grid = {f"{pipeline.steps[-1][0]}__margin": [0, 0.1]}
@@ -60,9 +70,10 @@ def test_pipelines_and_grid_search(last):
 
 def test_the_threshold_is_chosen_on_rows_that_the_model_never_saw():
     rng = np.random.default_rng(0)
-    model = mw.WidthThresholdClassifier(DecisionTreeClassifier(random_state=0)).fit(
-        rng.random((1000, 2)), rng.integers(0, 2, 1000)
-    )
+    with pytest.warns(UserWarning, match="No cut helps"):
+        model = mw.WidthThresholdClassifier(DecisionTreeClassifier(random_state=0)).fit(
+            rng.random((1000, 2)), rng.integers(0, 2, 1000)
+        )
     assert model.certificate_.rows == 300
     assert model.certificate_.error.bound > 0.5
 
@@ -170,6 +181,7 @@ def test_an_eval_set_goes_to_the_model_whole(pairs):
 @pytest.mark.parametrize("routed", [False, True])
 @pytest.mark.parametrize("piped", [False, True])
 @pytest.mark.parametrize("cv", [None, 2])
+@pytest.mark.filterwarnings("ignore:No cut helps")  # the labels are noise
 def test_groups_reach_an_inner_search(cv, piped, routed):
     """Each row comes three times, so a tree is perfect unless its folds keep the copies together."""
     rows = np.repeat(np.arange(200), 3)

@@ -83,8 +83,8 @@ def test_another_flag_that_is_given_twice_keeps_its_last_value_and_says_so(cli):
 def test_certify_remembers_the_margin_and_the_columns_that_were_searched(cli):
     fitted = cli("fit a.csv --label stage --positive severe --margin 0.25 --save rule.json --json").json
     certify = "certify a.csv --label stage --rule rule.json --json"
-    assert "say --margin 0.25" in " ".join(cli(certify).json["notices"])
-    assert cli(f"{certify} --margin 0.25").json["certificate"] == fitted["certificate"]
+    assert cli(certify).json["certificate"] == fitted["certificate"]
+    assert cli(f"{certify} --margin 0").json["certificate"]["margin"] == 0
     assert "out of 3" not in " ".join(cli(f"{certify} --held-out").json["notices"])
 
 
@@ -131,12 +131,10 @@ def test_an_export_to_a_file_is_utf_8(cli, monkeypatch):
     assert names["predict"](2) == "groß"
 
 
-def test_a_cut_in_per_cent_is_pointed_out_on_its_way_to_excel(cli):
+def test_a_cut_in_per_cent_is_saved_as_such(cli):
     Path("a.csv").write_text("x,y\n10%,0\n12%,0\n30%,1\n32%,1\n")
-    assert "12% was read as 12" in " ".join(
-        cli("fit a.csv --label y --feature x --save rule.json").out.split()
-    )
-    assert "holds such a cell as 0.12" in cli("export rule.json --to excel").err
+    rule = cli("fit a.csv --label y --feature x --save rule.json --json").json["rule"]
+    assert (rule["cuts"], rule["read_as"]) == ([20], {"per_cent": "points"})
 
 
 def test_predict_keeps_the_files_decimal_mark_and_its_text_as_text(cli):

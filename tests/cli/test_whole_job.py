@@ -8,7 +8,7 @@ import maxwidth as mw
 from samples import normals
 
 X, Y = normals(600)
-SITE = np.array(["north", "NA", ""] * 200)
+SITE = np.array(["north", "east", ""] * 200)
 FIT = "fit data.csv --label y"
 
 
@@ -27,7 +27,9 @@ def data(cli):
 )
 def test_flags_are_the_options_of_fit(cli, options):
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
-    assert cli(f"{FIT} --feature x --json {flags}").json == mw.fit(pl.Series("x", X), Y, **options).to_dict()
+    expected = mw.fit_table(pl.DataFrame({"x": X, "y": Y}), feature="x", label="y", **options)
+    assert cli(f"{FIT} --feature x --json {flags}").json == expected.to_dict()
+    assert expected == mw.fit(pl.Series("x", X), Y, **options)
 
 
 def test_without_a_feature_every_numeric_column_is_ranked_and_the_best_is_saved(cli):
@@ -40,9 +42,19 @@ def test_without_a_feature_every_numeric_column_is_ranked_and_the_best_is_saved(
     assert "picking this column out of 2" in cli(FIT).out
 
 
+@pytest.mark.parametrize(("other", "groups"), [("EU", ["EU", "NA"]), ("north", ["north", "(missing)"])])
+def test_na_is_a_group_only_among_names_like_it(cli, other, groups):
+    rows = pl.DataFrame({"site": [other, "NA"] * 300, "x": X, "y": Y})
+    rows.write_csv("data.csv")
+    found = cli(f"{FIT} --feature x --by site --save rule.json --json").json
+    assert [group["group"] for group in found["groups"]] == groups
+    in_python = mw.fit_by(rows, feature="x", label="y", by="site").rule
+    assert mw.load("rule.json").predict(rows).tolist() == in_python.predict(rows).tolist()
+
+
 def test_by_fits_each_group_and_tries_the_pooled_rule(cli):
     found = cli(f"{FIT} --feature x --by site --json").json
-    assert [group["group"] for group in found["groups"]] == ["NA", "north", "(missing)"]
+    assert [group["group"] for group in found["groups"]] == ["east", "north", "(missing)"]
     north, rows = found["groups"][1], (X[SITE == "north"], Y[SITE == "north"])
     assert north["fit"]["certificate"] == mw.fit(*rows).certificate.to_dict()
     assert north["pooled"] == mw.certify(mw.fit(X, Y).rule, *rows).to_dict()

@@ -48,7 +48,8 @@ def test_joint_limits_share_delta_among_the_groups():
 def test_a_group_that_cannot_meet_a_target_is_not_said_to():
     found = mw.fit_by(FRAME, **COLUMNS, min_sensitivity=0.9)
     assert found.certificates["tiny"].sensitivity.basis == "search"
-    assert "need not there" in found.notices[0]
+    assert found.notices[0].startswith("For site tiny, the pooled cut is used.")
+    assert found.notices[0].endswith("The target is not guaranteed there.")
     assert "tiny\n12 rows" in [text.get_text() for text in found.plot(Figure().subplots()).texts]
 
 
@@ -60,13 +61,16 @@ def test_only_held_out_rows_get_a_limit_on_all_the_groups():
     assert (overall.error, overall.ppv) == (calls.error, calls.ppv)
 
 
-def test_a_file_from_fit_by_uses_its_groups_only_when_told(cli):
+def test_a_file_from_fit_by_uses_its_groups_unless_told_not_to(cli):
     FRAME.write_csv("rows.csv")
     cli("fit rows.csv --label y --feature x --by site --save rule.json")
     found = mw.fit_by(FRAME, **COLUMNS)
-    assert (mw.load("rule.json"), mw.load("rule.json", by_group=True)) == (found.pooled.rule, found.rule)
-    for command in ("predict rule.json rows.csv", "export rule.json --to sql"):
-        assert "say --by-group" in cli(command).err
+    assert mw.load("rule.json") == mw.load("rule.json", by_group=True) == found.rule
+    assert mw.load("rule.json", by_group=False) == found.pooled.rule
+    for flag, rule, rows in (("", found.rule, FRAME), ("--pooled", found.pooled.rule, FRAME["x"])):
+        calls = pl.read_csv(cli(f"predict rule.json rows.csv {flag}").out.encode())["prediction"]
+        assert calls.to_list() == rule.predict(rows).tolist()
+        assert cli(f"export rule.json --to python {flag}").out == rule.export("python")
     assert cli("export rule.json --to sql --by-group").err == ""
     FRAME.head(600).write_csv("known.csv")
     assert cli("predict rule.json known.csv --by-group").err == ""
@@ -88,6 +92,10 @@ def test_a_file_that_does_not_say_which_cut_a_group_uses(cli):
     saved["groups"] = [
         {key: one[key] for key in ("group", "fit", "pooled", "reason")} for one in saved["groups"]
     ]
+    del saved["group_rule"]
+    for part in (saved, *(one["fit"] for one in saved["groups"] if one["fit"])):
+        part["rule"] = {key: one for key, one in part["rule"].items() if key not in ("kind", "read_as")}
+        part["rule"]["format"] = 1
     Path("old.json").write_text(json.dumps(saved))
     assert list(mw.load("old.json", by_group=True).rules) == ["north", "south", "tiny"]
 
@@ -177,11 +185,15 @@ def test_two_spellings_of_a_moment_are_one_group(cli):
     assert {one["group"]: one["pooled"]["rows"] for one in groups} == {"2024-01-01": 480, "2024-01-02": 160}
 
 
-def test_a_zero_does_not_take_the_rows_of_the_group_false(cli):
-    rule = mw.GroupRule({False: mw.Rule([0], False, feature="x")}, mw.Rule([9], False, feature="x"), "g")
+@pytest.mark.parametrize(("groups", "calls"), [([False, "other"], [1, 0, 1]), ([False], [1, 1, 1])])
+def test_a_zero_is_the_group_false_only_in_a_column_of_truth_values(cli, groups, calls):
+    """SQLite and MySQL keep such a column as 0 and 1."""
+    own, pooled = mw.Rule([0], False, feature="x"), mw.Rule([9], False, feature="x")
+    rule = mw.GroupRule(dict.fromkeys(groups, own), pooled, "g")
+    assert rule.predict({"x": [5, 5, 5], "g": ["false", "0", "FALSE"]}).tolist() == calls
     Path("rule.json").write_text(rule.to_json())
     Path("new.csv").write_text("x,g\n5,false\n5,0\n5,FALSE\n")
-    assert pl.read_csv(cli("predict rule.json new.csv").out.encode())["prediction"].to_list() == [1, 0, 1]
+    assert pl.read_csv(cli("predict rule.json new.csv").out.encode())["prediction"].to_list() == calls
 
 
 def test_the_plot_tells_long_names_apart_and_draws_only_own_cuts():

@@ -52,8 +52,8 @@ def test_a_pickle_names_nothing_private(kind):
     assert predicted(pickle.loads(content)) == predicted(RULES[kind])
 
 
-def test_a_rule_with_no_codes_still_writes_format_1():
-    assert mw.Rule([1], False).to_dict()["format"] == 1
+def test_a_rule_with_no_codes_writes_format_3_too():
+    assert mw.Rule([1], False).to_dict()["format"] == 3
     assert RULES["cuts"].to_dict().keys() >= mw.Rule([1], False).to_dict().keys()
 
 
@@ -62,7 +62,7 @@ def test_a_rule_with_no_codes_still_writes_format_1():
     [
         ({"kind": "tree"}, "kind is 'tree', and this release knows 'cuts'"),
         ({"kind": []}, "kind is"),
-        ({"format": 3}, "format 3.*Upgrade"),
+        ({"format": 4}, "format 4.*Upgrade"),
         ({"labels": ["a"]}, "one label for each of the 3 segments"),
         ({"order": ["middle"]}, "order leaves out"),
         ({"missing_codes": 5}, "must be a list"),

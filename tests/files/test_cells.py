@@ -18,7 +18,7 @@ from maxwidth._sources.files.table.table import Table
 
 def read(cells, separator=",", **reading):
     frame = pl.LazyFrame({"column_1": pl.Series(cells, dtype=pl.String)}).with_row_index("row", 2)
-    values = read_measurement(Table(frame, ["x"], Reading(**reading), separator), 0).values
+    values = read_measurement(Table(frame, ["x"], Reading.of(reading), separator), 0).values
     return frame.select(values).collect().to_series()
 
 
@@ -188,9 +188,11 @@ def test_a_cut_beyond_a_limit_is_an_error(cli):
     assert "'>10', and the cut at 20" in cli("predict rule.json a.csv").error
 
 
-def test_a_code_is_noticed_until_it_is_declared(cli):
+def test_a_code_stops_the_fit_until_it_is_declared(cli):
     write([-999, 5000, 6000, 9000, 9500], [1, 0, 0, 1, 1])
-    assert any("--missing=-999" in notice for notice in cli(FIT).json["notices"])
+    assert "say --missing x=-999. If it is a reading, say --real x=-999." in cli(FIT).error
+    assert cli(f"{FIT} --missing x=-999").json["certificate"]["rows"] == 4
+    assert cli(f"{FIT} --real x=-999").json["certificate"]["rows"] == 5
     assert not any("--missing" in notice for notice in cli(f"{FIT} --missing=-999").json["notices"])
 
 

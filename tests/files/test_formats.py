@@ -57,7 +57,9 @@ def test_value_labels_and_declared_missing_values(cli, write):
         found = cli(f"fit a {FIT} --by site --save rule.json {positive}").json
         assert (counted(found), found["rule"]["labels"]) == (([5], 6, 1), ["well", "ill"])
     assert [group["group"] for group in found["groups"]] == ["north", "south"]
-    assert cli("certify a --label y --rule rule.json --json").json["certificate"] == found["certificate"]
+    certify = "certify a --label y --rule rule.json --json"
+    assert cli(f"{certify} --pooled").json["certificate"] == found["certificate"]
+    assert [group["group"] for group in cli(certify).json["groups"]] == ["north", "south"]
     assert cli("predict rule.json a").out.splitlines()[-2:] == ["8.5,1,2,ill,3.5", ",1,1,,"]
 
 

@@ -49,13 +49,13 @@ LATER += [
 
 
 def read(cells, **reading):
-    table = Table(pl.LazyFrame({key(0): cells}).with_row_index("row", 2), ["x"], Reading(**reading))
+    table = Table(pl.LazyFrame({key(0): cells}).with_row_index("row", 2), ["x"], Reading.of(reading))
     try:
         found = read_measurement(table, 0)
     except mw.InputError as error:
         return str(error)
     values = table.frame.select(found.values).collect().to_series()
-    return values.dtype, values.to_list(), found.notices, found.decimal_comma, found.per_cent
+    return values.dtype, values.to_list(), found.notices, found.decimal_comma, found.coding
 
 
 @pytest.mark.parametrize("name", COLUMNS)

@@ -116,6 +116,7 @@ def test_every_form_gives_the_result_of_the_values_themselves(cli, form, feature
     Path("d[1].dat").write_bytes(FORMS[form])
     expected = mw.fit(pl.Series(feature, values), LABELS, pos_label="très ill").to_dict()
     expected["notices"][:0] = LEFT_OUT.get(form, [])
+    expected["roles"] = {"label": "result"}
     assert cli(f"fit d[1].dat --feature {feature.upper()} {FIT}", "Très Ill").json == expected
 
 

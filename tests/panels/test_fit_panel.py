@@ -123,10 +123,12 @@ def test_clusters_are_held_out_whole_and_copies_add_no_evidence():
 
 
 @pytest.mark.parametrize(
-    "options", [{"objective": "youden"}, {"objective": "f1"}, {"cost_ratio": 5}, {"prevalence": 0.7}]
+    "options", [{}, {"objective": "f1"}, {"cost_ratio": 5}, {"objective": "error", "prevalence": 0.7}]
 )
 def test_weighing_positives_more_finds_more_of_them(options):
-    plain, found = (fit(graded(), holdout=None, **own).certificate for own in ({}, options))
+    plain, found = (
+        fit(graded(), holdout=None, **own).certificate for own in ({"objective": "error"}, options)
+    )
     assert found.tp > plain.tp
     assert found.misclassified > plain.misclassified
 
@@ -233,10 +235,6 @@ def test_a_result_pickles():
         ({"max_flagged": 0.5, "min_ppv": 0.5, "margin": 1}, "max_flagged or other targets"),
         ({"frame": CLEAN.select("y", flat=1)}, "no usable column besides the label. For 'flat'"),
         ({"frame": CLEAN.with_columns(flat=1), "require": "flat"}, "A required column cannot be used"),
-        (
-            {"frame": CLEAN.with_columns(y=pl.int_range(900) == 0)},
-            "No row that .* is labelled True.*holdout=0",
-        ),
     ],
 )
 def test_refusals(options, message):
@@ -244,23 +242,56 @@ def test_refusals(options, message):
         fit(**options)
 
 
+def test_a_class_on_one_side_of_the_hold_out_is_no_refusal():
+    """Whichever side the only positive row falls on."""
+    said = set()
+    for seed in range(8):
+        found = fit(CLEAN.with_columns(y=pl.int_range(900) == 0), seed=seed)
+        held_out = found.certificate.tp + found.certificate.fn
+        sentence = "all the rows chose the rule" if held_out else "held-out rows is labelled True"
+        assert any(sentence in notice for notice in found.notices)
+        said.add(sentence)
+    assert len(said) == 2
+
+
+def with_extra(cells):
+    return CLEAN.to_pandas().assign(extra=np.resize(np.array(cells, dtype=object), len(CLEAN)))
+
+
 @pytest.mark.parametrize(
-    ("cells", "noticed"),
+    ("cells", "message"),
+    [
+        ([str(value) for value in range(40)], "as text"),
+        ([f"${value},000.50" for value in range(40)], "as text"),
+        ([f"{value} mg/dL" for value in range(40)], "as text"),
+        ([f"{value}\N{NO-BREAK SPACE}000" for value in range(40)], "as text"),
+        ([*range(39), "see note"], "but also 'see note'"),
+        ([*map(str, range(39)), "see note"], "but also 'see note'"),
+    ],
+)
+@pytest.mark.parametrize("analysis", [mw.fit_panel, mw.screen])
+def test_text_that_may_be_a_measurement_is_asked_about(analysis, cells, message):
+    with pytest.raises(mw.InputError, match=f"'extra' holds numbers,? {message}.*categories="):
+        analysis(with_extra(cells), label="y")
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_measurement"),
     [
         ([str(value / 4) for value in range(40)], True),
-        ([f"${value},000.50" for value in range(40)], True),
-        ([*range(39), "see note"], True),
-        ([f"{value} mg/dL" for value in range(40)], True),
-        ([f"{value}\N{NO-BREAK SPACE}000" for value in range(40)], True),
+        ([*range(39), "?"], True),
         ([f"10.0.0.{value}" for value in range(40)], False),
         ([f"#{value}" for value in range(40)], False),
         (["1", "2", "3", "4"] * 10, False),
         ([f"ward {value}" for value in range(40)], False),
     ],
 )
-def test_numbers_held_as_text_get_a_notice(cells, noticed):
-    rows = CLEAN.to_pandas().assign(extra=np.resize(np.array(cells, dtype=object), len(CLEAN)))
-    assert any("'extra' holds numbers as text" in one for one in fit(rows).notices) == noticed
+def test_other_text_is_a_measurement_or_categories(cells, is_measurement):
+    rows, distinct = with_extra(cells), list(dict.fromkeys(cells))
+    rows["y"] = rows["extra"].isin(distinct[len(distinct) // 2 :])
+    [condition] = fit(rows, features=["extra"], max_conditions=1).rule.conditions
+    assert (condition.direction is not None) == is_measurement
+    assert ("extra" not in dict(mw.screen(rows, label="y").skipped)) == is_measurement
 
 
 def test_numbers_that_were_made_categories_get_no_notice():

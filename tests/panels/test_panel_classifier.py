@@ -13,6 +13,10 @@ ROWS = planted().with_columns(pl.col("a").replace(9, None), pl.col("job").replac
 X, Y = ROWS.drop("y"), np.array(["no", "yes"])[ROWS["y"]]
 
 
+# Their tables are tiny or random, which the estimator rightly points out.
+@pytest.mark.filterwarnings(
+    "ignore:The guarantee is no better than chance", "ignore:No condition does clearly"
+)
 @parametrize_with_checks([mw.PanelClassifier()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

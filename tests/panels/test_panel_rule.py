@@ -117,7 +117,8 @@ def test_saved_and_exported_panels_give_the_answers_of_predict(seed):
         ({"one_of": [2]}, [2.0, 2.5]),
         ({"one_of": [0]}, [-0.0, 1.0]),
         ({"one_of": [1e18]}, [1e18, 1.0]),
-        ({"one_of": ["1.0"]}, ["1.0", "1"]),
+        ({"one_of": ["1.0"]}, ["1.0", "10"]),
+        ({"one_of": ["1.0"]}, ["1", "01"]),
         ({"one_of": [NOON.date()]}, [NOON.date(), date(2024, 3, 2)]),
         ({"one_of": [NOON.date()]}, [NOON.replace(hour=0), NOON]),
         (
@@ -160,7 +161,7 @@ def test_an_export_can_rename_columns():
 
 def test_a_new_category_meets_no_set_and_is_counted():
     rule, rows = Panel([Condition(**CONDITIONS[4])], 1), {"c": ["x", "z", "X", "new", None]}
-    assert (rule.predict(rows).tolist(), rule.unseen(rows)) == ([1, 0, 0, 0, 0], {"c": 2})
+    assert (rule.predict(rows).tolist(), rule.unseen(rows)) == ([1, 0, 1, 0, 0], {"c": 1})
 
 
 def test_limits_are_wider_unless_the_rows_were_held_out():

@@ -13,19 +13,37 @@ from released import surface
 
 RELEASE = surface.DATA / "release_0.1"
 PINNED = json.loads((RELEASE / "surface.json").read_text())
+# What has changed on purpose since.
+CHANGED = {
+    # These now default to None. The objective follows from the other options, and certify takes a result's terms.
+    "defaults": {
+        ("maxwidth.fit", "objective"),
+        ("maxwidth.WidthClassifier", "objective"),
+        ("maxwidth.WidthThresholdClassifier", "objective"),
+        ("maxwidth.certify", "margin"),
+        ("maxwidth.certify", "confidence"),
+    },
+    # Every rule is written in today's format.
+    "values": {"format": 3},
+    # The list is still there, but this fit has nothing to note any more.
+    "emptied": {surface.COMMANDS[0]: {"/notices/", "/groups//fit/notices/"}},
+}
 # The pickles hold a model of scikit-learn's, which warns under any other version of its own.
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
 @pytest.fixture(scope="module")
 def results():
-    return surface.results()
+    with pytest.warns(UserWarning, match="The margin of 0.1 was applied to 2 columns"):
+        return surface.results()
 
 
 def holds(new, old):
     """Whether JSON has all that it had. What was added to an object does not matter."""
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], part) for key, part in old.items())
+        return all(
+            key in new and holds(new[key], CHANGED["values"].get(key, part)) for key, part in old.items()
+        )
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == (pytest.approx(old, rel=1e-12) if isinstance(old, float) else old)
@@ -36,7 +54,8 @@ def test_every_name_takes_the_arguments_that_it_took():
     for name, parameters in PINNED["names"].items():
         positional = [one for one in parameters if one[1].startswith("POSITIONAL")]
         assert [one[:2] for one in now[name][: len(positional)]] == [one[:2] for one in positional], name
-        for one in parameters:
+        for argument, kind, default in parameters:
+            one = [argument, kind, "None" if (name, argument) in CHANGED["defaults"] else default]
             assert one in now[name] or (one[2] is None and one[:2] in [new[:2] for new in now[name]]), (
                 name,
                 one,
@@ -49,7 +68,7 @@ def test_every_name_takes_the_arguments_that_it_took():
 def test_every_flag_and_key_is_still_there(part):
     now = getattr(surface, part)()
     assert {command: set(pinned) - set(now[command]) for command, pinned in PINNED[part].items()} == {
-        command: set() for command in PINNED[part]
+        command: CHANGED["emptied"].get(command, set()) for command in PINNED[part]
     }
 
 

@@ -24,9 +24,19 @@ def each(part):
 def test_a_saved_file_makes_the_same_calls(cli, folder, name):
     stored.write_rows()
     path = folder / f"{name}.json"
-    assert stored.predicted_from_file(path) == EXPECTED[folder]["files"][name]
+    flags = ["--pooled"] if name == "by" else []  # such a file now uses its groups by default
+    assert stored.predicted_from_file(path, *flags) == EXPECTED[folder]["files"][name]
     rule = mw.load(path)
     assert type(rule).from_json(rule.to_json()) == rule
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_saved_file_with_groups_gives_each_its_own_cut(cli, folder):
+    stored.write_rows()
+    saved = json.loads((folder / "by.json").read_text())
+    cuts = {one["group"]: one["fit"]["rule"]["cuts"][0] for one in saved["groups"]}
+    calls = [int(x > cuts[site]) for x, site in stored.FRAME.select("x", "site").rows()]
+    assert stored.predicted_from_file(folder / "by.json") == "|".join(map(str, calls))
 
 
 @each("pickles")

@@ -61,7 +61,7 @@ def test_a_rare_label_among_many_rows_is_found(stray):
     ("x", "y", "message"),
     [
         ([1, 2], ["a", "b"], "pos_label; the labels are 'a', 'b'"),
-        ([1, "2"], [0, 1], "position 1 holds '2', which is text"),
+        ([1, "two"], [0, 1], "position 1 holds 'two', which is text"),
         ([[1, 2], [3, 4]], [0, 1], r"one column of values; got an array of shape \(2, 2\)"),
         ([np.nan, 1], [0, None], "every row has a missing value or label"),
         (5, [0], "x must be a list"),
@@ -71,6 +71,10 @@ def test_a_rare_label_among_many_rows_is_found(stray):
 def test_bad_rows_are_refused(x, y, message):
     with pytest.raises(mw.InputError, match=message):
         mw.fit(x, y)
+
+
+def test_text_that_spells_a_number_is_that_number():
+    assert mw.fit([1, "2.5", "?"], [0, 1, 1]) == mw.fit([1, 2.5, None], [0, 1, 1])
 
 
 def test_a_row_of_count_0_is_absent_with_its_label():

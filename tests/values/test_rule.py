@@ -54,7 +54,7 @@ def test_where(limits, text, expected):
         (lambda: mw.Rule.where(), "Give a limit"),
         (lambda: mw.Rule.where(above=1, at_least=2), "above and at_least contradict"),
         (lambda: mw.Rule.where(above=5, below=3), r"above \(5\) must be less than below \(3\)"),
-        (lambda: mw.Rule.from_json('{"format": 3}'), "format 3.*Upgrade"),
+        (lambda: mw.Rule.from_json('{"format": 4}'), "format 4.*Upgrade"),
         (lambda: mw.Rule([1], False).predict([1, None]), "1 missing value, the first at position 1"),
     ],
 )

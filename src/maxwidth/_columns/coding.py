@@ -36,10 +36,12 @@ class Coding:
         return replace(self, codes=read_codes([*self.codes, *codes]), real=read_codes([*self.real, *real]))
 
     def knowing(self, names: Iterable[Any]) -> "Coding":
-        """With these among its categories."""
+        """With these among its categories, which are sorted so that the order of the rows plays no part."""
         spelt = set(map(spelling, self.categories))
         new = {name: () for name in names if name is not None and spelling(name) not in spelt}
-        return replace(self, categories={**self.categories, **new}) if new else self
+        if not new:
+            return self
+        return replace(self, categories=dict(sorted({**self.categories, **new}.items(), key=str)))
 
     def category_of(self, cell: Any) -> Any:
         """The known category that a cell spells, None if it is missing, and otherwise the cell's own name.

@@ -1,5 +1,6 @@
 """A column of names, such as categories, as a panel reads it."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -35,11 +36,13 @@ class Names:
         return np.array([spelling(name) in wanted for name in self.names])[self.places]
 
     def texts(self) -> dict[str, int]:
-        """The rows of each name that is a text."""
-        sizes = np.bincount(self.places, minlength=len(self.names)).tolist()
-        return {
-            name: rows for name, rows in zip(self.names, sizes, strict=True) if isinstance(name, str) and rows
-        }
+        """The rows of each name as it is spelt, if any is a text. pandas reads a workbook's numbers and words mixed."""
+        if not any(isinstance(name, str) for name in self.names):
+            return {}
+        found: Counter[str] = Counter()
+        for name, rows in zip(self.names[:-1], np.bincount(self.places).tolist(), strict=False):
+            found[str(name)] += rows
+        return +found
 
     def under(self, coding: Coding) -> "Names":
         """With each name as the category that it spells."""

@@ -32,7 +32,7 @@ def refuse_stray_words(column: str, numbers: Mapping[str, int], words: Mapping[s
 
 
 def holds_readings(column: str, texts: Mapping[str, int], coding: Coding) -> bool:
-    """Whether a data frame's column of text is a measurement, which a word for "missing" has left as text."""
+    """Whether a data frame's column of text is a measurement, as when a word for "missing" has left it as text."""
     blanks = set(coding.missing_texts)
     present = {text: rows for text, rows in texts.items() if text.strip().lower() not in blanks}
     written = {
@@ -47,6 +47,8 @@ def holds_readings(column: str, texts: Mapping[str, int], coding: Coding) -> boo
     if not odd and written and len(present) < len(texts):
         return True
     if len(written) > FEW_NUMBERS:
+        if not odd and any("." in text for text in written):  # whole numbers may be codes, such as a shop's
+            return True
         raise ChoiceError(
             f"Column {shown(column)} holds numbers as text, such as {shown(min(odd or written))}. If it is a "
             "measurement, convert it to numbers.",

@@ -138,7 +138,7 @@ def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
 
 
 def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str:
-    if needs := list(_class_needs(tally, options)):
+    if (needs := list(_class_needs(tally, options))) and not _is_hopeless(attempt, tally, options):
         hint = "" if options.direction else " Stating the direction would need fewer."
         return f"It takes at least {' and '.join(needs)}.{hint}"
     if (found := rows_to_add(partial(attempt, options.targets), tally.rows)) is None:
@@ -151,6 +151,13 @@ def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Option
         f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
         + _doubt(count_on_tally(chosen.segments, scale, options.margin, tally), options.targets)
     )
+
+
+def _is_hopeless(attempt: _Attempt, tally: Tally, options: Options) -> bool:
+    """Whether the targets would fail even on so many rows like these that neither class is short of them."""
+    units, times = in_units(tally, options), _MORE_ROWS[-1]
+    grown = replace(units, count=(units.count * times).round())
+    return not any(_class_needs(grown, options)) and attempt(options.targets, times) is None
 
 
 def _doubt(counts: Counts, targets: Mapping[str, float]) -> str:

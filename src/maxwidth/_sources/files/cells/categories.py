@@ -137,6 +137,10 @@ def _as_known(table: Table, index: int, coding: Coding) -> dict[Any, list[Any]]:
 
 def _other_spellings(name: Any, cells: Sequence[Any]) -> tuple[str, ...]:
     texts = {str(spelling(group_name(cell))) for cell in cells}
+    if isinstance(
+        name, bool
+    ):  # true and TRUE are how files write it, and a data frame's column has no spelling
+        texts = {text for text in texts if text.lower() != str(name).lower()}
     return tuple(sorted(texts - {spelling(group_name(name))}))
 
 
