@@ -122,7 +122,7 @@ class Frame:
             return list(collected(table.head(most), nullcontext).iter_columns())
         if sharing is None:
             return [column.head(most) for column in columns]
-        [cells] = self.columns([("x", sharing[0])]) or ()
+        [cells] = self.first_rows([sharing[0]], sys.maxsize // 2)
         shared = np.fromiter(map(set(sharing[1]).__contains__, cells.to_list()), bool, len(cells))
         return [column[np.flatnonzero(shared)[:most]] for column in columns]
 
