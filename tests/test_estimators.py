@@ -30,6 +30,7 @@ def expected_failures(estimator):
 @pytest.mark.filterwarnings(
     "ignore:The guarantee is no better than chance",
     "ignore:No cut (helps|does better)",
+    "ignore:A range fits clearly better",
     "ignore:There is only one class",
     "ignore:Column .* looks like a copy of the label",
 )

@@ -32,7 +32,7 @@ def test_the_answers_that_the_exports_are_compared_with():
     assert predicted(RULES["bands"], rows) == [None, "@high", *["middle"] * 4, "@high", "low's"]
     assert predicted(RULES["by_group"], rows) == [None, no, yes, no, yes, yes, yes, yes]
     assert predicted(RULES["panel"], rows) == [yes] * 7 + [no]
-    assert RULES["by_group"].width(rows)[2:6].tolist() == [4.9, -2, 2, 2]
+    assert RULES["by_group"].width(rows)[2:6].tolist() == [4.9, -2, 4.9, 2]
     with pytest.raises(mw.InputError, match="1 missing value, the first at position 0"):
         RULES["by_group"].predict(rows)
 

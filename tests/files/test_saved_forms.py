@@ -117,6 +117,9 @@ def test_every_form_gives_the_result_of_the_values_themselves(cli, form, feature
     expected = mw.fit(pl.Series(feature, values), LABELS, pos_label="très ill").to_dict()
     expected["notices"][:0] = LEFT_OUT.get(form, [])
     expected["roles"] = {"label": "result"}
+    if (form, feature) == ("per cent", "level"):
+        for name in ("rule", "best_observed"):
+            expected[name]["read_as"] = {"per_cent": "points"}
     assert cli(f"fit d[1].dat --feature {feature.upper()} {FIT}", "Très Ill").json == expected
 
 

@@ -47,3 +47,11 @@ def test_groups_and_a_grid_search():
     assert mw.PanelClassifier().fit(X, Y, groups=np.arange(900) // 3).certificate_.clusters == 90
     search = GridSearchCV(mw.PanelClassifier(), {"max_conditions": [1, 3]}, cv=2).fit(X.to_pandas(), Y)
     assert (search.best_params_, search.best_score_) == ({"max_conditions": 3}, 1)
+
+
+def test_a_new_blank_is_refused_with_advice_that_works():
+    rows = planted().select("a", "b")
+    model, blank = mw.PanelClassifier().fit(rows, Y), rows.with_columns(a=None, b=None).cast(pl.Float64)
+    with pytest.raises(mw.InputError, match=r"no call for 900 rows.*rule_.predict\(X, missing=None\)"):
+        model.predict(blank)
+    assert set(model.rule_.predict(blank, missing=None)) == {None}

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import narwhals as nw
+import numpy as np
 from sklearn.utils.validation import (
     assert_all_finite,
     check_consistent_length,
@@ -12,6 +13,7 @@ from sklearn.utils.validation import (
 )
 
 from maxwidth._api.panels import PanelFit
+from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, InputError
 from maxwidth._columns.coding import PLAIN
 from maxwidth._columns.names import read_by_type
@@ -77,6 +79,16 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
         warn_of(self.result_.notices)
         self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
         return self
+
+    def decision_function(self, X: Any) -> Array:
+        """The width, kept finite, and positive exactly for `classes_[1]`. A row that gets no call is an error."""
+        columns = self._values(X)
+        if uncalled := int(np.isnan(self.rule_.width(columns)).sum()):
+            raise InputError(
+                f"{self.rule_._no_call_text(uncalled)} Fill the blanks in, as with SimpleImputer, or use "
+                "rule_.predict(X, missing=None)."
+            )
+        return super().decision_function(X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

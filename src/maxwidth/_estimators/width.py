@@ -34,7 +34,7 @@ class WidthClassifier(RuleClassifier, without=()):
 
     Examples
     --------
-    >>> X, y = [[5, 1], [3, 2], [5, 8], [3, 9]] * 25, ["no", "no", "yes", "yes"] * 25
+    >>> X, y = [[5, 1], [3, 3], [5, 7], [3, 10]] * 25, ["no", "no", "yes", "yes"] * 25
     >>> model = WidthClassifier().fit(X, y)
     >>> model.feature_, model.cuts_.tolist(), model.predict([[0, 7]]).tolist()
     (1, [5.0], ['yes'])

@@ -132,6 +132,8 @@ def _value(name: Any) -> Any:
     """The number or time that a name spells, and otherwise the name."""
     if isinstance(name, bool):
         return name
+    if re.fullmatch(r"-?[1-9][0-9]{0,308}", str(name)):
+        return int(name)
     if isinstance(alike := category_identity(name), int):
         return alike
     with suppress(ValueError):
@@ -146,7 +148,10 @@ def _printed(value: Any) -> list[str]:
     if isinstance(value, int):
         digits = str(abs(value))
         in_java = f"{'-' if value < 0 else ''}{digits[0]}.{digits[1:].rstrip('0') or 0}E{len(digits) - 1}"
-        return [str(value), f"{value}.0", *([in_java] if 10**7 <= abs(value) <= 2**53 else [])]
+        forms = [str(value), f"{value}.0", *(["-0", "-0.0"] if value == 0 else [])]
+        if 10**7 <= abs(value) < 1e308 and float(value) == value:  # as a column of floats prints it
+            forms += [in_java, str(float(value))]
+        return forms
     if isinstance(value, float):
         in_java = np.format_float_scientific(value, trim="0", exp_digits=1).upper()
         is_float32 = abs(value) < 1e38 and float(np.float32(value)) == value
