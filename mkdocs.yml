@@ -11,6 +11,7 @@ nav:
       - how-to/coming-from.md
       - how-to/plan.md
       - how-to/choose.md
+      - Answer a stop: how-to/answer-a-stop.md
       - how-to/meet-a-target.md
       - how-to/grade.md
       - how-to/limits.md

@@ -1,4 +1,4 @@
-"""Where the rows can be read in two ways, the analysis stops and names the choice, in Python and on the command line."""
+"""Where the rows can be read in two ways, the analysis stops and names the choice, on either face."""
 
 import pickle
 

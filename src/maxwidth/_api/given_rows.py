@@ -48,7 +48,7 @@ def checked_frame(
             raise unknown_name("column", name, names)
     counts, cluster = amounts.get("counts"), amounts.get("cluster")
     if cluster is None and amounts.get("sample_weight") is None and not declared.independent:
-        check_independent(table, label, features or (), counts, [by])
+        check_independent(table, label, features or (), counts, by)
     table.roles = declared.roles(label, counts, cluster)
     return table
 

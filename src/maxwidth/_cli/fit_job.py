@@ -147,6 +147,11 @@ def _run_grey_zone(
         raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
     if feature is None:
         raise InputError("--grey-zone needs one --feature.")
+    if extras.by is not None and outputs.save:
+        raise InputError(
+            "No rule holds a grey zone for each group, so --save would keep only the pooled one. To save that, leave "
+            "out --by."
+        )
     all_rows, after = partial(rows.source, feature), reading_sections(rows, feature)
     zone = grey_zone_of(all_rows(), options)
     if extras.by is not None:

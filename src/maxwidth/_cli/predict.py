@@ -25,7 +25,7 @@ from maxwidth._sources.files.table.table import Table
 _REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
 
 
-@with_flags("reading", Reading, without=("real", "negative", "categories", "independent"))
+@with_flags("reading", Reading, without=("negative", "categories", "independent"))
 def predict(
     rule_file: flags.RuleFile,
     files: flags.Files,

@@ -105,7 +105,16 @@ def watch(
     else:
         with opened(filled, how, wanted, outputs, rule_file, optional) as (table, scratch):
             arrived = label if label and _has_any(table, label) else None
-            roles = Roles(arrived, positive or (), counts, None, cluster, by=batch, features=features)
+            roles = Roles(
+                arrived,
+                positive or (),
+                counts,
+                None,
+                cluster,
+                by=batch,
+                features=features,
+                files_are_batches=True,
+            )
             roles = with_saved_roles(roles, evidence, table)
             if roles.cluster is None:
                 refuse_repeats(table, label, bool(roles.counts and not batch))

@@ -57,6 +57,19 @@ class Coding:
             return self._by_identity[alike]
         return None if alike in self._blanks else name
 
+    def check_kind(self, found: Iterable[Any], column: Any) -> None:
+        """Refuse codes in place of names, or names in place of codes: every row would pass for a new category."""
+        present = [name for name in found if name is not None]
+        known, new = (
+            {str(spelling(name)).lstrip("-").isdigit() for name in names}
+            for names in (self.categories, present)
+        )
+        if len(present) > 1 and known and not known & new:
+            raise InputError(
+                f"Column {shown(column)} holds {listed(present, 3)}, but the rule knows {listed(self.categories, 3)}. "
+                "Has its type changed?"
+            )
+
     def texts_of(self, names: Iterable[Any]) -> tuple[list[str], list[str]]:
         """For code that cannot call `category_of`: the exact texts that spell some categories, and the loose ones.
 

@@ -64,24 +64,27 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
 
 
 def refuse_alike_rows(
-    name: Any, units: Array, classes: Array, readings: Sequence[Array], counts: Array | None
+    name: Any, units: Array, classes: Array, groups: Array, readings: Sequence[Array], counts: Array | None
 ) -> None:
     """Stop if rows of one unit resemble each other, in their class or in any of the `readings`.
 
-    `units` and `classes` number each line's from 0, with -1 for none. A missing reading is NaN.
+    `units`, `classes` and `groups` number each line's from 0, with -1 for none. A missing reading is NaN. Rows are
+    compared within their groups, or a watch's batches, which are expected to differ.
     """
     rng, lines = np.random.default_rng(0), np.flatnonzero(units >= 0)
     if counts is not None:
         times = np.nan_to_num(counts[lines], posinf=0).clip(0, 2**53).astype(np.int64)
         lines = np.repeat(lines, rng.binomial(times, min(1, SAMPLED_ROWS / max(times.sum(), 1))))
     lines = lines[np.argsort(units[lines], kind="stable")]
-    units, classes = units[lines], classes[lines]
+    units, classes, groups = units[lines], classes[lines], groups[lines] + 1
     starts = np.flatnonzero(np.diff(units, prepend=-1))
     if len(starts) == len(units):
         return
     each = [np.where(classes < 0, np.nan, classes == kind) for kind in np.unique(classes[classes >= 0])[1:6]]
-    scores = [_centred_ranks(one, 0 * classes) for one in each]
-    scores += [_centred_ranks(one[lines], classes) for one in readings]
+    if 4 * len(np.unique(groups)) > len(groups):  # as when each row has a time of its own
+        groups = 0 * groups
+    scores = [_centred_ranks(one, groups) for one in each]
+    scores += [_centred_ranks(one[lines], groups * (classes.max() + 2) + classes + 1) for one in readings]
     if not (scores := [one / np.linalg.norm(one) for one in scores if one.any()]):
         return
     table = np.column_stack(scores)
@@ -102,13 +105,12 @@ def refuse_alike_rows(
         )
 
 
-def _centred_ranks(values: Array, classes: Array) -> Array:
-    """Within each class, and 0 where there is no value."""
-    scores = np.zeros(len(values))
-    for kind in np.unique(classes):
-        rows = (classes == kind) & ~np.isnan(values)
-        _, which, times = np.unique(values[rows], return_inverse=True, return_counts=True)
-        scores[rows] = (2 * np.cumsum(times) - times - times.sum())[which] / max(times.sum(), 1)
+def _centred_ranks(values: Array, strata: Array) -> Array:
+    """Less their mean in each stratum, and 0 where there is no value."""
+    scores, there = np.zeros(len(values)), ~np.isnan(values)
+    _, which, times = np.unique(values[there], return_inverse=True, return_counts=True)
+    ranks, strata = (2 * np.cumsum(times) - times)[which], np.unique(strata[there], return_inverse=True)[1]
+    scores[there] = ranks - (np.bincount(strata, ranks) / np.bincount(strata))[strata]
     return scores
 
 

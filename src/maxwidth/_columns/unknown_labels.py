@@ -23,6 +23,7 @@ _THIRD = re.compile(
 _CODE = re.compile(r"-[1-9]|-?(9+|9+[78]|77+|88+)")
 # Beside classes that are numbered up to this, a 9 or a 99 is no further class.
 _FEW_CLASSES = 5
+_MOST_COMPARED = 100
 
 
 def two_classes(
@@ -59,7 +60,7 @@ def unlabelled(
     """
     classes = set(map(identity, (*named, *declared.negative)))
     others = [label for label in found if identity(label) not in classes]
-    doubtful = [label for label in others if _looks_unknown(label, found)]
+    doubtful = [label for label in others if _looks_unknown(label, found[:_MOST_COMPARED])]
     codes = {*map(identity, values_for(declared.missing, column)), *MISSING_WORDS}
     absent = [label for label in others if identity(label) in codes]
     if (

@@ -124,7 +124,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         try:
             whole = nw.maybe_reset_index(frame).with_columns(*columns)
-            check_independent(Frame(whole), label, (), None if counts is None else sizes, ())
+            check_independent(Frame(whole), label, (), None if counts is None else sizes, None)
         except ChoiceError as error:
             raise InputError(f"{error.args[0]} Pass it to fit as groups, or set independent=True.") from None
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 from sklearn.base import clone, is_outlier_detector
 from sklearn.model_selection import GroupKFold, check_cv
@@ -15,8 +16,10 @@ from sklearn.utils.validation import has_fit_parameter
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError, share
 from maxwidth._base.wording import counted
+from maxwidth._tally.dealing import Deck
 
 RESPONSES = ("predict_proba", "decision_function")
+_MOST_COLUMNS = 100
 
 
 def scores_of(model: Any, X: Any, method: str, second: bool) -> Array:
@@ -75,11 +78,13 @@ def _takes_groups(model: Any) -> bool:
 
 
 def split_rows(
-    rows: int, y: Array | None, groups: Array | None, holdout: Any, random_state: Any
+    X: Any, rows: int, y: Array | None, groups: Array | None, holdout: Any, random_state: Any
 ) -> tuple[Array, Array]:
     """The rows to hold out, and to train on. The draw is plain: a stratified one would not leave independent rows."""
     units = rows if groups is None else groups.max() + 1
-    rng, size = check_random_state(random_state), math.ceil(share("holdout", holdout) * units)
+    size, seed = math.ceil(share("holdout", holdout) * units), check_random_state(random_state).randint(2**31)
+    classes = np.zeros(rows, dtype=bool) if y is None else y != y[0]
+    rng = Deck(classes, None, groups).generator(seed, *_first_columns(X))
     for _ in range(100):  # only a handful of rows in a class can need a second draw
         order = rng.permutation(units)
         held, train = (
@@ -95,6 +100,14 @@ def split_rows(
     raise InputError(
         f"holdout={holdout} of {rows:,} rows leaves the model without {'rows' if y is None else 'both classes'}."
     )
+
+
+def _first_columns(X: Any) -> list[Array]:
+    """Those that hold numbers, by any of which the rows may have been sorted."""
+    if isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
+        return [one.to_numpy() for one in frame[:, :_MOST_COLUMNS].iter_columns() if one.dtype.is_numeric()]
+    table = np.asarray(X) if isinstance(X, list | np.ndarray) and np.ndim(X[:1]) == 2 else np.zeros((0, 0))
+    return list(table[:, :_MOST_COLUMNS].T) if table.dtype.kind in "fiu" else []
 
 
 def folds(cv: Any, X: Any, y: Array, groups: Array | None) -> list[tuple[Array, Array]]:

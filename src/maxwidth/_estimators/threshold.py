@@ -146,7 +146,7 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         elif len(self.classes_) < 2:
             raise InputError(f"A model needs two classes to learn from; y has {len(self.classes_)} class.")
         elif self.cv is None:
-            held, train = split_rows(size, y, groups, self.holdout, self.random_state)
+            held, train = split_rows(X, size, y, groups, self.holdout, self.random_state)
             self.estimator_ = trained(model, X, y, params, train, size)
             scores = self._scores(_safe_indexing(X, held), classes.labels[1])
         else:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from typing import Any, BinaryIO
@@ -13,7 +14,10 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, listed, printable, shown, unused_name
+from maxwidth._columns.coding import Coding
 from maxwidth._columns.groups import spelling
+from maxwidth._columns.identifiers import SAMPLED_ROWS
+from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
@@ -24,11 +28,16 @@ from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.table import Table, key, number_key
 from maxwidth._studies.group_rule import uses
+from maxwidth._studies.tolerance import one_class
+from maxwidth._tally.rows import UNLABELLED, read_rows
+from maxwidth._tally.sorting import sorted_tally
 
 _ADDED = ("prediction", "width", "reasons")
 
 _FORMULA = r"^(\s*[=+@-]|[\t\r])"
 _HARMLESS = r"^\s*([+-]+|[+-][0-9.,:]+([eE][+-]?[0-9]+)?( ?%| [a-z]{1,3})?)\s*$"
+# Among fewer readings, a code cannot be told from a wild value.
+_FEW_VALUES = 10
 
 
 class Predictions:
@@ -38,6 +47,21 @@ class Predictions:
         self._rule, self._table, self._columns = rule, table, rule_columns(table, rule, columns)
         self._added = [unused_name(name, table.names) for name in _ADDED[: 2 + isinstance(rule, Panel)]]
         self._names = [*table.names, *self._added]
+        self._refuse_codes()
+
+    def _refuse_codes(self) -> None:
+        """A rule would call -999 as if it were a very low reading."""
+        for index, measurement in self._columns.measurements.items():
+            first = self._table.frame.select(measurement.values).drop_nulls().head(SAMPLED_ROWS)
+            values = self._table.collect(first).to_series()
+            if (
+                values.dtype.is_numeric()
+                and values.n_unique() > _FEW_VALUES
+                and not measurement.coding.levels
+            ):
+                coding = Coding(real=measurement.coding.real)
+                rows = read_rows(values.cast(pl.Float64).to_numpy(), UNLABELLED, one_class, coding=coding)
+                refuse_codes(sorted_tally(rows), replace(rows.info, feature=self._table.unique_name(index)))
 
     def notices(self) -> Iterator[str]:
         for usual, name in zip(_ADDED, self._added, strict=False):

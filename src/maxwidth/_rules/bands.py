@@ -71,7 +71,7 @@ class Bands(OneColumnRule):
         """The yes/no rule "the call is this class, or a later one"."""
         if label not in self.order[1:]:
             raise InputError(f"The classes with a boundary are {listed(self.order[1:])}; got {shown(label)}.")
-        later, own = self.order[self.order.index(label) :], self._segments
+        later, own = set(self.order[self.order.index(label) :]), self._segments
         positive = np.array([one in later for one in self.labels])
         kept = positive[1:] != positive[:-1]
         segments = Segments(own.keys[kept], own.scale, bool(positive[0]), own.equal_above[kept])
@@ -119,7 +119,7 @@ def read_order(order: Any) -> tuple[Any, ...]:
 
 
 def check_in_order(labels: Sequence[Any], order: Sequence[Any]) -> None:
-    if others := [label for label in dict.fromkeys(labels) if label not in order]:
+    if others := list(set(labels) - set(order)):
         raise InputError(
             f"order leaves out {listed(sorted(others, key=str))}. It has {listed(order)}, and must have every class."
         )
@@ -146,8 +146,13 @@ def bands_of(boundaries: Sequence[Rule], order: Sequence[Any]) -> Bands:
         np.array([cut[place].equal_above[0] for place in firsts], bool),
     )
     flags = [
-        [rule.starts_positive != any(segments_of(rule).keys <= key) for key in keys] for rule in boundaries
+        rule.starts_positive
+        != (keys >= segments_of(rule).keys[0] if len(rule.cuts) else np.zeros(len(keys), bool))
+        for rule in boundaries
     ]
-    levels = [sum(rule.starts_positive for rule in boundaries), *map(sum, zip(*flags, strict=True))]
+    levels = [
+        sum(rule.starts_positive for rule in boundaries),
+        *np.array(flags).sum(axis=0).tolist(),
+    ]
     segments, first = Segments(scale.as_keys(keys), scale, False, equal), boundaries[0]
     return Bands(segments, [order[level] for level in levels], first.feature, None, order, first._coding)

@@ -158,6 +158,7 @@ class GroupRule(RuleKind):
             raise InputError(
                 f"The columns must have the same length; got {len(column.keys):,} and {len(codes):,}."
             )
+        self._coding.check_kind(map(self._coding.category_of, names), self.by)
         order = np.argsort(codes, kind="stable")
         members = np.split(order, np.searchsorted(codes[order], np.arange(1, len(names))))
         parts = [

@@ -306,7 +306,9 @@ class Panel(RuleKind):
 
 def read_as(use: ColumnUse, data: Any) -> Column | Names:
     if not use.cuts:
-        return read_names(data).under(use.coding)
+        names = read_names(data).under(use.coding)
+        use.coding.check_kind(names.names, use.name)
+        return names
     if not any(len(cut.keys) for cut in use.cuts):
         return read_either(data, str(use.name), use.coding)
     column, scale = read_coded(data, f"Column {shown(use.name)}", use.coding), use.cuts[0].scale

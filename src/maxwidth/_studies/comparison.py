@@ -16,7 +16,7 @@ from maxwidth._columns.coding import Coding
 from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._evidence.delong import mean_placement, placements, variance
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
-from maxwidth._fit.notices.missing_codes import code_notices
+from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
@@ -79,7 +79,7 @@ def compare_columns(
         if there[name].any():
             info = replace(labelled.info, scale=column.scale, feature=name, coding=codings[name], asks=True)
             present = replace(labelled, keys=keys[name]).among(np.flatnonzero(there[name])[:SAMPLED_ROWS])
-            list(code_notices(sorted_tally(present), info))  # which stops at an unmistakable code
+            refuse_codes(sorted_tally(present), info)
     counts = np.ones(len(places)) if labelled.counts is None else labelled.counts
     used = {name: there[first] & there[name] for name in others}
     used = {first: np.any(list(used.values()), axis=0), **used}

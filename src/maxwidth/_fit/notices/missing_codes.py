@@ -81,6 +81,11 @@ def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
     yield f"{finding} {if_code}, declare that; on the command line, with {flags}."
 
 
+def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
+    """For a caller that has no place for a notice."""
+    list(code_notices(tally, info))
+
+
 def could_be_codes(least: Array, greatest: Array) -> Array:
     """For each of many columns, whether an unmistakable code could be at an end of it."""
     low_and_whole = (least <= -9) & (4 * least % 1 == 0)

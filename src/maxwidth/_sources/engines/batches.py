@@ -18,7 +18,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import counted, shown
-from maxwidth._columns.groups import read_groups, spelling
+from maxwidth._columns.groups import read_groups
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
@@ -118,7 +118,8 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
     if isinstance(rule, GroupRule):
         groups = Names(*read_groups(lines.get("group_name", lines.get("x1"))))
-        _refuse_other_groups(rule, groups.names, asked.features[1])
+        groups = groups.under(rule._coding)
+        rule._coding.check_kind(groups.names, asked.features[1])
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -181,18 +182,6 @@ def _refuse_truth_values(dtype: Any, name: Any, use: ColumnUse) -> None:
     if dtype == nw.Boolean and cuts and not any(0 <= cut <= 1 for cut in cuts):
         raise InputError(
             f"Column {shown(name)} holds truth values, but the rule cuts a measurement. Has its type changed?"
-        )
-
-
-def _refuse_other_groups(rule: GroupRule, found: Sequence[Any], column: Any) -> None:
-    """A new group takes the pooled cut. So would every row, if codes had taken the place of names."""
-    known, new = (
-        {str(spelling(name)).lstrip("-").isdigit() for name in names if name is not None}
-        for names in (rule.rules, found)
-    )
-    if known and new and not known & new:
-        raise InputError(
-            f"Column {shown(column)} has none of the groups that the rule knows. Has its type changed?"
         )
 
 

@@ -1,6 +1,6 @@
 """Look in a data frame for an identifier whose rows are alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -25,18 +25,13 @@ from maxwidth._sources.engines.frames import Frame
 _FOLLOWED = 1000
 
 
-def check_independent(
-    frame: Frame, label: Any, features: Sequence[Any], counts: Any, taken: Collection[Any]
-) -> None:
-    """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
+def check_independent(frame: Frame, label: Any, features: Sequence[Any], counts: Any, by: Any) -> None:
+    """With no `features`, the first measurements are looked at. `by` names the groups or the batches, or is None."""
     kinds = frame.kinds()
-    others = [name for name in frame.plain_names() if name not in (label, counts, *taken)]
+    others = [name for name in frame.plain_names() if name not in (label, counts, by)]
     texts = [] if frame.is_lazy else [name for name in others if kinds[name] is None]
-    firsts = (
-        dict(zip(texts, (next(iter(one), None) for one in frame.first_rows(texts, 1)), strict=False))
-        if texts
-        else {}
-    )
+    first_row = frame.first_rows(texts, 1) if texts else []
+    firsts = {name: next(iter(cells), None) for name, cells in zip(texts, first_row, strict=True)}
     for name in (name for name in others if may_identify(name, firsts.get(name))):
         if kinds[name] in ("times", "truth values") or str(name) in frame.declared.categories:
             continue
@@ -48,19 +43,18 @@ def check_independent(
         measured = [
             one for one in features or others if one != name and (features or kinds[one] == "numbers")
         ]
-        _check(frame, name, label, measured[:SAMPLED_COLUMNS], counts, sharing)
+        _check(frame, name, label, measured[:SAMPLED_COLUMNS], counts, by, sharing)
 
 
-def _check(frame: Frame, name: Any, label: Any, features: Sequence[Any], counts: Any, sharing: Any) -> None:
-    names = [one for one in dict.fromkeys([name, label, counts, *features]) if one is not None]
+def _check(
+    frame: Frame, name: Any, label: Any, features: Sequence[Any], counts: Any, by: Any, sharing: Any
+) -> None:
+    names = [one for one in dict.fromkeys([name, label, counts, by, *features]) if one is not None]
     columns = dict(zip(names, frame.first_rows(names, SAMPLED_ROWS, sharing), strict=True))
     try:
         units = read_names(columns[name])
-        classes = (
-            np.zeros(len(units.places), dtype=np.int64)
-            if label is None
-            else read_labels(columns[label]).codes
-        )
+        classes = 0 * units.places if label is None else read_labels(columns[label]).codes
+        groups = 0 * units.places if by is None else read_names(columns[by]).places
     except InputError:  # the analysis itself says what is wrong with a column that it needs
         return
     if not identifies(name, units.names[:-1], len(units.places)):
@@ -72,5 +66,5 @@ def _check(frame: Frame, name: Any, label: Any, features: Sequence[Any], counts:
             numbers[one] = np.where(column.absent(), np.nan, column.keys)
     sizes = numbers.pop(counts, None)
     refuse_alike_rows(
-        name, np.where(units.absent(), -1, units.places), classes, list(numbers.values()), sizes
+        name, np.where(units.absent(), -1, units.places), classes, groups, list(numbers.values()), sizes
     )

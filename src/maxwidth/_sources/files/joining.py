@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import listed, shown
-from maxwidth._sources.files.table.table import Table, folded, key, number_key
+from maxwidth._base.wording import folded, listed, shown
+from maxwidth._sources.files.table.table import Table, key, number_key
 
 _FINEST_FIRST = ("ns", "us", "ms")
 _COMPARED_ROWS = 50

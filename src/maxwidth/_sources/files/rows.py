@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,7 @@ from maxwidth._sources.files.plain_columns import plain_columns
 from maxwidth._sources.files.rule_columns import measurement_for
 from maxwidth._sources.files.table.reading import typed_codes
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
-from maxwidth._sources.files.table.table import Table
+from maxwidth._sources.files.table.table import Table, key
 from maxwidth._sources.source import GroupSources, Source, not_screened
 from maxwidth._tally.rows import ChooseClasses, Rows, read_rows
 
@@ -54,6 +54,7 @@ class Roles:
     order: Sequence[Any] = ()  # of the classes, where there are more than two
     by: str | None = None  # the groups, or the batches
     features: Sequence[str] = ()  # those that are named
+    files_are_batches: bool = False
 
 
 class FileRows:
@@ -83,6 +84,7 @@ class FileRows:
         self._label, self.distinct_labels = label, self._labels.distinct
         self._measurement = cache(partial(_read_feature, table, use))
         self._taken, self._amounts, self._scratch = {label}, {}, scratch
+        self._usable: set[str] = set()  # the features that are known to have a row
         self.block: Block | None = None  # of the candidates, if they are many
         self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
         for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
@@ -100,10 +102,18 @@ class FileRows:
             self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
             self._taken.add(index)
         elif not table.reading.independent and roles.sample_weight is None:
-            taken = self._taken | ({table.find(roles.by, "--by")} if roles.by else set())
-            features = list(map(table.find, roles.features))
-            check_independent(table, self.class_places(1), features, self._amounts.get("counts"), taken)
+            self._check_independent(roles)
         self.roles = _kept_roles(table, roles)
+
+    def _check_independent(self, roles: Roles) -> None:
+        table, taken, groups = self.table, set(self._taken), pl.col("row") * 0
+        if roles.by:
+            taken.add(by := table.find(roles.by, "--by"))
+            groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
+        elif roles.files_are_batches and "file" in table.schema:
+            groups = pl.col("file")
+        features = list(map(table.find, roles.features))
+        check_independent(table, self.class_places(1), groups, features, self._amounts.get("counts"), taken)
 
     def source(self, feature: str) -> Source:
         """All the rows, with the file's notices. The source of a large table lasts until the next is made."""
@@ -122,11 +132,7 @@ class FileRows:
         """
         if not self.classes:
             return self.source(feature)
-        tests, order = (
-            [pl.lit(False) if test is None else test for test in self.classes.values()],
-            list(self.classes),
-        )
-        positive = pl.when(pl.any_horizontal(tests)).then(pl.any_horizontal(tests[place:]))
+        order, positive = list(self.classes), self._class_place >= place
         self._labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
         return self.source(feature)
 
@@ -140,7 +146,9 @@ class FileRows:
         if table.find(feature) == self._label:
             self._measurement(feature)  # a column of text is better refused as that
             raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
-        self.require_a_row([table.find(feature)])
+        if feature not in self._usable:
+            self.require_a_row([table.find(feature)])
+            self._usable.add(feature)
         frame = table.frame.select(
             x=self._measurement(feature).values, y=self._labels.positive, **self._amounts, **more
         )
@@ -186,13 +194,10 @@ class FileRows:
         rows = read_rows(
             np.arange(len(table)), choose=lambda _: classes, feature=None, coding=None, **columns
         )
-        notices = tuple(
-            f"Column {shown(name)} has readings beyond the instrument's range, each ranked as just beyond its limit. "
-            "If exact readings lie beyond that limit too, its AUC may be far off: censor them all at one limit."
-            for name in features
-            if self.is_censored(name)
-        )
-        return named, replace(rows, info=replace(rows.info, notices=notices))
+        for name in features:
+            if censoring := self._measurement(name).censoring:
+                censoring.check_ranks()
+        return named, rows
 
     def as_frame(
         self, columns: Mapping[str, pl.Expr], labels: pl.Expr | None = None
@@ -209,10 +214,15 @@ class FileRows:
 
     def class_places(self, last: int) -> pl.Expr:
         """Each row's place in the order of the classes. Of two classes, the positive one has the `last`."""
-        known = [
-            pl.when(test).then(place) for place, test in enumerate(self.classes.values()) if test is not None
-        ]
-        return pl.coalesce(known) if known else self._labels.positive.cast(pl.Int32) * last
+        return self._class_place if self.classes else self._labels.positive.cast(pl.Int32) * last
+
+    @cached_property
+    def _class_place(self) -> pl.Expr:
+        cells = pl.Series(
+            [cell for own in self.classes.values() for cell in own], dtype=self.table.dtype(self._label)
+        )
+        places = [place for place, own in enumerate(self.classes.values()) for _ in own]
+        return pl.col(key(self._label)).replace_strict(cells, places, default=None, return_dtype=pl.Int32)
 
     def panel_columns(
         self, features: Sequence[str]

@@ -31,7 +31,9 @@ def rule_columns(table: Table, rule: RuleKind, names: Sequence[str]) -> RuleColu
     for use, index in zip(rule._uses, map(table.find, names), strict=True):
         only_if_missing = not any(len(cut.keys) for cut in use.cuts) and isinstance(rule, Panel)
         if not use.cuts or (only_if_missing and not kind_of(table, index)):
-            values.append(read_categories(table, index, use.coding, not isinstance(rule, Panel)).values)
+            found = read_categories(table, index, use.coding, not isinstance(rule, Panel))
+            use.coding.check_kind(found.cells, table.name(index))
+            values.append(found.values)
             continue
         measurements[index] = measurement = measurement_for(table, index, use)
         if levels := use.coding.levels:  # which the rule finds by their names

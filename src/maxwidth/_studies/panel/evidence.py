@@ -179,9 +179,7 @@ def certify_panel(
     certificate = panel_certificate(panel, count, rows, basis, replace(options.terms, void=void), margins)
     notices = panel_notices(certificate, count, rows, None)
     if count.uncalled:
-        limits = (
-            " The others have limits only if they played no part in choosing the panel: say held_out if so."
-        )
+        limits = " The others have limits only if they are new to the panel, and certified as held out."
         notices.insert(
             0, f"{panel._no_call_text(count.uncalled)} They were left out.{limits if void else ''}"
         )

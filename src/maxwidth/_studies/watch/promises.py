@@ -99,7 +99,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         ]
         saved += _of_limits(whole) if "coverage" in whole else []
         if isinstance(rule, GroupRule) and saved:
-            saved += _of_other_groups(rule, whole, [one.question for one in saved])
+            saved += _of_other_groups(rule, Evidence(rule.pooled, whole), [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise InputError("The evidence that was saved with the rule is damaged. Save it again.") from None
     if isinstance(rule, Bands):  # its boundaries share their rows
@@ -171,9 +171,9 @@ def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Pro
         yield _missing(question, found, delta)
 
 
-def _of_other_groups(rule: GroupRule, whole: Saved, promised: list[Question]) -> Iterator[Promise]:
+def _of_other_groups(rule: GroupRule, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
     """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
-    if found := (whole.get("pooled") or whole).get("certificate"):
+    for found, *_ in pooled.certificates:
         known = tuple(dict.fromkeys(name for question in promised for name in question.group))
         for one in _saved(Question(f"any other {rule.by}", 1, known, others=True), rule.pooled, found):
             if one.check in (*_OF_A_CLASS, "flagged"):

@@ -72,6 +72,16 @@ class Censoring:
             rule._coding,
         )
 
+    def check_ranks(self) -> None:
+        """Refuse to rank the rows if an exact reading lies beyond a limit too, so that its place is not known."""
+        (low, high), exact = self.inner, ~(self.below | self.above).fill_null(False)
+        beyond = exact & ~self.values.is_between(
+            -math.inf if low is None else low, math.inf if high is None else high
+        )
+        if self.table.survey(beyond=beyond.any())["beyond"]:
+            problem = "which lies beyond the limit of other readings, so their order is not known."
+            raise self.table.bad_cell(self.index, beyond, problem)
+
     def check(self, segments: Segments) -> None:
         """Refuse a rule unless every such reading lies beyond all its cuts, where its exact value is no matter."""
         edges, (low, high) = segments.cut_edges(Scale()), self.inner

@@ -37,7 +37,12 @@ def cluster_names(table: Table, index: int) -> pl.Expr:
 
 
 def check_independent(
-    table: Table, classes: pl.Expr, features: Sequence[int], counts: pl.Expr | None, taken: Collection[int]
+    table: Table,
+    classes: pl.Expr,
+    groups: pl.Expr,
+    features: Sequence[int],
+    counts: pl.Expr | None,
+    taken: Collection[int],
 ) -> None:
     """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
     first = next(iter(table.collect(table.frame.select(table.cell_keys).head(1)).rows()), ())
@@ -64,11 +69,12 @@ def check_independent(
         columns = [
             names.rank("dense").cast(pl.Int64),
             classes.fill_null(-1),
+            groups.rank("dense").cast(pl.Int64).fill_null(-1),
             pl.lit(1.0) if counts is None else counts,
         ]
         named = (one.alias(str(place)) for place, one in enumerate([*columns, *readings]))
         found = [one.to_numpy() for one in table.collect(rows.head(SAMPLED_ROWS).select(named))]
-        refuse_alike_rows(table.unique_name(index), found[0], found[1], found[3:], found[2])
+        refuse_alike_rows(table.unique_name(index), found[0], found[1], found[2], found[4:], found[3])
 
 
 def _readings(table: Table, indexes: Sequence[int]) -> Iterator[pl.Expr]:

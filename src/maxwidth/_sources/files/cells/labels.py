@@ -76,8 +76,8 @@ def read_file_labels(
     return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 
 
-def read_ordered_labels(table: Table, index: int, order: Sequence[Any]) -> dict[Any, pl.Expr | None]:
-    """Each class of `order`, as the file spells it, with the test for its rows or None if it has none."""
+def read_ordered_labels(table: Table, index: int, order: Sequence[Any]) -> dict[Any, list[Any]]:
+    """Each class of `order`, as the file spells it, with the cells that do."""
     spellings = _without_unknown(table, index, distinct_cells(table, index, keep=list(order)), list(order))
     known = {identity(cell): label for label, cells in spellings.items() for cell in (*cells, label)}
     classes = read_order(
@@ -87,7 +87,7 @@ def read_ordered_labels(table: Table, index: int, order: Sequence[Any]) -> dict[
         ]
     )
     check_in_order(list(spellings), classes)
-    return {label: holds(table, index, spellings[label]) if label in spellings else None for label in classes}
+    return {label: spellings.get(label, []) for label in classes}
 
 
 def _without_unknown(

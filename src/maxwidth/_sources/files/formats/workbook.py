@@ -14,13 +14,13 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
-from maxwidth._base.wording import listed, shown
+from maxwidth._base.wording import folded, listed, shown
 from maxwidth._sources.files.formats.sheet_formats import SheetFormats, sheet_formats
 from maxwidth._sources.files.formats.sheet_xml import repaired
 from maxwidth._sources.files.layout.body import data_rows
 from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout, find_layout
 from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table, folded, key, number_key
+from maxwidth._sources.files.table.table import Table, key, number_key
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ParseError)
 

@@ -23,12 +23,12 @@ from itertools import pairwise, takewhile
 import polars as pl
 
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, listed
+from maxwidth._base.wording import counted, folded, listed
 from maxwidth._sources.files.layout.footers import Line, footer, subtotals
 from maxwidth._sources.files.layout.header import HEAD_ROWS, Layout
 from maxwidth._sources.files.layout.profile import Profile, is_value
 from maxwidth._sources.files.table.skipped import Skipped
-from maxwidth._sources.files.table.table import Table, blank, folded, key
+from maxwidth._sources.files.table.table import Table, blank, key
 
 # Where files were joined end to end, a header may still have its byte order mark, and then its quotes.
 _PADDING = ' \t"\ufeff'

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from maxwidth._base.wording import folded
 from maxwidth._sources.files.layout.profile import SAMPLED_COLUMNS, Profile, count_filled, is_value
 from maxwidth._sources.files.table.skipped import Skipped
-from maxwidth._sources.files.table.table import Table, folded, key
+from maxwidth._sources.files.table.table import Table, key
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|somme)"
 _SUMMARY = re.compile(

@@ -17,9 +17,10 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.wording import folded
 from maxwidth._sources.files.layout.profile import Profile, count_filled, is_value
 from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import column_number, folded
+from maxwidth._sources.files.table.table import column_number
 
 HEAD_ROWS = 200
 MOST_COLUMNS = 100_000

@@ -11,8 +11,7 @@ import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.progress import ScanDisplay
-from maxwidth._base.wording import folded as folded
-from maxwidth._base.wording import listed, shown
+from maxwidth._base.wording import folded, listed, shown
 from maxwidth._columns.declarations import ByColumn
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.skipped import Skipped, skipped_notices
