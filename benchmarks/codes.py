@@ -31,7 +31,11 @@ def wide_columns():
 
 
 def notice(x):
-    notices = mw.fit(x, np.arange(len(x)) % 2, max_cuts=0).notices
+    """What a fit says of a doubtful code, or of an unmistakable one as it stops."""
+    try:
+        notices = mw.fit(x, np.arange(len(x)) % 2, max_cuts=0).notices
+    except mw.InputError as error:
+        return str(error)
     return next((notice for notice in notices if "apart from the others" in notice), None)
 
 

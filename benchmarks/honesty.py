@@ -73,7 +73,7 @@ def study(population):
     for rows, margin, _ in product(SIZES, (0, 0.05 * spread), range(DRAWS)):
         slots = np.searchsorted(running, rng.random(rows) * running[-1])
         x, y = values[slots // 2], slots % 2
-        options = {"method": "min-error", "max_cuts": cuts, "margin": margin}
+        options = {"method": "min-error", "objective": "error", "max_cuts": cuts, "margin": margin}
         result = mw.fit(x, y, **options)
         rule, certificate = result.rule, result.certificate
         truth = true_figures(rule, values, mass, margin)

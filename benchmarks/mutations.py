@@ -34,7 +34,7 @@ MEASURE, FLAGGED, PREDICTIVE = (
 )
 RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ratios", "youden", "f1"))
 OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
-TOLERANCE = "_studies/tolerance.py"
+TOLERANCE, DEALING = "_studies/tolerance.py", "_tally/dealing.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
 PANELS, BY_PANEL, WIDE = "_bounds/panels.py", "_evidence/bases/panel_search.py", "_sources/wide.py"
 FITTING, LADDER, CHOOSING, EVIDENCE = (
@@ -52,7 +52,8 @@ SHARES = "_studies/watch/shares.py"
 MUTATIONS = {
     "decisions": [
         (TOLERANCE, "extra = int(both and not clustered)", "extra = 0", "Two limits lose no more than one"),
-        (TOLERANCE, " / (2 if clustered else 1)", "", "Limits on clusters take all of δ"),
+        (TOLERANCE, " / (2 if clustered else 1)\n    # Two limits", "\n    # Two limits",
+         "Limits on clusters take all of δ"),
         (TOLERANCE, '"between" if both and clustered else', '"between" if False else',
          "Limits on clusters take their ranks as fixed"),
         (TOLERANCE, "source.clusters.weighed(False) if source.clusters else source", "source",
@@ -81,7 +82,7 @@ MUTATIONS = {
         (HELD_OUT, "math.log(terms.delta)", "math.log(2 * terms.delta)", "held-out: doubled delta"),
         (MEASURE, "return counts.worst", "return counts.observed", "held-out: margin ignored"),
         (MEASURE, "round(right + wrong)", "round(right + wrong) + 1", "held-out: a row more"),
-        ("_fit/holdout.py", "with_rows(tally, rows - drawn)", "tally", "held-out: the learner sees the rows"),
+        ("_sources/arrays.py", "rows.with_counts(rest)", "rows", "held-out: the learner sees the rows"),
         (BASIS, "# The figure is monotone", "terms = terms.shared(0.5)  #",
          "prevalence: no price for two classes, so doubled delta"),
         (BASIS, "# The figure is monotone", "terms = terms.shared(0.25)  #", "prevalence: four times delta"),
@@ -121,7 +122,8 @@ MUTATIONS = {
     ],
     "targets": [
         (TARGET, "terms.delta / targets", "2 * terms.delta / targets", "targets: doubled delta"),
-        (TARGET, "(1 if terms.direction else 2)", "1", "targets: no price for the direction"),
+        (TARGET, "target_share(terms.direction, read_shape)", "1", "targets: no price for the direction"),
+        (LEVELS, '"one cut": 0.48', '"one cut": 0.5', "targets: no price for the ranges that the rows could need"),
         (TARGET, "terms.delta / targets", "terms.delta", "targets: no price for the second"),
         (TARGETS, "[label], test.delta,", "[label], 2 * test.delta,", "targets: doubled delta in the report"),
         (TARGETS, "[name], self.delta,", "[name], 2 * self.delta,", "targets: doubled delta in the test"),
@@ -269,19 +271,21 @@ MUTATIONS = {
         (PANELS, " * (extra + 1) * (extra + 2)", "", "panel: no price for the sizes of the sets"),
         (BY_PANEL, "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
         (BY_PANEL, "round(sum(table)), *shape", "round(sum(table)), *shape[:3]", "panel: the ppv pays for no list"),
-        ("_api/panels.py", "max(len(names) - 1, tried)", "tried", "panel: a written one pays only for its own columns"),
+        (EVIDENCE, "max(in_table - 1, evidence.searched)", "evidence.searched",
+         "panel: a written one pays only for its own columns"),
         (WIDE, "1 if not margins else surely + 1 - perhaps", "1", "panel: margins ignored"),
         (EVIDENCE, "Clustered(basis, times)", "Clustered(basis, 3 * times)", "panel: clusters count as their rows"),
         (FITTING, "HeldOut() if holdout else PanelSearch.of_panel(panel, columns)", "HeldOut()",
          "panel: a binomial limit with no hold-out"),
         (FITTING, "of_panel(panel, columns)", "of_panel(panel, len(chooser.learner.usable))",
          "panel: skipped columns are free"),
-        (FITTING, "seen, request, named, lambda", "every, request, named, lambda",
+        (FITTING, "seen, request, named, identifiers", "every, request, named, identifiers",
          "panel: the learner sees the held-out rows"),
         (FITTING, "(source if sampled or not unseen else unseen)", "source", "panel: counted on all the rows"),
-        (WIDE, "(rng.permutation(units) < size)[self.clusters]", "(rng.random(self.lines) < share)",
+        (DEALING, "(rng.permutation(units) < size)[clusters]", "(rng.random(len(clusters)) < share)",
          "panel: the hold-out splits clusters"),
-        (WIDE, "rng.binomial(self.counts.astype(np.int64), share)", "np.round(self.counts * share)",
+        (DEALING, "rng.multivariate_hypergeometric(self.counts.astype(np.int64), size)",
+         "np.round(self.counts * share)",
          "panel: a fixed share of each count is held out"),
         (FITTING, "whole.less(part, options.clustered)", "whole", "panel: a large table's sample is not subtracted"),
         (WIDE, "-part.counted.times", "0 * part.counted.times", "panel: a sample's clusters are not subtracted"),

@@ -143,21 +143,22 @@ def accuracy_rows():
 
 def made_up_rows():
     errors, empty, alone = [], [], []
+    by_error = partial(mw.fit_panel, label="y", objective="error", holdout=None)
     for seed in range(100):
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(21_000, 10))
         y = (X[:, 0] > 2.054) | (X[:, 1] < -2.054) | (X[:, 2] > 2.054)
         errors.append((ours(X[:1000], y[:1000], "error")(X[1000:]) != y[1000:]).mean())
         noise = pd.DataFrame(X[:300]).assign(y=rng.random(300) < 0.5)
-        empty.append(not mw.fit_panel(noise, label="y", holdout=None).rule.conditions)
+        empty.append(not by_error(noise).rule.conditions)
         one = noise.assign(y=(X[:300, 0] > 0) != (rng.random(300) < 0.15))
-        alone.append(mw.fit_panel(one, label="y", holdout=None).rule.features == ("0",))
+        alone.append(by_error(one).rule.features == ("0",))
     yield "Error with limits planted in three 2% tails, 1,000 rows", "≤ 0.5%", f"{np.mean(errors):.2%}"
     yield "Panels with no condition, on 300 rows of pure noise", "most", f"{np.mean(empty):.0%}"
     yield "Panels on the right column alone, where nine others are noise", "most", f"{np.mean(alone):.0%}"
     X, y = make_classification(10**6, 30, n_informative=20, n_redundant=5, random_state=0)
     frames = [pd.DataFrame(X[:rows]).assign(y=y[:rows]) for rows in (10**5, 10**6)]
-    fits = (partial(mw.fit_panel, frame, label="y", holdout=None) for frame in frames)
+    fits = (partial(by_error, frame) for frame in frames)
     small, large, cart = best_times(
         *fits, lambda: DecisionTreeClassifier(max_leaf_nodes=4).fit(X[: 10**5], y[: 10**5]), repeats=3
     )

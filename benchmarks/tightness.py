@@ -24,9 +24,11 @@ def row(rows):
     pairs = []
     for seed in range(DRAWS):
         x, y = normal(rows, apart=2 * norm.isf(0.15), seed=seed)
-        whole = mw.fit(x, y)
+        whole = mw.fit(x, y, objective="error")
         if len(whole.rule.cuts) == 1:
-            pairs.append([distances(whole), distances(mw.fit(x, y, holdout=0.5, seed=seed))])
+            pairs.append(
+                [distances(whole), distances(mw.fit(x, y, objective="error", holdout=0.5, seed=seed))]
+            )
     ours, held_out = np.mean(pairs, axis=0)
     return f"{rows:,}", *(f"{ratio:.2f}" for ratio in ours / held_out)
 

@@ -325,8 +325,8 @@ def range_limit(errors, rows, delta, between):
 
 
 def range_losses(x, y, direction, allowed, margin=0):
-    """The (negatives, positives) lost by each rule of at most two cuts that loses no more than is allowed."""
-    tried = (counts(x, y, *rule, margin) for rule in rules(x, 2, direction, margin))
+    """The (negatives, positives) lost by each rule of two cuts that loses no more than is allowed."""
+    tried = (counts(x, y, *rule, margin) for rule in rules(x, 2, direction, margin) if len(rule[0]) == 2)
     losses = {(one["width_fp"], one["width_fn"]) for one in tried}
     return [lost for lost in losses if lost[0] <= allowed[0] and lost[1] <= allowed[1]]
 

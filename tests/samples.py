@@ -26,6 +26,9 @@ EXTREMES = [
     math.inf,
 ]
 
+# Among small numbers these look like codes for missing values.
+HUGE = [value for value in EXTREMES if 1e300 < abs(value) < math.inf]
+
 whole_numbers = st.integers(-6, 9).map(float)
 awkward_floats = st.one_of(st.sampled_from(NEIGHBOURS), st.sampled_from(EXTREMES), whole_numbers)
 

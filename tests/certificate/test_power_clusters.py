@@ -11,6 +11,7 @@ import maxwidth as mw
 import naive
 from maxwidth import theory
 from maxwidth._evidence.bases import clustered
+from no_claim import unless_no_cut_meets_the_target
 
 DELTA = 0.4
 FIGURES = ("error", "sensitivity", "specificity", "ppv", "npv", "flagged")
@@ -48,18 +49,19 @@ def test_a_held_out_limit_is_wrong_in_at_most_half_of_delta_on_clusters_of_two_k
     assert miss == pytest.approx(DELTA / 2) if losses == (0, 1) else miss <= DELTA / 2
 
 
-@pytest.mark.parametrize("direction", ["higher", None])
-def test_a_target_on_clusters_of_copies_is_missed_in_half_of_its_level(direction):
-    """The fit gives up the value -9 whenever few enough clusters of positives lie there."""
-    options = {"min_sensitivity": 0.6, "direction": direction, "confidence": 1 - DELTA}
-    fits = [
-        mw.fit(**rows_of([(0, 0, 1, 0)] * e + [(30, 0, 0, 2)] * (14 - e) + [(0, 0, 0, 1)]), **options)
-        for e in range(15)
-    ]
-    limit, *others = {fit.certificate.sensitivity.bound for fit in fits}
+@pytest.mark.parametrize(("direction", "share"), [("higher", 1), (None, 0.48)])
+def test_a_target_on_clusters_of_copies_is_missed_in_half_of_its_level(direction, share):
+    """The fit gives up the value -9 whenever few enough clusters of positives lie there, and otherwise refuses."""
+    options, fits = {"min_sensitivity": 0.6, "direction": direction, "confidence": 1 - DELTA}, {}
+    for e in range(15):
+        with unless_no_cut_meets_the_target():
+            fits[e] = mw.fit(
+                **rows_of([(0, 0, 1, 0)] * e + [(30, 0, 0, 2)] * (14 - e) + [(0, 0, 0, 1)]), **options
+            )
+    limit, *others = {fit.certificate.sensitivity.bound for fit in fits.values()}
     assert not others
-    miss = sum(binom.pmf(e, 14, 1 - limit) for e, fit in enumerate(fits) if fit.rule.predict([-9])[0] == 0)
-    assert miss == pytest.approx(DELTA / (2 if direction else 4))
+    miss = sum(binom.pmf(e, 14, 1 - limit) for e, fit in fits.items() if fit.rule.predict([-9])[0] == 0)
+    assert miss == pytest.approx(DELTA * share / 2)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ CELLS = {
 def certificate(table, margin=0, prevalence=None):
     """With a margin, the wrong calls are rows on the right side of the cut but too near it."""
     x = [9, -1, 1, -9] if margin else [9, 9, -9, -9]
-    options = {"margin": margin, "prevalence": prevalence, "confidence": 1 - DELTA}
+    options = {"margin": margin, "prevalence": prevalence, "confidence": 1 - DELTA, "real": [-9]}
     return mw.certify(mw.Rule([0.0], False), x, [1, 0, 1, 0], counts=table, held_out=True, **options)
 
 
@@ -75,12 +75,16 @@ def test_each_held_out_figure_is_wrong_in_delta_of_samples(name, margin):
         assert misses == pytest.approx([DELTA, DELTA / 2, DELTA / 2])
 
 
-def test_rows_held_out_of_a_fit_to_noise_give_a_limit_that_is_wrong_in_delta_of_samples():
-    """Every rule has an error of a half, and 3 / 16 is the chance of at most one error in five."""
+def test_rows_held_out_of_a_fit_to_noise_give_a_limit_that_is_wrong_in_delta_of_samples(same_draw):
+    """Every rule has an error of a half, and 3 / 16 is the chance of at most one error in five.
+
+    In an eighth of the samples the other four rows have one class. Then all nine choose, and the search's limit says
+    nothing, unless they too have one class.
+    """
     delta = 3 / 16 * exact.ROUNDING
     options = {"method": "min-error", "max_cuts": 3, "holdout": 5 / 9, "confidence": 1 - delta}
     fits = (mw.fit(range(9), y, **options) for y in product((False, True), repeat=9))
-    assert sum(fit.certificate.error.bound < 0.5 for fit in fits) / 2**9 == 3 / 16
+    assert sum(fit.certificate.error.bound < 0.5 for fit in fits) / 2**9 == 7 / 8 * 3 / 16 + 2 / 2**9
 
 
 def misses_at(prevalence, name):

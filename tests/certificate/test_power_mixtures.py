@@ -22,7 +22,9 @@ SHAPES = pytest.mark.parametrize("shapes", [FOR_FEW_ERRORS, FOR_MANY_ERRORS], id
 
 
 def certificate(table, x=(9, 9, -9, -9), rule=((0.0,), False), **options):
-    return mw.certify(mw.Rule(*rule), x, [1, 0, 1, 0], counts=table, confidence=1 - DELTA, **options)
+    return mw.certify(
+        mw.Rule(*rule), x, [1, 0, 1, 0], counts=table, confidence=1 - DELTA, real=[-9], **options
+    )
 
 
 @pytest.mark.parametrize("rows", [1, 2, 11, 120])

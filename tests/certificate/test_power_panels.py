@@ -18,6 +18,7 @@ from maxwidth import Condition, Panel, theory
 from maxwidth._api.given_rows import frame_of
 from maxwidth._bounds.panels import panel_lists
 from maxwidth._bounds.search import cuts_share
+from maxwidth._columns.coding import PLAIN
 from maxwidth._columns.labels import name_classes
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -26,6 +27,8 @@ from maxwidth._sources.engines import wide
 from maxwidth._sources.wide import WideRows
 from maxwidth._studies.panel import fitting
 from maxwidth._studies.panel.ladder import Ladder
+
+pytestmark = pytest.mark.usefixtures("same_draw")
 
 DELTA = 0.3
 ASKED = {"label": "y", "confidence": 1 - DELTA}
@@ -255,7 +258,7 @@ def test_twin_of_copies_in_clusters_which_count_once_at_half_of_delta(held_out):
 
 
 def held(units):
-    """Which rows the default seed holds out."""
+    """Which rows the default seed holds out, under `same_draw`."""
     return np.random.default_rng(0).permutation(units) < round(0.3 * units)
 
 
@@ -365,7 +368,9 @@ def rung(ladder, place):
 
 
 def read(frame):
-    return wide.wide_source(frame_of(frame), dict.fromkeys(frame.columns[:-1]), {"y": "y"}, name_classes, ())
+    return wide.wide_source(
+        frame_of(frame), dict.fromkeys(frame.columns[:-1], PLAIN), {"y": "y"}, name_classes, ()
+    )
 
 
 @pytest.mark.parametrize("margins", [{}, MARGINS], ids=["plain", "margin"])

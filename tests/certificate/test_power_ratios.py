@@ -26,7 +26,9 @@ MARGINS = pytest.mark.parametrize("margin", [0, 2])
 def certificate(table, cuts=1, margin=0, delta=DELTA, **options):
     """With a margin, the wrong calls are rows on the right side of the cut but too near it."""
     x, rule = [9, -1, 1, -9] if margin else [9, 9, -9, -9], mw.Rule([0.0, 20.0, 40.0][:cuts], not cuts)
-    return mw.certify(rule, x, [1, 0, 1, 0], counts=table, margin=margin, confidence=1 - delta, **options)
+    return mw.certify(
+        rule, x, [1, 0, 1, 0], counts=table, margin=margin, confidence=1 - delta, real=[-9], **options
+    )
 
 
 def limits_of(found, name):

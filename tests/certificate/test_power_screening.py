@@ -8,6 +8,7 @@ import pytest
 
 import exact
 import maxwidth as mw
+from no_claim import unless_no_cut_meets_the_target
 from populations import FIGURES
 
 DELTA = 0.4
@@ -25,7 +26,8 @@ def test_the_best_column_misses_its_target_in_at_most_delta_of_samples(columns, 
     for zeros in product(range(positives + 1), repeat=columns):
         values = [[1] * (positives - count) + [0] * (count + 40) for count in zeros]
         frame = pl.DataFrame(dict(zip(names, values, strict=True)) | {"y": y})
-        found[zeros] = mw.screen(frame, label="y", features=names, **options).best
+        with unless_no_cut_meets_the_target():
+            found[zeros] = mw.screen(frame, label="y", features=names, **options).best
     (limit,) = {best.certificate.sensitivity.bound for best in found.values()}
     sensitivity = limit - 1e-9
     miss = sum(

@@ -14,6 +14,7 @@ import pytest
 import exact
 import maxwidth as mw
 import naive
+from no_claim import unless_no_cut_meets_the_target
 from populations import Population
 
 DELTA = 0.4
@@ -33,7 +34,9 @@ class Case(NamedTuple):
 
     @property
     def level(self):
-        return DELTA / len(self.guarded) / (1 if self.direction else 2)
+        """With no direction, a fit keeps 4% of delta for the ranges. A zone is never a range."""
+        share = 1 if self.direction else 0.5 if self.zone else 0.48
+        return DELTA / len(self.guarded) * share
 
 
 CASES = {
@@ -62,11 +65,10 @@ def claims(case, negatives, positives):
         zone = mw.grey_zone(x, y, counts=negatives + positives, **options)
         found = (zone.rule_in, zone.rule_in_certificate), (zone.rule_out, zone.rule_out_certificate)
     else:
-        try:
+        fit = None
+        with unless_no_cut_meets_the_target():
             fit = mw.fit(x, y, counts=negatives + positives, **options)
-        except mw.InputError as error:
-            if "cannot guarantee" not in str(error):
-                raise
+        if fit is None:
             return {}
         found = [(fit.rule, fit.certificate)] * 2
     return {side: (found[side][0], getattr(found[side][1], NAMES[side]).bound) for side in case.guarded}
@@ -129,7 +131,7 @@ def test_accounting_each_trap_is_sprung_as_often_as_its_level_allows(name):
             naive.upper_limit(e, ROWS[side], case.level) <= 1 - TARGETS[side] for e in range(ROWS[side])
         )
         both = tables[(tables[:, 1:] < allowed).all(axis=1)]
-        expected = DELTA - exact.table_probability(both, [1 - 2 * trap, trap, trap]).sum()
+        expected = 2 * case.level - exact.table_probability(both, [1 - 2 * trap, trap, trap]).sum()
         assert expected > 0.9 * DELTA
     assert miss == pytest.approx(expected)
 

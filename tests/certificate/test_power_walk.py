@@ -90,9 +90,11 @@ def test_accounting_the_starts_share_delta(rows, target):
 
 
 @pytest.mark.parametrize(
-    ("options", "ways"), [({"direction": "higher"}, 1), ({}, 2), ({"min_sensitivity": 0.1}, 4)], ids=str
+    ("options", "share"),
+    [({"direction": "higher"}, 1), ({}, 0.48), ({"min_sensitivity": 0.1}, 0.24)],
+    ids=str,
 )
-def test_accounting_a_fit_walks_with_its_share_of_delta(options, ways):
+def test_accounting_a_fit_walks_with_its_share_of_delta(options, share):
     """The least rank that can pass is a fresh start, so it takes one row more."""
 
     def meets_target(positives):
@@ -104,7 +106,7 @@ def test_accounting_a_fit_walks_with_its_share_of_delta(options, ways):
             return False
         return True
 
-    least = next(rank for rank in range(1, 99) if 0.9**rank <= DELTA / ways)
+    least = next(rank for rank in range(1, 99) if 0.9**rank <= DELTA * share)
     assert [meets_target(least), meets_target(least + 1)] == [False, True]
 
 

@@ -18,7 +18,8 @@ def test_cost_ratio_and_prevalence_act_as_class_weights_but_keep_the_guarantee()
     x, y = normals(500)
     costly = mw.fit(x, y, cost_ratio=5)
     assert costly.rule == mw.fit(x, y, sample_weight=np.where(y, 5, 1)).rule
-    rare = mw.fit(x, y, prevalence=0.1)
+    assert mw.fit(x, y, prevalence=0.1).rule == mw.fit(x, y).rule
+    rare = mw.fit(x, y, prevalence=0.1, objective="error")
     assert rare.rule == mw.fit(x, y, sample_weight=np.where(y, 0.1 / y.sum(), 0.9 / (1 - y).sum())).rule
     assert costly.rule.cuts[0] < mw.fit(x, y).rule.cuts[0] < rare.rule.cuts[0]
     c = rare.certificate
@@ -29,11 +30,13 @@ def test_cost_ratio_and_prevalence_act_as_class_weights_but_keep_the_guarantee()
     )
 
 
-def test_holdout_depends_on_the_seed_and_not_on_the_order():
+def test_holdout_depends_on_the_seed_and_not_on_the_column():
     x, y = normals(500)
     result = mw.fit(x, y, holdout=0.3, seed=1)
     assert (result.certificate.rows, result.certificate.error.basis) == (150, "held-out")
-    assert result == mw.fit(x[::-1], y[::-1], holdout=0.3, seed=1) != mw.fit(x, y, holdout=0.3, seed=2)
+    assert result == mw.fit(x, y, holdout=0.3, seed=1) != mw.fit(x, y, holdout=0.3, seed=2)
+    own, mirrored = result.certificate, mw.fit(-x, y, holdout=0.3, seed=1).certificate
+    assert (own.tp, own.fp, own.fn, own.tn) == (mirrored.tp, mirrored.fp, mirrored.fn, mirrored.tn)
 
 
 def test_a_grey_zone_is_two_targets_at_half_of_delta():
@@ -67,7 +70,8 @@ def test_screening_ranks_columns_and_pays_for_the_search():
     assert found["strong"].certificate.error.bound == pytest.approx(
         mw.fit(x, y, confidence=1 - 0.05 / 3).certificate.error.bound
     )
-    assert mw.screen(frame.assign(w=0.5), label="y", sample_weight="w").best.rule == found.best.rule
+    weighted = mw.screen(frame.assign(w=0.5), label="y", sample_weight="w", objective="youden")
+    assert weighted.best.rule == found.best.rule
     with pytest.raises(mw.InputError, match="no option 'max_cut'. Did you mean 'max_cuts'"):
         mw.screen(frame, label="y", max_cut=1)
 

@@ -18,7 +18,7 @@ OPTIONS = [
     {},
     {"objective": "youden", "margin": 0.1},
     {"min_sensitivity": 0.8},
-    {"min_specificity": 0.7, "direction": "outside"},
+    {"min_specificity": 0.4, "direction": "outside"},
     {"min_ppv": 0.6},
     {"prevalence": 0.1},
     {"holdout": 0.5},
@@ -47,7 +47,8 @@ def test_each_cluster_weighs_the_same(held_out):
 def test_copies_of_a_clusters_rows_add_nothing(options):
     once = mw.fit(X, Y, cluster=PATIENT, **options)
     times = 1 if "holdout" in options else 1 + PATIENT % 4
-    order = np.random.default_rng(0).permutation(len(X))
+    # A hold-out goes by place in the table.
+    order = slice(None) if "holdout" in options else np.random.default_rng(0).permutation(len(X))
     often = mw.fit(X[order], Y[order], cluster=-PATIENT[order], counts=(times + 0 * Y)[order], **options)
     assert often.rule == once.rule
     assert often.certificate.sensitivity.bound == pytest.approx(once.certificate.sensitivity.bound)
@@ -65,12 +66,13 @@ def test_a_file_gives_what_memory_gives(cli, options):
     ).write_csv("a.csv")
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
     found = cli(f"fit a.csv --label y --feature x --cluster patient --json {flags}").json
-    assert found == mw.fit(FRAME["x"], Y, cluster=PATIENT, **options).to_dict()
+    roles = {"roles": {"label": "y", "cluster": "patient"}}
+    assert found == mw.fit(FRAME["x"], Y, cluster=PATIENT, **options).to_dict() | roles
 
 
-def test_the_command_line_points_out_an_identifier_that_repeats(cli):
+def test_the_command_line_stops_at_an_identifier_that_repeats(cli):
     FRAME.write_csv("a.csv")
-    assert "say --cluster patient." in cli("fit a.csv --label y --feature x --json").json["notices"][0]
+    assert "say --cluster patient." in cli("fit a.csv --label y --feature x --json").error
     FRAME.unique("patient").write_csv("b.csv")
     assert "--cluster" not in cli("fit b.csv --label y --feature x").out
 
@@ -82,9 +84,9 @@ def test_the_whole_job_with_clusters(cli):
     ).json
     assert [group["fit"]["certificate"]["clusters"] for group in fitted["groups"]] == [60, 60]
     assert "independent clusters" in Path("r.html").read_text(encoding="utf-8")
-    certify = "certify a.csv --label y --rule rule.json --json"
+    certify = "certify a.csv --label y --rule rule.json --pooled --json"
     assert cli(f"{certify} --cluster patient").json["certificate"] == fitted["certificate"]
-    assert "fitted on rows in clusters" in " ".join(cli(certify).json["notices"])
+    assert cli(certify).json["certificate"] == fitted["certificate"]
 
 
 def test_a_missing_name_is_an_error_that_gives_the_row(cli):
@@ -102,10 +104,13 @@ def test_a_hold_out_takes_whole_clusters_and_names_a_part_that_lacks_a_class():
         np.repeat(X[:50], 7), np.repeat(Y[:50], 7), cluster=np.arange(350) // 7, holdout=0.4
     ).certificate
     assert (found.clusters, found.rows, found.tp % 7, found.error.basis) == (20, 140, 0, "held-out")
-    with pytest.raises(
-        mw.InputError, match=r"clusters that (were held out|choose the rule) have no row labelled True"
-    ):
-        mw.fit(X, PATIENT == 3, cluster=PATIENT, holdout=0.5)
+    said = {}
+    for seed in range(8):
+        result = mw.fit(X, PATIENT == 3, cluster=PATIENT, holdout=0.5, seed=seed)
+        assert result.certificate.clusters == 60
+        said[result.certificate.error.basis] = " ".join(result.notices)
+    assert "held-out rows is labelled True, so the sensitivity" in said["held-out"]
+    assert "Every row of one class was held out" in said["search"]
 
 
 def test_a_target_counts_clusters():
@@ -140,7 +145,7 @@ def test_resamples_take_whole_clusters_and_count_one_twice():
     from maxwidth._tally.sorting import sorted_tally
 
     rows = read_rows(X, Y, name_classes, cluster=PATIENT)
-    drawn, _ = of_clusters(rows, sorted_tally(rows), read_options(False))()
+    drawn, _ = of_clusters(rows, sorted_tally(rows), read_options(False, objective="error"))()
     assert drawn.weight[-1].sum() == pytest.approx(120)
     assert drawn.cell_rows().max() > 1
 

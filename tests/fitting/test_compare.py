@@ -53,7 +53,7 @@ def test_swapping_or_negating_keeps_the_p_value_and_the_sign_follows_the_aucs():
 def test_counts_are_repeated_rows_and_clusters_of_one_row_change_nothing():
     frame = markers().with_columns(n=pl.int_range(pl.len()) % 3, id=pl.int_range(pl.len()))
     repeated = frame[np.repeat(np.arange(len(frame)), frame["n"])]
-    assert compare(frame, counts="n").z == pytest.approx(compare(repeated).z)
+    assert compare(frame, counts="n", independent=True).z == pytest.approx(compare(repeated.drop("id")).z)
     assert compare(frame, cluster="id").z == pytest.approx(compare(frame).z)
     assert compare(pl.concat([frame] * 5), cluster="id").z == pytest.approx(compare(frame).z)
 
@@ -64,7 +64,8 @@ def test_two_equally_good_markers_differ_at_the_stated_rate_only_if_clusters_are
         (_, y, patient), rng = visits(80, seed), np.random.default_rng(seed + 1000)
         columns = {name: y + rng.normal(size=80)[patient] + rng.normal(0, 0.3, len(y)) for name in "ab"}
         frame = pl.DataFrame(columns | {"y": y, "id": patient})
-        rejected.append([compare(frame, cluster=name).p_values["b"] < 0.05 for name in ("id", None)])
+        both = compare(frame, cluster="id"), compare(frame, independent=True)
+        rejected.append([one.p_values["b"] < 0.05 for one in both])
     named, ignored = np.mean(rejected, axis=0)
     assert 0.02 < named < 0.09 < 0.15 < ignored
 

@@ -2,6 +2,7 @@ import copy
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
-from samples import awkward_floats, normals, samples
+from samples import HUGE, awkward_floats, normals, samples
 
 options = st.fixed_dictionaries(
     {
@@ -25,7 +26,9 @@ options = st.fixed_dictionaries(
 def test_the_order_of_the_rows_changes_nothing(sample, chosen, seed, weighted):
     x, y, weights = map(np.array, sample)
     results = [
-        mw.fit(x[order], y[order], sample_weight=weights[order] / 10 if weighted else None, **chosen)
+        mw.fit(
+            x[order], y[order], sample_weight=weights[order] / 10 if weighted else None, real=HUGE, **chosen
+        )
         for order in (np.arange(len(x)), np.random.default_rng(seed).permutation(len(x)))
     ]
     assert results[0] == results[1]
@@ -43,7 +46,9 @@ def test_a_count_acts_like_repeated_rows(sample, chosen):
 @pytest.mark.parametrize("weight", [0.1, 1e-320, 1e308])
 def test_the_scale_of_the_weights_changes_nothing(weight):
     x, y = normals(300)
-    assert mw.fit(x, y, sample_weight=np.full(300, weight)).rule == mw.fit(x, y).rule
+    weighted = partial(mw.fit, x, y, sample_weight=np.full(300, weight))
+    assert weighted().rule == mw.fit(x, y, objective="error").rule
+    assert weighted(objective="youden").rule == mw.fit(x, y).rule
 
 
 def test_results_are_immutable_and_picklable():

@@ -79,8 +79,10 @@ def test_cutpointrs_constrained_metric():
     # coords(roc(suicide$suicide, suicide$dsi), ret = c("threshold", "tp", "fn", "fp", "tn")).
     result = mw.fit(**SUICIDE, min_sensitivity=0.9, observed_targets=True)
     assert (list(result.rule.cuts), table(result)) == ([0.5], (34, 2, 120, 376))
-    guaranteed = mw.fit(**SUICIDE, min_sensitivity=0.9)
-    assert (str(guaranteed.rule), guaranteed.best_observed) == ("always yes", result.rule)
+    with pytest.raises(
+        mw.InputError, match="calling every row yes, among those that these rows can guarantee"
+    ):
+        mw.fit(**SUICIDE, min_sensitivity=0.9)
 
 
 def test_procs_best_cut_and_auc():

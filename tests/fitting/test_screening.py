@@ -27,11 +27,11 @@ USEFUL, NOISE = rng.normal(size=200) + 1.2 * Y, rng.normal(size=200)
 @pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
 def test_a_leak_is_skipped_unless_it_is_named(engine, name, values, kind):
     frame = engine({name: values, "useful": USEFUL, "y": Y})
-    found = mw.screen(frame, label="y")
+    found = mw.screen(frame, label="y", independent=True)
     assert [fit.rule.feature for fit in found] == ["useful"]
     assert kind in dict(found.skipped)[name]
     assert f"Column '{name}' looks like {kind}, and was skipped." in found.best.notices
-    named = mw.screen(frame, label="y", features=[name, "useful", "y"])
+    named = mw.screen(frame, label="y", features=[name, "useful", "y"], independent=True)
     assert (named.best.rule.feature, named.skipped) == (name, (("y", "It is the label."),))
     assert kind in named.best.notices[-1]
 
@@ -49,10 +49,12 @@ def test_every_column_is_ranked_or_listed(engine):
     frame = engine(frame)
     frame = frame.cast({"grade": pl.Enum(levels)}).lazy() if isinstance(frame, pl.DataFrame) else frame
     found = mw.screen(frame, label="y")
-    assert ([fit.rule.feature for fit in found], list(dict(found.skipped))) == (
-        ["grade", "noise"],
-        ["text", "day"],
-    )
+    ranked, skipped = [fit.rule.feature for fit in found], list(dict(found.skipped))
+    if isinstance(frame, duckdb.DuckDBPyRelation):  # which makes an ENUM of any category, ordered or not
+        assert (ranked, skipped) == (["noise"], ["grade", "text", "day"])
+        found = mw.screen(frame, label="y", features=["grade", "noise"])
+    else:
+        assert (ranked, skipped) == (["grade", "noise"], ["text", "day"])
     assert "'mild' is 0, 'moderate' is 1, 'critical' is 2" in found.best.notices[0]
     assert found.best.rule.predict(grade).tolist() == (grade == "critical").tolist()
     assert mw.screen(frame, label="y", features="noise").best.rule.feature == "noise"
@@ -70,13 +72,13 @@ def test_each_column_may_have_its_own_margin():
         mw.screen(frame, label="y", margin={"meters": 1})
 
 
-def test_the_advice_on_a_rare_event_is_about_all_the_columns():
+def test_a_rare_event_finds_its_column():
     y = rng.random(2000) < 0.02
     frame = pl.DataFrame({"noise": rng.normal(size=2000), "useful": rng.normal(size=2000) + 1.5 * y, "y": y})
-    said = " ".join(mw.screen(frame, label="y").best.notices)
-    assert f"the best column gives: {mw.screen(frame, label='y', objective='youden').best.rule}." in said
-    assert "useful >" in said
-    assert "does no better" not in said
+    best = mw.screen(frame, label="y").best
+    assert best.rule == mw.screen(frame, label="y", objective="youden").best.rule
+    assert "useful >" in str(best.rule)
+    assert "does no better" not in " ".join(best.notices)
 
 
 @pytest.mark.parametrize("options", [{}, {"objective": "youden"}, {"holdout": 0.5}, {"min_specificity": 0.7}])

@@ -50,14 +50,14 @@ def test_the_ranking_is_that_of_a_fit_of_each_column(options, monkeypatch):
     assert (quick.skipped, quick.best) == (slow.skipped, slow.best)
 
 
-def test_the_offer_of_youdens_rule_is_the_same(monkeypatch):
+def test_a_rare_class_gets_the_same_rule_and_notices(monkeypatch):
     table = wide_table(0.12).select(
         pl.exclude("y", "huge", "text") + np.random.default_rng(1).normal(0, 3, 160), "y"
     )
-    quick = mw.screen(table.drop("lone"), label="y").best.notices
+    quick = mw.screen(table.drop("lone"), label="y").best
     monkeypatch.setattr(frames, "FEWEST_IN_A_BLOCK", 10**6)
-    assert quick == mw.screen(table.drop("lone"), label="y").best.notices
-    assert "with which the best column gives" in quick[-1]
+    assert quick == mw.screen(table.drop("lone"), label="y").best
+    assert quick.certificate.sensitivity.observed > 0.5
 
 
 def test_a_fit_is_made_when_it_is_asked_for_from_the_rows_as_they_were(monkeypatch):

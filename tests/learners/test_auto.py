@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
-from samples import awkward_floats, normals, samples
+from samples import HUGE, awkward_floats, normals, samples
 
 
 @given(samples(most=14), st.integers(0, 3), st.booleans())
@@ -39,7 +39,7 @@ def test_centring_matches_its_twin(seed, margin):
 @given(samples(awkward_floats), st.sampled_from([0, 1e-300, 0.5, 1e308]))
 def test_awkward_floats_give_finite_rising_cuts(sample, margin):
     x, y, _ = sample
-    cuts = mw.fit(x, y, counts=[5] * len(x), margin=margin).rule.cuts
+    cuts = mw.fit(x, y, counts=[5] * len(x), margin=margin, real=HUGE).rule.cuts
     assert np.isfinite(cuts).all()
     assert (cuts[1:] > cuts[:-1]).all()
 
@@ -70,10 +70,13 @@ def test_a_tiny_margin_moves_nothing():
 
 
 def test_centring_never_does_worse_than_no_cut():
-    assert mw.fit([0, 1, 2, 3], [1, 0, 1, 0], counts=[5, 1, 2, 1]).certificate.misclassified == 1
+    assert (
+        mw.fit([0, 1, 2, 3], [1, 0, 1, 0], counts=[5, 1, 2, 1], objective="error").certificate.misclassified
+        == 1
+    )
 
 
 def test_extreme_weights_and_counts():
     x, y = [1, 2, 3, 4], [0, 0, 1, 1]
     assert mw.fit(x, y, sample_weight=[1e-320, 1e-200, 1, 1], objective="youden").rule.cuts.tolist() == [2.5]
-    assert mw.fit(x, y, counts=[10**15, 1, 1, 1]).rule.cuts.tolist() == [2.5]
+    assert mw.fit(x, y, counts=[10**15, 1, 1, 1], objective="error").rule.cuts.tolist() == [2.5]

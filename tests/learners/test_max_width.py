@@ -6,14 +6,14 @@ from hypothesis import given
 
 import maxwidth as mw
 import naive
-from samples import awkward_floats, samples
+from samples import HUGE, awkward_floats, samples
 
 
 @given(samples(awkward_floats))
 def test_cuts_lie_between_all_neighbours_that_differ(sample):
     label_of = dict(zip(sample[0], sample[1], strict=True))
     x, y = sample[0], [label_of[value] for value in sample[0]]
-    rule = mw.fit(x, y, method="max-width").rule
+    rule = mw.fit(x, y, method="max-width", real=HUGE).rule
     assert rule.predict(x).tolist() == y
     for cut, (low, high) in zip(rule.cuts.tolist(), naive.max_width_gaps(x, y), strict=True):
         assert low <= cut < high

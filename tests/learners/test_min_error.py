@@ -1,10 +1,13 @@
+from functools import partial
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
-from samples import awkward_floats, samples
+from samples import HUGE, awkward_floats, samples
 
 shapes = st.one_of(
     st.tuples(st.integers(0, 4), st.none()),
@@ -16,19 +19,16 @@ objectives = st.sampled_from(["error", "youden"])
 def check_optimal(sample, shape, objective, margin=0, weighted=True):
     x, y, weights = sample
     weights = weights if weighted else [1] * len(x)
-    rule = mw.fit(
-        x,
-        y,
-        method="min-error",
-        max_cuts=shape[0],
-        direction=shape[1],
-        objective=objective,
-        margin=margin,
-        sample_weight=weights if weighted else None,
-    ).rule
+    options = {"max_cuts": shape[0], "direction": shape[1], "objective": objective, "margin": margin}
+    fit = partial(mw.fit, x, y, method="min-error", sample_weight=weights if weighted else None, real=HUGE)
     weights = naive.balanced(y, weights) if objective == "youden" else weights
-    found = naive.standing(x, y, weights, rule.cuts.tolist(), rule.starts_positive, margin)
-    assert found == naive.best_standing(x, y, weights, *shape, margin)
+    best = naive.best_standing(x, y, weights, *shape, margin)
+    if shape[1] in ("inside", "outside") and best[1] < 2 and len(set(y)) == 2:
+        with pytest.raises(mw.InputError, match="cannot keep both its limits"):
+            fit(**options)
+        return
+    rule = fit(**options).rule
+    assert naive.standing(x, y, weights, rule.cuts.tolist(), rule.starts_positive, margin) == best
     assert np.isfinite(rule.cuts).all()
     assert shape[1] is None or len(rule.cuts) < shape[0] or rule.direction == shape[1]
 

@@ -16,6 +16,10 @@ def tables(x, y):
     return [(sum(c & y), sum(c & ~y), sum(~c & y), sum(~c & ~y)) for c in calls]
 
 
+def is_constant(table):
+    return sum(table[:2]) in (0, sum(table))
+
+
 SHARES = {"sensitivity": (0, 2), "specificity": (3, 1), "ppv": (0, 1), "npv": (3, 2)}
 
 
@@ -30,7 +34,14 @@ def test_an_observed_target_takes_the_best_rule_that_meets_it(sample, name, leve
         with pytest.raises(mw.InputError, match="No rule has"):
             mw.fit(x, y, **options)
         return
-    found, gained = mw.fit(x, y, **options).certificate, 3 if name in ("sensitivity", "npv") else 0
+    gained = 3 if name in ("sensitivity", "npv") else 0
+    # Ties go to the fewest errors, and then to the fewest cuts.
+    best = min(passing, key=lambda one: (-one[gained], one[1] + one[2], not is_constant(one)))
+    if is_constant(best):
+        with pytest.raises(mw.InputError, match="No cut that has .* beats calling every row"):
+            mw.fit(x, y, **options)
+        return
+    found = mw.fit(x, y, **options).certificate
     table = found.tp, found.fp, found.fn, found.tn
     assert table in passing
     assert table[gained] == max(one[gained] for one in passing)

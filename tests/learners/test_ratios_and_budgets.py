@@ -81,9 +81,9 @@ def test_a_budget_gives_the_most_sensitive_cut_that_keeps_to_it(seed, margin):
 
 def test_a_tie_at_the_top_is_named():
     x, y = normals(1000)
-    found = mw.fit(np.minimum(x, top := np.sort(x)[700].round(2)), y, max_flagged=0.1)
-    assert found.certificate.tp + found.certificate.fp == 0
-    assert any(f"tied at {top}" in notice for notice in found.notices)
+    top = np.sort(x)[700].round(2)
+    with pytest.raises(mw.InputError, match=f"flags no row, .* tied at {top}"):
+        mw.fit(np.minimum(x, top), y, max_flagged=0.1)
 
 
 @pytest.mark.parametrize(

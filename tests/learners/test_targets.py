@@ -52,7 +52,7 @@ def test_ppv_and_npv_targets_take_the_best_cut_that_the_walk_passes_in_all_four_
         (0.9, {"direction": "higher"}, 29),
         (0.95, {"direction": "higher"}, 59),
         (0.9, {}, 36),
-        (0.95, {"min_specificity": 0.5}, 86),
+        (0.95, {"min_specificity": 0.5}, 87),
     ],
 )
 def test_the_fewest_positives_that_a_sensitivity_takes(level, options, needed):
@@ -73,10 +73,11 @@ def test_the_error_says_whether_more_rows_would_help():
         mw.fit(*normals(2000), min_sensitivity=0.95, min_specificity=0.95)
 
 
-def test_flagging_everything_comes_with_a_notice():
-    result = mw.fit([1, 2], [1, 0], counts=[50, 50], min_sensitivity=0.9, direction="higher")
-    assert str(result.rule) == "always 1"
-    assert "No cut that meets the target beats" in " ".join(result.notices)
+def test_a_target_that_only_flagging_everything_meets_is_refused():
+    with pytest.raises(
+        mw.InputError, match="has a sensitivity of 90% beats calling every row 1, .* Check the direction"
+    ):
+        mw.fit([1, 2], [1, 0], counts=[50, 50], min_sensitivity=0.9, direction="higher")
 
 
 def test_a_range_is_found_by_the_sweep():

@@ -29,7 +29,7 @@ def test_the_rule_and_certificate_of_memory(lazy, options):
     assert (found.rule, found.certificate) == (expected.rule, expected.certificate)
 
 
-def test_a_large_table_returns_only_the_patterns_of_its_clusters(lazy, scans):
+def test_a_large_table_returns_only_the_patterns_of_its_clusters(lazy, scans, as_if_large):
     x, y, patient = visits(20_000)
     rule = mw.Rule([0, 1], False, feature="x")
     found = mw.certify(rule, lazy(x=x, y=y, who=patient), label="y", cluster="who")

@@ -177,8 +177,15 @@ class Options:
         return next((way for way in (self.direction, self.read_shape) if way in ("inside", "outside")), None)
 
     @property
+    def allowed_shapes(self) -> Array:
+        most = self.max_cuts or 0
+        return allowed_shapes(most, self.direction or (self.kept_range if most == 2 else None))
+
+    @property
     def target_test(self) -> TargetTest | None:
         """The targets, if the sharp tests for one cut, or for a range, cover them."""
+        if self.direction is None and (self.fixed_cuts or 0) > 1:
+            return None  # the search's limits take all of delta, whatever shape the rows then need
         between = {"inside": 1, "outside": 0}.get(self.kept_range or "")
         walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
         of_all_rows = sum(name not in CLASS_TARGETS for name in self.targets)
@@ -204,8 +211,7 @@ class Options:
         return replace(self, observed_targets=False, read_shape=None, **untargeted | changes)
 
     def problem(self, tally: Tally, scale: Scale) -> Problem:
-        direction = self.direction or self.kept_range
-        allowed = allowed_shapes(self.max_cuts or 0, direction) if self.shapes is None else self.shapes
+        allowed = self.allowed_shapes if self.shapes is None else self.shapes
         prices = class_prices(tally, self.cost_ratio, self.steering_prevalence)
         return Problem(
             allowed,

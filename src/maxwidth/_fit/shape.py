@@ -1,5 +1,6 @@
 """Keep the shape that a rule should have: a range where the rows need one, and a direction that was stated."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from maxwidth._fit.learning import learn
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import in_units, targets_text
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.segments import Segments
 from maxwidth._tally.tally import Tally
 
 # How seldom chance may put so much of a class into a tail, if that tail is to need a cut.
@@ -27,16 +29,22 @@ def needed_range(tally: Tally, scale: Scale, options: Options) -> str | None:
     found = learn(tally, scale, plain)
     if len(found.keys) < 2:
         return None
-    below, up_to_high, every = in_units(tally, options).rows_up_to(found.cut_edges(scale))
-    outer = int(found.starts_positive)
-    for tail in (below, every - up_to_high):
-        if bdtrc(np.ceil(tail[outer]) - 1, int(np.ceil(tail.sum())), every[outer] / every.sum()) > _BY_CHANCE:
-            return None
+    if not all(_clear_tails(found, tally, scale, options)):
+        return None
     return "outside" if found.starts_positive else "inside"
 
 
+def _clear_tails(rule: Segments, tally: Tally, scale: Scale, options: Options) -> Iterator[bool]:
+    """For the rows below the first cut, and those above the last, whether their call suits them beyond chance."""
+    *up_to, every = in_units(tally, options).rows_up_to(rule.cut_edges(scale))
+    first = int(rule.starts_positive)
+    for tail, call in ((up_to[0], first), (every - up_to[-1], (first + len(up_to)) % 2)):
+        chance = bdtrc(np.ceil(tail[call]) - 1, int(np.ceil(tail.sum())), every[call] / every.sum())
+        yield bool(chance <= _BY_CHANCE)
+
+
 def with_range(options: Options, where: str) -> Options:
-    return replace(options, read_shape=where, max_cuts=2)
+    return replace(options, read_shape=where, max_cuts=options.fixed_cuts or 2)
 
 
 def lost_shape(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str | None:
@@ -49,11 +57,15 @@ def lost_shape(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str 
         return rule_of(learn(tally, scale, options.but(**changes)), rule.labels, rule.feature)
 
     if options.targets and not cuts:
-        return (
+        finding = (
             f"No cut that has {targets_text(options.targets)} beats calling every row "
-            f"{rule.labels[rule.starts_positive]}. {'Check the direction, lower' if options.direction else 'Lower'} "
-            "the target, or try another measurement."
+            f"{rule.labels[rule.starts_positive]}"
         )
+        ways = "Check the direction, lower the target" if options.direction else "Lower the target"
+        if not options.observed_targets:
+            finding += ", among those that these rows can guarantee"
+            ways += ", get more rows"
+        return f"{finding}. {ways}, or try another measurement."
     if options.kept_range and cuts < 2:
         lost = f"A rule with the positives {options.kept_range} a range cannot keep both its limits"
         if options.margin and len((ranged := refit(margin=Margin())).cuts) == 2:
@@ -64,8 +76,11 @@ def lost_shape(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str 
         )
     # In a screening, such a column simply ranks last.
     if options.direction and not cuts and options.searches == 1 and len((free := refit(direction=None)).cuts):
-        return (
-            f"No cut helps in the direction {options.direction!r}. Without that the rule would be: {free}. "
-            "Check the direction, and which label is positive."
-        )
+        # The best rule on the rows would turn round to gain one row, which says nothing against the direction.
+        is_exact = options.learner.best_on_rows
+        if not is_exact or any(_clear_tails(segments_of(free), tally, scale, options)):
+            return (
+                f"No cut helps in the direction {options.direction!r}. Without that the rule would be: {free}. "
+                "Check the direction, and which label is positive."
+            )
     return None

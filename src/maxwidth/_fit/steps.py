@@ -114,7 +114,8 @@ def _tallied(source: Source, options: Options) -> tuple[Options, RefinedTally]:
     """Where a target leaves the shape of the rule to the rows, the options gain a range if those need one."""
     source, options = for_learning(source, options)
     refined = tally_for_fit(source, options)
-    if options.read_shape == "one cut" and (where := needed_range(refined.tally, source.info.scale, options)):
+    is_open = options.targets and options.direction is None and options.fixed_cuts not in (0, 1)
+    if is_open and (where := needed_range(refined.tally, source.info.scale, options)):
         options = with_range(options, where)
         refined = tally_for_fit(source, options)
     return options, refined

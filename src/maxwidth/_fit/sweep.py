@@ -50,7 +50,7 @@ def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
             found[cuts.starts_positive, cuts.left.tobytes(), cuts.right.tobytes()] = cuts
     tried = list(found.values())
     if options.kept_range:
-        tried = [cuts for cuts in tried if len(cuts.left) == 2]
+        tried = [cuts for cuts in tried if len(cuts.left) >= 2]
         tried += _narrower_ranges(tally, problem) if options.max_flagged else ()
     elif options.max_flagged:
         tried += _around_the_budget(tally, problem, options)

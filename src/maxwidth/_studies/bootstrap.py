@@ -18,7 +18,6 @@ from maxwidth._evidence.certificate import FIGURES
 from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.learning import choose
 from maxwidth._fit.options import Options
-from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.segments import Segments
@@ -186,7 +185,7 @@ def _summed_up(
 
 def _same_direction(original: Segments, options: Options) -> Array:
     """A resample may choose another number of cuts, but may not turn the rule upside down."""
-    allowed = allowed_shapes(options.max_cuts or 0, options.direction or options.kept_range)
+    allowed = options.allowed_shapes
     if cuts := len(original.keys):
         allowed[cuts:, int(not original.starts_positive)] = False
     return allowed

@@ -10,7 +10,7 @@ from maxwidth._base.threads import in_threads
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts
-from maxwidth._fit.notices.missing_codes import could_be_codes
+from maxwidth._fit.notices.missing_codes import could_be_codes, has_unmistakable_code
 from maxwidth._fit.options import Options
 from maxwidth._learners.many_columns import learn_columns
 from maxwidth._learners.ratios import RATIOS
@@ -18,6 +18,7 @@ from maxwidth._sources.block import Block
 from maxwidth._studies.leaks import could_leak, leak
 from maxwidth._studies.ranking import standing_on
 from maxwidth._tally.sorting import tally_of_classes
+from maxwidth._tally.tally import Tally
 
 
 def suits_bulk(options: Options) -> bool:
@@ -45,18 +46,21 @@ class Bulk:
         for place in np.flatnonzero(
             could_leak(self._negatives, labels) & could_leak(self._positives, labels)
         ).tolist():
-            negatives, positives = self._sizes[place]
-            tally = tally_of_classes(self._negatives[place, :negatives], self._positives[place, :positives])
-            yield self.names[place], leak(self.names[place], tally, Scale(), labels)
+            yield self.names[place], leak(self.names[place], self._tally(place), Scale(), labels)
+
+    def _tally(self, place: int) -> Tally:
+        negatives, positives = self._sizes[place]
+        return tally_of_classes(self._negatives[place, :negatives], self._positives[place, :positives])
 
     def with_codes(self) -> list[str]:
-        """The columns that could hold a code for a missing value."""
+        """The columns that hold an unmistakable code for a missing value."""
         lines, classes = np.arange(len(self.names)), (self._negatives, self._positives)
         least = np.minimum(*(one[:, 0] for one in classes)) if self.names else np.zeros(0)
         greatest = np.maximum(
             *(one[lines, size - 1] for one, size in zip(classes, self._sizes.T, strict=True))
         )
-        return list(compress(self.names, could_be_codes(least, greatest)))
+        places = np.flatnonzero(could_be_codes(least, greatest)).tolist()
+        return [self.names[place] for place in places if has_unmistakable_code(self._tally(place))]
 
     def standings(self, options: Options) -> dict[str, tuple[float, ...]]:
         """Many columns have the same counts, and so the same limits."""

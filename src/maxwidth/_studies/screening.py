@@ -93,7 +93,7 @@ def screen_columns(
         except InputError as error:
             skipped[name] = str(error)
     for name in bulk.with_codes() if bulk else ():
-        fit(name)  # which stops at an unmistakable one
+        fit(name)  # which stops, unless the value was declared real
     if len(skipped) == len(columns):
         raise InputError(f"No column gave a rule. For {shown(columns[0])}: {skipped[columns[0]]}")
 

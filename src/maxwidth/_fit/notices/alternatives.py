@@ -44,6 +44,8 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
         return
     if cuts == 0:
         finding = "No cut does better than giving every row the same label"
+        if options.direction:
+            finding += f", in the direction {options.direction!r}"
         finding += "." if options.cost_ratio == 1 else ", at these costs."
         if options.objective != "youden" and len(
             (balanced := refit(objective="youden", cost_ratio=1.0)).cuts

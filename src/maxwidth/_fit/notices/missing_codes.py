@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,22 +36,34 @@ class _Value(NamedTuple):
     single: bool  # whether its cell holds no other value
 
 
-def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
-    if not info.scale.is_float or len(tally) < 3:
-        return
+def _suspects(tally: Tally, real: Any) -> tuple[list[list[_Value]], list[list[_Value]]]:
+    """The likely codes at each end, less the `real` keys, and those of the ends that have an unmistakable one."""
+    if len(tally) < 3:
+        return [], []
     # Each end is judged without the other's codes, which would make the rest look wide.
     lower = _codes(tally, range(len(tally)))
     upper = _codes(tally, range(len(tally) - 1, len(lower) - 1, -1))
     if upper:
         lower = _codes(tally, range(len(tally) - len(upper)))
     lower = lower or _sentinel(tally)
-    real = code_keys(info.coding.real, info.scale)
     ends = [[code for code in end if code.value not in real] for end in (lower, upper[::-1])]
     if not any(ends):
-        return
+        return [], []
     found = [code.value for code in (*lower, *upper)]
     rest = np.flatnonzero(~np.isin(tally.low, found) & ~np.isin(tally.high, found))
-    sure = [end for end in ends if any(_is_unmistakable(code, tally, rest) for code in end)]
+    return ends, [end for end in ends if any(_is_unmistakable(code, tally, rest) for code in end)]
+
+
+def has_unmistakable_code(tally: Tally) -> bool:
+    return bool(_suspects(tally, ())[1])
+
+
+def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
+    if not info.scale.is_float:
+        return
+    ends, sure = _suspects(tally, code_keys(info.coding.real, info.scale))
+    if not ends:
+        return
     codes = (
         [code for end in sure for code in end if code.value] if info.asks and sure else [*ends[0], *ends[1]]
     )
@@ -89,7 +101,7 @@ def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
 def could_be_codes(least: Array, greatest: Array) -> Array:
     """For each of many columns, whether an unmistakable code could be at an end of it."""
     low_and_whole = (least <= -9) & (4 * least % 1 == 0)
-    ends = np.maximum(np.abs(least), np.abs(greatest)) >= 9
+    ends = np.maximum(np.abs(least), np.abs(greatest)) >= 77
     usual = [
         bool(far and any(_USUAL_CODE.fullmatch(Scale().text(end)) for end in pair))
         for far, *pair in zip(ends.tolist(), least.tolist(), greatest.tolist(), strict=True)
@@ -111,7 +123,9 @@ def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
     if code.value <= -9 and low >= 0:
         return (_is_usual(code) and (code.value < -9 or code.rows >= 3)) or code in _sentinel(tally)
     gap = max(low - code.value, code.value - high)
-    return _is_usual(code) and abs(code.value) >= 77 and gap > (high - low) * (1 if code.rows > 1 else 3)
+    # A handful of rows can span so little by chance that an honest 95 lies far beyond them.
+    least = 77 if tally.sizes()[rest].sum() >= _NEIGHBOURS else 777
+    return _is_usual(code) and abs(code.value) >= least and gap > (high - low) * (1 if code.rows > 1 else 3)
 
 
 def _codes(tally: Tally, cells: range) -> list[_Value]:

@@ -26,7 +26,7 @@ def seed_for(seed: int, frame: Lazy, class_sizes: Array, display: ScanDisplay) -
     first = collected(frame.head(_FIRST_LINES), display)
     positive = first["y"].fill_null(False).to_numpy().astype(bool)
     columns = [
-        first[name].cast(nw.Float64).to_numpy() for name in first.columns if first[name].dtype.is_numeric()
+        first[name].to_numpy().astype(float) for name in first.columns if first[name].dtype.is_numeric()
     ]
     seed = int(generator(seed, np.sort(class_sizes)).integers(2**31))
     return int(Deck(positive, None, None).generator(seed, *columns).integers(2**31))

@@ -50,5 +50,6 @@ def plain_columns(table: Table, indexes: Sequence[int]) -> tuple[list[int], Arra
             plain[part] = fits.all(axis=1) & shows.any(axis=1)
         else:
             values[part] = columns.cast(pl.Float64).to_numpy().T
-            plain[part] = ~(np.abs(values[part]) >= EXACT_INTEGERS).any(axis=1)
+            is_empty = np.isnan(values[part]).all(axis=1)
+            plain[part] = ~is_empty & ~(np.abs(values[part]) >= EXACT_INTEGERS).any(axis=1)
     return list(compress(taken, plain)), values if plain.all() else values[plain]
