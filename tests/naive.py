@@ -325,8 +325,16 @@ def range_limit(errors, rows, delta, between):
 
 
 def range_losses(x, y, direction, allowed, margin=0):
-    """The (negatives, positives) lost by each rule of two cuts that loses no more than is allowed."""
-    tried = (counts(x, y, *rule, margin) for rule in rules(x, 2, direction, margin) if len(rule[0]) == 2)
+    """The (negatives, positives) lost by each range that loses no more than is allowed.
+
+    A range has both its limits only if some row is surely right in each of its three parts.
+    """
+
+    def parts(cuts, first):
+        right = [v for v, t in zip(x, y, strict=True) if not is_width_error(v, t, cuts, first, margin)]
+        return {sum(value > cut for cut in cuts) for value in right}
+
+    tried = (counts(x, y, *rule, margin) for rule in rules(x, 2, direction, margin) if len(parts(*rule)) == 3)
     losses = {(one["width_fp"], one["width_fn"]) for one in tried}
     return [lost for lost in losses if lost[0] <= allowed[0] and lost[1] <= allowed[1]]
 

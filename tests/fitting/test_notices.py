@@ -231,11 +231,12 @@ def test_a_target_that_would_cost_a_limit_says_how_many_rows_would_keep_it(max_c
     assert len(mw.fit(x, y, counts=np.full(len(x), math.ceil(1 + more / len(x))), **options).rule.cuts) == 2
 
 
-def test_a_margin_that_costs_a_limit_says_how_to_keep_it():
+@pytest.mark.parametrize("objective", ["error", "youden"])
+def test_a_margin_keeps_both_limits_or_says_how_to(objective):
     x = np.random.default_rng(1).normal(10, 0.049, 1000)
-    y, options = np.abs(x - 10) < 0.1, {"direction": "inside", "margin": 0.025}
+    y, options = np.abs(x - 10) < 0.1, {"direction": "inside", "objective": objective}
+    assert len(mw.fit(x, y, margin=0.025, **options).rule.cuts) == 2
     with pytest.raises(
-        mw.InputError, match="cannot keep both its limits with a margin of 0.025. Use a smaller"
+        mw.InputError, match="cannot keep both its limits with a margin of 0.15. Use a smaller"
     ):
-        mw.fit(x, y, objective="error", **options)
-    assert len(mw.fit(x, y, **options).rule.cuts) == 2
+        mw.fit(x, y, margin=0.15, **options)

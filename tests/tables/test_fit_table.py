@@ -18,14 +18,14 @@ from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.pieces import MOST_PIECES, even_pieces, tight_pieces
 from maxwidth._sources.files import opening, rows
 from maxwidth._tally.tally import Tally
-from samples import awkward_floats, normals, samples
+from samples import HUGE, awkward_floats, normals, samples
 
 X, Y = normals(20_000)
 OPTIONS = [
     {},
     {"margin": 0.2, "objective": "youden"},
     {"method": "min-error", "max_cuts": 3, "cost_ratio": 2, "prevalence": 0.2},
-    {"direction": "inside", "confidence": 0.9},
+    {"direction": "higher", "confidence": 0.9},
     {"min_sensitivity": 0.9},
     {"min_ppv": 0.9, "margin": 0.1},
     {"min_specificity": 0.9, "max_cuts": 2, "margin": 0.1},
@@ -53,11 +53,11 @@ def test_every_option_is_as_in_fit(frame, options):
 @given(samples(awkward_floats), st.sampled_from(["auto", "min-error"]))
 def test_awkward_floats(sample, method):
     x, y, _ = sample
-    assert fit_lazy(x, y, method=method) == fit_memory(x, y, method=method)
+    assert fit_lazy(x, y, method=method, real=HUGE) == fit_memory(x, y, method=method, real=HUGE)
 
 
 @pytest.mark.usefixtures("as_if_large")
-@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("options", [one for one in OPTIONS if "holdout" not in one])
 def test_few_values_in_a_large_table_give_the_rule_of_memory(options, scans):
     rng = np.random.default_rng(0)
     values = np.sort(rng.integers(-3, 4, 200) + rng.normal(size=200) * 10.0 ** rng.integers(-12, 0, 200))
@@ -98,6 +98,28 @@ def test_many_values_in_a_large_table_give_exact_counts_of_nearly_that_rule(opti
 )
 def test_a_target_or_a_domain_on_a_large_table_gives_the_cut_of_memory(options):
     assert fit_lazy(X, Y, **options).rule == fit_memory(X, Y, **options).rule
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_a_stated_range_in_a_large_table_keeps_its_limits_or_is_refused(decimals, scans):
+    x = X.round(decimals)
+    y = (np.abs(x - 1) < 1) ^ (np.arange(len(x)) % 10 == 0)
+    found = fit_lazy(x, y, direction="inside")
+    assert found.rule.cuts == pytest.approx(fit_memory(x, y, direction="inside").rule.cuts, abs=0.01)
+    assert len(scans) <= 5
+    for fit in (fit_lazy, fit_memory):
+        with pytest.raises(mw.InputError, match="cannot keep both its limits"):
+            fit(x, Y, direction="inside")
+
+
+@pytest.mark.usefixtures("as_if_large")
+def test_few_values_in_a_large_table_are_held_out_by_the_engine():
+    found = fit_lazy(X.round(1), Y, holdout=0.3)
+    assert found == fit_lazy(X.round(1), Y, holdout=0.3)
+    assert found.certificate.error.basis == "held-out"
+    assert found.certificate.rows == pytest.approx(0.3 * len(X), rel=0.05)
+    assert found.rule.cuts == pytest.approx(fit_memory(X.round(1), Y, holdout=0.3).rule.cuts, abs=0.15)
 
 
 @pytest.mark.usefixtures("as_if_large")

@@ -40,7 +40,8 @@ def two_classes(
     negatives = set(map(identity, declared.negative)) - set(map(identity, named[:1]))
     kept = [label for label in found if label not in unknown]
     others = [label for label in kept if identity(label) not in negatives]
-    others += [label for label in kept if label not in others][: max(2 - len(others), 0)]
+    if len(others) < 2:
+        others += [label for label in kept if label not in others][: 2 - len(others)]
     classes = (
         match_classes(others, rule_labels, pos_label) if rule_labels else name_classes(others, pos_label)
     )
@@ -81,8 +82,8 @@ def _looks_unknown(label: Any, found: Sequence[Any]) -> bool:
     text = str(identity(label))
     if _UNKNOWN.fullmatch(text) or text in ("", "?"):
         return True
-    rest = [identity(other) for other in found if not _CODE.fullmatch(str(identity(other)))]
     if _CODE.fullmatch(text):
+        rest = [identity(other) for other in found if not _CODE.fullmatch(str(identity(other)))]
         few = all(isinstance(other, str) or other in range(_FEW_CLASSES + 1) for other in rest)
         return len(rest) >= 2 and few and text != "-1"
     return len(found) > 2 and bool(_THIRD.fullmatch(text))
