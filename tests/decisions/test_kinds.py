@@ -109,9 +109,8 @@ def test_sqlite_and_duckdb(kind, named):
 @every_kind
 def test_excel(kind):
     rule = RULES[kind]
-    assert [in_excel(rule.export("excel"), *row) for row in ROWS.select(rule.features).rows()] == predicted(
-        rule
-    )
+    calls = [in_excel(rule.export("excel"), *row) for row in ROWS.select(rule.features).rows()]
+    assert [call or None for call in calls] == predicted(rule)
 
 
 @every_kind

@@ -1,4 +1,5 @@
 import math
+import re
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+import sqlglot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -181,3 +183,70 @@ def test_text_in_sqlite_is_missing(dialect):
     with closing(sqlite3.connect(":memory:")) as database:
         answers = [database.execute(query, [cell]).fetchone()[0] for cell in ("NA", "-", "<0.5", "", 1e30)]
     assert answers == [None, None, None, None, 1]
+
+
+def by_site(*groups):
+    own = {group: mw.Rule([place], False, feature="x") for place, group in enumerate(groups)}
+    return mw.GroupRule(own, mw.Rule([100], False, feature="x"), "site")
+
+
+def test_one_column_cannot_be_both_value_and_group():
+    rule = by_site("north")
+    for arguments in ({"column": "B2"}, {"column": "$c$2", "group_column": "C2"}, {"group_column": "a2"}):
+        with pytest.raises(mw.InputError, match="both the value and its group"):
+            rule.export("excel", **arguments)
+    with pytest.raises(mw.InputError, match="both the value and its group"):
+        rule.export("sql", column="site")
+    panel = mw.Panel([mw.Condition("a", above=1), mw.Condition("b", above=1)], 1)
+    with pytest.raises(mw.InputError, match="needs its own cell"):
+        panel.export("excel", column={"a": "C2", "b": "c2"})
+
+
+def test_excel_takes_hundreds_of_categories_long_ones_and_errors():
+    names = [f"c{number}" for number in range(300)] + ["long" * 70]
+    formula = mw.Panel([mw.Condition("job", one_of=names, missing=True)], 1).export("excel")
+    cells = ["c0", " C299", names[-1], "c300", None, "NA", math.nan]  # NaN is #N/A
+    assert [in_excel(formula, cell) for cell in cells] == [1, 1, 1, 0, 1, 1, 1]
+
+
+def test_excel_counts_how_deep_the_groups_nest():
+    assert by_site(*(f"site ({number}" for number in range(55))).export("excel")
+    with pytest.raises(mw.InputError, match="nests at most 64 functions, and the rule has 62 groups"):
+        by_site(*(f"site {number}" for number in range(62))).export("excel")
+
+
+@pytest.mark.parametrize("name", [True, "True", "TRUE"])
+def test_truth_values_in_any_form(name):
+    """Earlier releases saved a file's TRUE as text."""
+    rule = mw.Panel([mw.Condition("x", one_of=[name])], 1)
+    cells, calls = [True, False, 1, 0, 1.0, "TRUE", "false", None], [1, 0, 1, 0, 1, 1, 0, 0]
+    assert [rule.predict({"x": [cell]})[0] for cell in cells] == calls
+    assert [in_excel(rule.export("excel"), cell) for cell in cells] == calls
+    assert in_python(rule, [{"x": cell} for cell in cells]) == calls
+    with closing(sqlite3.connect(":memory:")) as database:
+        query = f"SELECT {rule.export('sql', dialect='sqlite')} FROM (SELECT ? AS x)"
+        assert [database.execute(query, [cell]).fetchone()[0] for cell in cells] == calls
+
+
+def test_an_unknown_level_gets_no_call():
+    levels = pd.Categorical(["low", "mid", "top"] * 20, ["low", "mid", "top"], ordered=True)
+    rule = mw.fit(pd.Series(levels, name="x"), [0, 0, 1] * 20).rule
+    cells, calls = ["top", " Mid", "other", "NA", None], [1, 0, None, None, None]
+    assert in_sqlite(rule, cells) == in_duckdb(rule, cells) == in_python(rule, cells) == calls
+    assert [in_excel(rule.export("excel"), cell) for cell in cells] == [1, 0, "", "", ""]
+    assert in_sqlite(rule, [2, 1]) == in_python(rule, [2, 1]) == rule.predict([2, 1]).tolist() == [1, 0]
+
+
+def test_what_a_dialect_cannot_tell_apart_is_refused():
+    with pytest.raises(mw.InputError, match="ignores spaces at the end"):
+        by_site("a", "a ").export("sql", dialect="sqlserver")
+    with pytest.raises(mw.InputError, match="only from 1970 to 2038"):
+        mw.Rule([pd.Timestamp("1960-01-01", tz="UTC")], False).export("sql", dialect="mysql")
+
+
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake"])
+def test_a_boolean_is_not_cast_to_a_float(dialect):
+    sql = mw.Rule([0.5], False).export("sql", dialect=dialect)
+    assert not re.search(r"CAST\(.x. AS (FLOAT64|DOUBLE)", sql)
+    query = sqlglot.transpile(f"SELECT {sql} FROM t", dialect, "duckdb")[0]
+    assert duckdb.from_arrow(pa.table({"x": [False, True]})).query("t", query).fetchall() == [(0,), (1,)]

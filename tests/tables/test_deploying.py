@@ -4,11 +4,15 @@ from datetime import UTC, datetime, timedelta
 
 import duckdb
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow.parquet as pq
 import pytest
 import sqlglot
 
 import maxwidth as mw
 from kinds import ROWS, RULES, SITE, X, predicted
+from maxwidth._sources.engines import wide
 from samples import normals
 
 every_kind = pytest.mark.parametrize("kind", RULES)
@@ -94,12 +98,54 @@ def test_mariadb(kind, mode, mariadb):
     [
         (ON_TIMES[0], "DATETIME(6)", TIMES, [0, 1, 1]),
         (ON_TIMES[1], "TIMESTAMP(6)", TIMES, [0, 0, 1]),
+        (ON_TIMES[1], "DATETIME", [datetime(1960, 1, 1), datetime(2200, 1, 1), None], [0, 1, None]),
+        (mw.Rule([5], False, feature="t"), "TEXT", ["NA", "10-20", "", " 1e1"], [None, None, None, 1]),
         (LARGE, "BIGINT", [2**60 - 1, 2**60, 2**60 + 1], [0, 0, 1]),
         (mw.Rule([0.1], False, feature="t"), "DECIMAL(5, 2)", [0.09, 0.1, 0.11], [0, 0, 1]),
     ],
 )
 def test_mariadb_on_other_types(rule, kind, values, calls, mariadb):
     assert in_mariadb(mariadb, rule, {"t": kind}, enumerate(values)) == calls
+
+
+@pytest.mark.parametrize(
+    "write", [pl.DataFrame.write_parquet, lambda rows, path: pq.write_table(rows.to_arrow(), path)]
+)
+def test_nan_hides_behind_no_statistics_in_duckdb(write, tmp_path, monkeypatch):
+    """A Parquet file's least and greatest values leave NaN out."""
+    x, y = normals(900)
+    gaps = np.where(np.arange(900) % 7 == 0, np.nan, 0)
+    rows = pl.DataFrame({"x": x, "y": y, "gappy": x + gaps, "label": y + gaps, "site": 1 + gaps})
+    write(rows, path := str(tmp_path / "rows.parquet"))
+    table, rule = duckdb.read_parquet(path), mw.Rule([100], False, feature="gappy")
+    assert scored(table, rule, "duckdb") == rule.predict(rows["gappy"], missing=None).tolist()
+    grouped = [mw.fit_by(one, feature="x", label="y", by="site") for one in (table, rows)]
+    assert grouped[0].certificates == grouped[1].certificates
+    with pytest.raises(mw.InputError, match="'site'"):
+        mw.fit_table(table, feature="x", label="y", cluster="site")
+    monkeypatch.setattr(wide, "SAMPLE", 100)
+    panel = mw.Panel([mw.Condition("x", above=1)], 1)
+    assert mw.certify(panel, table, label="label") == mw.certify(panel, rows, label="label")
+
+
+@pytest.mark.parametrize("sample", [100, 10_000])
+def test_duckdb_makes_an_enum_of_any_category(sample, monkeypatch):
+    monkeypatch.setattr(wide, "SAMPLE", sample)
+    x, y = normals(900)
+    job = np.where(y == 1, "b", np.array(["a", "c"] * 450))
+    rows = pd.DataFrame(
+        {"x": x, "y": y, "job": pd.Categorical(job), "site": pd.Categorical(["n", "s", None] * 300)}
+    )
+    rows["week"] = np.arange(900) // 300
+    table = duckdb.from_df(rows)
+    panel = mw.fit_panel(table, label="y", features=["job"]).rule
+    assert panel.predict(rows).tolist() == scored(table, panel, "duckdb") == y.tolist()
+    assert str(mw.screen(table, label="y")) == str(mw.screen(rows, label="y"))
+    grouped = [mw.fit_by(one, feature="x", label="y", by="site") for one in (table, rows)]
+    assert grouped[0].certificates == grouped[1].certificates
+    for rule in (panel, grouped[0].rule):
+        watched = [mw.watch(rule, one, label="y", batch="week", max_error=0.4) for one in (table, rows)]
+        assert str(watched[0]) == str(watched[1])
 
 
 @pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "sqlserver"])

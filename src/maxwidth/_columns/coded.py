@@ -1,6 +1,7 @@
 """Read a user's column of measurements under its `Coding`: with its codes, its levels, and any numbers held as text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -15,6 +16,7 @@ from maxwidth._columns.column import Column, column_of
 from maxwidth._columns.groups import read_groups
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import Plain, as_places, plain
+from maxwidth._columns.spellings import MISSING_WORDS
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})?")
 
@@ -23,7 +25,8 @@ def read_coded(data: Any, name: str, coding: Coding) -> Column:
     """As `read_column`, with every code and every word for "missing" as a missing value."""
     if coding.levels and (column := _by_level(data, name, coding)):
         return column
-    data, levels = (data, ()) if coding.by_value else as_places(data)
+    places, levels = as_places(data)
+    data, levels = (data, ()) if is_read_by_value(levels, coding) else (places, levels)
     column = column_of(_without_text(plain(data, name), coding), name, levels)
     if levels or not coding.codes:
         return column
@@ -32,6 +35,12 @@ def read_coded(data: Any, name: str, coding: Coding) -> Column:
     if column.scale.is_float:
         return replace(column, keys=np.where(coded, np.nan, column.keys))
     return replace(column, missing=column.absent() | coded)
+
+
+def is_read_by_value(levels: Sequence[Any], coding: Coding) -> bool:
+    """Levels such as "5", "10" and "20" are those numbers, as they are in a file or a database."""
+    known = [str(level) for level in levels if str(level).strip().lower() not in MISSING_WORDS]
+    return coding.by_value or (not coding.levels and all(map(spells_a_number, known)))
 
 
 def level_place(cell: Any, name: str, coding: Coding) -> int | None:

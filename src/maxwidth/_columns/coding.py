@@ -81,6 +81,11 @@ class Coding:
         return exact, list(dict.fromkeys(loose))
 
     @property
+    def spellings(self) -> list[str]:
+        """Every text that is known to spell a category."""
+        return list(self._by_spelling)
+
+    @property
     def missing_texts(self) -> list[str]:
         """The loose texts that stand for a missing value."""
         texts = (*MISSING_WORDS, *(str(code).strip().lower() for code in self.codes))
@@ -141,6 +146,8 @@ class Coding:
         known = {spelling(text): name for name, others in self.categories.items() for text in others}
         if self.holds_truth_values:  # which SQLite and MySQL keep as 1 and 0
             known |= {"1" if category_identity(name) == "true" else "0": name for name in self.categories}
+        elif set(map(spelling, self.categories)) <= {"0", "1"}:  # as a statistical file keeps truth values
+            known |= {str(spelling(name) == "1"): name for name in self.categories}
         return {spelling(name): name for name in self.categories} | known
 
     @cached_property

@@ -111,8 +111,7 @@ class Lookup(NamedTuple):
     def _texts(self) -> Iterator[tuple[str, str, bool]]:
         """Each text with its outcome, and whether it keeps that when it is spelt in a way that the fit never saw."""
         coding = self.coding
-        seen = [text for name, others in coding.categories.items() for text in (str(name), *others)]
-        seen += ["1", "0"] if coding.holds_truth_values else []
+        seen = coding.spellings
         for text in (*seen, *coding.missing_texts):
             outcome = self._outcome(text)
             is_loose = self._outcome(f"{text}\N{EM SPACE}") == outcome

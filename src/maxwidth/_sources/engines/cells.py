@@ -14,8 +14,11 @@ from maxwidth._base.errors import InputError
 from maxwidth._columns.coded import spells_a_number
 from maxwidth._columns.codes import code_keys
 from maxwidth._columns.coding import PLAIN, Coding
+from maxwidth._columns.groups import spelling
 from maxwidth._columns.keys import Key
 from maxwidth._columns.scale import Scale, parse_time
+from maxwidth._columns.spellings import category_identity
+from maxwidth._rules.exports.lookups import Lookup, without_zeros
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._sources.engines.levels import levels_as_numbers
 from maxwidth._sources.engines.numbers import Lazy, as_numbers, has_value
@@ -61,17 +64,27 @@ class LazyCells:
             numbers = [float(text) for text in texts if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text)]
             test = self.value.cast(nw.Float64).is_in(numbers) if numbers else ~self.present
         else:
-            test = self.value.cast(nw.String).is_in(texts) if texts else ~self.present
-            test = test | _loosely(self.value).is_in(loose) if loose else test
+            test = _spells(self.value, Lookup(self.coding, dict.fromkeys(map(spelling, names), "1"), "0"))
         return self.present & test.fill_null(False)
 
 
-def _loosely(value: nw.Expr) -> nw.Expr:
-    return value.cast(nw.String).str.strip_chars().str.to_lowercase()
+def _spells(value: nw.Expr, lookup: Lookup) -> nw.Expr:
+    """Whether a text has any outcome but the lookup's last resort."""
+    text = value.cast(nw.String)
+    loose = (
+        text.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase().str.replace_all(r"\.0+$", "")
+    )
+    tests = [
+        cell.is_in(texts)
+        for match in lookup.matches(lambda one: [without_zeros(" ".join(one.split()).lower())])
+        for cell, texts in ((text, match.exact), (loose, match.loose))
+        if texts
+    ]
+    return reduce(or_, tests, value.is_null() & ~value.is_null()).fill_null(False)
 
 
 def _times(texts: list[str]) -> Iterator[int]:
-    for text in texts:
+    for text in map(str, map(category_identity, texts)):
         with suppress(InputError):
             yield parse_time("", text)[0]
 
@@ -112,7 +125,7 @@ def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse]) -> tuple[Lazy, dict[s
 def _is_blank(value: nw.Expr, dtype: Any, coding: Coding) -> nw.Expr:
     """Whether a cell of a column of names is a code or a word for "missing"."""
     if not dtype.is_numeric():
-        return _loosely(value).is_in(coding.missing_texts).fill_null(False)
+        return _spells(value, Lookup(coding, {None: "1"}, "0"))
     codes = [float(text) for text in coding.missing_texts if spells_a_number(text)]
     return value.cast(nw.Float64).is_in(codes).fill_null(False) if codes else value.is_null()
 

@@ -7,7 +7,7 @@ import narwhals as nw
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
-from maxwidth._columns.coded import level_place, read_coded, takes_places
+from maxwidth._columns.coded import is_read_by_value, level_place, read_coded, takes_places
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.levels import levels_of
 from maxwidth._columns.series import is_missing
@@ -29,7 +29,7 @@ def levels_as_numbers(frame: Lazy, name: str, column: str, coding: Coding) -> tu
         if len(cells) > _MOST_SPELLINGS:
             raise InputError(f"{called} has far more values than the rule has levels.")
         numbers = {cell: level_place(cell, called, coding) for cell in cells if not is_missing(cell)}
-    elif own and coding.by_value:
+    elif own and is_read_by_value(own, coding):
         numbers = dict(zip(own, read_coded(own, called, coding).keys.tolist(), strict=True))
     elif own:
         numbers = {str(level): place for place, level in enumerate(own)}
@@ -40,5 +40,5 @@ def levels_as_numbers(frame: Lazy, name: str, column: str, coding: Coding) -> tu
         nw.when(value == cell).then(number) for cell, number in numbers.items() if not is_missing(number)
     ]
     converted = nw.coalesce(*cases) if cases else nw.lit(None, nw.Float64)
-    levels = () if coding.by_value else coding.levels or own
+    levels = () if is_read_by_value(own, coding) else coding.levels or own
     return frame.with_columns(converted.cast(nw.Float64).alias(column)), levels

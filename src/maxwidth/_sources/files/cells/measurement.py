@@ -69,10 +69,13 @@ def _read_values(table: Table, index: int) -> Measurement:
 
 def _places(table: Table, index: int, known: Coding) -> pl.Expr:
     """Each level is found by its name."""
-    if kind_of(table, index) == "numbers" and not _levels(table, index) and takes_places(known):
+    labels, name = table.value_labels.get(index, {}), f"Column {shown(table.name(index))}"
+    has_names = _levels(table, index) or any(
+        known.of_levels.category_of(one) in known.levels for one in labels.values()
+    )
+    if kind_of(table, index) == "numbers" and not has_names and takes_places(known):
         return _read_values(table, index).values
     cells, known = list(cell_counts(table, index)), coding_of(table, index, coding=known)
-    labels, name = table.value_labels.get(index, {}), f"Column {shown(table.name(index))}"
     places = [level_place(labels.get(cell) or cell, name, known) for cell in cells]
     return pl.col(key(index)).replace_strict(
         pl.Series(cells, dtype=table.dtype(index)), places, default=None, return_dtype=pl.Int64
