@@ -55,7 +55,7 @@ def test_the_same_readings_show_no_shift(start):
         ({"min_sensitivity": 0.9}, [*ALL[:2], "flagged", "missing"], 0.25),
         ({"max_flagged": 0.2}, ALL, 0.425),
         ({"prevalence": 0.05}, [*ALL[:2], "flagged"], 0.2),
-        ({"cluster": "patient"}, ALL[:-1], 0.35),
+        ({"cluster": "patient"}, [*ALL[:2], "error", "flagged"], 0.25),
     ],
 )
 def test_the_checks_are_what_the_fit_promised(options, checks, false_alarm):
@@ -77,8 +77,9 @@ def test_a_screening_and_an_estimator_are_watched_by_their_fit():
     screening = mw.screen(BEFORE, label="y", pos_label="ill", features=["z", "x"])
     model = mw.WidthClassifier(pos_label="ill").fit(BEFORE.select("x"), BEFORE["y"])
     for given, fit in ((screening, screening.best), (model, model.result_)):
-        assert mw.watch(given, SINCE, label="y").to_dict() == mw.watch(fit, SINCE, label="y").to_dict()
-    with pytest.raises(mw.InputError, match="no rule to watch yet. Fit it first"):
+        seen, expected = (mw.watch(one, SINCE, batch="month", label="y") for one in (given, fit))
+        assert seen.to_dict() == expected.to_dict()
+    with pytest.raises(mw.InputError, match="no rule yet. Fit it first"):
         mw.watch(mw.WidthClassifier(), SINCE)
 
 
@@ -141,7 +142,7 @@ def test_the_share_flagged_stands_in_until_the_labels_arrive():
 
 def test_labels_that_follow_the_call_get_a_notice():
     followed = STEADY.with_columns(y=pl.when((pl.col("x") > 11.6) | (pl.col("patient") % 5 == 0)).then("y"))
-    assert "because of the call" in mw.watch(result(), followed, label="y").notices[-1]
+    assert "because of the call" in mw.watch(result(), followed, label="y", independent=True).notices[-1]
 
 
 @pytest.mark.parametrize(
@@ -190,11 +191,15 @@ def test_a_rule_on_durations(convert):
     ("kind", "rows", "message"),
     [
         ("cut", SINCE.rename({"x": "reading"}), "no column 'x'"),
-        ("cut", SINCE.cast({"x": pl.String}), "Column 'x' cannot be used"),
+        ("cut", SINCE.with_columns(x=pl.format("{} mg", "x")), "Column 'x' cannot be used"),
         ("cut", SINCE.with_columns(x=pl.date(2024, 1, 1)), "Column 'x' cannot be used"),
         ("cut", SINCE.with_columns(pl.col("x") > 11), "Column 'x' holds truth values"),
         ("panel", SINCE.with_columns(pl.col("x") > 11), "Column 'x' holds truth values"),
-        ("groups", SINCE.with_columns(site=pl.col("patient") % 2), "Column 'site' has none of the groups"),
+        (
+            "groups",
+            SINCE.with_columns(site=pl.col("patient") % 2),
+            "Column 'site' holds [01], [01], but the rule knows 'a', 'b'",
+        ),
         ("cut", SINCE.with_columns(month=pl.duration(days=1)), "Column 'month' holds durations"),
         (
             "cut",

@@ -138,10 +138,12 @@ def watch(
     elif None in rule.features:
         raise InputError("The rule names no feature. Say which column to use with feature=.")
     roles = {"batch": batch, "y": label, "counts": counts, "cluster": cluster}
-    table = checked_frame(frame, declared, label, {"counts": counts, "cluster": cluster}, features, batch)
+    table = frame_of(frame, declared)
     rule = with_codes(rule, [values_for(declared.missing, name) for name in features])
     places = partial(label_places, rule, declared, label, pos_label)
     calls = count_calls(table, rule, Watched(features, roles, places, period))
+    # Only now, since rows that were given twice are alike too, and are better refused as that.
+    checked_frame(table, declared, label, {"counts": counts, "cluster": cluster}, features, batch)
     return Watch._of(watch_calls(rule, promises, calls, confidence, period, label is not None))
 
 
