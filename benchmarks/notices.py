@@ -23,9 +23,7 @@ GOOD_AUC = 0.8
 WEAK = "The guarantee is no better"
 KINDS = {
     WEAK: r"guarantee.* is no better than",
-    "Sensitivity or specificity is only": r"ity is only",
-    "No cut does better, or helps": r"^No cut (does|helps)",
-    "No cut that meets the target": r"^No cut that meets",
+    "No cut does better": r"^No cut does",
     "The rule is a range, or has more cuts": r"^The rule (is a range|has \d+ cuts)",
     "A range fits clearly better": r"^A range fits",
     "The margin moved the cuts": r"^The margin moved",
@@ -49,7 +47,7 @@ def is_good(x, y):
 def requests(x, y):
     """For each request, a function from a sample to its result. The margin and the given rule come from the column."""
     low, high = np.quantile(x, [0.25, 0.75])
-    rule, terms = mw.fit(x, y, objective="youden").rule, GuaranteeTerms(0.95, Margin())
+    rule, terms = mw.fit(x, y).rule, GuaranteeTerms(0.95, Margin())
     choose = partial(name_classes, pos_label=1)
 
     def fit(**options):
@@ -57,7 +55,7 @@ def requests(x, y):
 
     return {
         "Default": fit(),
-        "Youden": fit(objective="youden"),
+        "Error": fit(objective="error"),
         "Cost ratio": fit(cost_ratio=5),
         "Prevalence": fit(prevalence=0.05),
         "One cut": fit(max_cuts=1),
