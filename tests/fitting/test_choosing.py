@@ -35,6 +35,7 @@ def test_holdout_depends_on_the_seed_and_not_on_the_column():
     result = mw.fit(x, y, holdout=0.3, seed=1)
     assert (result.certificate.rows, result.certificate.error.basis) == (150, "held-out")
     assert result == mw.fit(x, y, holdout=0.3, seed=1) != mw.fit(x, y, holdout=0.3, seed=2)
+    assert result == mw.fit(x, y, counts=np.ones(500), holdout=0.3, seed=1)
     own, mirrored = result.certificate, mw.fit(-x, y, holdout=0.3, seed=1).certificate
     assert (own.tp, own.fp, own.fn, own.tn) == (mirrored.tp, mirrored.fp, mirrored.fn, mirrored.tn)
 

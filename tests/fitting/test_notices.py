@@ -203,6 +203,11 @@ def test_an_unmistakable_code_stops_the_fit_and_leaves_a_doubtful_one_to_a_notic
     assert re.findall(r"--missing=(\S+)\.", said) == ([doubtful] if doubtful else [])
 
 
+def test_small_negative_readings_do_not_stop_a_fit():
+    delays = [-9, -9, -9, -8, -5, -5, -5, -3, -3, -2, -2, -1, -1, 0, 1, 2, 4, 7, 11, 15, 19, 26, 41, 60, 83]
+    assert mw.fit(delays, np.array(delays) > 10).rule.direction == "higher"
+
+
 def test_honest_real_columns_are_not_suspected_of_codes():
     assert [name for name, x, y in real_columns() if "--missing" in notices(x, y)] == []
 

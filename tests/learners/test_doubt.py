@@ -16,7 +16,7 @@ from maxwidth._learners.doubtful_cells import doubt_of_least_loss
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import read_rows
 from maxwidth._tally.sorting import sorted_tally
-from samples import HUGE, awkward_floats, normals, samples
+from samples import awkward_floats, normals, samples
 
 
 @dataclass
@@ -61,10 +61,11 @@ def check_same_rule(x, y, weights, chosen, seed, joined):
     source = Merged(read_rows(x, y, name_classes, sample_weight=weights), seed, joined)
     found = fit_source(source, read_options(weights is not None, **chosen))
     try:
-        plain = mw.fit(x, y, sample_weight=weights, real=HUGE, **chosen)
+        plain = mw.fit(x, y, sample_weight=weights, **chosen)
     except mw.InputError as error:
-        # A source that takes rows as they come gives the same sentence as a notice.
-        assert str(error) in found.notices  # noqa: PT017
+        # A source that takes rows as they come goes on, and gives a lost shape as a notice.
+        finding = str(error).partition(". ")[0]
+        assert "apart from the others" in finding or finding in " ".join(found.notices)
         plain = fit_source(
             ArraySource(read_rows(x, y, name_classes, sample_weight=weights)),
             read_options(weights is not None, **chosen),

@@ -38,7 +38,8 @@ class Deck:
         by that column.
         """
         positive = self.positive if self.used is None else self.positive[self.used]
-        parts = [np.packbits(self.positive ^ self.positive[0]), self.counts, self._by_place()]
+        counts = None if self._is_one_row_a_line else self.counts
+        parts = [np.packbits(self.positive ^ self.positive[0]), counts, self._by_place()]
         telling = [column for column in columns if _is_sorted_in_runs(column, positive)]
         return generator(seed, *(part for part in parts if part is not None), *telling)
 
@@ -50,13 +51,17 @@ class Deck:
         if (clusters := self._by_place()) is not None:
             drawn = (rng.permutation(units) < size)[clusters]
             drawn = drawn if self.counts is None else drawn * self.counts
-        elif self.counts is None:
+        elif self.counts is None or self._is_one_row_a_line:
             drawn = rng.permutation(np.arange(units) < size)
         elif units < _MOST_DRAWN_FROM:
             drawn = rng.multivariate_hypergeometric(self.counts.astype(np.int64), size)
         else:
             drawn = rng.binomial(self.counts.astype(np.int64), share)
         return drawn if self.used is None else drawn[self.used]
+
+    @property
+    def _is_one_row_a_line(self) -> bool:
+        return self.counts is None or bool((self.counts == 1).all())
 
     def _by_place(self) -> Array | None:
         """The clusters numbered as they first appear, so that their names play no part."""

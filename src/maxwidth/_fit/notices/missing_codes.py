@@ -121,7 +121,10 @@ def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
     """`rest` are the cells that hold no code."""
     low, high = tally.low[rest[0]].item(), tally.high[rest[-1]].item()
     if code.value <= -9 and low >= 0:
-        return (_is_usual(code) and (code.value < -9 or code.rows >= 3)) or code in _sentinel(tally)
+        # A survey has a few codes between -7 and 0. With more, -9 may just end a run of readings, such as delays.
+        ends_a_run = np.count_nonzero((tally.low > -7) & (tally.low < 0)) > 2
+        is_sure = code.value < -9 or (code.rows >= 3 and not ends_a_run)
+        return (_is_usual(code) and is_sure) or code in _sentinel(tally)
     gap = max(low - code.value, code.value - high)
     # A handful of rows can span so little by chance that an honest 95 lies far beyond them.
     least = 77 if tally.sizes()[rest].sum() >= _NEIGHBOURS else 777
