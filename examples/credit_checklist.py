@@ -22,7 +22,7 @@ print(result, end="\n\n")
 print(mw.stability(known, **request, repeats=10), end="\n\n")
 
 # The guarantee is for the population. One batch can fall short by chance, so read it with its interval.
-caught = mw.certify(result.rule, new, label="Status", held_out=True).sensitivity
+caught = mw.certify(result, new, held_out=True).sensitivity
 low, high = caught.interval
 print(f"Of the new bad loans it refers {caught.observed:.1%} (95% interval: {low:.1%} to {high:.1%}).")
 

@@ -24,5 +24,5 @@ print(by_flight, end="\n\n")
 # With each day as a cluster, January has 31 units. The same target takes a far lower cut, and the promises are about
 # the average day. That is nearer the truth, though a storm can last for days and January is no random draw of the year.
 careful = mw.fit_table(january, **wanted, min_sensitivity=0.7, cluster="date")
-by_day = mw.watch(careful, later, **weekly, cluster="date")
+by_day = mw.watch(careful, later, **weekly)
 print(by_day)

@@ -18,6 +18,8 @@ import polars as pl
 import pytest
 
 import maxwidth as mw
+from maxwidth._columns.coding import Coding
+from maxwidth._columns.declarations import Declarations
 from samples import normals
 
 ROOT = Path(__file__).parents[1]
@@ -225,14 +227,19 @@ def test_the_json_keys_are_those_of_real_output(cli):
     watch = json.loads(alarmed.out)
     others = tuple(check["name"] for check in watch["checks"] if check["name"] != "flagged")
     tests = [{limit: 2**60} for limit in ("above", "at_least", "below", "at_most")] + [{"one_of": ["a"]}]
+    coding = Coding((-9,), (99,), ("low", "high"), True, "points", {"a": ()}, True)
+    declared = Declarations.of({"missing": "unknown", "negative": "pending", "independent": True})
+    failed = mw.certify("rule.json", range(200), [1] * 100 + [0] * 100)
     real = {
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
+        "How a column was read": coding.to_dict(),
+        "Roles": declared.roles("y", "n", "site"),
         "A panel": panel["rule"],
         "A condition": {key for test in tests for key in mw.Condition("x", **test).to_dict()},
         "A panel's fit": panel,
         "A panel's stability": panel["stability"],
         "A fit": fit,
-        "A certificate": fit["certificate"],
+        "A certificate": fit["certificate"] | failed.to_dict(),
         "A figure": fit["certificate"]["error"],
         "The AUC": fit["auc"],
         "A partial AUC": fit["partial_auc"],

@@ -35,7 +35,9 @@ def is_argument(parameter):
 def typed(parameter):
     if is_argument(parameter):
         return parameter.metavar
-    return " ".join(filter(None, [", ".join(parameter.opts), parameter.metavar]))
+    names = ", ".join(parameter.opts)
+    either = " / ".join([names, *parameter.secondary_opts])
+    return " ".join(filter(None, [either, parameter.metavar]))
 
 
 def row(parameter):
