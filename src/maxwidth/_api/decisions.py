@@ -118,8 +118,9 @@ def grade(
 ) -> Grades:
     """Learn the cuts that grade a measurement into ordered classes, such as mild, moderate and severe.
 
-    The loss is one for each step between the true class and the call. Each boundary has a certificate, with the
-    guarantee that `fit` gives, for the question "is it this class, or a later one?".
+    Each boundary has a certificate, with the guarantee that `fit` gives, for the question "is it this class, or a later
+    one?". By default its two sides weigh the same. With `objective="error"`, the loss is one for each step between the
+    true class and the call.
 
     Parameters
     ----------

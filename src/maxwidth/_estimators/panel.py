@@ -26,8 +26,9 @@ from maxwidth._studies.panel.request import check_named, read_request
 class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction", "domain", "holdout")):
     """A short checklist over several columns. It takes NaN, and data frames with text, times and categories.
 
-    The parameters are those of `maxwidth.fit_panel`, except that `pos_label` is `classes_[1]` by default. The columns
-    of an array are named x0, x1 and so on. Those of a frame are matched by name.
+    The parameters are those of `maxwidth.fit_panel`, except that `pos_label` is `classes_[1]` by default. Values and
+    labels are taken as they come, so there is no `missing`, `real`, `negative` or `categories`. The columns of an array
+    are named x0, x1 and so on. Those of a frame are matched by name.
 
     Attributes
     ----------

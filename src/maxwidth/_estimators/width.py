@@ -21,8 +21,10 @@ from maxwidth._tally.rows import check_not_both, read_rows
 class WidthClassifier(RuleClassifier, without=()):
     """A cut-off or range on the column with the best guarantee. Its certificate pays for that search.
 
-    The parameters are those of `maxwidth.fit_table`, except that `pos_label` is `classes_[1]` by default. In a
-    pipeline, the guarantee stands only if the earlier steps did not learn from these rows, or keep the order
+    The parameters are those of `maxwidth.fit_table`, except that `pos_label` is `classes_[1]` by default. Values and
+    labels are taken as they come, so there is no `missing`, `real` or `negative`.
+
+    In a pipeline, the guarantee stands only if the earlier steps did not learn from these rows, or keep the order
     within each column, as a scaler does; with a margin, they must not rescale by what they learned either.
 
     Attributes
