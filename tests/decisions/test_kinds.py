@@ -119,7 +119,7 @@ def test_predict_on_a_file(kind, ending, cli):
     rows = ROWS.filter(pl.col(SITE).ne_missing("North"))  # in a file, that is another spelling of north
     rows.write_csv("rows.csv")
     Path("rule.json").write_text(RULES[kind].to_json())
-    assert cli(f"predict rule.json rows.csv --output out.{ending} --real 99.9").status == 0
+    assert cli(f"predict rule.json rows.csv --output out.{ending}").status == 0
     if ending == "parquet":
         assert pl.read_parquet("out.parquet")["prediction"].to_list() == predicted(RULES[kind], rows)
         return

@@ -3,6 +3,7 @@
 import json
 import pickle
 
+import polars as pl
 import pytest
 
 import maxwidth as mw
@@ -47,3 +48,12 @@ def test_a_pickle_opens_whole(folder, name):
         assert str(one) == str(result) != ""
     if hasattr(shown := getattr(result, "result_", result), "to_html"):
         assert "</html>" in shown.to_html()
+
+
+def test_an_earlier_rule_on_ordered_numerals_still_goes_by_their_places():
+    saved = '{"format": 1, "cuts": [1.5], "starts_positive": false, "labels": [0, 1]}'
+    doses, rule = pl.Series(["5", "10", "20"], dtype=pl.Enum(["5", "10", "20"])), mw.Rule.from_json(saved)
+    for one in (rule, mw.Rule.from_json(rule.to_json()), pickle.loads(pickle.dumps(rule))):
+        assert one.predict(doses).tolist() == [0, 0, 1]
+    assert rule == mw.Rule([1.5], False)
+    assert mw.Rule([7.5], False).predict(doses).tolist() == [0, 1, 1]

@@ -40,7 +40,7 @@ def read_coded(data: Any, name: str, coding: Coding) -> Column:
 def is_read_by_value(levels: Sequence[Any], coding: Coding) -> bool:
     """Levels such as "5", "10" and "20" are those numbers, as they are in a file or a database."""
     known = [str(level) for level in levels if str(level).strip().lower() not in MISSING_WORDS]
-    return coding.by_value or (not coding.levels and all(map(spells_a_number, known)))
+    return coding.by_value or (not (coding.levels or coding.by_place) and all(map(spells_a_number, known)))
 
 
 def level_place(cell: Any, name: str, coding: Coding) -> int | None:

@@ -24,7 +24,10 @@ class Coding:
     real: Codes = ()  # the values that only look like such codes
     levels: tuple[str, ...] = ()  # of an ordered category, which is measured by their places: 0, 1, 2
     by_value: bool = (
-        False  # whether it was an ordered category, but measured by the numbers that its levels spell
+        False  # whether it was an ordered category, measured by the numbers that its levels spell
+    )
+    by_place: bool = (
+        False  # whether it may have been one that an earlier format measured by place all the same
     )
     per_cent: str | None = None
     categories: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)  # each with its other spellings
@@ -107,6 +110,7 @@ class Coding:
             "real": list(self.real),
             "levels": list(self.levels),
             "by_value": self.by_value,
+            "by_place": self.by_place,
             "per_cent": self.per_cent,
             "categories": [[name, *others] for name, others in self.categories.items()],
             "complete": self.complete,
@@ -117,7 +121,16 @@ class Coding:
     def from_dict(cls, saved: Any) -> "Coding":
         if not isinstance(saved, dict):
             raise InputError(f"read_as must be a JSON object; got {shown(saved)}.")
-        known = ("missing_codes", "real", "levels", "by_value", "per_cent", "categories", "complete")
+        known = (
+            "missing_codes",
+            "real",
+            "levels",
+            "by_value",
+            "by_place",
+            "per_cent",
+            "categories",
+            "complete",
+        )
         if unknown := [name for name in saved if name not in known]:
             raise InputError(f"read_as has the unknown field {listed(unknown)}; it may have {listed(known)}.")
         levels, categories, per_cent = (
@@ -136,6 +149,7 @@ class Coding:
             real=read_codes(saved.get("real", ()), "real"),
             levels=tuple(levels),
             by_value=switch("by_value", saved.get("by_value", False)),
+            by_place=switch("by_place", saved.get("by_place", False)),
             per_cent=None if per_cent is None else choice("per_cent", per_cent, (POINTS, FRACTION)),
             categories={name: tuple(others) for name, *others in categories},
             complete=switch("complete", saved.get("complete", False)),

@@ -16,6 +16,8 @@ from maxwidth._base.wording import counted, shown
 
 # So many rows are enough to show that some are alike.
 SAMPLED_ROWS = 50_000
+# In a longer table the visits of one patient may lie far apart, so those of so many rows are followed through it.
+FOLLOWED_ROWS = 1000
 # Where no feature is named, so many columns are looked at.
 SAMPLED_COLUMNS = 20
 _UNIT = (

@@ -133,7 +133,14 @@ class RuleKind(ABC):
         return f"<{type(self).__name__}: {self}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RuleKind) and self.to_dict() == other.to_dict()
+        return isinstance(other, RuleKind) and _compared(self.to_dict()) == _compared(other.to_dict())
 
     def __hash__(self) -> int:
         return hash((self.kind, self.features))
+
+
+def _compared(saved: Any) -> Any:
+    """A rule from an earlier format equals the same rule made today."""
+    if isinstance(saved, dict):
+        return {name: _compared(part) for name, part in saved.items() if name != "by_place"}
+    return list(map(_compared, saved)) if isinstance(saved, list) else saved

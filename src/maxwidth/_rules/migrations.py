@@ -8,6 +8,7 @@ from maxwidth._base.wording import shown
 FORMAT = 3
 # What the command line calls the rows that name no group.
 NO_GROUP = "(missing)"
+_MOST_LEVELS = 100
 _ZONE = ("rule_out", "rule_in")
 
 
@@ -19,8 +20,7 @@ def upgraded(whole: Any) -> Any:
         return _rule(whole)
     if isinstance(whole.get("rule"), dict) and whole["rule"].get("format") == FORMAT:
         return whole
-    per_cent = "The column is written in per cent" in str(whole.get("notices"))
-    whole = _evidence(whole, per_cent)
+    whole = _evidence(whole, str(whole.get("notices")))
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("certificate"), dict):
         whole["certificate"].setdefault("searched", max(len(whole["columns"]), 1))
     if group_rule := _group_rule(whole):
@@ -30,20 +30,19 @@ def upgraded(whole: Any) -> Any:
     return whole
 
 
-def _evidence(part: Any, per_cent: bool) -> Any:
+def _evidence(part: Any, notices: str | None) -> Any:
     """With each rule in it upgraded."""
     if isinstance(part, list):
-        return [_evidence(one, per_cent) for one in part]
+        return [_evidence(one, notices) for one in part]
     if not isinstance(part, dict):
         return part
     return {
-        name: _rule(one, per_cent) if name == "rule" else _evidence(one, per_cent)
-        for name, one in part.items()
+        name: _rule(one, notices) if name == "rule" else _evidence(one, notices) for name, one in part.items()
     }
 
 
-def _rule(saved: Any, per_cent: bool = False) -> Any:
-    """Format 1 held only cuts. Neither it nor format 2 said how a column was read, but for a notice on per cent."""
+def _rule(saved: Any, notices: str | None = None) -> Any:
+    """Format 1 held only cuts. Neither it nor format 2 said how a column was read, except in the `notices`."""
     if not isinstance(saved, dict):
         return saved
     version = saved.get("format", 1)
@@ -56,11 +55,20 @@ def _rule(saved: Any, per_cent: bool = False) -> Any:
         return saved
     saved = ({"kind": "cuts"} if version == 1 else {}) | saved | {"format": FORMAT}
     if saved.get("kind") == "by_group":
-        saved |= {"pooled": _rule(saved["pooled"])} if "pooled" in saved else {}
-        saved |= {"groups": _evidence(saved["groups"], False)} if "groups" in saved else {}
-    elif per_cent and "cuts" in saved:
+        saved |= {"pooled": _rule(saved["pooled"], notices)} if "pooled" in saved else {}
+        saved |= {"groups": _evidence(saved["groups"], notices)} if "groups" in saved else {}
+    elif "cuts" in saved and "The column is written in per cent" in (notices or ""):
         saved["read_as"] = {"per_cent": "points"}
+    elif could_be_places(saved.get("cuts")) and (notices is None or "is an ordered category" in notices):
+        saved["read_as"] = {"by_place": True}
     return saved
+
+
+def could_be_places(cuts: Any) -> bool:
+    """Whether some cuts could lie among the places of an ordered category's levels: 0, 1, 2 and so on."""
+    return isinstance(cuts, list) and all(
+        type(cut) in (int, float) and 0 <= cut <= _MOST_LEVELS for cut in cuts
+    )
 
 
 def _group_rule(whole: dict[str, Any]) -> dict[str, Any] | None:

@@ -10,6 +10,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._columns.coded import read_coded
 from maxwidth._columns.identifiers import (
+    FOLLOWED_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
     identifies,
@@ -20,9 +21,6 @@ from maxwidth._columns.labels import read_labels
 from maxwidth._columns.names import read_names
 from maxwidth._columns.series import is_missing
 from maxwidth._sources.engines.frames import Frame
-
-# In a long table the visits of one patient may lie far apart, so the first few are followed through all of it.
-_FOLLOWED = 1000
 
 
 def check_independent(frame: Frame, label: Any, features: Sequence[Any], counts: Any, by: Any) -> None:
@@ -38,7 +36,7 @@ def check_independent(frame: Frame, label: Any, features: Sequence[Any], counts:
         [cells] = frame.first_rows([name], SAMPLED_ROWS)
         sharing = None
         if len(cells) == SAMPLED_ROWS:
-            followed = [one for one in set(cells.head(_FOLLOWED).to_list()) if not is_missing(one)]
+            followed = [one for one in set(cells.head(FOLLOWED_ROWS).to_list()) if not is_missing(one)]
             sharing = (name, followed) if followed else None
         measured = [
             one for one in features or others if one != name and (features or kinds[one] == "numbers")

@@ -9,6 +9,7 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.identifiers import (
+    FOLLOWED_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
     identifies,
@@ -19,9 +20,6 @@ from maxwidth._sources.files.cells.measurement import kind_of, read_measurement
 from maxwidth._sources.files.cells.text import cell_text
 from maxwidth._sources.files.table.table import Table
 from maxwidth._tally.clusters import NAME_EACH_CLUSTER
-
-# In a long table the visits of one patient may lie far apart, so the first few are followed through all of it.
-_FOLLOWED = 1000
 
 
 def cluster_names(table: Table, index: int) -> pl.Expr:
@@ -57,7 +55,7 @@ def check_independent(
         rows = table.frame.filter(names.is_not_null())
         units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
         if len(units) == SAMPLED_ROWS:
-            rows = rows.filter(names.is_in(units.head(_FOLLOWED).implode()))
+            rows = rows.filter(names.is_in(units.head(FOLLOWED_ROWS).implode()))
             units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
         if units.n_unique() == len(units) or not identifies(
             table.name(index), units.unique().to_list(), len(units)
