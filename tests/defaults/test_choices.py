@@ -220,3 +220,35 @@ def test_a_code_for_one_column_leaves_the_others(cli):
     for rule in (mw.load("rule.json"), mw.fit_panel(table, label="y", missing={"packs": [99]}).rule):
         assert rule.predict(table).tolist() == table["y"].to_list()
     assert "There is no column 'pack'" in run(cli, "panel --label y --missing pack=99", table).error
+
+
+def test_a_code_of_zero_for_every_column_takes_no_class_away(cli):
+    table, fit = (
+        study().with_columns(y=pl.Series([0, 1, 2] * 200)),
+        "fit --feature x --label y --positive 2 --json",
+    )
+    assert run(cli, fit, table, "--missing 0").json["certificate"]["rows"] == 600
+    assert run(cli, fit, table, "--missing y=0").json["certificate"]["rows"] == 400
+
+
+def test_predict_stops_at_a_code_or_a_type_that_the_rule_does_not_know(cli):
+    table = study().with_columns(site=pl.Series(["north", "south"] * 300))
+    mw.fit_by(table, feature="x", label="y", by="site").save("rule.json")
+    coded = table.with_columns(x=pl.when(pl.int_range(600) < 9).then(-999).otherwise("x"))
+    assert "--missing x=-999" in run(cli, "predict rule.json", coded).error
+    assert run(cli, "predict rule.json", coded, "--missing x=-999").out.splitlines()[1].endswith(",,")
+    numbered = table.with_columns(site=pl.Series([1, 2] * 300))
+    assert "Has its type changed?" in run(cli, "predict rule.json", numbered).error
+    with pytest.raises(mw.InputError, match="the rule knows 'north', 'south'. Has its type changed"):
+        mw.load("rule.json").predict(numbered)
+
+
+def test_what_cannot_be_saved_or_ranked_is_refused(cli):
+    table = study().with_columns(site=pl.Series(["north", "south"] * 300))
+    zone = "fit --feature x --label y --grey-zone --min-sensitivity 0.9 --min-specificity 0.9 --by site"
+    assert "would keep only the pooled one" in run(cli, zone, table, "--save rule.json").error
+    censored = table.with_columns(
+        x=pl.when(pl.int_range(600) == 0).then(pl.lit("<0.5")).otherwise(pl.col("x").cast(str))
+    )
+    compared = run(cli, "fit --feature x --feature noise --label y", censored).out
+    assert "The AUCs were not compared" in compared

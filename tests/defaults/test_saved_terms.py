@@ -179,3 +179,17 @@ def test_what_an_spss_file_declares(cli):
         == 260
     )
     assert mw.load("rule.json").predict([4, 9], missing=None).tolist() == [1, None]
+
+
+def test_the_watch_sees_a_panel_that_has_stopped_giving_calls():
+    def rows(seed):
+        table = pl.DataFrame(np.random.default_rng(seed).random((2000, 2)), ["a", "b"])
+        return table.with_columns(y=pl.max_horizontal("a", "b") > 0.9, week=np.arange(2000) // 500)
+
+    result = mw.fit_panel(rows(0), label="y", features=["a", "b"])
+    assert not mw.watch(result, rows(1), batch="week").alarms
+    blank = rows(1).with_columns(pl.when(pl.col("week") < 2).then(pl.col("a", "b")))
+    for frame in (blank, blank.lazy()):
+        assert [(one.check, one.batch) for one in mw.watch(result, frame, batch="week").alarms] == [
+            ("uncalled", 2)
+        ]

@@ -4,8 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import binom, norm
+from sklearn.naive_bayes import GaussianNB
 
 import maxwidth as mw
+from maxwidth._tally.dealing import Deck
 
 STUDIES = 200
 # More wrong limits than this would come from a true 5% once in a thousand runs.
@@ -42,6 +44,9 @@ ORDERS = {
     "by value": lambda x, y: np.argsort(x),
     "by class": lambda x, y: np.argsort(y, kind="stable"),
     "by class and value": lambda x, y: np.lexsort((x, y)),
+    "nearly by class and value": lambda x, y: np.lexsort((x, y))[
+        [1, 0, *range(2, 100), 101, 100, *range(102, 200)]
+    ],
     "by class and falling value": lambda x, y: np.lexsort((-x, y)),
 }
 
@@ -96,3 +101,24 @@ def test_a_class_that_falls_on_one_side_of_the_split(method):
         assert found.certificate.error.basis == ("search" if held_out else "held-out")
         said.add(held_out)
     assert said == {0, 1}
+
+
+def test_a_column_joins_the_digest_only_where_the_table_is_sorted_by_class_and_by_it():
+    rng, y = np.random.default_rng(3), np.arange(200) >= 100
+    deck = Deck(y, None, None)
+
+    def draws(column):
+        return len({deck.generator(0, column()).random() for _ in range(20)})
+
+    assert draws(lambda: rng.normal(y)) == 1
+    assert draws(lambda: np.sort(rng.normal(size=200)) + rng.normal(0, 0.3, 200)) == 20
+
+
+def test_the_threshold_estimator_does_not_make_one_split_for_every_study():
+    held_out = []
+    for positives in range(100, 110):
+        y = np.arange(300) < positives
+        frame = pl.DataFrame({"x": np.arange(300)[::-1]}).cast(pl.Decimal(9, 2))
+        model = mw.WidthThresholdClassifier(GaussianNB()).fit(frame, y)
+        held_out.append(model.certificate_.tp + model.certificate_.fn)
+    assert held_out != sorted(held_out)  # as they would be if the same places were held out

@@ -180,6 +180,9 @@ def test_a_small_group_whose_positives_the_pooled_cut_misses_is_all_flagged():
     )
     found = mw.fit_by(table, feature="x", label="y", by="site", min_sensitivity=0.9)
     assert found.rule.predict(table.filter(site="small")).all()
+    seen = mw.watch(found, table, label="y")
+    assert not seen.alarms
+    assert seen.notices == ("Nothing was promised where site is 'small', so those rows are not watched.",)
     with pytest.raises(mw.InputError, match="For site small, the pooled cut does not have"):
         mw.fit_by(table, feature="x", label="y", by="site", min_sensitivity=0.85, min_specificity=0.85)
 
@@ -194,3 +197,21 @@ def test_a_limit_beyond_the_instruments_range_is_left_open(cli, mark, sign, clos
     assert (found[open_], found[closed]) == (None, {1: 26.3, -1: -26.4}[sign])
     assert found["coverage"] >= 0.95
     assert "That end is left open" in found["notices"][-1]
+
+
+def test_small_groups_from_one_population_keep_the_pooled_cut():
+    rng, site = np.random.default_rng(12), np.repeat(list("abcd"), [1000, 40, 40, 40])
+    y, constant = np.arange(1120) % 2, 0
+    for _ in range(30):
+        table = pl.DataFrame({"x": rng.normal(2 * y), "y": y, "site": site})
+        rules = mw.fit_by(table, feature="x", label="y", by="site", min_sensitivity=0.9).rule.rules
+        constant += sum(not len(one.cuts) for one in rules.values())
+    assert constant <= binom.ppf(0.999, 90, 0.05)
+
+
+def test_a_margin_can_open_an_end_too(cli):
+    pl.DataFrame({"crp": ["<1.0"] * 3 + [f"{1 + step / 100:.2f}" for step in range(597)]}).write_csv(
+        "crp.csv"
+    )
+    assert cli("limits crp.csv --feature crp --coverage 0.95 --json").json["low"] == 1.07
+    assert cli("limits crp.csv --feature crp --coverage 0.95 --margin 0.5 --json").json["low"] is None

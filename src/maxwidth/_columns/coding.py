@@ -18,22 +18,34 @@ POINTS, FRACTION = "points", "fraction"
 
 @dataclass(frozen=True)
 class Coding:
-    """Each field is empty where there was nothing to remember, as for a plain column of numbers."""
+    """Each field is empty where there was nothing to remember, as for a plain column of numbers.
 
-    codes: Codes = ()  # the values that stand for a missing one
-    real: Codes = ()  # the values that only look like such codes
-    levels: tuple[str, ...] = ()  # of an ordered category, which is measured by their places: 0, 1, 2
-    by_value: bool = (
-        False  # whether it was an ordered category, measured by the numbers that its levels spell
-    )
-    by_place: bool = (
-        False  # whether it may have been one that an earlier format measured by place all the same
-    )
+    Attributes
+    ----------
+    codes, real
+        The values that stand for a missing one, and those that only look as if they did.
+    levels
+        Those of an ordered category, which is measured by their places: 0, 1, 2.
+    by_value
+        Whether it was an ordered category that was measured by the numbers that its levels spell.
+    by_place
+        Whether it may have been such a category in an earlier format, which measured it by place all the same.
+    per_cent
+        `POINTS` or `FRACTION`, if it was written in per cent.
+    categories
+        Each one, with its other spellings.
+    complete
+        Whether no row lacked a value, so that a panel could not learn what a blank means.
+    """
+
+    codes: Codes = ()
+    real: Codes = ()
+    levels: tuple[str, ...] = ()
+    by_value: bool = False
+    by_place: bool = False
     per_cent: str | None = None
-    categories: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)  # each with its other spellings
-    complete: bool = (
-        False  # whether no row lacked a value, so that the fit could not learn what a blank means
-    )
+    categories: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)
+    complete: bool = False
 
     def with_codes(self, codes: Iterable[Any], real: Iterable[Any] = ()) -> "Coding":
         return replace(self, codes=read_codes([*self.codes, *codes]), real=read_codes([*self.real, *real]))

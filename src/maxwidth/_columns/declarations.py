@@ -9,6 +9,7 @@ from maxwidth._base.errors import switch
 from maxwidth._columns.codes import Codes, read_codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.labels import python_label
+from maxwidth._columns.spellings import identity
 
 # Pairs of a column and some values. The column None stands for every column.
 ByColumn: TypeAlias = tuple[tuple[str | None, Codes], ...]
@@ -74,13 +75,22 @@ class Declarations:
     def with_codes(self, column: str | None, codes: Sequence[Any]) -> Self:
         return replace(self, missing=(*self.missing, (column, tuple(codes)))) if codes else self
 
+    def label_codes(self, column: Any) -> Codes:
+        """A code of 0 for every column is meant for the measurements, since a label of 0 is a class."""
+        return tuple(
+            code
+            for name, codes in self.missing
+            for code in codes
+            if name == str(column) or (name is None and identity(code) != 0)
+        )
+
     def roles(self, label: Any, counts: Any, cluster: Any) -> dict[str, Any]:
         """What the saved evidence keeps of a table, so that new rows are read alike. What is empty is left out."""
         named = {"label": label, "counts": counts, "cluster": cluster}
         others = {
             "independent": self.independent,
             "negative": list(map(str, self.negative)),
-            "unknown": list(map(str, values_for(self.missing, label))),
+            "unknown": list(map(str, self.label_codes(label))),
         }
         columns = {role: str(name) for role, name in named.items() if name is not None}
         return columns | {role: value for role, value in others.items() if value}

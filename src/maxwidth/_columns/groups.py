@@ -13,6 +13,8 @@ from maxwidth._columns.labels import python_label, read_labels
 from maxwidth._columns.series import is_missing, plain
 
 MOST_GROUPS = 1000
+# What text, and the JSON of the command line, call the rows that name no group.
+NO_GROUP = "(missing)"
 
 
 def group_name(value: Any) -> Any:

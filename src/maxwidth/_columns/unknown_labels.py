@@ -8,7 +8,7 @@ import numpy as np
 
 from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.wording import listed, shown
-from maxwidth._columns.declarations import Declarations, values_for
+from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.labels import Classes, match_classes, name_classes, parts_of
 from maxwidth._columns.spellings import MISSING_WORDS, identity
 
@@ -62,11 +62,10 @@ def unlabelled(
     classes = set(map(identity, (*named, *declared.negative)))
     others = [label for label in found if identity(label) not in classes]
     doubtful = [label for label in others if _looks_unknown(label, found[:_MOST_COMPARED])]
-    codes = {*map(identity, values_for(declared.missing, column)), *MISSING_WORDS}
+    codes = {*map(identity, declared.label_codes(column)), *MISSING_WORDS}
     absent = [label for label in others if identity(label) in codes]
-    if (
-        len(found) - len(absent) < 2
-    ):  # so that the code 0 of a measurement does not take 0 from the labels 0 and 1
+    # The code -1 of a measurement must not take -1 from the labels -1 and 1.
+    if len(found) - len(absent) < 2:
         absent = [label for label in absent if label in doubtful]
     if unassigned := [label for label in doubtful if label not in absent]:
         where = "The labels include" if column is None else f"Column {shown(column)} has the label"

@@ -105,7 +105,11 @@ def split_rows(
 def _first_columns(X: Any) -> list[Array]:
     """Those that hold numbers, by any of which the rows may have been sorted."""
     if isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
-        return [one.to_numpy() for one in frame[:, :_MOST_COLUMNS].iter_columns() if one.dtype.is_numeric()]
+        return [
+            one.cast(nw.Float64).to_numpy()
+            for one in frame[:, :_MOST_COLUMNS].iter_columns()
+            if one.dtype.is_numeric()
+        ]
     table = np.asarray(X) if isinstance(X, list | np.ndarray) and np.ndim(X[:1]) == 2 else np.zeros((0, 0))
     return list(table[:, :_MOST_COLUMNS].T) if table.dtype.kind in "fiu" else []
 

@@ -1,4 +1,4 @@
-"""`Evidence`: a rule with its certificates and their terms. Nothing else reads those from a result or a saved file."""
+"""`Evidence`: a rule with its certificates and their terms. It finds and checks those in a result or a saved file."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from maxwidth._base.wording import shown
 from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.declarations import Declarations
-from maxwidth._columns.groups import spelling
+from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES, Certificate
@@ -20,7 +20,6 @@ from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kind import RuleKind
 from maxwidth._rules.kinds import AnyRule, load_file, with_groups
-from maxwidth._rules.migrations import NO_GROUP
 
 Saved: TypeAlias = Mapping[str, Any]
 _Declared = TypeVar("_Declared", bound=Declarations)
@@ -114,7 +113,8 @@ class Evidence:
 
     def column(self, role: str, given: Any, names: Collection[Any]) -> Any:
         """The column that is `given` for a role, or else the saved one if it is among the `names`."""
-        return {str(name): name for name in names}.get(self.roles.get(role, "\0")) if given is None else given
+        saved = (name for name in names if str(name) == self.roles.get(role))
+        return next(saved, None) if given is None else given
 
     def cluster(self, given: Any, names: Collection[Any], independent: bool) -> Any:
         """As `column`. If the rule was certified in clusters, the new rows are not taken for independent unasked."""

@@ -46,7 +46,7 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
     on_the_rows = tuple(row_notices(info, whole))
     if options.domain:
         options.domain.check(whole.low[0], whole.high[-1], scale)
-    if 0 in refined.tally.class_rows and 0 not in whole.class_rows:
+    if unseen and 0 in refined.tally.class_rows:
         # Then all the rows choose. The held-out ones are still independent draws, so a search's limits hold on them.
         seen = source
         options, refined = _tallied(seen, options)

@@ -5,10 +5,10 @@ from typing import Any
 
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted, series
+from maxwidth._columns.groups import NO_GROUP
 from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.text import condition_text
 
 HEADLINE = ("error", "sensitivity", "specificity")

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from maxwidth._base.wording import counted, shortened
-from maxwidth._columns.groups import spelling
+from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.round_cuts import FEWEST_ROWS
@@ -15,7 +15,6 @@ from maxwidth._output.class_plot import draw_rule
 from maxwidth._output.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
 from maxwidth._output.lettering import lettered
 from maxwidth._rules.cuts import rule_of
-from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._studies.panel.evidence import PanelEvidence, Profile
 from maxwidth._tally.tally import Tally

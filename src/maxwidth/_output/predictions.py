@@ -15,13 +15,12 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, listed, printable, shown, unused_name
 from maxwidth._columns.coding import Coding
-from maxwidth._columns.groups import spelling
+from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.panel import Panel, unseen_notices
 from maxwidth._sources.files.cells.durations import duration_texts
 from maxwidth._sources.files.formats.parquet import sink

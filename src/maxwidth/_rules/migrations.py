@@ -4,10 +4,9 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.groups import NO_GROUP
 
 FORMAT = 3
-# What the command line calls the rows that name no group.
-NO_GROUP = "(missing)"
 _MOST_LEVELS = 100
 _ZONE = ("rule_out", "rule_in")
 

@@ -23,6 +23,7 @@ from maxwidth._studies.groups import Group, fit_groups
 
 # A group with fewer rows, or clusters, of either class than this takes the pooled cut.
 FEWEST_IN_A_CLASS = 10
+_ROUNDING = 1e-12
 
 
 class Choice(NamedTuple):
@@ -77,7 +78,9 @@ def _choice(
     terms: GuaranteeTerms,
 ) -> Choice:
     reason, targets = _why_not_its_own(group), pooled._options.targets
-    breaks = group.pooled is not None and any(_breaks(group.pooled, *target) for target in targets.items())
+    breaks = group.pooled is not None and any(
+        _breaks(group.pooled, name, pooled._options) for name in targets
+    )
     if group.fit and (breaks or not reason):
         return Choice(group, group.fit.rule, group.fit.certificate)
     if not breaks:
@@ -106,19 +109,18 @@ def _why_not_its_own(group: Group[Learned, Certificate]) -> str | None:
     return None
 
 
-def _breaks(found: Certificate, name: str, level: float) -> bool:
-    """Whether a group's rows fall short of a target. A handful show that only if chance cannot explain it."""
-    figure = getattr(found, name)
-    if figure.observed is None:
+def _breaks(found: Certificate, name: str, options: Options) -> bool:
+    """Whether a group's rows fall short of a target. For a guaranteed one, chance must not explain that."""
+    if (observed := getattr(found, name).observed) is None:
         return False
+    level, reached = options.targets[name], 1 - observed if name == BUDGET else observed
+    if options.observed_targets or reached >= level:
+        return reached < level - _ROUNDING
     rows = {
         "sensitivity": found.tp + found.fn,
         "specificity": found.tn + found.fp,
         "ppv": found.tp + found.fp,
         "npv": found.tn + found.fn,
     }.get(name, found.rows)
-    reached = 1 - figure.observed if name == BUDGET else figure.observed
-    if rows >= FEWEST_IN_A_CLASS:
-        return reached < level - 1e-12
-    wrong = round(rows * (1 - reached))
-    return wrong > 0 and bdtrc(wrong - 1, rows, 1 - level) < 1 - found.confidence
+    units = min(rows, found.clusters or rows)
+    return bdtrc(round(units * (1 - reached)) - 1, units, 1 - level) < 1 - found.confidence

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from maxwidth._base.errors import InputError
-from maxwidth._columns.groups import group_name
+from maxwidth._columns.groups import NO_GROUP, group_name
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import certify_source
@@ -15,7 +15,6 @@ from maxwidth._fit.evaluation import Evaluation, Learned
 from maxwidth._fit.options import Options
 from maxwidth._fit.steps import fit_source
 from maxwidth._rules.cuts import segments_of
-from maxwidth._rules.migrations import NO_GROUP
 from maxwidth._rules.saved import json_value
 from maxwidth._sources.source import GroupSources, Source
 from maxwidth._studies.grey_zone import Zone, grey_zone_of, zone_on_other_rows

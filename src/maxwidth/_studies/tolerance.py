@@ -118,8 +118,8 @@ def tolerance_limits(
     least, greatest = info.measured
     # A limit that lies beyond the instrument's range is left open, which can only add to the coverage.
     open_ends = (
-        least is not None and tally.low[first] <= least,
-        greatest is not None and tally.high[last] >= greatest,
+        least is not None and _outwards(tally, first, False, info.scale, margin) <= least,
+        greatest is not None and _outwards(tally, last, True, info.scale, margin) >= greatest,
     )
     if lower and upper and any(open_ends) and not all(open_ends):
         lower, upper = not open_ends[0], not open_ends[1]

@@ -13,6 +13,8 @@ from maxwidth._base.wording import counted
 _MOST_DRAWN_FROM = 10**9
 # Labels that change less often than once in so many lines say little about the study.
 _LONG_RUN = 10
+# A column is taken for sorted if its rank correlation with the place is so many standard errors, in so many lines.
+_DEVIATIONS, _LOOKED_AT = 4, 100_000
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Deck:
     def generator(self, seed: int, *columns: Array) -> np.random.Generator:
         """The same for every column of one table, and unrelated between two studies.
 
-        Of the `columns`, which have the lines that are used, one counts only if the table is sorted by class and then
-        by that column.
+        Of the `columns`, which have the lines that are used, one counts only if the table is sorted by class and then,
+        at least roughly, by that column.
         """
         positive = self.positive if self.used is None else self.positive[self.used]
         counts = None if self._is_one_row_a_line else self.counts
@@ -72,13 +74,25 @@ class Deck:
 
 
 def _is_sorted_in_runs(column: Array, positive: Array) -> bool:
-    """Whether the labels come in long runs, within each of which the column only rises or only falls."""
-    same = positive[1:] == positive[:-1]
-    if _LONG_RUN * (len(same) - same.sum()) > len(same) + 1:
+    """Whether the labels come in long runs, and in some class the column clearly rises or falls along each run."""
+    changes = positive[1:] != positive[:-1]
+    if _LONG_RUN * np.count_nonzero(changes) > len(positive):
         return False
-    runs = np.cumsum(~same)
-    rising, falling = runs[same & (column[1:] > column[:-1])], runs[same & (column[1:] < column[:-1])]
-    return not np.isin(rising, falling).any()
+    starts = np.append(0, np.flatnonzero(changes) + 1)
+    lines = np.arange(0, len(positive), 1 + len(positive) // _LOOKED_AT)
+    lines = lines[~np.isnan(column[lines])]
+    runs = np.searchsorted(starts, lines, side="right") - 1
+    along = (lines - starts[runs] + 0.5) / np.diff(starts, append=len(positive))[runs] - 0.5
+    for rows in (positive[lines], ~positive[lines]):
+        _, which, times = np.unique(column[lines[rows]], return_inverse=True, return_counts=True)
+        ranks = (2 * np.cumsum(times) - times - times.sum())[which]
+        spread = np.linalg.norm(ranks) * np.linalg.norm(along[rows])
+        if (
+            abs(ranks @ along[rows]) > spread * min(_DEVIATIONS / np.sqrt(max(len(ranks), 1)), 0.9)
+            and len(ranks) > 4
+        ):
+            return True
+    return False
 
 
 def nothing_apart(share: float, deck: Deck) -> InputError:

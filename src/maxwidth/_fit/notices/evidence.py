@@ -126,7 +126,7 @@ def option_notices(certificate: Certificate, chosen_on: int, options: Options) -
 
 def all_rows_chose(held_out: int) -> str:
     return (
-        "Every row of one class was held out, so all the rows chose the rule. The figures are of the "
+        "The rows that were not held out have only one class, so all the rows chose the rule. The figures are of the "
         f"{counted(held_out, 'row')} that were held out, and their limits allow for that."
     )
 

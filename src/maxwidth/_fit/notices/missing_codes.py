@@ -127,8 +127,10 @@ def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
         return (_is_usual(code) and is_sure) or code in _sentinel(tally)
     gap = max(low - code.value, code.value - high)
     # A handful of rows can span so little by chance that an honest 95 lies far beyond them.
-    # And one 99 may be a wild reading.
-    least = 77 if code.rows > 1 and tally.sizes()[rest].sum() >= _NEIGHBOURS else 777
+    # And one 99 may be a wild reading, as 99.9 may be a share.
+    least = (
+        77 if code.rows > 1 and code.value.is_integer() and tally.sizes()[rest].sum() >= _NEIGHBOURS else 777
+    )
     return _is_usual(code) and abs(code.value) >= least and gap > (high - low) * (1 if code.rows > 1 else 3)
 
 

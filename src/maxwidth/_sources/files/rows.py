@@ -353,8 +353,8 @@ def _kept_roles(table: Table, roles: Roles) -> dict[str, Any]:
     """Under the file's own names for its columns."""
     typed = roles.label, roles.counts, roles.cluster
     names = [None if name is None else table.unique_name(table.find(name)) for name in typed]
-    unknown = [] if roles.label is None else table.codes(table.find(roles.label))
-    return replace(table.reading, missing=((None, tuple(unknown)),)).roles(*names)
+    unknown = [] if roles.label is None else table.label_codes(table.find(roles.label))
+    return replace(table.reading, missing=((names[0], tuple(unknown)),)).roles(*names)
 
 
 def _read_feature(table: Table, use: ColumnUse | None, feature: str) -> Measurement:

@@ -86,7 +86,7 @@ def fit_panel_on(
         seen, unseen = every.split(holdout, every.generator(options.seed))
     has_both = bool(np.ptp(every.positive * 1))
     # Then all the rows choose. The held-out ones are still independent draws, so a search's limits hold on them.
-    all_choose = has_both and not np.ptp(seen.positive * 1) and not guaranteed
+    all_choose = unseen is not None and not np.ptp(seen.positive * 1) and not guaranteed
     if all_choose:
         seen, holdout = every, None
     steps = numbers(1)

@@ -18,7 +18,7 @@ class Check(_Plain):
     Attributes
     ----------
     name
-        "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated" or "missing".
+        "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated", "missing" or "uncalled".
     part
         The group, or the boundary between classes, that it is about. It is None for a plain rule.
     low, high

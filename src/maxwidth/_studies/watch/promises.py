@@ -114,7 +114,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         if one.check not in {other.check for other in own} and not _unwatchable(one, labelled, clustered)
     ]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
-    each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing").index(one.check))
+    each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing", "uncalled").index(one.check))
     if not each:
         raise _nothing_promised(certificates, labelled)
     notices = []
@@ -169,12 +169,27 @@ def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Pro
     yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
     if not (reweighted or found.get("clusters") or isinstance(rule, Panel)):
         yield _missing(question, found, delta)
+    if isinstance(rule, Panel):
+        yield from _uncalled(rule, found, delta)
+
+
+def _uncalled(panel: Panel, found: Saved, delta: float) -> Iterator[Promise]:
+    """A row has no call only if it has a blank in a column that had none, and each such column bounds its own."""
+    if not (complete := sum(coding.complete for coding in panel._codings.values())):
+        return
+    units, ways = found.get("clusters") or found["rows"], max(found.get("searched") or 1, len(panel.features))
+    if found.get("prevalence"):  # the classes may come in other shares, so each bounds its own
+        positives = found.get("positive_clusters") or found["tp"] + found["fn"]
+        units, ways = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"]), 2 * ways
+    high = complete * upper_limit(found["missing"], found["missing"] + units, math.log(delta / ways))
+    yield Promise("uncalled", Question(), 0.0, min(high, 1.0), delta)
 
 
 def _of_other_groups(rule: GroupRule, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
     """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
     for found, *_ in pooled.certificates:
-        known = tuple(dict.fromkeys(name for question in promised for name in question.group))
+        own = (*(name for question in promised for name in question.group), *map(spelling, rule.rules))
+        known = tuple(dict.fromkeys(own))
         for one in _saved(Question(f"any other {rule.by}", 1, known, others=True), rule.pooled, found):
             if one.check in (*_OF_A_CLASS, "flagged"):
                 yield one._replace(delta=0.0, asked=False)

@@ -6,7 +6,12 @@ from typing import Any
 from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted, printable
 
-_SHARES = {"flagged": "share flagged", "repeated": "share of repeated readings", "missing": "share missing"}
+_SHARES = {
+    "flagged": "share flagged",
+    "repeated": "share of repeated readings",
+    "missing": "share missing",
+    "uncalled": "share with no call",
+}
 _OF = {
     "sensitivity": "positive {}",
     "specificity": "negative {}",
@@ -25,6 +30,7 @@ _ADVICE = dict.fromkeys(("ppv", "npv", "error"), _MOVES_WITH_PREVALENCE) | {
         "label a random sample of new rows."
     ),
     "repeated": "The gauge may be stuck at one value, or read more coarsely than it did. Check it.",
+    "uncalled": "Those rows have a blank in a column that had none in the fit. Find out why values are lacking.",
     "missing": "The guarantee is about rows like those that had a value then. Find out why values are lacking.",
 }
 _DEAD = (

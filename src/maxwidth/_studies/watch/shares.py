@@ -49,6 +49,7 @@ class Part(NamedTuple):
             "error": (flagged != positive, judged),
             "flagged": (flagged, self.called),
             "missing": (self.lacks, np.ones_like(judged)),
+            "uncalled": (~self.called, np.ones_like(judged)),
         }[check]
         return self.counted(inside, of)
 

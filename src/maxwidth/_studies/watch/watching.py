@@ -263,7 +263,8 @@ def _refuse_biased(tests: list[_Test]) -> None:
     for promise in (test.promise for test in tests if test.biased and test.promise.asked):
         raise InputError(
             f"The promise on the {share_text(promise.check, promise.question.name)} cannot be watched: whether a row "
-            "has a label depends on its call, which biases that figure. Label a random sample and give only its "
+            "has a label depends on its call or on its class, and the first would bias that figure. Label a random "
+            "sample and give only its "
             "labels, or leave the labels out."
         )
 
@@ -290,11 +291,13 @@ def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[st
             yield f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last."
     yield from unseen_notices(calls.unseen)
     questions = [one.question for one in promises.each]
-    if isinstance(rule, GroupRule) and all(one.group and not one.others for one in questions):
-        covered = {one.group[0] for one in questions}
+    if isinstance(rule, GroupRule) and all(one.group for one in questions):
+        covered = {one.group[0] for one in questions if not one.others}
+        pooled_is_watched = any(one.others for one in questions)
         if others := [
             name
             for name in map(calls.groups.__getitem__, np.unique(calls.group))
             if spelling(name) not in covered
+            and not (pooled_is_watched and rule.rule_for(name) is rule.pooled)
         ]:
             yield f"Nothing was promised where {rule.by} is {listed(others)}, so those rows are not watched."

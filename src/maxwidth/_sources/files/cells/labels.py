@@ -100,7 +100,8 @@ def _without_unknown(
         return tuple(known.get(identity(one), one) for one in typed)
 
     declared = Declarations(
-        missing=((None, as_labels(table.codes(index))),), negative=as_labels(table.reading.negative)
+        missing=((table.unique_name(index), as_labels(table.label_codes(index))),),
+        negative=as_labels(table.reading.negative),
     )
     absent = unlabelled(sorted(spellings, key=str), declared, table.unique_name(index), as_labels(named))
     return {label: cells for label, cells in spellings.items() if label not in absent}

@@ -96,6 +96,11 @@ class Table:
         """Those that stand for a missing value in a column."""
         return self.declared_for(self.reading.missing, index)
 
+    def label_codes(self, index: int) -> list[str]:
+        """As `Declarations.label_codes`, for a column that may be named in any of its ways."""
+        named = tuple(pair for pair in self.reading.missing if pair[0] is not None)
+        return [*map(str, self.reading.label_codes(None)), *self.declared_for(named, index)]
+
     def declared_for(self, values: ByColumn, index: int) -> list[str]:
         return [str(one) for name, own in values if name is None or self._is(name, index) for one in own]
 
