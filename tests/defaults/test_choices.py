@@ -71,12 +71,16 @@ def test_rows_that_share_an_identifier_and_are_alike(cli, command):
             for name in ("record_id", "Study ID", "PatientNo", "lot", "subject", "USUBJID", "id_paciente")
         ),
         ("Teilnehmer", "P{:03}".format),
+        ("patient_nbr", int),
+        ("who", "P{}".format),
+        ("contact", "user{}@example.org".format),
     ],
 )
 def test_the_names_of_identifiers(cli, name, ids):
     assert "--cluster" in run(cli, "fit --feature x --label y", visits(name, ids)).error
-    with pytest.raises(mw.InputError, match="looks like an identifier"):
-        mw.fit_table(visits(name, ids), feature="x", label="y")
+    for frame in (visits(name, ids), visits(name, ids).lazy()):
+        with pytest.raises(mw.InputError, match="looks like an identifier"):
+            mw.fit_table(frame, feature="x", label="y")
 
 
 def test_rows_that_share_an_identifier_but_are_not_alike_pass():
@@ -144,7 +148,7 @@ def test_a_doubtful_code_is_only_noticed():
 
 
 @pytest.mark.parametrize(
-    ("no", "yes", "word"), [("no", "yes", "unknown"), ("no", "yes", "Not done"), (0, 1, 9)]
+    ("no", "yes", "word"), [("no", "yes", "unknown"), ("no", "yes", "NOT_DONE"), (0, 1, 9)]
 )
 def test_a_label_for_unknown_must_be_assigned(cli, no, yes, word):
     labels = [word if row < 30 else (no, yes)[label] for row, label in enumerate(study()["y"])]
@@ -252,3 +256,29 @@ def test_what_cannot_be_saved_or_ranked_is_refused(cli):
     )
     compared = run(cli, "fit --feature x --feature noise --label y", censored).out
     assert "The AUCs were not compared" in compared
+
+
+def test_another_spelling_of_yes_is_no_negative(cli):
+    table = study().with_columns(y=pl.Series(["yes", "no", "Y"] * 200))
+    assert (
+        "'Y', which seems to be positive too"
+        in run(cli, "fit --feature x --label y --positive yes", table).error
+    )
+    assert (
+        run(cli, "fit --feature x --label y --positive yes --positive Y --json", table).json["rule"][
+            "labels"
+        ][0]
+        == "no"
+    )
+
+
+@pytest.mark.parametrize("cell", ["<LOD", "BLQ", "not detected"])
+def test_nobody_is_advised_to_leave_censored_readings_out(cli, cell):
+    table = study().with_columns(
+        x=pl.when(pl.col("x") < 1).then(pl.lit(cell)).otherwise(pl.col("x").cast(str))
+    )
+    said = run(cli, "limits --feature x --coverage 0.9", table).error
+    assert "beyond the instrument's range" in said
+    assert "--missing" not in said
+    with pytest.raises(mw.InputError, match="to leave such rows out would bias the result"):
+        mw.limits(table["x"], coverage=0.9)

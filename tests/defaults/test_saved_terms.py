@@ -30,7 +30,7 @@ def test_certify_inherits_the_terms(cli):
     assert expected.ppv.bound < 0.1
     result.save("rule.json")
     new.write_csv("new.csv")
-    for given in (result, result.best, "rule.json", Path("rule.json")):
+    for given in (result, result.best, "rule.json", Path("rule.json"), mw.load("rule.json")):
         assert mw.certify(given, new) == expected
     assert cli("certify new.csv --rule rule.json --json").json["certificate"] == expected.to_dict()
     again = mw.certify(result, new, margin=0, prevalence=0.5, confidence=0.95, independent=True)
@@ -153,6 +153,8 @@ def test_per_cent_in_a_text_file_and_in_a_workbook(cli):
     for fitted in ("rows.csv", "rows.xlsx"):
         assert cli(f"fit {fitted} --feature a1c --label y --save rule.json").status == 0
         assert mw.load("rule.json").predict(["6.4%", "6.5%"]).tolist() == [0, 1]
+        with pytest.raises(mw.InputError, match="seems to be the other unit"):
+            mw.load("rule.json").predict(shares if fitted == "rows.csv" else 100 * shares)
         for used in ("rows.csv", "rows.xlsx"):
             calls = pl.read_csv(cli(f"predict rule.json {used}").out.encode())
             assert calls["prediction"].to_list() == calls["y"].to_list()
@@ -193,3 +195,27 @@ def test_the_watch_sees_a_panel_that_has_stopped_giving_calls():
         assert [(one.check, one.batch) for one in mw.watch(result, frame, batch="week").alarms] == [
             ("uncalled", 2)
         ]
+
+
+def test_groups_with_leading_zeros_survive_a_reader_that_drops_them(cli):
+    site = np.arange(400) // 200 + 1
+    rows = study(0).with_columns(x=pl.col("x") + 3 * site, site=pl.Series(site).cast(str).str.zfill(2))
+    rows.write_csv("rows.csv")
+    numbered = pd.read_csv("rows.csv")
+    assert cli("fit rows.csv --feature x --label y --by site --save text.json").status == 0
+    mw.fit_by(numbered, feature="x", label="y", by="site").save("numbers.json")
+    expected = mw.load("text.json").predict(rows).tolist()
+    assert np.mean(expected == rows["y"].to_numpy()) > 0.9
+    for path in ("text.json", "numbers.json"):
+        assert mw.load(path).predict(numbered).tolist() == mw.load(path).predict(rows).tolist() == expected
+        assert pl.read_csv(cli(f"predict {path} rows.csv").out.encode())["prediction"].to_list() == expected
+
+
+def test_predict_on_dates_in_json_lines(cli):
+    rows = pl.DataFrame({"x": [f"2024-04-{day:02}" for day in range(1, 29)], "y": [0] * 14 + [1] * 14})
+    rows.write_ndjson("rows.jsonl")
+    assert cli("fit rows.jsonl --feature x --label y --save rule.json").status == 0
+    assert (
+        pl.read_csv(cli("predict rule.json rows.jsonl").out.encode())["prediction"].to_list()
+        == rows["y"].to_list()
+    )

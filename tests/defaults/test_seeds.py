@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import binom, norm
-from sklearn.naive_bayes import GaussianNB
+from sklearn.linear_model import LogisticRegression
 
 import maxwidth as mw
 from maxwidth._tally.dealing import Deck
@@ -119,6 +119,6 @@ def test_the_threshold_estimator_does_not_make_one_split_for_every_study():
     for positives in range(100, 110):
         y = np.arange(300) < positives
         frame = pl.DataFrame({"x": np.arange(300)[::-1]}).cast(pl.Decimal(9, 2))
-        model = mw.WidthThresholdClassifier(GaussianNB()).fit(frame, y)
+        model = mw.WidthThresholdClassifier(LogisticRegression()).fit(frame, y)
         held_out.append(model.certificate_.tp + model.certificate_.fn)
     assert held_out != sorted(held_out)  # as they would be if the same places were held out

@@ -213,5 +213,5 @@ def test_a_margin_can_open_an_end_too(cli):
     pl.DataFrame({"crp": ["<1.0"] * 3 + [f"{1 + step / 100:.2f}" for step in range(597)]}).write_csv(
         "crp.csv"
     )
-    assert cli("limits crp.csv --feature crp --coverage 0.95 --json").json["low"] == 1.07
+    assert cli("limits crp.csv --feature crp --coverage 0.95 --json").json["low"] == 1.06
     assert cli("limits crp.csv --feature crp --coverage 0.95 --margin 0.5 --json").json["low"] is None

@@ -61,8 +61,9 @@ def certify(
     If these rows also chose the column, as in `screen`, it holds only with `searched` set to the number of columns.
 
     A result, or a saved one, brings its terms: the margin, the prevalence, the confidence, the direction, the search,
-    and the columns of labels, counts and clusters. Each holds unless it is given again. A bare rule brings none. If
-    these rows show that a saved promise fails, the certificate says so first, and keeps that in `broken`.
+    and the columns of labels, counts and clusters. Each holds unless it is given again. A rule that was not loaded
+    brings none. If these rows show that a saved promise fails, the certificate says so first, and keeps that in
+    `broken`.
 
     Parameters
     ----------

@@ -1,11 +1,15 @@
 """How a column was read in a fit. A rule keeps that, so that every route reads new rows in the same way."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, switch
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.codes import Codes, read_codes
@@ -14,6 +18,8 @@ from maxwidth._columns.spellings import MISSING_WORDS, category_identity
 
 # What a cell that shows 7.5% was read as: 7.5, as from text, or 0.075, as a workbook stores it.
 POINTS, FRACTION = "points", "fraction"
+# Fewer values than this may all be extreme.
+_TELLING = 3
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,23 @@ class Coding:
             return self._by_spelling[text]
         if (alike := category_identity(name)) in self._by_identity:
             return self._by_identity[alike]
+        if _is_padded(alike) and type(self._by_spelling.get(str(int(alike)))) is int:
+            return int(alike)
         return None if alike in self._blanks else name
+
+    def check_unit(self, values: Array, cuts: Array, column: Any) -> None:
+        """A plain number may be a share in either unit. Refuse values that could only be in the other."""
+        if not (self.per_cent and len(cuts)) or len(values := values[~np.isnan(values)]) < _TELLING:
+            return
+        if self.per_cent == POINTS:
+            read, is_other = "7.5", cuts.min() > 1 and 0 < 10 * values.max() < cuts.min()
+        else:
+            read, is_other = "0.075", cuts.max() < 1 < values.min() and values.min() > 10 * cuts.max()
+        if is_other:
+            raise InputError(
+                f"The rule takes 7.5% as {read}, but {column} runs from {values.min():g} to {values.max():g}, which "
+                "seems to be the other unit. Convert it."
+            )
 
     def check_kind(self, found: Iterable[Any], column: Any) -> None:
         """Refuse codes in place of names, or names in place of codes: every row would pass for a new category."""
@@ -174,7 +196,11 @@ class Coding:
             known |= {"1" if category_identity(name) == "true" else "0": name for name in self.categories}
         elif set(map(spelling, self.categories)) <= {"0", "1"}:  # as a statistical file keeps truth values
             known |= {str(spelling(name) == "1"): name for name in self.categories}
-        return {spelling(name): name for name in self.categories} | known
+        known = {spelling(name): name for name in self.categories} | known
+        # Most readers of a file take the site 01 for the number 1.
+        padded = [(str(int(text)), name) for text, name in known.items() if _is_padded(text)]
+        times = Counter(number for number, _ in padded)
+        return known | {number: name for number, name in padded if times[number] == 1 and number not in known}
 
     @cached_property
     def _by_identity(self) -> dict[Any, Any]:
@@ -190,6 +216,10 @@ class Coding:
 
 
 PLAIN = Coding()
+
+
+def _is_padded(text: Any) -> bool:
+    return isinstance(text, str) and bool(re.fullmatch("0[0-9]{1,17}", text))
 
 
 def _is_texts(saved: Any) -> bool:

@@ -15,6 +15,7 @@ from maxwidth._columns.durations import NANOSECONDS
 from maxwidth._columns.keys import LARGEST_FLOAT, LARGEST_INT, LEAST_INT, Key
 from maxwidth._columns.scale import EPOCH, Scale, zone_name
 from maxwidth._columns.series import Plain, as_places, is_missing, plain
+from maxwidth._columns.spellings import censoring_advice
 
 # Every integer up to here is a float64.
 EXACT_INTEGERS = 2**53
@@ -99,10 +100,13 @@ def _from_objects(objects: Array, masked: Array | None, name: str) -> tuple[Arra
     kinds = [_kind(value) for value in present]
     for position, value, kind in zip(np.flatnonzero(~missing), present, kinds, strict=True):
         if kind is None:
-            raise InputError(
+            problem = (
                 f"{name} must hold numbers, times or durations; position {position} holds {shown(value)}"
-                + (", which is text. If it is a code, name it in missing." if isinstance(value, str) else ".")
             )
+            if not isinstance(value, str):
+                raise InputError(f"{problem}.")
+            advice = censoring_advice(value) or "If it is a code, name it in missing."
+            raise InputError(f"{problem}, which is text. {advice}")
         if kind != kinds[0]:
             raise InputError(f"{name} mixes {kinds[0]} with {kind}: position {position} holds {value}.")
     known = _numbers(present, name) if not present or kinds[0] == "numbers" else _times(present, name)

@@ -22,17 +22,20 @@ FOLLOWED_ROWS = 1000
 SAMPLED_COLUMNS = 20
 _UNIT = (
     "patient|pat|pt|subject|subj|participant|respondent|person|individual|animal|mouse|rat|litter|donor|customer|"
-    "client|user|household|family|lot|batch|wafer|cluster"
+    "client|user|household|family|lot|batch|wafer|cluster|dog|cow|pig|chick|tree|plant"
 )
 _NUMBERED = (
     f"{_UNIT}|record|study|case|hospital|nhs|chart|account|serial|sample|specimen|child|student|hh|cust|id"
 )
-_NUMBER = "id|no|nr|num|number|code|name|key|#"
+_NUMBER = "id|no|nr|nbr|num|number|code|name|key|#"
 _ID = re.compile(
-    rf"(.* )?(id|uu?id|guid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
+    rf"(.* )?(id|uu?id|guid|eid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
     r"|row( ?(names?|num|number|no))?|unnamed: 0"
 )
-_CODE = re.compile(r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})")
+# A prefix and a serial number, a UUID, or an email address.
+_CODE = re.compile(
+    r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})|(?i:[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})|\S+@\S+"
+)
 _FEWEST_UNITS, _MANY_UNITS = 3, 10
 # Rows are alike if the variance of a mean over them is so many times that over independent rows, beyond chance.
 _DESIGN_EFFECT, _SHUFFLES = 1.2, 199
@@ -60,9 +63,24 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
         is_lot = _words(name) in ("lot", "batch", "wafer")
         return rows >= 1.5 * len(distinct) and (is_lot or len(distinct) >= _MANY_UNITS)
     codes = [_CODE.fullmatch(str(one)) for one in distinct]
-    return (
-        len(distinct) >= _MANY_UNITS and len({code and code[1].lower() for code in codes}) == 1 and all(codes)
-    )
+    prefixes = {(code[1] or "").lower() if code else None for code in codes}
+    return len(distinct) >= _MANY_UNITS and len(prefixes) == 1 and None not in prefixes
+
+
+def is_a_word(first: Any) -> bool:
+    """Whether a column that begins with this cell holds names of some kind, and so is worth `fixes_the_class`."""
+    return isinstance(first, str) and any(map(str.isalpha, first))
+
+
+def fixes_the_class(units: Array, classes: Array) -> bool:
+    """Whether many names, each of about as many rows, all have one class. That is so of patients, under any header."""
+    known = (units >= 0) & (classes >= 0)
+    sizes = np.bincount(units[known], minlength=1)
+    pairs = np.unique(units[known] + len(sizes) * classes[known].astype(np.int64))
+    kinds, repeated = np.bincount(pairs % len(sizes), minlength=len(sizes)), sizes > 1
+    if repeated.sum() < 2 * _MANY_UNITS or len(np.unique(classes[known])) < 2:
+        return False
+    return bool((kinds[repeated] == 1).all() and sizes.max() <= 5 * np.median(sizes[sizes > 0]))
 
 
 def refuse_alike_rows(
@@ -77,7 +95,10 @@ def refuse_alike_rows(
     if counts is not None:
         times = np.nan_to_num(counts[lines], posinf=0).clip(0, 2**53).astype(np.int64)
         lines = np.repeat(lines, rng.binomial(times, min(1, SAMPLED_ROWS / max(times.sum(), 1))))
-    lines = lines[np.argsort(units[lines], kind="stable")]
+    _, firsts, which = np.unique(units[lines], return_index=True, return_inverse=True)
+    lines = lines[
+        np.argsort(firsts[which], kind="stable")
+    ]  # so that how the units are numbered plays no part
     units, classes, groups = units[lines], classes[lines], groups[lines] + 1
     starts = np.flatnonzero(np.diff(units, prepend=-1))
     if len(starts) == len(units):

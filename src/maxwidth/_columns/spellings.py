@@ -9,6 +9,9 @@ from maxwidth._base.wording import folded
 from maxwidth._columns.groups import group_name, spelling
 
 MISSING_WORDS = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", ".", "-", "?")
+_CENSORED = re.compile(
+    r"[<>≤≥].+|b?l?lo[dq]|blq|bql|bdl|(not |non-?|un)detect(ed|able)|(below|above|too) .+|trace"
+)
 
 
 def identity(label: Any) -> Any:
@@ -33,3 +36,13 @@ def whole_or_text(text: str) -> Any:
         return int(float(text))
     found = re.fullmatch(r"([+-]?(?:0|[1-9][0-9]{0,17}))(?:\.0+|,00?)?", text)
     return int(found[1]) if found else text
+
+
+def censoring_advice(text: str) -> str | None:
+    """For a cell such as <1.0 or BLQ. To leave it out as missing would take away only the lowest, or highest, rows."""
+    if not _CENSORED.fullmatch(text.strip().lower()):
+        return None
+    return (
+        "That seems to be a reading beyond the instrument's range, and to leave such rows out would bias the result. "
+        "In a file, write it with its limit, as in <0.5. In a data frame, put a number just beyond that limit."
+    )

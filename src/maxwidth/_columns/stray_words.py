@@ -7,6 +7,7 @@ from maxwidth._base.errors import ChoiceError, Way
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.coded import spells_a_number
 from maxwidth._columns.coding import Coding
+from maxwidth._columns.spellings import censoring_advice
 
 # A number as people write it, with any sign, currency, separators or short unit.
 _WRITTEN = re.compile(r"([A-Z]{3} |[^\w#]*)\d+([.,'\s]\d{3})*([.,]\d+)?([eE][+-]?\d+)?(\s[^\d\s]{1,6})?\W*")
@@ -24,9 +25,18 @@ def refuse_stray_words(column: str, numbers: Mapping[str, int], words: Mapping[s
         stray = rare and len(numbers) > 1 and not any(re.search(r"\d", word) for word in words)
     if words and stray:
         found = sorted(words, key=lambda word: (-words[word], word))[:_FEW_WORDS]
+        finding = f"Column {shown(column)} holds numbers, but also {listed(sorted(words), _FEW_WORDS)}."
+        advice = next(filter(None, map(censoring_advice, found)), None)
         raise ChoiceError(
-            f"Column {shown(column)} holds numbers, but also {listed(sorted(words), _FEW_WORDS)}.",
-            Way("If that stands for a missing value", "missing", found, column),
+            f"{finding} {advice}" if advice else finding,
+            Way(
+                "If it stands for a missing value all the same"
+                if advice
+                else "If that stands for a missing value",
+                "missing",
+                found,
+                column,
+            ),
             Way("If the numbers are names of categories", "categories", [column]),
         )
 

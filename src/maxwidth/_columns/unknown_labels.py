@@ -18,8 +18,11 @@ _THIRD = re.compile(
     r"u|dk|nk|nd|n\.[adk]|tb[cd]|\?+|missing|pending|awaited|refused|declined to answer|invalid|equivocal|"
     r"in(determinate|conclusive)|un(sure|certain|clear|determined|recorded|tested|available|specified)|"
     r"no (data|answer|response|result|information)|lost to follow.?up|ltfu|"
-    r"not (sure|done|tested|recorded|reported|stated|assessed|available|applicable|evaluable)"
+    r"(prefer )?not (sure|done|tested|recorded|reported|stated|assessed|available|applicable|evaluable|evaluated|"
+    r"performed|measured|examined|collected|specified|given|answered|to (say|answer))|"
+    r"n/[dk]|-+|\(?(blank|empty)\)?|#.+[!?]"
 )
+_SPELLINGS_OF_YES = {"yes", "y", "true", "t", "positive", "pos"}
 _CODE = re.compile(r"-[1-9]|-?(9+|9+[78]|77+|88+)")
 # Beside classes that are numbered up to this, a 9 or a 99 is no further class.
 _FEW_CLASSES = 5
@@ -74,11 +77,26 @@ def unlabelled(
             Way("To leave such rows out", "missing", unassigned, column),
             Way("If they are negative", "negative", unassigned),
         )
+    _refuse_two_yeses([label for label in others if label not in absent], found, named, column)
     return absent
 
 
+def _refuse_two_yeses(
+    others: Sequence[Any], found: Sequence[Any], named: Collection[Any], column: Any
+) -> None:
+    """Beside the positive label "yes", a "Y" or a 1 would be taken for a negative."""
+    if len(found) < 3 or _SPELLINGS_OF_YES.isdisjoint(map(identity, named)):
+        return
+    if alike := [label for label in others if identity(label) in (*_SPELLINGS_OF_YES, 1)]:
+        raise ChoiceError(
+            f"{'The labels include' if column is None else f'Column {shown(column)} also has'} {listed(alike)}, which "
+            "seems to be positive too. If so, spell the positive label in one way.",
+            Way("If not", "negative", alike),
+        )
+
+
 def _looks_unknown(label: Any, found: Sequence[Any]) -> bool:
-    text = str(identity(label))
+    text = str(identity(label)).replace("_", " ")
     if _UNKNOWN.fullmatch(text) or text in ("", "?"):
         return True
     if _CODE.fullmatch(text):

@@ -55,7 +55,7 @@ class Evidence:
             raise InputError(
                 f"rule must be a Rule, a result, or the path of a saved one; got a {type(given).__name__}."
             )
-        return cls(with_groups(rule, by_group), {} if rule is given else given.to_dict())  # type: ignore[arg-type]
+        return cls(with_groups(rule, by_group), rule._saved_with if rule is given else given.to_dict())  # type: ignore[arg-type]
 
     @cached_property
     def certificates(self) -> list[Certified]:

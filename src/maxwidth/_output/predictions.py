@@ -179,7 +179,7 @@ class Predictions:
         )
         # A row with each value shows the answers' types, and whether the rule is for these kinds of column at all.
         samples = [table.frame.filter(one.is_not_null()).select(columns).head(1) for one in values]
-        dtype = answer(table.collect(pl.concat(samples)).to_series()).dtype
+        dtype = answer(pl.concat(map(table.collect, samples)).to_series()).dtype
         answers = columns.map_batches(lambda batch: answer(batch).cast(dtype), dtype, is_elementwise=True)
         return table.frame.select(*table.cell_keys, answers=answers).unnest("answers")
 

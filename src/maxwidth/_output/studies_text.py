@@ -219,7 +219,7 @@ def groups_summary(by: str, choices: Sequence[Choice], options: Options) -> list
     return [
         " ".join(
             [
-                "Each group's own rule and the pooled rule.",
+                "Each group's own rule, which is the one that is saved, and the pooled rule.",
                 *(scope_text(options.groups > 1, one) for one in limited[:1]),
             ]
         ),

@@ -6,7 +6,8 @@ equality, which are all written from those.
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
 from maxwidth._base.errors import InputError
@@ -32,6 +33,7 @@ class ColumnUse(NamedTuple):
 class RuleKind(ABC):
     kind: ClassVar[str]  # its name in a saved file
     labels: tuple[Any, ...]
+    _saved_with: Mapping[str, Any] = MappingProxyType({})  # all that its file held, if it was loaded from one
 
     @abstractmethod
     def predict(self, x: Any, *, missing: Any = REFUSE) -> Any: ...

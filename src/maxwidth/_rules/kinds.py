@@ -22,11 +22,14 @@ def load(path: str | PathLike[str], *, by_group: bool | None = None) -> AnyRule:
     """Open a saved rule as its kind: a `Rule`, `Bands`, a `GroupRule` or a `Panel`.
 
     It reads what `save`, `to_json` or `--save` wrote, in this release or an earlier one. A file that has a cut for
-    each group opens as a `GroupRule` or, with `by_group=False`, as its pooled rule.
+    each group opens as a `GroupRule` or, with `by_group=False`, as its pooled rule. The rule keeps the file's
+    evidence, so that `certify` and `watch` take the same terms from it as from the path.
     """
     if not isinstance(path, str | PathLike) or str(path).lstrip().startswith("{"):
         raise InputError("load takes the path of a file. For JSON text, use from_json, as in Rule.from_json.")
-    return load_file(Path(path), by_group)[0]
+    rule, whole = load_file(Path(path), by_group)
+    vars(rule)["_saved_with"] = whole
+    return rule
 
 
 def load_file(path: Path, by_group: bool | None) -> tuple[AnyRule, dict[str, Any]]:

@@ -90,7 +90,9 @@ class OneColumnRule(RuleKind):
 
     def _read(self, x: Any) -> Column:
         values = [x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x
-        return read_coded(values, "x", self._coding)
+        column = read_coded(values, "x", self._coding)
+        self._coding.check_unit(column.keys, self._segments.keys, self.feature or "x")
+        return column
 
     def __hash__(self) -> int:
         return hash(tuple(self._segments.keys.tolist()))

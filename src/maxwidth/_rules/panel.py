@@ -312,6 +312,7 @@ def read_as(use: ColumnUse, data: Any) -> Column | Names:
     if not any(len(cut.keys) for cut in use.cuts):
         return read_either(data, str(use.name), use.coding)
     column, scale = read_coded(data, f"Column {shown(use.name)}", use.coding), use.cuts[0].scale
+    use.coding.check_unit(column.keys, np.concatenate([cut.keys for cut in use.cuts]), use.name)
     unknown = column.scale.kind != scale.kind and column.absent().all()  # so that its type says nothing
     return (
         Column(

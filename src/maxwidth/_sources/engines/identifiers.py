@@ -13,7 +13,9 @@ from maxwidth._columns.identifiers import (
     FOLLOWED_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
+    fixes_the_class,
     identifies,
+    is_a_word,
     may_identify,
     refuse_alike_rows,
 )
@@ -27,15 +29,16 @@ def check_independent(frame: Frame, label: Any, features: Sequence[Any], counts:
     """With no `features`, the first measurements are looked at. `by` names the groups or the batches, or is None."""
     kinds = frame.kinds()
     others = [name for name in frame.plain_names() if name not in (label, counts, by)]
-    texts = [] if frame.is_lazy else [name for name in others if kinds[name] is None]
+    texts = [name for name in others if kinds[name] is None]
     first_row = frame.first_rows(texts, 1) if texts else []
     firsts = {name: next(iter(cells), None) for name, cells in zip(texts, first_row, strict=True)}
-    for name in (name for name in others if may_identify(name, firsts.get(name))):
+    likely = [name for name in others if may_identify(name, firsts.get(name))]
+    words = [name for name in texts if is_a_word(firsts[name]) and name not in likely and label is not None]
+    for name in (*likely, *words[:SAMPLED_COLUMNS]):
         if kinds[name] in ("times", "truth values") or str(name) in frame.declared.categories:
             continue
-        [cells] = frame.first_rows([name], SAMPLED_ROWS)
         sharing = None
-        if len(cells) == SAMPLED_ROWS:
+        if name in likely and len(cells := frame.first_rows([name], SAMPLED_ROWS)[0]) == SAMPLED_ROWS:
             followed = [one for one in set(cells.head(FOLLOWED_ROWS).to_list()) if not is_missing(one)]
             sharing = (name, followed) if followed else None
         measured = [
@@ -55,7 +58,11 @@ def _check(
         groups = 0 * units.places if by is None else read_names(columns[by]).places
     except InputError:  # the analysis itself says what is wrong with a column that it needs
         return
-    if not identifies(name, units.names[:-1], len(units.places)):
+    places = np.where(units.absent(), -1, units.places)
+    if not (
+        identifies(name, units.names[:-1], len(places))
+        or (units.texts() and fixes_the_class(places, classes))
+    ):
         return
     numbers: dict[Any, Array] = {}
     for one in (one for one in (*features, counts) if one is not None):
@@ -63,6 +70,4 @@ def _check(
             column = read_coded(columns[one], str(one), frame.declared.coding(one))
             numbers[one] = np.where(column.absent(), np.nan, column.keys)
     sizes = numbers.pop(counts, None)
-    refuse_alike_rows(
-        name, np.where(units.absent(), -1, units.places), classes, groups, list(numbers.values()), sizes
-    )
+    refuse_alike_rows(name, places, classes, groups, list(numbers.values()), sizes)

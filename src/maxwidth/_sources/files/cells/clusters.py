@@ -12,7 +12,9 @@ from maxwidth._columns.identifiers import (
     FOLLOWED_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
+    fixes_the_class,
     identifies,
+    is_a_word,
     may_identify,
     refuse_alike_rows,
 )
@@ -45,21 +47,25 @@ def check_independent(
     """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
     first = next(iter(table.collect(table.frame.select(table.cell_keys).head(1)).rows()), ())
     others = [index for index in range(len(first)) if index not in taken]
-    for index in others:
+    likely = [index for index in others if may_identify(table.name(index), first[index])]
+    words = [index for index in others if is_a_word(first[index]) and index not in likely][:SAMPLED_COLUMNS]
+    for index in (*likely, *words):
         dtype = table.dtype(index)
         if dtype.is_nested() or dtype.is_temporal() or dtype == pl.Binary or table.is_categories(index):
             continue
-        if not may_identify(table.name(index), first[index]):
-            continue
         names = _names(table, index)
         rows = table.frame.filter(names.is_not_null())
-        units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
-        if len(units) == SAMPLED_ROWS:
+        wanted = [names.alias("unit"), classes.fill_null(-1).alias("class")]
+        units, kinds = table.collect(rows.head(SAMPLED_ROWS).select(wanted))
+        if index in likely and len(units) == SAMPLED_ROWS:
             rows = rows.filter(names.is_in(units.head(FOLLOWED_ROWS).implode()))
-            units = table.collect(rows.select(names).head(SAMPLED_ROWS)).to_series()
-        if units.n_unique() == len(units) or not identifies(
-            table.name(index), units.unique().to_list(), len(units)
-        ):
+            units, kinds = table.collect(rows.head(SAMPLED_ROWS).select(wanted))
+        if units.n_unique() == len(units):
+            continue
+        by_class = is_a_word(first[index]) and fixes_the_class(
+            units.rank("dense").cast(int).to_numpy(), kinds.to_numpy()
+        )
+        if not (by_class or identifies(table.name(index), units.unique().to_list(), len(units))):
             continue
         readings = islice(
             _readings(table, [one for one in features or others if one != index]), SAMPLED_COLUMNS

@@ -9,6 +9,7 @@ import polars as pl
 from maxwidth._columns.coding import PLAIN, POINTS, Coding
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_INT, LEAST_INT
+from maxwidth._columns.spellings import censoring_advice
 from maxwidth._sources.files.cells.by_sample import Usual, read_by_sample
 from maxwidth._sources.files.cells.censoring import Censoring
 from maxwidth._sources.files.cells.text import DECLARE, Measurement, cell_text
@@ -169,7 +170,8 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
         unsigned=unsigned.any(),
     )
     if found["unreadable"]:
-        advice = DECLARE if found["numbers"] else "No cell of it is, so it holds text and no measurement."
+        advice = censoring_advice(str(table.first_where(index, unreadable)[1])) or DECLARE
+        advice = advice if found["numbers"] else "No cell of it is, so it holds text and no measurement."
         raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
     if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):
         other = unsigned if found["first"] == found["last"] else sign == found["last"]
