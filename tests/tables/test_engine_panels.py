@@ -61,6 +61,7 @@ def test_counts_and_targets_on_a_large_table():
         ({"one_of": [2.5]}, [2.5, 2.0]),
         ({"one_of": [2**60]}, [2**60, 2**60 + 1]),
         ({"one_of": [2]}, ["2", "2.5"]),
+        ({"one_of": [2]}, ["2.0", "20"]),
         ({"one_of": [NOON.date()]}, [NOON.date(), date(2024, 3, 2)]),
         ({"one_of": [NOON.date()]}, [NOON.replace(hour=0), NOON]),
         ({"one_of": [NOON]}, [NOON, NOON.replace(hour=0)]),

@@ -30,7 +30,8 @@ from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.files.cells.measurement import coding_of
-from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows, rows_for_rule
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.wide import Margins

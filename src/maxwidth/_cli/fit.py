@@ -11,7 +11,8 @@ from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.options import TARGETS_PANEL, Options, read_margins
-from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.reading import Reading
 
 

@@ -27,6 +27,7 @@ from maxwidth._output.studies_text import (
     zone_groups_summary,
     zone_stability_summary,
 )
+from maxwidth._sources.files.candidates import screened_columns
 from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.table import Table
 from maxwidth._sources.source import Source
@@ -64,7 +65,7 @@ def run_fit(
         return
     before, source = [], None
     if feature is None:
-        columns, skipped = (features, {}) if features else rows.candidates(but=extras.by)
+        columns, skipped = (features, {}) if features else screened_columns(rows, but=extras.by)
         margins = {
             table.unique_name(table.find(name, "--margin")): margin for name, margin in margins.items()
         }

@@ -11,7 +11,8 @@ from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._fit.options import Options, read_margins
-from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._studies.grades import grade_rows
 

@@ -10,7 +10,8 @@ from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import flag
 from maxwidth._cli.inputs import opened
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
-from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._studies.tolerance import tolerance_limits
 

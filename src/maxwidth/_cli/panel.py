@@ -16,7 +16,9 @@ from maxwidth._fit.options import GUARANTEE, Options
 from maxwidth._learners.panel.learner import MOST_CONDITIONS, PanelShape
 from maxwidth._output.panel_text import choices_summary
 from maxwidth._output.section import Section
-from maxwidth._sources.files.rows import FileRows, Roles
+from maxwidth._sources.files.candidates import panel_columns
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table
@@ -83,7 +85,7 @@ def panel(
         rows = FileRows(
             table, Roles(label, positive or (), counts, None, cluster, features=feature or ()), scratch
         )
-        columns, codings, skipped = rows.panel_columns(feature or ())
+        columns, codings, skipped = panel_columns(rows, feature or ())
         if not columns:
             raise InputError(
                 " ".join(["There is no usable column besides the label.", *list(skipped.values())[:1]])

@@ -10,7 +10,7 @@ from maxwidth._evidence.saved import Evidence
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
-from maxwidth._sources.files.rows import Roles
+from maxwidth._sources.files.roles import Roles
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table
 

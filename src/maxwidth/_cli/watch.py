@@ -23,7 +23,8 @@ from maxwidth._sources.calls import classes_of
 from maxwidth._sources.files.batches import batch_cells, files_in_order, is_blank, refuse_repeats
 from maxwidth._sources.files.cells.text import cell_text
 from maxwidth._sources.files.paths import find_files, readable
-from maxwidth._sources.files.rows import FileRows, Roles, rows_for_rule
+from maxwidth._sources.files.roles import Roles
+from maxwidth._sources.files.rows import FileRows, rows_for_rule
 from maxwidth._sources.files.rule_columns import rule_columns
 from maxwidth._sources.files.table.reading import Reading
 from maxwidth._sources.files.table.table import Table

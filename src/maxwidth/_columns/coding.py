@@ -198,7 +198,7 @@ class Coding:
             known |= {str(spelling(name) == "1"): name for name in self.categories}
         known = {spelling(name): name for name in self.categories} | known
         # Most readers of a file take the site 01 for the number 1.
-        padded = [(str(int(text)), name) for text, name in known.items() if _is_padded(text)]
+        padded = [(str(int(str(text))), name) for text, name in known.items() if _is_padded(text)]
         times = Counter(number for number, _ in padded)
         return known | {number: name for number, name in padded if times[number] == 1 and number not in known}
 

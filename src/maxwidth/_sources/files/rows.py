@@ -1,20 +1,19 @@
 """The columns of a file as sources of rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from maxwidth._base.errors import ChoiceError, InputError, Way
+from maxwidth._base.errors import InputError
 from maxwidth._base.wording import counted, shown, unused_name
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.declarations import values_for
 from maxwidth._columns.groups import MOST_GROUPS, too_many_groups
-from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._columns.labels import Classes
 from maxwidth._columns.ordering import in_natural_order
 from maxwidth._rules.bands import Bands, boundary_labels
@@ -22,39 +21,24 @@ from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
-from maxwidth._sources.files.cells.categories import holds_measurements, is_declared_names, read_categories
+from maxwidth._sources.block import Block
+from maxwidth._sources.files.cells.categories import read_categories
 from maxwidth._sources.files.cells.clusters import check_independent, cluster_names
 from maxwidth._sources.files.cells.labels import FileLabels, read_file_labels, read_ordered_labels
-from maxwidth._sources.files.cells.measurement import coding_of, kind_of, read_measurement
+from maxwidth._sources.files.cells.measurement import coding_of, read_measurement
 from maxwidth._sources.files.cells.text import Measurement
 from maxwidth._sources.files.cells.usable import require_a_row
 from maxwidth._sources.files.copies import refuse_copies
 from maxwidth._sources.files.formats.parquet import sink
 from maxwidth._sources.files.opening import LARGE_ROWS
 from maxwidth._sources.files.partitions import Partitions
-from maxwidth._sources.files.plain_columns import plain_columns
+from maxwidth._sources.files.roles import Roles, check_declared, kept_roles, read_amounts
 from maxwidth._sources.files.rule_columns import measurement_for
 from maxwidth._sources.files.table.reading import typed_codes
 from maxwidth._sources.files.table.scratch import Scratch, naming_scratch
 from maxwidth._sources.files.table.table import Table, key
-from maxwidth._sources.source import GroupSources, Source, not_screened
+from maxwidth._sources.source import GroupSources, Source
 from maxwidth._tally.rows import ChooseClasses, Rows, read_rows
-
-
-@dataclass(frozen=True)
-class Roles:
-    """Which column is what, by the names that the user typed."""
-
-    label: str | None
-    positives: Sequence[str] = ()
-    counts: str | None = None
-    sample_weight: str | None = None
-    cluster: str | None = None
-    order: Sequence[Any] = ()  # of the classes, where there are more than two
-    by: str | None = None  # the groups, or the batches
-    features: Sequence[str] = ()  # those that are named
-    files_are_batches: bool = False
 
 
 class FileRows:
@@ -69,7 +53,7 @@ class FileRows:
         use: ColumnUse | None = None,
     ) -> None:
         """A rule that is to be judged brings its labels, and its `use` of the feature."""
-        _check_declared(table, roles)
+        check_declared(table, roles)
         refuse_copies(table, roles.counts)
         label = -1 if roles.label is None else table.find(roles.label, "--label")
         self.table, self.classes = (
@@ -77,43 +61,43 @@ class FileRows:
             read_ordered_labels(table, label, roles.order) if roles.order else {},
         )
         if roles.label is None or roles.order:
-            self._labels = FileLabels(pl.lit(False), (False, True), 1, ())
+            self.labels = FileLabels(pl.lit(False), (False, True), 1, ())
         else:
-            self._labels = read_file_labels(table, label, roles.positives, rule_labels)
-        self.notices = (*table.account(), *self._labels.notices)
-        self._label, self.distinct_labels = label, self._labels.distinct
-        self._measurement = cache(partial(_read_feature, table, use))
-        self._taken, self._amounts, self._scratch = {label}, {}, scratch
+            self.labels = read_file_labels(table, label, roles.positives, rule_labels)
+        self.notices = (*table.account(), *self.labels.notices)
+        self._label, self.distinct_labels = label, self.labels.distinct
+        self.measurement = cache(partial(_read_feature, table, use))
+        self.taken, self.amounts, self._scratch = {label}, {}, scratch
         self._usable: set[str] = set()  # the features that are known to have a row
         self.block: Block | None = None  # of the candidates, if they are many
         self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
         for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
             if name is not None:
                 index = table.find(name, f"--{role.replace('_', '-')}")
-                self._amounts[role] = _read_amounts(table, index, whole=role == "counts")
+                self.amounts[role] = read_amounts(table, index, whole=role == "counts")
                 if role == "sample_weight" and (
-                    idle := table.survey(idle=(self._amounts[role] == 0).sum())["idle"]
+                    idle := table.survey(idle=(self.amounts[role] == 0).sum())["idle"]
                 ):
                     self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
-                self._taken.add(index)
+                self.taken.add(index)
                 self._names[role] = table.name(index)
         if roles.cluster is not None:
             index = table.find(roles.cluster, "--cluster")
-            self._amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
-            self._taken.add(index)
+            self.amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
+            self.taken.add(index)
         elif not table.reading.independent and roles.sample_weight is None:
             self._check_independent(roles)
-        self.roles = _kept_roles(table, roles)
+        self.roles = kept_roles(table, roles)
 
     def _check_independent(self, roles: Roles) -> None:
-        table, taken, groups = self.table, set(self._taken), pl.col("row") * 0
+        table, taken, groups = self.table, set(self.taken), pl.col("row") * 0
         if roles.by:
             taken.add(by := table.find(roles.by, "--by"))
             groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
         elif roles.files_are_batches and "file" in table.schema:
             groups = pl.col("file")
         features = list(map(table.find, roles.features))
-        check_independent(table, self.class_places(1), groups, features, self._amounts.get("counts"), taken)
+        check_independent(table, self.class_places(1), groups, features, self.amounts.get("counts"), taken)
 
     def source(self, feature: str) -> Source:
         """All the rows, with the file's notices. The source of a large table lasts until the next is made."""
@@ -122,7 +106,7 @@ class FileRows:
             source.info = replace(source.info, notices=self.notices, roles=self.roles)
             return source
         source = self._source_of(feature, self._converted(feature, self._spool), self.table.rows)
-        source.info = replace(source.info, notices=(*self.notices, *self._measurement(feature).notices))
+        source.info = replace(source.info, notices=(*self.notices, *self.measurement(feature).notices))
         return source
 
     def boundary_source(self, feature: str, place: int) -> Source:
@@ -133,7 +117,7 @@ class FileRows:
         if not self.classes:
             return self.source(feature)
         order, positive = list(self.classes), self._class_place >= place
-        self._labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
+        self.labels = FileLabels(positive, boundary_labels(order, order[place]), len(order), ())
         return self.source(feature)
 
     def require_a_row(self, features: Sequence[int]) -> None:
@@ -144,13 +128,13 @@ class FileRows:
     def _converted(self, feature: str, spool: Scratch, **more: pl.Expr) -> pl.LazyFrame:
         table = self.table
         if table.find(feature) == self._label:
-            self._measurement(feature)  # a column of text is better refused as that
+            self.measurement(feature)  # a column of text is better refused as that
             raise InputError(f"Column {shown(feature)} is the label, so it cannot be the feature too.")
         if feature not in self._usable:
             self.require_a_row([table.find(feature)])
             self._usable.add(feature)
         frame = table.frame.select(
-            x=self._measurement(feature).values, y=self._labels.positive, **self._amounts, **more
+            x=self.measurement(feature).values, y=self.labels.positive, **self.amounts, **more
         )
         if not (table.large and table.is_text and table.rows > LARGE_ROWS):
             return frame
@@ -160,8 +144,8 @@ class FileRows:
 
     def _source_of(self, feature: str, frame: pl.LazyFrame | pl.DataFrame, rows: int) -> Source:
         source: Source
-        table, measurement = self.table, self._measurement(feature)
-        classes, name = Classes(self._labels.labels, (True,)), table.unique_name(table.find(feature))
+        table, measurement = self.table, self.measurement(feature)
+        classes, name = Classes(self.labels.labels, (True,)), table.unique_name(table.find(feature))
         if table.large and rows > LARGE_ROWS:
             import narwhals
 
@@ -175,7 +159,7 @@ class FileRows:
                 read_rows(
                     choose=lambda _: classes,
                     feature=name,
-                    **{role: _as_array(one) for role, one in columns.items()},
+                    **{role: as_array(one) for role, one in columns.items()},
                 )
             )
         source.info = replace(source.info, coding=measurement.coding, asks=True, roles=self.roles)
@@ -185,17 +169,17 @@ class FileRows:
 
     def side_by_side(self, features: Sequence[str], most: int) -> tuple[dict[str, Any], Rows] | None:
         """Several columns, and the places in them of the rows that have a label. None if there are over `most` rows."""
-        values = {f"x{place}": self._measurement(name).values for place, name in enumerate(features)}
-        frame = self.table.frame.select(**values, y=self._labels.positive, **self._amounts)
+        values = {f"x{place}": self.measurement(name).values for place, name in enumerate(features)}
+        frame = self.table.frame.select(**values, y=self.labels.positive, **self.amounts)
         if len(table := self.table.collect(frame.head(most + 1))) > most:
             return None
-        columns, classes = table.to_dict(), Classes(self._labels.labels, (True,))
+        columns, classes = table.to_dict(), Classes(self.labels.labels, (True,))
         named = {name: columns.pop(place) for name, place in zip(features, values, strict=True)}
         rows = read_rows(
             np.arange(len(table)), choose=lambda _: classes, feature=None, coding=None, **columns
         )
         for name in features:
-            if censoring := self._measurement(name).censoring:
+            if censoring := self.measurement(name).censoring:
                 censoring.check_ranks()
         return named, rows
 
@@ -203,18 +187,18 @@ class FileRows:
         self, columns: Mapping[str, pl.Expr], labels: pl.Expr | None = None
     ) -> tuple[Any, dict[str, str], ChooseClasses]:
         """Some columns as a lazy frame, the names of those that play other roles in it, and its classes."""
-        others = {"y": self._labels.positive if labels is None else labels, **self._amounts}
+        others = {"y": self.labels.positive if labels is None else labels, **self.amounts}
         roles = {role: unused_name(self._names[role], list(columns)) for role in others}
         roles = {
             role: name if list(roles.values()).count(name) == 1 else f"{name} ({role})"
             for role, name in roles.items()
         }
         frame = self.table.frame.select(**{**columns, **{roles[role]: one for role, one in others.items()}})
-        return frame, roles, lambda _: Classes(self._labels.labels, (True,))
+        return frame, roles, lambda _: Classes(self.labels.labels, (True,))
 
     def class_places(self, last: int) -> pl.Expr:
         """Each row's place in the order of the classes. Of two classes, the positive one has the `last`."""
-        return self._class_place if self.classes else self._labels.positive.cast(pl.Int32) * last
+        return self._class_place if self.classes else self.labels.positive.cast(pl.Int32) * last
 
     @cached_property
     def _class_place(self) -> pl.Expr:
@@ -224,36 +208,6 @@ class FileRows:
         places = [place for place, own in enumerate(self.classes.values()) for _ in own]
         return pl.col(key(self._label)).replace_strict(cells, places, default=None, return_dtype=pl.Int32)
 
-    def panel_columns(
-        self, features: Sequence[str]
-    ) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, str]]:
-        """The measurements and the columns of names among the `features`, or among all.
-
-        Also how each was read, and why others cannot be used.
-        """
-        table, columns, codings, skipped = self.table, {}, {}, {}
-        for index in (
-            map(table.find, features) if features else sorted(set(range(len(table.names))) - self._taken)
-        ):
-            name = table.unique_name(index)
-            if index in self._taken:
-                raise InputError(f"Column {shown(name)} has another role, so it cannot be a feature too.")
-            if table.dtype(index) not in (pl.Enum, pl.Categorical) and holds_measurements(table, index):
-                if not features and (reason := self._why_unreadable(name)):
-                    skipped[name] = reason
-                    continue
-                columns[name], codings[name] = self._measurement(name).values, self._measurement(name).coding
-                continue
-            try:
-                found = read_categories(table, index)
-                columns[name], codings[name] = found.values, found.coding
-            except InputError as error:
-                if features:
-                    raise
-                skipped[name] = str(error)
-        self.require_a_row(list(map(table.find, columns)))
-        return columns, codings, skipped
-
     def codes(self) -> Codes:
         """Those that --missing gives for every column."""
         comma = self.table.decimal_commas or self.table.reading.decimal == "comma"
@@ -261,47 +215,10 @@ class FileRows:
 
     def only_real(self, feature: str) -> Coding:
         """What is left to know of a column that has been converted."""
-        return Coding(real=self._measurement(feature).coding.real)
+        return Coding(real=self.measurement(feature).coding.real)
 
     def is_censored(self, feature: str) -> bool:
-        return self._measurement(feature).censoring is not None
-
-    def candidates(self, but: str | None) -> tuple[list[str], dict[str, str]]:
-        """The columns to screen, and why each of the others is not screened."""
-        table, columns, skipped = self.table, [], {}
-        taken = self._taken | ({table.find(but, "--by")} if but else set())
-        indexes = [index for index in range(len(table.names)) if index not in taken]
-        if len(indexes) >= FEWEST_IN_A_BLOCK and not self._amounts and 0 < table.rows <= MOST_ROWS_IN_A_BLOCK:
-            plain, values = plain_columns(table, [at for at in indexes if not is_declared_names(table, at)])
-            y, classes = (
-                table.collect(table.frame.select(y=self._labels.positive))["y"],
-                Classes(self._labels.labels, (True,)),
-            )
-            self.block = Block(list(map(table.unique_name, plain)), values, _as_array(y), lambda _: classes)
-        for index, name in zip(indexes, map(table.unique_name, indexes), strict=True):
-            if self.block and name in self.block.places:
-                columns.append(name)
-            elif (kind := kind_of(table, index)) not in ("numbers", None):
-                skipped[name] = not_screened(kind)
-            elif not holds_measurements(table, index):
-                skipped[name] = "It holds categories, which a panel takes." if kind else not_screened(None)
-            elif reason := self._why_unreadable(name):
-                skipped[name] = reason
-            else:
-                columns.append(name)
-        if not columns:
-            self.require_a_row(indexes)
-        return columns, skipped
-
-    def _why_unreadable(self, name: str) -> str | None:
-        """To pass over a column of numbers would let a worse one win, so one that cannot be read stops the fit."""
-        try:
-            self._measurement(name)
-        except InputError as error:
-            if kind_of(self.table, self.table.find(name)) == "numbers" and not is_named_as_id(name):
-                raise
-            return str(error)
-        return None
+        return self.measurement(feature).censoring is not None
 
     def group_sources(self, feature: str, by: str, known: Coding | None = None) -> GroupSources:
         """Rows with no group make one of their own. The groups are read as a rule has `known` them."""
@@ -337,26 +254,6 @@ def rows_for_rule(
     return FileRows(table, roles, scratch, rule._two_classes, use)
 
 
-def _check_declared(table: Table, roles: Roles) -> None:
-    for name in table.reading.columns:
-        table.find(name)
-    if table.weight is not None and roles.counts is None and roles.sample_weight is None:
-        weight = table.unique_name(table.weight)
-        raise ChoiceError(
-            f"The file weights its rows by column {shown(weight)}.",
-            Way("If each row stands for that many separately observed ones", "counts", weight),
-            Way("If they are other weights, which carry no guarantee", "sample_weight", weight),
-        )
-
-
-def _kept_roles(table: Table, roles: Roles) -> dict[str, Any]:
-    """Under the file's own names for its columns."""
-    typed = roles.label, roles.counts, roles.cluster
-    names = [None if name is None else table.unique_name(table.find(name)) for name in typed]
-    unknown = [] if roles.label is None else table.label_codes(table.find(roles.label))
-    return replace(table.reading, missing=((names[0], tuple(unknown)),)).roles(*names)
-
-
 def _read_feature(table: Table, use: ColumnUse | None, feature: str) -> Measurement:
     index = table.find(feature)
     if table.is_categories(index):
@@ -366,7 +263,7 @@ def _read_feature(table: Table, use: ColumnUse | None, feature: str) -> Measurem
     return measurement_for(table, index, use) if use else read_measurement(table, index)
 
 
-def _as_array(column: pl.Series) -> Any:
+def as_array(column: pl.Series) -> Any:
     """Floats and truth values need no Narwhals, which takes longer to import than a small file takes to fit."""
     if column.dtype == pl.Boolean:
         return (
@@ -375,21 +272,3 @@ def _as_array(column: pl.Series) -> Any:
             else column.to_numpy()
         )
     return column.to_numpy() if column.dtype == pl.Float64 else column
-
-
-def _read_amounts(table: Table, index: int, whole: bool) -> pl.Expr:
-    """The codes of --missing are for the measurement, so a count of 999 stays one."""
-    measurement = read_measurement(table.without_codes(), index)
-    if measurement.censoring:
-        marked = measurement.censoring.below | measurement.censoring.above
-        raise table.bad_cell(index, marked, "but a count or weight must be exact.")
-    if table.frame.select(measurement.values).collect_schema().dtypes()[0].is_temporal():
-        raise InputError(f"Column {shown(table.name(index))} holds times, but a count or weight is a number.")
-    amounts = measurement.values.cast(pl.Float64)
-    bad = ~(amounts.is_finite() & (amounts >= 0) & ((amounts == amounts.floor()) | (not whole))).fill_null(
-        False
-    )
-    if table.survey(bad=bad.any())["bad"]:
-        wanted = "a count must be a whole number" if whole else "a weight must be a finite number"
-        raise table.bad_cell(index, bad, f"but {wanted}, 0 or more.")
-    return amounts

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._base.errors import ChoiceError, InputError, Way, whole
+from maxwidth._base.errors import InputError, whole
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, shown
-from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
-from maxwidth._columns.identifiers import identifies, may_identify
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._columns.scale import Scale
@@ -36,7 +34,6 @@ from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.wide import Margins, WideRows, WideSource
 from maxwidth._studies.bootstrap import MOST_REPEATS
-from maxwidth._studies.leaks import leak
 from maxwidth._studies.panel.choosing import PanelChooser, on_scores, scored
 from maxwidth._studies.panel.evidence import (
     PanelEvidence,
@@ -48,9 +45,8 @@ from maxwidth._studies.panel.evidence import (
 )
 from maxwidth._studies.panel.ladder import Ladder
 from maxwidth._studies.panel.request import PanelRequest, margins_for
+from maxwidth._studies.panel.suspects import identifiers_in, leak_in
 from maxwidth._tally.sorting import sorted_tally
-
-_LEAK_ROWS = 40_000
 
 
 class _Settled(NamedTuple):
@@ -75,7 +71,7 @@ def fit_panel_on(
     """
     options, _, holdout = request
     every = source.sample(options.seed)
-    identifiers = _identifiers(every, named, request.shape, declared)
+    identifiers = identifiers_in(every, named, request.shape, declared)
     on_codes = list(code_notices_of(every, identifiers, declared is not None))
     sampled, columns = every.lines < source.lines, len(every.columns)
     # A line that stands for several rows was not drawn as they were, so the rest would be no fair hold-out.
@@ -141,12 +137,12 @@ def fit_panel_on(
         *panel_notices(certificates[0], counts[0], every, options, has_both),
         *([all_rows_chose(certificates[0].rows)] if all_choose else []),
         *_common_margin_notices(request, shape),
-        *[
+    ]
+    if sampled:
+        notices.append(
             f"The table is large, so the panel was learned on a sample of {seen.rows:,} rows, and then "
             f"counted on all the {'others' if holdout else 'rows'}."
-        ]
-        * sampled,
-    ]
+        )
     asked = {
         "max_conditions": shape.most,
         "holdout": holdout,
@@ -186,7 +182,7 @@ def choices_in_halves(
     """
     options, panels = request.options, []
     every = source.sample(options.seed)
-    rng, identifiers = every.generator(options.seed), _identifiers(every, named, request.shape, declared)
+    rng, identifiers = every.generator(options.seed), identifiers_in(every, named, request.shape, declared)
     list(code_notices_of(every, identifiers, True))  # which stops at an unmistakable code
     left_out = _prepared(every, request, named, identifiers, lambda: None)[2]
     every = replace(
@@ -217,7 +213,7 @@ def _prepared(
         if isinstance(rows.columns[name], Names):
             raise InputError(f"Column {shown(name)} holds categories, so it has no direction.")
     suspects = (
-        {} if named else {name: _leak(name, rows) for name in rows.columns if name not in shape.required}
+        {} if named else {name: leak_in(name, rows) for name in rows.columns if name not in shape.required}
     )
     left_out = {
         name: f"It looks like {kind}. Name it as a feature to try it."
@@ -241,44 +237,6 @@ def _prepared(
         )
         raise InputError(f"{opening} For {shown(refused[0])}: {left_out[refused[0]]}")
     return chooser, shape, left_out
-
-
-def _identifiers(rows: WideRows, named: bool, shape: PanelShape, declared: Declarations | None) -> list[str]:
-    """A panel that learned its patients by name would be right about their other rows, and about nobody else."""
-    found = []
-    for name, cells in rows.columns.items():
-        if isinstance(cells, Names):
-            distinct = cells.names[:-1]
-        elif may_identify(name, None) and not cells.scale.unit:
-            distinct = np.unique(cells.keys[~cells.absent()]).tolist()
-        else:
-            continue
-        if identifies(name, distinct, rows.rows) and not (declared and name in declared.categories):
-            if named or name in shape.required:
-                raise ChoiceError(
-                    f"Column {shown(name)} looks like an identifier, which says nothing about future rows. Leave it "
-                    "out.",
-                    Way("If future rows will have the same values in it", "categories", [name]),
-                )
-            found.append(name)
-    return found
-
-
-def _leak(name: str, rows: WideRows) -> str | None:
-    cells = rows.columns[name]
-    if rows.rows > 2 and np.ptp(absent := cells.absent() * 1) and not np.ptp(absent ^ rows.positive):
-        return "a copy of the label, being missing in exactly one class"
-    column = (
-        Column(np.where(cells.absent(), np.nan, cells.places + 0.5), Scale())
-        if isinstance(cells, Names)
-        else cells
-    )
-    if not len((own := rows.of_one_column(column)).keys):
-        return None
-    own = own.among(np.arange(0, len(own.keys), -(-len(own.keys) // _LEAK_ROWS)))
-    if own.positive.all() or not own.positive.any():
-        return None
-    return leak(name, sorted_tally(own), column.scale)
 
 
 def _on_held_out(ladder: Ladder, rows: WideRows, options: Options) -> _Settled:
