@@ -303,6 +303,11 @@ MUTATIONS = {
         (FITTING, "PanelSearch.of_panel(ladder.panel, columns)", "HeldOut()",
          "panel: a binomial test of a target with no hold-out"),
     ],
+    "seeds": [
+        ("_base/seeds.py", "for part in contents:", "for part in ():", "seeds: every study makes one draw"),
+        (DEALING, "is not None), *telling)", "is not None))", "seeds: sorted studies of one size make one draw"),
+        (DEALING, "self.positive[0]), counts,", "self.positive[0]),", "seeds: tables of counts make one draw"),
+    ],
     "watch": [
         (WATCHING, "alpha = 1 - confidence", "alpha = 2 - 2 * confidence", "watch: doubled alpha"),
         (WATCHING, "math.log(len(promises.each) /", "math.log(1 /", "watch: no sharing among checks"),

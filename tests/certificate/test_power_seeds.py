@@ -3,8 +3,10 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy.stats import binom, norm
+from scipy.stats import binom, kstest, norm
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import maxwidth as mw
 from maxwidth._tally.dealing import Deck
@@ -37,6 +39,15 @@ def test_a_table_of_four_cells(fit, seed):
     rng = np.random.default_rng(0)
     wrong = [fit(counted_table(rng), **seed).certificate.error.bound < 0.1 for _ in range(STUDIES)]
     assert sum(wrong) <= MOST_WRONG
+
+
+def test_tables_that_differ_only_in_their_counts_make_unrelated_draws():
+    """One draw for them all would pass the test above whenever it happened to be a fair one."""
+    rng = np.random.default_rng(0)
+    tables = [counted_table(rng) for _ in range(STUDIES)]
+    decks = [Deck(one["y"].to_numpy() == 1, one["n"].to_numpy(), None) for one in tables]
+    draws = [deck.generator(0).random() for deck in decks]
+    assert kstest(draws, "uniform").pvalue > 0.001
 
 
 ORDERS = {
@@ -119,6 +130,8 @@ def test_the_threshold_estimator_does_not_make_one_split_for_every_study():
     for positives in range(100, 110):
         y = np.arange(300) < positives
         frame = pl.DataFrame({"x": np.arange(300)[::-1]}).cast(pl.Decimal(9, 2))
-        model = mw.WidthThresholdClassifier(LogisticRegression()).fit(frame, y)
+        model = mw.WidthThresholdClassifier(make_pipeline(StandardScaler(), LogisticRegression())).fit(
+            frame, y
+        )
         held_out.append(model.certificate_.tp + model.certificate_.fn)
     assert held_out != sorted(held_out)  # as they would be if the same places were held out
