@@ -227,7 +227,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     watch = json.loads(alarmed.out)
     others = tuple(check["name"] for check in watch["checks"] if check["name"] != "flagged")
     tests = [{limit: 2**60} for limit in ("above", "at_least", "below", "at_most")] + [{"one_of": ["a"]}]
-    coding = Coding((-9,), (99,), ("low", "high"), True, "points", {"a": ()}, True)
+    coding = Coding((-9,), (99,), ("low", "high"), True, True, "points", {"a": ()}, True)
     declared = Declarations.of({"missing": "unknown", "negative": "pending", "independent": True})
     failed = mw.certify("rule.json", range(200), [1] * 100 + [0] * 100)
     real = {

@@ -79,12 +79,12 @@ def test_rows_held_out_of_a_fit_to_noise_give_a_limit_that_is_wrong_in_delta_of_
     """Every rule has an error of a half, and 3 / 16 is the chance of at most one error in five.
 
     In an eighth of the samples the other four rows have one class. Then all nine choose, and the search's limit says
-    nothing, unless they too have one class.
+    nothing.
     """
     delta = 3 / 16 * exact.ROUNDING
     options = {"method": "min-error", "max_cuts": 3, "holdout": 5 / 9, "confidence": 1 - delta}
     fits = (mw.fit(range(9), y, **options) for y in product((False, True), repeat=9))
-    assert sum(fit.certificate.error.bound < 0.5 for fit in fits) / 2**9 == 7 / 8 * 3 / 16 + 2 / 2**9
+    assert sum(fit.certificate.error.bound < 0.5 for fit in fits) / 2**9 == 7 / 8 * 3 / 16
 
 
 def misses_at(prevalence, name):

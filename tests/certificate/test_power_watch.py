@@ -273,7 +273,7 @@ def test_accounting_on_its_own_rows_each_check_sees_what_its_certificate_saw(kin
     seen = mw.watch(result, rows, feature=feature, label="grade" if kind == "grades" else "y")
     names = [one.part for one in seen.checks if one.name == "flagged"]
     certificates = {name: part["certificate"] for name, part in zip(names, parts, strict=True)}
-    for one in [one for one in seen.checks if one.name != "missing"]:
+    for one in [one for one in seen.checks if one.name not in ("missing", "uncalled")]:
         figure = certificates[one.part][one.name]
         assert one.observed == pytest.approx(figure["observed"])
         assert one.name == "flagged" or figure["bound"] == (one.high if one.name == "error" else one.low)

@@ -83,6 +83,13 @@ def test_the_names_of_identifiers(cli, name, ids):
             mw.fit_table(frame, feature="x", label="y")
 
 
+@pytest.mark.parametrize("form", ["{:%Y-%m-%dT%H:%M:%S}", "{:%d %b %Y}", "{:%B %d, %Y}"])
+def test_dates_that_fix_the_class_are_no_identifier(cli, form):
+    table = visits("seen", lambda day: form.format(pd.Timestamp(2024, 1, 1) + pd.Timedelta(days=day)))
+    assert run(cli, "fit --feature x --label y", table).status == 0
+    assert mw.fit_table(table, feature="x", label="y").certificate.rows == 400
+
+
 def test_rows_that_share_an_identifier_but_are_not_alike_pass():
     for seed in range(50):
         assert mw.fit_table(visits(alike=False, seed=seed), feature="x", label="y").certificate.rows == 400

@@ -211,11 +211,18 @@ def test_groups_with_leading_zeros_survive_a_reader_that_drops_them(cli):
         assert pl.read_csv(cli(f"predict {path} rows.csv").out.encode())["prediction"].to_list() == expected
 
 
-def test_predict_on_dates_in_json_lines(cli):
+@pytest.mark.parametrize("file", ["rows.jsonl", "rows.parquet"])
+def test_predict_on_dates_that_are_stored_as_text(cli, file):
     rows = pl.DataFrame({"x": [f"2024-04-{day:02}" for day in range(1, 29)], "y": [0] * 14 + [1] * 14})
     rows.write_ndjson("rows.jsonl")
-    assert cli("fit rows.jsonl --feature x --label y --save rule.json").status == 0
+    rows.write_parquet("rows.parquet")
+    assert cli(f"fit {file} --feature x --label y --save rule.json").status == 0
     assert (
-        pl.read_csv(cli("predict rule.json rows.jsonl").out.encode())["prediction"].to_list()
+        pl.read_csv(cli(f"predict rule.json {file}").out.encode())["prediction"].to_list()
         == rows["y"].to_list()
     )
+
+
+def test_a_bad_date_in_json_lines_is_named(cli):
+    pl.DataFrame({"x": ["2024-04-01", "2024-04-02", "soon"], "y": [0, 1, 1]}).write_ndjson("rows.jsonl")
+    assert "'soon'" in cli("fit rows.jsonl --feature x --label y").err

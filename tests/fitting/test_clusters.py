@@ -110,7 +110,7 @@ def test_a_hold_out_takes_whole_clusters_and_names_a_part_that_lacks_a_class():
         assert result.certificate.clusters == 60
         said[result.certificate.error.basis] = " ".join(result.notices)
     assert "held-out rows is labelled True, so the sensitivity" in said["held-out"]
-    assert "Every row of one class was held out" in said["search"]
+    assert "not held out have only one class, so all the rows chose" in said["search"]
 
 
 def test_a_target_counts_clusters():

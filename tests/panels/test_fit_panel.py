@@ -289,6 +289,7 @@ def test_text_that_may_be_a_measurement_is_asked_about(analysis, cells, message)
 def test_other_text_is_a_measurement_or_categories(cells, is_measurement):
     rows, distinct = with_extra(cells), list(dict.fromkeys(cells))
     rows["y"] = rows["extra"].isin(distinct[len(distinct) // 2 :])
+    rows.loc[0, "y"] = True  # or each name would fix the class, as a patient's does
     [condition] = fit(rows, features=["extra"], max_conditions=1).rule.conditions
     assert (condition.direction is not None) == is_measurement
     assert ("extra" not in dict(mw.screen(rows, label="y").skipped)) == is_measurement

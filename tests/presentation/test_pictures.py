@@ -22,7 +22,7 @@ COLUMNS = {
     "infinite": (np.where(X > 3, np.inf, X), Y),
     "only infinite": ([-np.inf, np.inf], [0, 1]),
     "huge": (X * 1e307, Y),
-    "vast range": (10.0 ** np.linspace(-300, 300, len(X)), Y),
+    "vast range": (3 * 10.0 ** np.linspace(-300, 300, len(X)), Y),
     "neighbours": (1 + np.round(np.abs(X) ** 3) * 2.0**-52, Y),
     "one value": ([5, 5], [0, 1]),
     "one row": ([5], [1]),

@@ -15,6 +15,8 @@ ROWS = SINCE.with_columns(
     at=pl.lit(datetime(2023, 12, 30)) + pl.duration(hours=pl.col("patient")),
     n=pl.col("patient") % 3,
 )
+# A count repeats its patient's row.
+COUNTED = {"counts": "n", "independent": True}
 
 
 def assert_same(found, expected):
@@ -35,7 +37,7 @@ def test_every_kind_of_rule_gives_the_result_in_memory(lazy, kind):
     assert_same(found, expected)
 
 
-@pytest.mark.parametrize("more", [{"counts": "n"}, {"cluster": "patient"}], ids=["counts", "clusters"])
+@pytest.mark.parametrize("more", [COUNTED, {"cluster": "patient"}], ids=["counts", "clusters"])
 def test_periods_give_the_result_in_memory(lazy, more):
     found, expected = (
         mw.watch(result(), rows, batch="at", period="week", label="y", **more)
@@ -45,7 +47,7 @@ def test_periods_give_the_result_in_memory(lazy, more):
     assert_same(found, expected)
 
 
-@pytest.mark.parametrize("more", [{}, {"counts": "n"}, {"cluster": "patient"}], ids=str)
+@pytest.mark.parametrize("more", [{}, COUNTED, {"cluster": "patient"}], ids=str)
 def test_a_stuck_gauge_gives_the_result_in_memory(lazy, more):
     rows = ROWS.with_columns(
         x=pl.when(pl.col("month") == "Mar").then(10.0).otherwise("x"),

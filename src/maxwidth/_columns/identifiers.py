@@ -36,6 +36,8 @@ _ID = re.compile(
 _CODE = re.compile(
     r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})|(?i:[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})|\S+@\S+"
 )
+# A date, which may have letters in its month or its time.
+_DATE = re.compile(r"\d{1,4}[ ./-]\w{1,9}[ ./-]\d{1,4}|[^\W\d_]{3,9}\.? \d{1,2},? \d{4}")
 _FEWEST_UNITS, _MANY_UNITS = 3, 10
 # Rows are alike if the variance of a mean over them is so many times that over independent rows, beyond chance.
 _DESIGN_EFFECT, _SHUFFLES = 1.2, 199
@@ -69,7 +71,7 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
 
 def is_a_word(first: Any) -> bool:
     """Whether a column that begins with this cell holds names of some kind, and so is worth `fixes_the_class`."""
-    return isinstance(first, str) and any(map(str.isalpha, first))
+    return isinstance(first, str) and any(map(str.isalpha, first)) and not _DATE.match(first)
 
 
 def fixes_the_class(units: Array, classes: Array) -> bool:

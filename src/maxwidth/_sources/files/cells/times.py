@@ -74,7 +74,9 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
     ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")
     ordered = ordered.str.replace(_UNSPACED, "$3-$2-$1")
-    parts = ordered.fill_null("").str.extract_groups(_PARTS).struct.with_fields(**_moment(), text=text)
+    # The text is a group too: Polars 2.0 cannot filter Parquet by a struct's field that uses a column outside it.
+    groups = ordered.fill_null("").str.extract_groups(f"(?<text>{_PARTS}|(?s:.+))")
+    parts = groups.struct.with_fields(**_moment())
 
     def whole(formula: pl.Expr) -> pl.Expr:
         """Polars would match the pattern again for each use of a part, were the parts not fields of one struct."""
