@@ -126,7 +126,9 @@ def test_damaged_notes_of_pandas_are_named():
 
 def test_a_moment_in_spss_keeps_its_milliseconds():
     moment = datetime(2024, 1, 1, 3, 4, 5, 123_000)
-    pyreadstat.write_sav(pd.DataFrame({"x": [moment]}), "a.sav")
+    # As SPSS stores it, since pyreadstat 1.3.4 would itself drop them in writing a datetime.
+    seconds = (moment - datetime(1582, 10, 14)).total_seconds()
+    pyreadstat.write_sav(pd.DataFrame({"x": [seconds]}), "a.sav", variable_format={"x": "DATETIME24.3"})
     assert cells(opened("a.sav"), "x") == [moment]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import maxwidth as mw
 from maxwidth._sources.engines import frames
-from maxwidth._sources.files import rows as file_rows
+from maxwidth._sources.files import candidates
 from maxwidth._studies import screening
 
 
@@ -83,5 +83,5 @@ def test_a_wide_file_gives_what_its_columns_give_one_by_one(ending, cli, monkeyp
     table = wide_table().with_columns(money=pl.format("${}", pl.col("g1").abs().round(2)))
     getattr(table.fill_nan(None), f"write_{ending}")(f"wide.{ending}")
     quick = cli("fit", f"wide.{ending}", "--label", "y", "--json")
-    monkeypatch.setattr(file_rows, "FEWEST_IN_A_BLOCK", 10**6)
+    monkeypatch.setattr(candidates, "FEWEST_IN_A_BLOCK", 10**6)
     assert json.loads(quick.out) == json.loads(cli("fit", f"wide.{ending}", "--label", "y", "--json").out)

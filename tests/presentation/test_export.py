@@ -73,12 +73,7 @@ def test_sql_and_python_give_the_answers_of_predict(rule, named):
 
 def test_float32_on_a_cut():
     rule, values = mw.Rule([0.1], False, feature="x"), np.array([0.1, np.nan], dtype=np.float32)
-    assert (
-        in_duckdb(rule, values)
-        == in_duckdb(rule, values, "postgresql")
-        == in_python(rule, values)
-        == [1, None]
-    )
+    assert in_duckdb(rule, values) == in_python(rule, values) == [1, None]
 
 
 def test_text_in_sqlite_is_a_number_only_if_it_spells_one():

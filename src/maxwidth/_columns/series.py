@@ -120,6 +120,8 @@ def _from_series(series: Any) -> Plain:
     # Nulls go first, because with them integers would come back as floats.
     missing = series.is_null().to_numpy() if series.null_count() else None
     present = series if missing is None else series.drop_nulls()
+    if series.implementation.is_pyarrow() and series.dtype == narwhals.Categorical:
+        present = present.to_native().cast(native.type.value_type)  # PyArrow 18 cannot convert Polars' codes
     as_objects = series.dtype in (narwhals.Int128, narwhals.UInt128, narwhals.Decimal)
     values = _from_list(present.to_list()) if as_objects else present.to_numpy()
     if missing is not None:
