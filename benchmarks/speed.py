@@ -21,8 +21,6 @@ from maxwidth._tally.sorting import sorted_tally
 from workloads import OPTIONS, WORKLOADS, fit_of, write_parquet
 
 HERE = Path(__file__).parent
-# The peers count all errors alike.
-FIT = partial(mw.fit, objective="error")
 FLOOR = """import numba, polars, scipy.special, typer
 numba.njit(cache=True)(lambda: 0)()
 """
@@ -48,37 +46,37 @@ def extra_memory(workload):
 
 def headline_rows():
     x, y = WORKLOADS["normal"](10**7)
-    big = partial(FIT, x, y)
+    big = partial(mw.fit, x, y)
     medium, small = WORKLOADS["normal"](10**6), WORKLOADS["normal"](1000)
     rule = big().rule
-    yield faster("`fit`, 10⁶ rows, against a stump", 15, partial(FIT, *medium), partial(stump, *medium))
+    yield faster("`fit`, 10⁶ rows, against a stump", 15, partial(mw.fit, *medium), partial(stump, *medium))
     yield faster(
         "`fit`, 10⁶ rows, against `OptimalBinning`",
         60,
-        partial(FIT, *medium),
+        partial(mw.fit, *medium),
         lambda: OptimalBinning().fit(*medium),
     )
     yield slower("`fit` with a margin against without, 10⁷ rows", 3, partial(big, margin=0.1), big)
-    yield slower("`fit`, 1,000 rows, against a stump", 1.5, partial(FIT, *small), partial(stump, *small))
+    yield slower("`fit`, 1,000 rows, against a stump", 1.5, partial(mw.fit, *small), partial(stump, *small))
     yield slower(
         "`predict`, 10⁷ rows, against `np.where`",
         0.6,
         partial(rule.predict, x),
         lambda: np.where(x > rule.cuts[0], 1, 0),
     )
-    yield slower("`fit`, 10⁷ rows against 10⁶", 12, big, partial(FIT, *medium))
+    yield slower("`fit`, 10⁷ rows against 10⁶", 12, big, partial(mw.fit, *medium))
     yield min_bound_row()
     for shape, column in (("normal", x), ("log-normal", np.exp(x))):
         ours, peer = partial(mw.limits, column, coverage=0.95), partial(np.quantile, column, [0.025, 0.975])
         yield slower(f"`limits`, 10⁷ {shape} rows, against `np.quantile`", 1, ours, peer)
     third = y * (np.arange(len(y)) % 2)
-    grade = partial(mw.grade, x + 2 * third, y + third, order=[0, 1, 2], objective="error")
+    grade = partial(mw.grade, x + 2 * third, y + third, order=[0, 1, 2])
     yield slower("`grade`, 10⁷ rows of three classes, against `fit`", 3, grade, big)
     resampled = WORKLOADS["normal"](10_000)
     yield slower(
         "`stability`, 1,000 repeats of 10,000 rows, against 300 stumps",
         1,
-        partial(mw.stability, *resampled, objective="error"),
+        partial(mw.stability, *resampled),
         lambda: [stump(*resampled) for _ in range(300)],
     )
 

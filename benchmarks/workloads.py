@@ -64,7 +64,7 @@ OPTIONS = {
 def fit_of(name, rows):
     """A fit that is ready to run, of a column or with an option."""
     x, y = WORKLOADS.get(name, normal)(rows)
-    return partial(mw.fit, x, y, objective="error", **(OPTIONS[name](rows) if name in OPTIONS else {}))
+    return partial(mw.fit, x, y, **(OPTIONS[name](rows) if name in OPTIONS else {}))
 
 
 def write_parquet(path, rows):
