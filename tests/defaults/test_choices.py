@@ -73,6 +73,8 @@ def test_rows_that_share_an_identifier_and_are_alike(cli, command):
         ("Teilnehmer", "P{:03}".format),
         ("patient_nbr", int),
         ("who", "P{}".format),
+        ("who", lambda number: f"P{number:03}" if number else None),
+        ("who", lambda number: f"P{number:03}" if number else "NA"),
         ("contact", "user{}@example.org".format),
     ],
 )

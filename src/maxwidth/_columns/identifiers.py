@@ -5,7 +5,7 @@ how often real tables are stopped.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, Way
 from maxwidth._base.wording import counted, shown
+from maxwidth._columns.series import is_missing
+from maxwidth._columns.spellings import MISSING_WORDS
 
 # So many rows are enough to show that some are alike.
 SAMPLED_ROWS = 50_000
@@ -20,6 +22,8 @@ SAMPLED_ROWS = 50_000
 FOLLOWED_ROWS = 1000
 # Where no feature is named, so many columns are looked at.
 SAMPLED_COLUMNS = 20
+# A column's first value is looked for in so many rows.
+OPENING_ROWS = 100
 _UNIT = (
     "patient|pat|pt|subject|subj|participant|respondent|person|individual|animal|mouse|rat|litter|donor|customer|"
     "client|user|household|family|lot|batch|wafer|cluster|dog|cow|pig|chick|tree|plant"
@@ -46,6 +50,12 @@ _DESIGN_EFFECT, _SHUFFLES = 1.2, 199
 def is_named_as_id(name: Any) -> bool:
     """Such as patient_id, RecordNo or mrn."""
     return bool(_ID.fullmatch(_words(name)))
+
+
+def first_value(cells: Iterable[Any]) -> Any:
+    """The first cell that is not missing, or None."""
+    filled = (cell for cell in cells if not is_missing(cell))
+    return next((cell for cell in filled if str(cell).strip().lower() not in MISSING_WORDS), None)
 
 
 def may_identify(name: Any, first: Any) -> bool:

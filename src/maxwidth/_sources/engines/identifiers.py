@@ -11,8 +11,10 @@ from maxwidth._base.errors import InputError
 from maxwidth._columns.coded import read_coded
 from maxwidth._columns.identifiers import (
     FOLLOWED_ROWS,
+    OPENING_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
+    first_value,
     fixes_the_class,
     identifies,
     is_a_word,
@@ -30,8 +32,8 @@ def check_independent(frame: Frame, label: Any, features: Sequence[Any], counts:
     kinds = frame.kinds()
     others = [name for name in frame.plain_names() if name not in (label, counts, by)]
     texts = [name for name in others if kinds[name] is None]
-    first_row = frame.first_rows(texts, 1) if texts else []
-    firsts = {name: next(iter(cells), None) for name, cells in zip(texts, first_row, strict=True)}
+    opening = frame.first_rows(texts, OPENING_ROWS) if texts else []
+    firsts = {name: first_value(cells) for name, cells in zip(texts, opening, strict=True)}
     likely = [name for name in others if may_identify(name, firsts.get(name))]
     words = [name for name in texts if is_a_word(firsts[name]) and name not in likely and label is not None]
     for name in (*likely, *words[:SAMPLED_COLUMNS]):

@@ -10,8 +10,10 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.identifiers import (
     FOLLOWED_ROWS,
+    OPENING_ROWS,
     SAMPLED_COLUMNS,
     SAMPLED_ROWS,
+    first_value,
     fixes_the_class,
     identifies,
     is_a_word,
@@ -45,7 +47,8 @@ def check_independent(
     taken: Collection[int],
 ) -> None:
     """With no `features`, the first measurements are looked at. The columns that are `taken` have other roles."""
-    first = next(iter(table.collect(table.frame.select(table.cell_keys).head(1)).rows()), ())
+    opening = table.collect(table.frame.select(table.cell_keys).head(OPENING_ROWS))
+    first = [first_value(cells) for cells in opening]
     others = [index for index in range(len(first)) if index not in taken]
     likely = [index for index in others if may_identify(table.name(index), first[index])]
     words = [index for index in others if is_a_word(first[index]) and index not in likely][:SAMPLED_COLUMNS]
