@@ -18,6 +18,7 @@ class SqlDialect(NamedTuple):
     exactly: str = "{}"  # a text in which letter case counts, whatever the column's collation
     loosely: str = "{}"  # one in lower case, in which accents still count
     without_zeros: str = "REGEXP_REPLACE({}, '[.]0+$', '')"  # 1.00 as 1
+    among: str = "{cell} IN ({values})"
 
     def quoted(self, name: str) -> str:
         _check(name, self.name == "spark" and "${" in name)
@@ -63,7 +64,8 @@ DIALECTS = {
     one.name or "": one
     for one in (
         SqlDialect("sqlite", "``", exactly="{} COLLATE BINARY", without_zeros=_TRIMMED),
-        SqlDialect("duckdb", exactly="{} " + _IN_C),
+        # DuckDB 1.5 runs a long IN as a join, which gives the rows in another order.
+        SqlDialect("duckdb", exactly="{} " + _IN_C, among="LIST_CONTAINS([{values}], {cell})"),
         SqlDialect("postgresql", exactly="{} " + _IN_C),
         SqlDialect(
             "mysql", "``", "DOUBLE", as_text="CONVERT({} USING utf8mb4)", exactly=_BYTES, loosely=_BYTES

@@ -44,7 +44,7 @@ def lookup_branches(lookup: Lookup, name: str, dialect: SqlDialect) -> list[str]
 
 def is_in(cell: str, texts: Sequence[str], dialect: SqlDialect) -> str:
     literals = ", ".join(map(dialect.text, texts))
-    return f"{cell} IN ({literals})" if len(texts) > 1 else f"{cell} = {literals}"
+    return dialect.among.format(cell=cell, values=literals) if len(texts) > 1 else f"{cell} = {literals}"
 
 
 def _in_utc(name: str, dialect: SqlDialect) -> str:

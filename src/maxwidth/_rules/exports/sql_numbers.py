@@ -50,7 +50,7 @@ def number_tests(
         _float(code, dialect.name) for code in code_keys(rule.coding.codes, Scale()).tolist()
     ):
         # In this order, since a database may cast a text that is no number before it has tested it.
-        coded = f"{value} IN ({codes})"
+        coded = dialect.among.format(cell=value, values=codes)
         absent = f"{absent} OR {coded}" if dialect.name else f"CASE WHEN {absent} THEN TRUE ELSE {coded} END"
     return [f"{value if dialect.name in _TRY_CAST else name} IS NULL", absent], tests
 
