@@ -10,7 +10,7 @@ import polars as pl
 
 import maxwidth as mw
 from common import print_table, run, slower
-from maxwidth._sources.files.opening import LARGE_BYTES
+from maxwidth._files.opening import LARGE_BYTES
 from workloads import normal
 
 

@@ -20,7 +20,11 @@ ROOT = Path(__file__).parents[1]
 
 BINOMIAL, SEARCH, ONE_CUT = "_bounds/binomial.py", "_bounds/search.py", "_bounds/one_cut.py"
 HELD_OUT, BASIS, TARGET = (f"_evidence/bases/{name}.py" for name in ("held_out", "basis", "target"))
-TARGETS, ZONE, SCREENING = "_learners/targets.py", "_studies/grey_zone.py", "_studies/screening.py"
+TARGETS, ZONE, SCREENING = (
+    "_learners/targets.py",
+    "_analyses/grey_zone/cuts.py",
+    "_analyses/screening/columns.py",
+)
 TERMS, CLUSTERED, BY_SEARCH = (
     "_evidence/terms.py",
     "_evidence/bases/clustered.py",
@@ -34,18 +38,18 @@ MEASURE, FLAGGED, PREDICTIVE = (
 )
 RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ratios", "youden", "f1"))
 OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
-TOLERANCE, DEALING = "_studies/tolerance.py", "_tally/dealing.py"
+TOLERANCE, DEALING = "_analyses/limits/tolerance.py", "_tally/dealing.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
 PANELS, BY_PANEL, WIDE = "_bounds/panels.py", "_evidence/bases/panel_search.py", "_sources/wide.py"
 FITTING, LADDER, CHOOSING, EVIDENCE = (
-    f"_studies/panel/{name}.py" for name in ("fitting", "ladder", "choosing", "evidence")
+    f"_analyses/panel/{name}.py" for name in ("fitting", "ladder", "choosing", "evidence")
 )
 SEQUENTIAL, WATCHING, PROMISES = (
     "_bounds/sequential.py",
-    "_studies/watch/watching.py",
-    "_studies/watch/promises.py",
+    "_analyses/watch/watching.py",
+    "_analyses/watch/promises.py",
 )
-SHARES = "_studies/watch/shares.py"
+SHARES = "_analyses/watch/shares.py"
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -66,7 +70,7 @@ MUTATIONS = {
         ("_learners/gaps.py", "if rises else tally.count[right]).T", "if rises else tally.count[left + 1]).T",
          "A budget ignores the margin of a falling cut"),
         (TERMS, " / self.groups", "", "Joint limits do not share δ among the groups"),
-        ("_studies/group_rule.py", "(1 + _two_bases(options))", "1",
+        ("_analyses/groups/fitting.py", "(1 + _two_bases(options))", "1",
          "Joint limits pay nothing for falling back"),
         (BASIS, "terms.shared(len(measure.parts))", "terms", "The parts of MCC do not share δ"),
     ],
@@ -324,7 +328,7 @@ MUTATIONS = {
         (PROMISES, "Clustered(basis, times)", "Clustered(basis, 2 * times)", "watch: each cluster counts twice"),
         (SEQUENTIAL, "events * math.log(_COLLAPSED)", "events * -1.0", "watch: a collapse ignores the events"),
         (SHARES, " - with_itself)", ")", "watch: a reading repeats itself"),
-        ("_studies/tolerance.py", "upper_limit(fullest, units, math.log(delta))", "fullest / units",
+        ("_analyses/limits/tolerance.py", "upper_limit(fullest, units, math.log(delta))", "fullest / units",
          "watch: the commonest value's share has no limit"),
     ],
 }

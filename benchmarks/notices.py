@@ -11,10 +11,10 @@ from sklearn.metrics import roc_auc_score
 
 import maxwidth as mw
 from common import print_table, real_columns
+from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._columns.labels import name_classes
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._fit.steps import evaluate
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import read_rows
 

@@ -8,10 +8,19 @@ from maxwidth._version import VERSION as _VERSION
 
 if TYPE_CHECKING:
     from maxwidth import theory as theory
+    from maxwidth._analyses.certify.function import certify as certify
+    from maxwidth._analyses.panel.function import PanelFit as PanelFit
+    from maxwidth._analyses.panel.function import PanelStability as PanelStability
+    from maxwidth._analyses.panel.function import fit_panel as fit_panel
+    from maxwidth._analyses.planning.function import samples as samples
+    from maxwidth._analyses.watch.findings import Alarm as Alarm
+    from maxwidth._analyses.watch.findings import Check as Check
+    from maxwidth._analyses.watch.findings import Shift as Shift
+    from maxwidth._analyses.watch.function import Watch as Watch
+    from maxwidth._analyses.watch.function import watch as watch
     from maxwidth._api.arrays import fit as fit
     from maxwidth._api.arrays import grey_zone as grey_zone
     from maxwidth._api.arrays import stability as stability
-    from maxwidth._api.certify import certify as certify
     from maxwidth._api.decisions import Grades as Grades
     from maxwidth._api.decisions import GroupFit as GroupFit
     from maxwidth._api.decisions import Limits as Limits
@@ -21,18 +30,12 @@ if TYPE_CHECKING:
     from maxwidth._api.frames import compare as compare
     from maxwidth._api.frames import fit_table as fit_table
     from maxwidth._api.frames import screen as screen
-    from maxwidth._api.panels import PanelFit as PanelFit
-    from maxwidth._api.panels import PanelStability as PanelStability
-    from maxwidth._api.panels import fit_panel as fit_panel
-    from maxwidth._api.planning import samples as samples
     from maxwidth._api.results import Comparison as Comparison
     from maxwidth._api.results import Fit as Fit
     from maxwidth._api.results import GreyZone as GreyZone
     from maxwidth._api.results import SampleSize as SampleSize
     from maxwidth._api.results import Screening as Screening
     from maxwidth._api.results import Stability as Stability
-    from maxwidth._api.watching import Watch as Watch
-    from maxwidth._api.watching import watch as watch
     from maxwidth._base.errors import InputError as InputError
     from maxwidth._estimators.panel import PanelClassifier as PanelClassifier
     from maxwidth._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
@@ -48,19 +51,16 @@ if TYPE_CHECKING:
     from maxwidth._rules.kinds import load as load
     from maxwidth._rules.panel import Panel as Panel
     from maxwidth._rules.panel_condition import Condition as Condition
-    from maxwidth._studies.watch.findings import Alarm as Alarm
-    from maxwidth._studies.watch.findings import Check as Check
-    from maxwidth._studies.watch.findings import Shift as Shift
 
 __version__ = _VERSION
 _old_pickles.register()
 
 _HOMES = {
-    "Alarm": "_studies.watch.findings",
+    "Alarm": "_analyses.watch.findings",
     "Auc": "_evidence.roc",
     "Bands": "_rules.bands",
     "Certificate": "_evidence.certificate",
-    "Check": "_studies.watch.findings",
+    "Check": "_analyses.watch.findings",
     "Comparison": "_api.results",
     "Condition": "_rules.panel_condition",
     "Figure": "_evidence.figure",
@@ -73,33 +73,33 @@ _HOMES = {
     "Limits": "_api.decisions",
     "Panel": "_rules.panel",
     "PanelClassifier": "_estimators.panel",
-    "PanelFit": "_api.panels",
-    "PanelStability": "_api.panels",
+    "PanelFit": "_analyses.panel.function",
+    "PanelStability": "_analyses.panel.function",
     "PaperBounds": "_evidence.widths",
     "PartialAuc": "_evidence.partial_auc",
     "Rule": "_rules.cuts",
     "SampleSize": "_api.results",
     "Screening": "_api.results",
-    "Shift": "_studies.watch.findings",
+    "Shift": "_analyses.watch.findings",
     "Stability": "_api.results",
-    "Watch": "_api.watching",
+    "Watch": "_analyses.watch.function",
     "WidthClassifier": "_estimators.width",
     "WidthThresholdClassifier": "_estimators.threshold",
-    "certify": "_api.certify",
+    "certify": "_analyses.certify.function",
     "compare": "_api.frames",
     "fit": "_api.arrays",
     "fit_by": "_api.decisions",
-    "fit_panel": "_api.panels",
+    "fit_panel": "_analyses.panel.function",
     "fit_table": "_api.frames",
     "grade": "_api.decisions",
     "grey_zone": "_api.arrays",
     "limits": "_api.decisions",
     "load": "_rules.kinds",
-    "samples": "_api.planning",
+    "samples": "_analyses.planning.function",
     "screen": "_api.frames",
     "stability": "_api.arrays",
     "theory": "theory",
-    "watch": "_api.watching",
+    "watch": "_analyses.watch.function",
 }
 __all__ = list(_HOMES)
 

@@ -15,6 +15,8 @@ from scipy.stats import beta, binom
 
 import maxwidth as mw
 from maxwidth import Condition, Panel, theory
+from maxwidth._analyses.panel import fitting
+from maxwidth._analyses.panel.ladder import Ladder
 from maxwidth._api.given_rows import frame_of
 from maxwidth._bounds.panels import panel_lists
 from maxwidth._bounds.search import cuts_share
@@ -25,8 +27,6 @@ from maxwidth._columns.scale import Scale
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.engines import wide
 from maxwidth._sources.wide import WideRows
-from maxwidth._studies.panel import fitting
-from maxwidth._studies.panel.ladder import Ladder
 
 pytestmark = pytest.mark.usefixtures("same_draw")
 

@@ -12,11 +12,11 @@ from scipy.stats import binom
 
 import exact
 import maxwidth as mw
+from maxwidth._analyses.watch.promises import promises_of
+from maxwidth._analyses.watch.shares import repeated
 from maxwidth._bounds import sequential
 from maxwidth._evidence.saved import Evidence
 from maxwidth._sources.calls import Readings
-from maxwidth._studies.watch.promises import promises_of
-from maxwidth._studies.watch.shares import repeated
 
 DELTA = 0.4
 RULE = mw.Rule.where(above=0, feature="x")

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
-from maxwidth._sources.files.cells.measurement import read_measurement
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table
+from maxwidth._files.cells.measurement import read_measurement
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.table import Table
 
 
 def read(cells, separator=",", **reading):

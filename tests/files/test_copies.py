@@ -8,7 +8,7 @@ import polars as pl
 import pyreadstat
 import pytest
 
-from maxwidth._sources.files import opening
+from maxwidth._files import opening
 from maxwidth._sources.repeats import contained, copied
 
 FIT = "--feature x --label y --json"

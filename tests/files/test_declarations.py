@@ -11,9 +11,9 @@ import pyreadstat
 import pytest
 
 from maxwidth import InputError
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import scratch_files
+from maxwidth._files.opening import open_table
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import scratch_files
 
 
 @pytest.fixture(autouse=True)

@@ -21,12 +21,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
-from maxwidth._sources.files.formats import decoding, dialects, sheet_xml
-from maxwidth._sources.files.formats.parquet import sink
-from maxwidth._sources.files.layout import header as layout
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import scratch_files
+from maxwidth._files.formats import decoding, dialects, sheet_xml
+from maxwidth._files.formats.parquet import sink
+from maxwidth._files.layout import header as layout
+from maxwidth._files.opening import open_table
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import scratch_files
 
 FIT = "fit a --feature x --label y"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file size limits")

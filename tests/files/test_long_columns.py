@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 
 import maxwidth as mw
-from maxwidth._sources.files.cells import by_sample
-from maxwidth._sources.files.cells.measurement import read_measurement
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table, key
+from maxwidth._files.cells import by_sample
+from maxwidth._files.cells.measurement import read_measurement
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.table import Table, key
 
 AMOUNTS = np.random.default_rng(0).lognormal(6, 2, 60) * np.tile([1, 1, -1], 20)
 MOMENTS = np.datetime64("2024-02-26T00:00:00.000") + (np.abs(AMOUNTS) * 1e5).astype("m8[ms]")

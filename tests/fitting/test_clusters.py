@@ -138,9 +138,9 @@ def test_resamples_take_whole_clusters_and_count_one_twice():
     assert spreads[1] == pytest.approx(spreads[0], rel=0.3)
     assert spreads[1] > 2.5 * spreads[2]
 
+    from maxwidth._analyses.stability.resampling import of_clusters
     from maxwidth._columns.labels import name_classes
     from maxwidth._fit.options import read_options
-    from maxwidth._studies.resampling import of_clusters
     from maxwidth._tally.rows import read_rows
     from maxwidth._tally.sorting import sorted_tally
 

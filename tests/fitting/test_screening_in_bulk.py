@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 
 import maxwidth as mw
+from maxwidth._analyses.screening import columns as screening
+from maxwidth._data import file_columns as candidates
 from maxwidth._sources.engines import frames
-from maxwidth._sources.files import candidates
-from maxwidth._studies import screening
 
 
 def wide_table(prevalence=0.3, columns=110):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import maxwidth as mw
 import naive
+from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._columns.labels import name_classes
 from maxwidth._fit.options import read_options
-from maxwidth._fit.steps import fit_source
 from maxwidth._learners.doubtful_cells import doubt_of_least_loss
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import read_rows

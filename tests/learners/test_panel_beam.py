@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import naive
+from maxwidth._analyses.panel.search.beam import Board, Term, beam_search
+from maxwidth._analyses.panel.search.binning import BINS, MISSING, NEVER, binned_names, binned_values
 from maxwidth._columns.column import Column
 from maxwidth._columns.names import read_names
 from maxwidth._columns.scale import Scale
-from maxwidth._learners.panel.beam import Board, Term, beam_search
-from maxwidth._learners.panel.binning import BINS, MISSING, NEVER, binned_names, binned_values
 
 EVERY_SIDE = np.ones((3, 2), dtype=bool)
 soft_and_sharp = pytest.mark.parametrize("softness", [0.0, 0.23])

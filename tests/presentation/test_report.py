@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from sklearn.metrics import average_precision_score
 
 import maxwidth as mw
+from maxwidth._analyses.cutoff.findings import findings_text
 from maxwidth._evidence.text import figure_table
-from maxwidth._output.findings import findings_text
 from pages import Page
 from samples import normals, visits
 

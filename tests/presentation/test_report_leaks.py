@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from sklearn.datasets import load_breast_cancer
 
 import maxwidth as mw
-from maxwidth._fit.other_cuts import report_cuts
-from maxwidth._output import report
-from maxwidth._output.blurring import blurred
+from maxwidth._analyses.cutoff.other_cuts import report_cuts
 from maxwidth._rules.cuts import segments_of
+from maxwidth._show import report
+from maxwidth._show.blurring import blurred
 from pages import Page
 from samples import normals, visits
 

@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import maxwidth as mw
+from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._columns.labels import name_classes
+from maxwidth._data import files as rows
+from maxwidth._files import opening
 from maxwidth._fit.options import read_options
-from maxwidth._fit.steps import evaluate
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.pieces import MOST_PIECES, even_pieces, tight_pieces
-from maxwidth._sources.files import opening, rows
 from maxwidth._tally.tally import Tally
 from samples import HUGE, awkward_floats, normals, samples
 

@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.grey_zone.cuts import grey_zone_of
+from maxwidth._analyses.panel.function import panel_stability
+from maxwidth._analyses.stability.bootstrap import bootstrap
 from maxwidth._api.given_rows import array_rows, name_of, yes_or_no
-from maxwidth._api.panels import panel_stability
 from maxwidth._api.results import Fit, GreyZone, Stability
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._columns.declarations import Declarations
 from maxwidth._fit.options import options_among, read_options
-from maxwidth._fit.steps import fit_source
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._studies.bootstrap import bootstrap
-from maxwidth._studies.grey_zone import grey_zone_of
 
 
 def fit(

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from maxwidth._analyses.grades.boundaries import Graded, grade_rows
+from maxwidth._analyses.grades.page import present_grades
+from maxwidth._analyses.groups.fitting import Grouped, fit_group_rule
+from maxwidth._analyses.groups.page import present_groups
+from maxwidth._analyses.limits.page import present_limits
+from maxwidth._analyses.limits.tolerance import Tolerance, tolerance_limits
 from maxwidth._api.given_rows import (
     at_boundary,
     checked_frame,
@@ -13,19 +19,13 @@ from maxwidth._api.given_rows import (
     yes_or_no,
 )
 from maxwidth._api.results import Fit
-from maxwidth._api.shown import Presented, Saveable
 from maxwidth._base.errors import switch
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.margin import Margin
 from maxwidth._fit.options import options_among, read_options
-from maxwidth._output.grades_text import present_grades
-from maxwidth._output.groups_text import present_groups
-from maxwidth._output.limits_text import present_limits
-from maxwidth._output.presentation import Presentation
 from maxwidth._rules.bands import read_order
-from maxwidth._studies.grades import Graded, grade_rows
-from maxwidth._studies.group_rule import Grouped, fit_group_rule
-from maxwidth._studies.tolerance import Tolerance, tolerance_limits
+from maxwidth._show.page import Presentation
+from maxwidth._show.result import Presented, Saveable
 
 
 class Grades(Graded, Presented, Saveable):

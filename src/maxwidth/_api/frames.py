@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from maxwidth._analyses.comparison.pairs import MOST_ROWS, compare_columns, too_many_rows
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.panel.request import column_names
+from maxwidth._analyses.screening.columns import Candidates, Ranked, screen_columns
 from maxwidth._api.given_rows import checked_frame, yes_or_no
 from maxwidth._api.results import Comparison, Fit, Screening
 from maxwidth._base.errors import InputError, share
@@ -13,11 +17,7 @@ from maxwidth._base.wording import listed
 from maxwidth._columns.declarations import Declarations
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._fit.options import read_margins, read_options
-from maxwidth._fit.steps import fit_source
 from maxwidth._sources.source import Source, not_screened
-from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
-from maxwidth._studies.panel.request import column_names
-from maxwidth._studies.screening import Candidates, Ranked, screen_columns
 from maxwidth._tally.rows import read_rows
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from maxwidth._analyses.grades.boundaries import boundary_classes
+from maxwidth._analyses.limits.tolerance import one_class
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import PLAIN, Coding
@@ -16,8 +18,6 @@ from maxwidth._rules.bands import Bands
 from maxwidth._rules.cuts import Rule
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import GroupSources, Source
-from maxwidth._studies.grades import boundary_classes
-from maxwidth._studies.tolerance import one_class
 from maxwidth._tally.rows import UNLABELLED, ChooseClasses, chosen_once, read_rows
 
 if TYPE_CHECKING:

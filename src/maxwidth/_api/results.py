@@ -7,23 +7,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from maxwidth._api.shown import Saveable, Shown
+from maxwidth._analyses.comparison.pairs import Compared
+from maxwidth._analyses.cutoff.other_cuts import other_cuts, report_cuts
+from maxwidth._analyses.cutoff.result import Learned
+from maxwidth._analyses.cutoff.studies_text import (
+    comparison_summary,
+    ranking_summary,
+    stability_summary,
+    zone_summary,
+)
+from maxwidth._analyses.cutoff.summary import summary
+from maxwidth._analyses.grey_zone.cuts import Zone
+from maxwidth._analyses.planning.page import plan_summary
+from maxwidth._analyses.planning.sizes import Planned
+from maxwidth._analyses.screening.columns import Ranking
+from maxwidth._analyses.stability.bootstrap import Resampled
 from maxwidth._base.text_layout import Part
 from maxwidth._base.wording import listed
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.saved import same_findings
 from maxwidth._evidence.widths import PaperBounds
-from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.other_cuts import other_cuts, report_cuts
-from maxwidth._output.planning_text import plan_summary
-from maxwidth._output.studies_text import comparison_summary, ranking_summary, stability_summary, zone_summary
-from maxwidth._output.summary import summary
 from maxwidth._rules.cuts import Rule
-from maxwidth._studies.bootstrap import Resampled
-from maxwidth._studies.comparison import Compared
-from maxwidth._studies.grey_zone import Zone
-from maxwidth._studies.planning import Planned
-from maxwidth._studies.screening import Ranking
+from maxwidth._show.result import Saveable, Shown
 
 if TYPE_CHECKING:
     import polars
@@ -77,31 +82,31 @@ class Fit(Shown, Learned, Saveable):
         `chosen` marks a cut of the rule. With a margin there are also `width_fp` and `width_fn`. If the tally
         is coarse, the cuts are only those between its cells, and there is a column `coarse` that says so.
         """
-        from maxwidth._output.candidates import candidates
+        from maxwidth._analyses.cutoff.candidates import candidates
 
         return candidates(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the two classes along x, with the cuts and the margin."""
-        from maxwidth._output.class_plot import plot_classes
+        from maxwidth._analyses.cutoff.class_plot import plot_classes
 
         return plot_classes(self, ax)
 
     def plot_roc(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the ROC curve, with the rule's point and its guaranteed corner."""
-        from maxwidth._output.curve_plots import plot_roc
+        from maxwidth._analyses.cutoff.curve_plots import plot_roc
 
         return plot_roc(self, ax)
 
     def plot_width(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the share of rows that would be wrong, against how far the readings are off."""
-        from maxwidth._output.curve_plots import plot_width
+        from maxwidth._analyses.cutoff.curve_plots import plot_width
 
         return plot_width(self, ax)
 
     def plot_precision_recall(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the precision against the recall, with the rule's point and its guaranteed corner."""
-        from maxwidth._output.curve_plots import plot_precision_recall
+        from maxwidth._analyses.cutoff.curve_plots import plot_precision_recall
 
         return plot_precision_recall(self, ax)
 
@@ -109,13 +114,13 @@ class Fit(Shown, Learned, Saveable):
         self, ax: "Axes | None" = None, *, figures: Sequence[str] = ("sensitivity", "specificity")
     ) -> "Axes":
         """Draw some figures against the place of the cut. Each one's guaranteed band holds at every cut at once."""
-        from maxwidth._output.cut_plot import plot_cuts
+        from maxwidth._analyses.cutoff.cut_plot import plot_cuts
 
         return plot_cuts(self, other_cuts(self), ax, figures)
 
     def plot_flow(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the flow of rows from the data to the rule's calls."""
-        from maxwidth._output.flow import flow_of, plot_flow
+        from maxwidth._analyses.cutoff.flow import flow_of, plot_flow
 
         return plot_flow(flow_of(self), ax)
 
@@ -131,7 +136,7 @@ class Fit(Shown, Learned, Saveable):
 
         It is made to be sent to others: the cut stops at round values at least 5 rows apart, and no row is drawn alone.
         """
-        from maxwidth._output.report import report
+        from maxwidth._show.report import report
 
         return report(self, lambda: report_cuts(self))
 
@@ -170,13 +175,13 @@ class GreyZone(Shown, Zone, Saveable):
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the two classes along x, with the grey zone."""
-        from maxwidth._output.class_plot import plot_grey_zone
+        from maxwidth._analyses.cutoff.class_plot import plot_grey_zone
 
         return plot_grey_zone(self, ax)
 
     def to_html(self) -> str:
         """A page that works offline, with tables, plots, and methods and results paragraphs."""
-        from maxwidth._output.report import zone_report
+        from maxwidth._show.report import zone_report
 
         return zone_report(self)
 

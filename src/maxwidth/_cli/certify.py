@@ -6,8 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+from maxwidth._analyses.cutoff.steps import evaluate
+from maxwidth._analyses.cutoff.studies_text import given_rule_groups_summary
+from maxwidth._analyses.grades.boundaries import certify_saved_bands
+from maxwidth._analyses.groups.each_group import Group, certify_groups
+from maxwidth._analyses.groups.fitting import certify_group_rule
+from maxwidth._analyses.panel.evidence import PanelEvidence, certify_panel, columns_tried
+from maxwidth._analyses.panel.function import PanelFit
 from maxwidth._api.decisions import Grades, GroupFit
-from maxwidth._api.panels import PanelFit
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
@@ -16,29 +22,23 @@ from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._cli.saved_file import columns_for, reading_for, with_saved_roles
+from maxwidth._data.files import FileRows, rows_for_rule
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.partial_auc import read_part
 from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._files.cells.measurement import coding_of
+from maxwidth._files.roles import Roles
+from maxwidth._files.rule_columns import rule_columns
+from maxwidth._files.table.reading import Reading
 from maxwidth._fit.certifying import terms_of_choice
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
-from maxwidth._fit.steps import evaluate
-from maxwidth._output.section import Section
-from maxwidth._output.studies_text import given_rule_groups_summary
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
-from maxwidth._sources.files.cells.measurement import coding_of
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows, rows_for_rule
-from maxwidth._sources.files.rule_columns import rule_columns
-from maxwidth._sources.files.table.reading import Reading
+from maxwidth._show.section import Section
 from maxwidth._sources.wide import Margins
-from maxwidth._studies.grades import certify_saved_bands
-from maxwidth._studies.group_rule import certify_group_rule
-from maxwidth._studies.groups import Group, certify_groups
-from maxwidth._studies.panel.evidence import PanelEvidence, certify_panel, columns_tried
 
 _RULE = "The rule: a saved one, or one or two limits"
 

@@ -10,7 +10,7 @@ from typing import Any
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from maxwidth._cli.output import drop_unwritten_output, tell
-from maxwidth._sources.files.paths import find_files, readable
+from maxwidth._files.paths import find_files, readable
 
 
 class Command(TyperCommand):

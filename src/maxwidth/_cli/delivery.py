@@ -6,21 +6,21 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from maxwidth._api.shown import Presented
+from maxwidth._analyses.cutoff.other_cuts import other_cuts, report_cuts
+from maxwidth._analyses.cutoff.result import Evaluation
+from maxwidth._analyses.cutoff.studies_text import zone_summary
+from maxwidth._analyses.cutoff.summary import partial_auc_text, summary
+from maxwidth._analyses.grey_zone.cuts import Zone
 from maxwidth._base.errors import InputError, choice
 from maxwidth._base.text_layout import as_text
 from maxwidth._cli.command import Command
 from maxwidth._cli.flags import PLOTS
+from maxwidth._data.files import FileRows
 from maxwidth._evidence.partial_auc import RocPart
-from maxwidth._fit.evaluation import Evaluation
-from maxwidth._fit.other_cuts import other_cuts, report_cuts
-from maxwidth._output.saving import json_text, replacing, save_text
-from maxwidth._output.section import Plot, Section
-from maxwidth._output.studies_text import zone_summary
-from maxwidth._output.summary import partial_auc_text, summary
-from maxwidth._sources.files.rows import FileRows
+from maxwidth._files.writing.saving import json_text, replacing, save_text
+from maxwidth._show.result import Presented
+from maxwidth._show.section import Plot, Section
 from maxwidth._sources.source import Source
-from maxwidth._studies.grey_zone import Zone
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".tif", ".tiff")
 
@@ -53,7 +53,7 @@ def deliver(
     source = cache(source)
 
     def page() -> str:
-        from maxwidth._output.report import Origin, report, zone_report
+        from maxwidth._show.report import Origin, report, zone_report
 
         sections, origin = [*before, *after], Origin(Command.typed, Command.files())
         if isinstance(result, Zone):
@@ -68,7 +68,7 @@ def deliver_presented(result: Presented, outputs: Outputs, after: Sequence[Secti
     shown = result._presentation()
 
     def page() -> str:
-        from maxwidth._output.report import Origin, plain_report
+        from maxwidth._show.report import Origin, plain_report
 
         return plain_report(shown, after, Origin(Command.typed, Command.files()))
 
@@ -87,7 +87,7 @@ def _hand_over(
     for section in (own, *before, *after):
         data |= {name: part for name, part in (section.data or {}).items() if name not in data}
     if outputs.plot:
-        from maxwidth._output.pictures import save_plot
+        from maxwidth._show.pictures import save_plot
 
         kinds = {**plots(), **{kind: plot for one in after for kind, plot in one.plots.items()}}
         plot = kinds[choice("--plot-kind, for this result,", outputs.plot_kind or next(iter(kinds)), kinds)]
@@ -119,8 +119,8 @@ def partial_auc_sections(result: Evaluation, part: RocPart | None) -> list[Secti
 
 
 def _plots(result: Evaluation | Zone, source: Callable[[], Source]) -> dict[str, Plot]:
-    from maxwidth._output import class_plot, curve_plots, cut_plot, flow
-    from maxwidth._output.drawing import SQUARE, WIDE
+    from maxwidth._analyses.cutoff import class_plot, curve_plots, cut_plot, flow
+    from maxwidth._show.drawing import SQUARE, WIDE
 
     plots: dict[str, Callable[[Any], Any]]
     if isinstance(result, Zone):

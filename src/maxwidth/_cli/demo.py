@@ -9,7 +9,7 @@ from maxwidth._api.arrays import fit
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.output import show, tell
-from maxwidth._output.saving import replacing
+from maxwidth._files.writing.saving import replacing
 
 
 def demo(

@@ -9,11 +9,11 @@ from maxwidth._cli.delivery import Outputs
 from maxwidth._cli.fit_job import Extras, run_fit
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
+from maxwidth._data.files import FileRows
 from maxwidth._evidence.partial_auc import read_part
+from maxwidth._files.roles import Roles
+from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import TARGETS_PANEL, Options, read_margins
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows
-from maxwidth._sources.files.table.reading import Reading
 
 
 @with_flags("reading", Reading)

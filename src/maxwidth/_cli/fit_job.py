@@ -5,21 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from maxwidth._base.errors import InputError
-from maxwidth._base.text_layout import Notes, Part
-from maxwidth._base.wording import counted, shown
-from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, reading_sections
-from maxwidth._cli.progress import progress_bar
-from maxwidth._columns.margin import Margin
-from maxwidth._evidence.partial_auc import RocPart
-from maxwidth._fit.evaluation import Learned
-from maxwidth._fit.options import Options
-from maxwidth._fit.steps import fit_source
-from maxwidth._output.findings import comparison_findings_text
-from maxwidth._output.groups_text import groups_plot
-from maxwidth._output.methods import comparison_methods_text
-from maxwidth._output.section import Section
-from maxwidth._output.studies_text import (
+from maxwidth._analyses.comparison.pairs import MOST_ROWS, compare_columns, too_many_rows
+from maxwidth._analyses.cutoff.findings import comparison_findings_text
+from maxwidth._analyses.cutoff.methods import comparison_methods_text
+from maxwidth._analyses.cutoff.result import Learned
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.cutoff.studies_text import (
     comparison_summary,
     groups_summary,
     ranking_summary,
@@ -27,17 +18,26 @@ from maxwidth._output.studies_text import (
     zone_groups_summary,
     zone_stability_summary,
 )
-from maxwidth._sources.files.candidates import screened_columns
-from maxwidth._sources.files.rows import FileRows
-from maxwidth._sources.files.table.table import Table
+from maxwidth._analyses.grey_zone.cuts import grey_zone_of
+from maxwidth._analyses.groups.choice import choose_in_groups
+from maxwidth._analyses.groups.each_group import Group, zone_groups
+from maxwidth._analyses.groups.fitting import group_cuts, group_options
+from maxwidth._analyses.groups.page import groups_plot
+from maxwidth._analyses.screening.columns import Candidates, screen_columns
+from maxwidth._analyses.stability.bootstrap import bootstrap, bootstrap_zone
+from maxwidth._base.errors import InputError
+from maxwidth._base.text_layout import Notes, Part
+from maxwidth._base.wording import counted, shown
+from maxwidth._cli.delivery import Outputs, deliver, partial_auc_sections, reading_sections
+from maxwidth._cli.progress import progress_bar
+from maxwidth._columns.margin import Margin
+from maxwidth._data.file_columns import screened_columns
+from maxwidth._data.files import FileRows
+from maxwidth._evidence.partial_auc import RocPart
+from maxwidth._files.table.table import Table
+from maxwidth._fit.options import Options
+from maxwidth._show.section import Section
 from maxwidth._sources.source import Source
-from maxwidth._studies.bootstrap import bootstrap, bootstrap_zone
-from maxwidth._studies.comparison import MOST_ROWS, compare_columns, too_many_rows
-from maxwidth._studies.grey_zone import grey_zone_of
-from maxwidth._studies.group_choice import choose_in_groups
-from maxwidth._studies.group_rule import group_cuts, group_options
-from maxwidth._studies.groups import Group, zone_groups
-from maxwidth._studies.screening import Candidates, screen_columns
 
 
 class Extras(NamedTuple):

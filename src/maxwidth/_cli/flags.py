@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from maxwidth._analyses.watch.promises import GIVEN
 from maxwidth._base.declared import options_of
 from maxwidth._base.errors import InputError, Way
 from maxwidth._base.wording import shown
 from maxwidth._columns.durations import coarsest_unit, parse_duration
 from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._fit.options import GUARANTEE, Options
-from maxwidth._studies.watch.promises import GIVEN
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
 PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow", "groups")

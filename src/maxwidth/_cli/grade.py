@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Annotated, Any
 
+from maxwidth._analyses.grades.boundaries import grade_rows
 from maxwidth._api.decisions import Grades
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
@@ -10,11 +11,10 @@ from maxwidth._cli.delivery import Outputs, deliver_presented, reading_sections
 from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.inputs import opened
+from maxwidth._data.files import FileRows
+from maxwidth._files.roles import Roles
+from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import Options, read_margins
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._studies.grades import grade_rows
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))

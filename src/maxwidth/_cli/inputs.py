@@ -7,11 +7,11 @@ from pathlib import Path
 from maxwidth._cli.delivery import Outputs
 from maxwidth._cli.output import check_outputs
 from maxwidth._cli.progress import passes
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.paths import find_files
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import Scratch, scratch_files
-from maxwidth._sources.files.table.table import Table
+from maxwidth._files.opening import open_table
+from maxwidth._files.paths import find_files
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import Scratch, scratch_files
+from maxwidth._files.table.table import Table
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from maxwidth._analyses.limits.tolerance import tolerance_limits
 from maxwidth._api.decisions import Limits
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
@@ -9,11 +10,10 @@ from maxwidth._cli.delivery import Outputs, deliver_presented, reading_sections
 from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import flag
 from maxwidth._cli.inputs import opened
+from maxwidth._data.files import FileRows
+from maxwidth._files.roles import Roles
+from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options, read_margins
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._studies.tolerance import tolerance_limits
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))

@@ -22,7 +22,7 @@ from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
-from maxwidth._sources.files.formats.decoding import not_in_encoding
+from maxwidth._files.formats.decoding import not_in_encoding
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2

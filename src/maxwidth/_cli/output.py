@@ -8,9 +8,9 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import printable
-from maxwidth._output.file_kinds import PICTURE, PREDICTIONS, REPORT, SAVED
-from maxwidth._output.saving import check_replaceable, json_text
-from maxwidth._sources.files.paths import identity_of
+from maxwidth._files.paths import identity_of
+from maxwidth._files.writing.file_kinds import PICTURE, PREDICTIONS, REPORT, SAVED
+from maxwidth._files.writing.saving import check_replaceable, json_text
 
 
 def show(result: Any, as_json: bool) -> None:

@@ -2,7 +2,12 @@
 
 from typing import Annotated, Any
 
-from maxwidth._api.panels import PanelFit
+from maxwidth._analyses.panel.fitting import choices_in_halves, fit_panel_on
+from maxwidth._analyses.panel.function import PanelFit
+from maxwidth._analyses.panel.page import choices_summary
+from maxwidth._analyses.panel.request import PANEL_OPTIONS, check_named, read_request
+from maxwidth._analyses.panel.search.learner import MOST_CONDITIONS, PanelShape
+from maxwidth._analyses.panel.stability import ColumnChoices
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._cli import flags
@@ -12,19 +17,14 @@ from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.inputs import opened
 from maxwidth._cli.progress import progress_bar
 from maxwidth._columns.declarations import Declarations
+from maxwidth._data.file_columns import panel_columns
+from maxwidth._data.files import FileRows
+from maxwidth._files.roles import Roles
+from maxwidth._files.rule_columns import rule_columns
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.table import Table
 from maxwidth._fit.options import GUARANTEE, Options
-from maxwidth._learners.panel.learner import MOST_CONDITIONS, PanelShape
-from maxwidth._output.panel_text import choices_summary
-from maxwidth._output.section import Section
-from maxwidth._sources.files.candidates import panel_columns
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows
-from maxwidth._sources.files.rule_columns import rule_columns
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table
-from maxwidth._studies.panel.fitting import choices_in_halves, fit_panel_on
-from maxwidth._studies.panel.request import PANEL_OPTIONS, check_named, read_request
-from maxwidth._studies.panel.stability import ColumnChoices
+from maxwidth._show.section import Section
 
 
 @with_flags("reading", Reading)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
+from maxwidth._analyses.predict.predictions import Predictions
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
@@ -12,14 +13,13 @@ from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
 from maxwidth._cli.output import check_outputs, tell
 from maxwidth._cli.progress import passes, progress_bar
 from maxwidth._cli.saved_file import columns_for, reading_for
-from maxwidth._output.predictions import Predictions
-from maxwidth._output.saving import replacing
+from maxwidth._files.opening import open_table
+from maxwidth._files.paths import find_files
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import scratch_files
+from maxwidth._files.table.table import Table
+from maxwidth._files.writing.saving import replacing
 from maxwidth._rules.kinds import load
-from maxwidth._sources.files.opening import open_table
-from maxwidth._sources.files.paths import find_files
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.scratch import scratch_files
-from maxwidth._sources.files.table.table import Table
 
 # The endings of formats that are not written. Any other that is not Parquet's gets separated text.
 _REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")

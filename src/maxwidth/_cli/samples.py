@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from maxwidth import theory
-from maxwidth._api import planning
+from maxwidth._analyses.planning import function as planning
 from maxwidth._base.errors import InputError, share
 from maxwidth._bounds.binomial import rows_for_no_errors
 from maxwidth._bounds.levels import target_share
@@ -11,8 +11,8 @@ from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import show
 from maxwidth._cli.theory import CutCount, Ends, Width, check_prevalence, domain_length
-from maxwidth._output import theory_text
-from maxwidth._output.saving import json_text
+from maxwidth._files.writing.saving import json_text
+from maxwidth._show import theory_text
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
 

@@ -7,12 +7,12 @@ from typing import Any
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import folded
 from maxwidth._evidence.saved import Evidence
+from maxwidth._files.roles import Roles
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.table import Table
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import Panel
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table
 
 
 def columns_for(rule: AnyRule, feature: str | None, group_column: str | None) -> list[str]:

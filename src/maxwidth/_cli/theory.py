@@ -8,8 +8,8 @@ from maxwidth._base.errors import InputError, positive_number, share, whole
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._columns.domain import Domain
-from maxwidth._output import theory_text
-from maxwidth._output.saving import json_text
+from maxwidth._files.writing.saving import json_text
+from maxwidth._show import theory_text
 
 CutCount = Annotated[int, flag("How many cuts the rule has.", None, "K")]
 Width = Annotated[

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 import polars as pl
 import typer
 
-from maxwidth._api.watching import Watch, check_period
+from maxwidth._analyses.watch.function import Watch, check_period
+from maxwidth._analyses.watch.promises import GIVEN, promises_of
+from maxwidth._analyses.watch.watching import watch_calls
 from maxwidth._base.errors import InputError, share
 from maxwidth._base.wording import unused_name
 from maxwidth._cli import flags
@@ -17,19 +19,17 @@ from maxwidth._cli.inputs import opened
 from maxwidth._cli.output import check_outputs
 from maxwidth._cli.saved_file import columns_for, reading_for, with_saved_roles
 from maxwidth._columns.time_order import PERIODS
+from maxwidth._data.files import FileRows, rows_for_rule
 from maxwidth._evidence.saved import Evidence
+from maxwidth._files.batches import batch_cells, files_in_order, is_blank, refuse_repeats
+from maxwidth._files.cells.text import cell_text
+from maxwidth._files.paths import find_files, readable
+from maxwidth._files.roles import Roles
+from maxwidth._files.rule_columns import rule_columns
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.table import Table
 from maxwidth._fit.options import GUARANTEE
 from maxwidth._sources.calls import classes_of
-from maxwidth._sources.files.batches import batch_cells, files_in_order, is_blank, refuse_repeats
-from maxwidth._sources.files.cells.text import cell_text
-from maxwidth._sources.files.paths import find_files, readable
-from maxwidth._sources.files.roles import Roles
-from maxwidth._sources.files.rows import FileRows, rows_for_rule
-from maxwidth._sources.files.rule_columns import rule_columns
-from maxwidth._sources.files.table.reading import Reading
-from maxwidth._sources.files.table.table import Table
-from maxwidth._studies.watch.promises import GIVEN, promises_of
-from maxwidth._studies.watch.watching import watch_calls
 
 ALARM = 3  # the exit status
 _BATCHES, _PROMISES = "Batches", "Promises, in place of the saved ones"

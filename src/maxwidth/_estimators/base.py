@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 
+from maxwidth._analyses.cutoff.result import Learned
 from maxwidth._api.results import Fit
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import options_of
@@ -20,7 +21,6 @@ from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
-from maxwidth._fit.evaluation import Learned
 from maxwidth._fit.notices.evidence import NO_GUARANTEE, option_notices
 from maxwidth._fit.options import Options
 from maxwidth._rules.panel import Panel

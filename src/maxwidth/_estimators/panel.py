@@ -12,15 +12,15 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from maxwidth._api.panels import PanelFit
+from maxwidth._analyses.panel.fitting import fit_panel_on
+from maxwidth._analyses.panel.function import PanelFit
+from maxwidth._analyses.panel.request import check_named, read_request
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, InputError
 from maxwidth._columns.coding import PLAIN
 from maxwidth._columns.names import read_by_type
 from maxwidth._estimators.base import RuleClassifier, warn_of
 from maxwidth._sources.wide import read_wide
-from maxwidth._studies.panel.fitting import fit_panel_on
-from maxwidth._studies.panel.request import check_named, read_request
 
 
 class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction", "domain", "holdout")):

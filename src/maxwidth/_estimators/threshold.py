@@ -14,6 +14,8 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, proces
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.limits.tolerance import tolerance_limits
 from maxwidth._api.decisions import Limits
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, share
@@ -22,12 +24,10 @@ from maxwidth._columns.labels import Classes
 from maxwidth._estimators.base import RuleClassifier
 from maxwidth._estimators.scores import RESPONSES, folds, scores_of, split_rows, trained, unrouted
 from maxwidth._fit.options import Options, read_options
-from maxwidth._fit.steps import fit_source
 from maxwidth._learners.targets import BUDGET
 from maxwidth._rules.cuts import segments_of
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
-from maxwidth._studies.tolerance import tolerance_limits
 from maxwidth._tally.clusters import read_clusters
 from maxwidth._tally.rows import UNLABELLED, check_not_both, read_amounts, read_rows
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from maxwidth._analyses.screening.columns import Candidates, screen_columns
 from maxwidth._base.compiled import Array
 from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._estimators.base import RuleClassifier, repeats_or_weights
@@ -14,7 +15,6 @@ from maxwidth._fit.options import read_margins
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.source import Source
-from maxwidth._studies.screening import Candidates, screen_columns
 from maxwidth._tally.rows import check_not_both, read_rows
 
 

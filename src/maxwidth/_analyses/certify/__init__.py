@@ -1,0 +1,1 @@
+"""`certify`: the guarantee for a rule that is given."""

@@ -1,0 +1,1 @@
+"""`compare`: test whether the AUCs of columns differ."""

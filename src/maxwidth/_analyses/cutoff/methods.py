@@ -1,0 +1,180 @@
+"""The methods paragraph of a paper: how a rule was chosen and certified, in the terms that STARD 2015 asks for."""
+
+from collections.abc import Iterator
+
+from maxwidth._analyses.comparison.pairs import Compared
+from maxwidth._analyses.cutoff.result import Evaluation, Learned
+from maxwidth._analyses.grey_zone.cuts import Zone
+from maxwidth._base.percent import stated_percent
+from maxwidth._base.wording import counted, series
+from maxwidth._columns.margin import margin_text
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.text import BASES, small_print
+from maxwidth._fit.options import Options
+from maxwidth._fit.targeting import targets_text
+
+
+def methods_text(result: Evaluation) -> str:
+    found = result.certificate
+    choice = learned_sentences(result) if isinstance(result, Learned) else given_sentences(result.rule, found)
+    return " ".join([*choice, *rows_sentences(found), *interval_sentences(found, result._terms.searches)])
+
+
+def zone_methods_text(zone: Zone) -> str:
+    found, options = zone.rule_out_certificate, zone._options
+    sentences = [
+        f"We derived two cut-offs on {zone.rule_in.feature or 'the measurement'}, one to rule out and one to rule in, "
+        "with an indeterminate (grey) zone between them."
+    ]
+    if options:
+        sentences.append(
+            f"They were chosen to make the zone narrowest while {targets_phrase(options)}; {direction_text(options)}."
+        )
+    limits = (
+        f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
+        f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
+    )
+    return " ".join(
+        [
+            *sentences,
+            *rows_sentences(found),
+            _usual(found, ["the Clopper-Pearson method"]),
+            limits,
+        ]
+    )
+
+
+def comparison_methods_text(found: Compared) -> str:
+    clustered = ", with Obuchowski's variance for clustered data" if found.clusters else ""
+    return (
+        f"The AUC of {found.first} was compared with that of each other measurement by DeLong's two-sided test for "
+        f"paired data{clustered}, on the observations that had both"
+        f"{', with no adjustment for multiple comparisons' if len(found.p_values) > 1 else ''}."
+    )
+
+
+def learned_sentences(result: Learned) -> Iterator[str]:
+    options = result._options
+    yield (
+        f"We derived a decision rule on {result.rule.feature or 'the measurement'} to tell observations labelled "
+        f"{result.rule.labels[1]} from those labelled {result.rule.labels[0]}."
+    )
+    if options.searches > 1:
+        yield f"That measurement was the best of {options.searches:,} that were screened."
+    yield f"The rule was not pre-specified. It was chosen {how_chosen(options)}; {direction_text(options)}."
+    if result.certificate._is_held_out:
+        yield (
+            f"A random {stated_percent(options.holdout or 0)} of the {_units(result.certificate)} "
+            f"(seed {options.seed}) was held out from that choice, and used to measure the rule's accuracy."
+        )
+
+
+def how_chosen(options: Options) -> str:
+    if options.targets:
+        return f"as the best of the tested rules {targets_phrase(options)}"
+    return options.learner.sentence.format(
+        loss=loss_text(options),
+        cuts=counted(options.max_cuts or 0, "cut"),
+        penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
+    )
+
+
+def loss_text(options: Options) -> str:
+    costs = f"the expected cost (a missed positive costing {options.cost_ratio:g} false alarms)"
+    losses = {
+        "error": "the error rate" if options.cost_ratio == 1 else costs,
+        "youden": "the mean of the two classes' error rates (that is, maximising Youden's index)",
+        "mcc": "1 minus Matthews' correlation coefficient",
+        "f1": f"1 minus the F{options.cost_ratio**0.5:.3g} score",
+    }
+    return losses[options.objective]
+
+
+def given_sentences(rule: object, found: Certificate) -> Iterator[str]:
+    yield f'We evaluated the decision rule "{rule}".'
+    if found._is_held_out:
+        yield "It was pre-specified: these observations played no part in choosing it."
+    else:
+        yield "It was treated as exploratory, as if it had been chosen on these observations."
+
+
+def targets_phrase(options: Options) -> str:
+    verb = (
+        f"reaching, on {'those used to choose it' if options.holdout else 'these observations'},"
+        if options.observed_targets
+        else "leaving room for"
+        if options.void
+        else "guaranteeing"
+    )
+    return f"{verb} {'' if options.max_flagged else 'at least '}{targets_text(options.targets)}"
+
+
+def direction_text(options: Options) -> str:
+    return "the direction " + (
+        f"was fixed beforehand ({options.direction})" if options.direction else "was taken from the data"
+    )
+
+
+def _units(found: Certificate) -> str:
+    return "clusters" if found.clusters else "observations"
+
+
+def rows_sentences(found: Certificate) -> Iterator[str]:
+    if found.missing:
+        yield "Observations with a missing value or label were excluded."
+    if found.clusters:
+        yield (
+            "Observations came in clusters, each of which weighed the same. Sensitivity and specificity are means over "
+            "the clusters that had an observation of the class. The counts and the AUC "
+            "take each observation once."
+        )
+    elif found.error.weighted is not None:
+        yield (
+            "Observations had weights, which any choice of a cut used. Each figure is given without them and with "
+            "them, and has no interval. The AUC is unweighted."
+        )
+    if (margin := margin_text(found.margin)) and small_print(found):
+        yield f"The limits count every observation nearer than {margin} to a cut as wrongly classified."
+    if found.prevalence:
+        yield (
+            "The error rate, the predictive values, the F1 score and the share called positive refer to a "
+            f"prevalence of {stated_percent(found.prevalence)}."
+        )
+
+
+def interval_sentences(found: Certificate, searches: int, with_auc: bool = True) -> Iterator[str]:
+    if not small_print(found):
+        return
+    level = stated_percent(found.confidence)
+    methods = ["the Clopper-Pearson method for proportions"]
+    if found.tp + found.fn and found.fp + found.tn:
+        mixed = "Youden's J and the figures that mix the classes" if found.prevalence else "Youden's J"
+        methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
+        methods += ["Mercaldo's logit method for the predictive values"] * bool(found.prevalence)
+        methods += ["DeLong's method for the AUC"] * (with_auc and not found.clusters)
+    yield _usual(found, methods)
+    searched = not found._is_held_out
+    yield (
+        f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
+        f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, searches)}"
+    )
+
+
+def _usual(found: Certificate, methods: list[str]) -> str:
+    effective = ", at Korn and Graubard's effective sample size" * bool(found.clusters)
+    level = stated_percent(found.confidence)
+    return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
+
+
+def _kind_of_limits(found: Certificate, searches: int) -> str:
+    screening = (
+        f", with a Bonferroni correction for screening {searches:,} measurements" if searches > 1 else ""
+    )
+    clustered = ", taken for one random observation of each cluster, at half the error level" * bool(
+        found.clusters
+    )
+    return (
+        f"These are {BASES[found.error.basis].in_methods}{screening}{clustered}. "
+        f"They assume independent {_units(found)} from the "
+        "target population."
+    )

@@ -1,0 +1,1 @@
+"""`grade`: the cuts between ordered classes."""

@@ -1,0 +1,107 @@
+"""How the result of `grade`, or of certifying `Bands`, is shown."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maxwidth._analyses.cutoff.methods import (
+    direction_text,
+    given_sentences,
+    how_chosen,
+    interval_sentences,
+    rows_sentences,
+)
+from maxwidth._analyses.cutoff.summary import class_names
+from maxwidth._analyses.grades.boundaries import Graded
+from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.text_layout import Notes, TextTable
+from maxwidth._base.wording import counted, series
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.text import figure_table, small_print
+from maxwidth._show.brief import HEADLINE, headline_cells, rates_text, short_rule
+from maxwidth._show.call import certify_call, spelt_options
+from maxwidth._show.page import Presentation, rows_plot, size_for
+from maxwidth._show.section import Section
+
+
+def present_grades(graded: Graded) -> Presentation:
+    rule, options, first = graded.rule, graded._options, next(iter(graded.boundaries.values()))
+    present = [(str(name), rows) for name, rows in zip(rule.order, graded.table, strict=True) if rows.any()]
+    calls = [
+        ["", *(f"called {name}" for name in rule.order)],
+        *([name, *(f"{n:,}" for n in rows)] for name, rows in present),
+    ]
+    sizes = ", ".join(f"{rows.sum():,} {class_names((name, name))[0]}" for name, rows in present)
+    lines = [
+        [rule._boundary_name(name), short_rule(rule.boundary(name)), *headline_cells(one)]
+        for name, one in graded.boundaries.items()
+    ]
+    each = [
+        figure_table(one, in_full=True)._replace(caption=rule._boundary_name(name))
+        for name, one in graded.boundaries.items()
+    ]
+    clusters = f" in {counted(first.clusters, 'cluster')}" if first.clusters else ""
+    return Presentation(
+        str(rule),
+        f"{counted(first.rows, 'row')}{clusters}: {sizes}",
+        [
+            TextTable(calls, "<" + ">" * len(rule.order), "True class by call"),
+            "Each boundary is a yes/no question."
+            + f" Each figure is followed by its {stated_percent(first.confidence)} limit, which holds on its own."
+            * bool(small_print(first)),
+            TextTable([["is it", "yes when", *HEADLINE], *lines], "<<>>>", "The boundaries"),
+            small_print(first, beside_usual=False),
+            Notes(graded.notices),
+        ],
+        {
+            "classes": rows_plot(
+                "_show.ridge_plot",
+                "plot_grades",
+                graded,
+                size_for(len(present)),
+                "Each class along the measurement, with the cuts",
+            )
+        },
+        _methods(graded, first),
+        _findings(graded, first),
+        f"maxwidth.grade(x, y, order={list(rule.order)!r}{spelt_options(replace(options, fixed_cuts=None), first)})"
+        if options
+        else certify_call("x, y", first),
+        [Section("Each boundary in full", each)],
+        options.seed if options else 0,
+        broken=[
+            f"For {rule._boundary_name(label)}: {text}"
+            for label, one in graded.boundaries.items()
+            for text in one.broken
+        ],
+    )
+
+
+def _methods(graded: Graded, first: Certificate) -> str:
+    rule, options = graded.rule, graded._options
+    if options:
+        choice = [
+            f"We derived cut-offs on {rule.feature or 'the measurement'} to grade observations as "
+            f"{series(list(map(str, rule.order)))}, in that order.",
+            "Each boundary was treated as the question of whether an observation has that class or a later one. Its "
+            f"cut-off was chosen {how_chosen(options)}; {direction_text(options)}.",
+        ]
+    else:
+        choice = list(given_sentences(rule, first))
+    return " ".join([*choice, *rows_sentences(first), *interval_sentences(first, 1, with_auc=False)])
+
+
+def _findings(graded: Graded, first: Certificate) -> str:
+    table, rule = graded.table, graded.rule
+    if rule._two_classes:
+        opening = (
+            f"Of {first.rows:,} observations, {percent(table[:, 1].sum() / first.rows)} were left undecided."
+        )
+    else:
+        near = sum(np.trace(table, step) for step in (-1, 0, 1))
+        opening = (
+            f"Of {first.rows:,} observations, {percent(np.trace(table) / first.rows)} were given their own class, and "
+            f"{percent(near / first.rows)} that or a neighbouring one."
+        )
+    each = (f"For {rule._boundary_name(name)}, {rates_text(one)}." for name, one in graded.boundaries.items())
+    return " ".join([f'The rule was "{rule}".', opening, *each])

@@ -1,0 +1,1 @@
+"""`grey_zone`: a cut that rules out and a cut that rules in."""

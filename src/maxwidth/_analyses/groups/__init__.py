@@ -1,0 +1,1 @@
+"""`fit_by`: a cut for each group."""

@@ -1,0 +1,1 @@
+"""`limits`: tolerance limits from one class alone."""

@@ -1,0 +1,228 @@
+"""Limits from one class alone, which hold a stated share of its future rows: Wilks' tolerance limits.
+
+How many rows may lie beyond them is fixed from the number of rows alone. docs/targets.md has the proof.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from typing import Any
+
+import numpy as np
+
+from maxwidth._base.errors import InputError, choice, share
+from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.wording import counted
+from maxwidth._bounds.binomial import upper_limit
+from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
+from maxwidth._columns.keys import Key, highest_cut, lowest_cut
+from maxwidth._columns.labels import Classes
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._evidence.counts import count_rule
+from maxwidth._evidence.figures.measure import ROUNDING
+from maxwidth._fit.notices.missing import row_notices
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.segments import Segments, no_cut
+from maxwidth._sources.source import Source, exact_totals
+from maxwidth._tally.profiles import common_cells
+from maxwidth._tally.tally import Tally
+
+LABELS = ("within", "beyond")
+# For each place where the good rows may lie, whether there is a lower limit and an upper one.
+SIDES = {"inside": (True, True), "lower": (False, True), "higher": (True, False)}
+
+_LEAST_DIGITS = 4
+# No one value is promised a smaller share than this, so that a digit less in later readings does not break the promise.
+_LEAST_REPEATED = 0.05
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tolerance:
+    """The fields of `Limits`, which describes them."""
+
+    rule: Rule
+    coverage: float
+    confidence: float
+    direction: str
+    margin: Any
+    rows: int
+    beyond: int
+    missing: int
+    clusters: int | None
+    notices: tuple[str, ...]
+    _tally: Tally
+    _scale: Scale
+    _asked: float
+    repeated: float | None = None
+    _roles: Mapping[str, Any] | None = None
+
+    @property
+    def low(self) -> Any:
+        """The least value that is within. It is None if there is no lower limit."""
+        return self.rule.cuts[0] if SIDES[self.direction][0] else None
+
+    @property
+    def high(self) -> Any:
+        """The greatest value that is within. It is None if there is no upper limit."""
+        return self.rule.cuts[self._high_place] if SIDES[self.direction][1] else None
+
+    @property
+    def _high_place(self) -> int:
+        """Where only one value is within, the last cut lies just past it, and the first is both limits."""
+        return 0 if self.rule.equal[-1] == "above" else -1
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON, which `Rule.from_json` also reads."""
+        rule, (lower, upper) = self.rule.to_dict(), SIDES[self.direction]
+        own = {one.name: getattr(self, one.name) for one in fields(self) if not one.name.startswith("_")}
+        return own | {
+            "rule": rule,
+            "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,
+            "notices": list(self.notices),
+            "roles": dict(self._roles or {}),
+            "low": rule["cuts"][0] if lower else None,
+            "high": rule["cuts"][self._high_place] if upper else None,
+        }
+
+
+def one_class(_: Sequence[Any]) -> Classes:
+    return Classes(LABELS, ())
+
+
+def tolerance_limits(
+    source: Source, coverage: Any, direction: Any, confidence: Any, margin: Margin
+) -> Tolerance:
+    coverage, confidence = share("coverage", coverage), share("confidence", confidence)
+    (lower, upper), info = SIDES[choice("direction", direction, SIDES)], source.info
+    margin.key(info.scale)  # refuses a margin in the wrong unit
+    weighed = source.clusters.weighed(False) if source.clusters else source
+    tally = weighed.tally(exact=False, recount=False)
+    units = tally.rows if source.clusters is None else _count_clusters(source)
+    allowed, guaranteed = _allowance(
+        units, coverage, confidence, lower and upper, source.clusters is not None
+    )
+    below = allowed // 2 if lower and upper else allowed * lower
+    while True:
+        mass = tally.mass[:, 0] * (units / tally.mass[-1, 0])
+        first = int(np.searchsorted(mass, below + ROUNDING, side="right")) - 1
+        last = int(np.searchsorted(mass, units - (allowed - below) - ROUNDING)) - 1
+        wanted = tally.coarse & np.isin(np.arange(len(tally)), [first] * lower + [last] * upper)
+        if not wanted.any() or (finer := weighed.refine(tally, wanted, wanted)) is None:
+            break
+        tally = finer
+
+    notices = list(row_notices(info, tally))
+    least, greatest = info.measured
+    # A limit that lies beyond the instrument's range is left open, which can only add to the coverage.
+    open_ends = (
+        least is not None and _outwards(tally, first, False, info.scale, margin) <= least,
+        greatest is not None and _outwards(tally, last, True, info.scale, margin) >= greatest,
+    )
+    if lower and upper and any(open_ends) and not all(open_ends):
+        lower, upper = not open_ends[0], not open_ends[1]
+        direction = "higher" if lower else "lower"
+        notices.append(
+            f"So many readings lie {'above' if lower else 'below'} the instrument's range that the "
+            f"{'upper' if lower else 'lower'} limit does too. That end is left open."
+        )
+    ends = [(first, False)] * lower + [(last, True)] * upper
+    keys = info.scale.as_keys([_outwards(tally, cell, rises, info.scale, margin) for cell, rises in ends])
+    if not np.isfinite(keys).all():
+        raise InputError(
+            "So many values are infinite that no finite limit holds the rest. Lower the coverage."
+        )
+    if len(keys) == 2 and keys[0] == keys[1]:  # a rule's cuts must differ, and this makes the same calls
+        keys[1] = np.nextafter(keys[1], np.inf) if info.scale.is_float else keys[1] + 1
+        equal_above = np.array([True, True])
+    else:
+        equal_above = np.array([not rises for _, rises in ends])
+    segments = Segments(keys, info.scale, lower, equal_above)
+    edges = segments.edges(info.scale, Margin())
+    beyond = count_rule(segments, edges, exact_totals(edges.points, source, tally).rows_up_to).fp
+    if wanted.any():
+        notices.append(
+            "The table has too many distinct values to find the exact rank, so a limit lies a little further out."
+        )
+    if not allowed:
+        notices.append(
+            "Each limit rests on the most extreme row, so check that row. More rows would make it steadier."
+        )
+    return Tolerance(
+        info.rule(segments, LABELS),
+        guaranteed,
+        confidence,
+        direction,
+        margin.value,
+        tally.rows,
+        beyond,
+        info.missing,
+        units if source.clusters else None,
+        tuple(notices),
+        common_cells(tally),
+        info.scale,
+        coverage,
+        _most_repeated(tally, units, confidence, source.clusters is not None),
+        info.roles,
+    )
+
+
+def _most_repeated(tally: Tally, units: int, confidence: float, clustered: bool) -> float:
+    """A limit on the share of future rows that have any one value. docs/watch.md has the proof."""
+    fullest = math.ceil(np.diff(tally.mass[:, 0]).max() * units / tally.mass[-1, 0] - ROUNDING)
+    delta = (1 - confidence) / (2 if clustered else 1)
+    return max(upper_limit(fullest, units, math.log(delta)), _LEAST_REPEATED)
+
+
+def _count_clusters(source: Source) -> int:
+    assert source.clusters is not None
+    scale = source.info.scale
+    return int(source.clusters.count(no_cut(scale), Margin()).times.sum())
+
+
+def _allowance(
+    units: int, coverage: float, confidence: float, both: bool, clustered: bool
+) -> tuple[int, float]:
+    """How many rows, or clusters' worth of them, may lie beyond the limits, and the share that is then within."""
+    delta = (1 - confidence) / (2 if clustered else 1)
+    # Two limits at fixed ranks lose one more gap. Those of clusters must allow for any two ranks.
+    kept: Kept = "between" if both and clustered else "beside"
+    extra = int(both and not clustered)
+
+    def lost(errors: int, size: int) -> float:
+        return target_bound(errors + extra, size, delta, kept)
+
+    if (allowed := most_errors(units, coverage, delta, kept) - extra) < 0:
+        needed = bisect_left(range(2**62), True, key=lambda size: lost(0, size) <= 1 - coverage)
+        unit = "cluster" if clustered else "row"
+        raise InputError(
+            f"{'Two limits that hold' if both else 'A limit that holds'} {stated_percent(coverage)} of future rows "
+            f"with {stated_percent(confidence)} confidence {'need' if both else 'needs'} {counted(needed, unit)}, "
+            f"and there {'is' if units == 1 else 'are'} {units:,}. "
+            f"These can guarantee {percent(1 - lost(0, units), 'down')}."
+        )
+    return allowed, 1 - lost(allowed, units)
+
+
+def _outwards(tally: Tally, cell: int, rises: bool, scale: Scale, margin: Margin) -> Key:
+    """The outer end of a cell, moved out by the margin and then, short of the next value, to a round number."""
+    key = (tally.high if rises else tally.low)[cell].item()
+    key = (
+        (lowest_cut(key, margin.key(scale)) if rises else highest_cut(key, margin.key(scale)))
+        if margin
+        else key
+    )
+    if not scale.is_float or not math.isfinite(key):
+        return key
+    near = slice(max(cell - 1, 0), cell + 2)
+    gaps = [
+        low - high for high, low in zip(tally.high[near].tolist(), tally.low[near][1:].tolist(), strict=False)
+    ]
+    room, exact = min(gaps, default=0.0) / 2, Decimal(repr(key))
+    rounded = (
+        float(Context(digits, ROUND_CEILING if rises else ROUND_FLOOR).plus(exact))
+        for digits in range(_LEAST_DIGITS, 18)
+    )
+    return next((limit for limit in rounded if abs(limit - key) < room), key)

@@ -1,0 +1,162 @@
+"""How a panel is shown."""
+
+from dataclasses import replace
+
+from maxwidth._analyses.cutoff.methods import (
+    given_sentences,
+    interval_sentences,
+    loss_text,
+    rows_sentences,
+    targets_phrase,
+)
+from maxwidth._analyses.cutoff.summary import rows_line
+from maxwidth._analyses.panel.evidence import PanelEvidence
+from maxwidth._analyses.panel.stability import ColumnChoices
+from maxwidth._base.percent import percent
+from maxwidth._base.text_layout import Notes, Part, TextTable
+from maxwidth._base.wording import counted, listed
+from maxwidth._columns.margin import Margin
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._show.brief import HEADLINE, headline_cells, rates_text
+from maxwidth._show.call import certify_call, spelt_options
+from maxwidth._show.page import Presentation, rows_plot
+
+
+def present_panel(found: PanelEvidence) -> Presentation:
+    rule, certificate, options = found.rule, found.certificate, found._options
+    title, *checklist = str(rule).splitlines()
+    rows = rows_line(certificate, rule.labels)
+    if found.learned_on and found._asked["holdout"]:
+        rows += f". They were held out from the {found.learned_on:,} that chose the conditions."
+        rows += " They set how strict the cuts are." * (not certificate._is_held_out)
+    margins = (
+        ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
+        if isinstance(certificate.margin, dict)
+        else ""
+    )
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in found.skipped.items():
+        if _skipped([name], reason) not in found.notices:
+            by_reason.setdefault(reason, []).append(name)
+    size = 8, 0.4 + 2.3 * max(len(rule.conditions), 1)
+    asked = "".join(
+        f", {name}={value!r}" for name, value in found._asked.items() if value or name == "holdout"
+    )
+    return Presentation(
+        title,
+        rows,
+        [
+            two_by_two(certificate, rule.labels),
+            figure_table(certificate),
+            small_print(certificate) + f" The margins are: {margins}." * bool(margins),
+            *_beside_one_column(found),
+            Notes(
+                [
+                    *found.notices,
+                    *(_skipped(names, reason) for reason, names in by_reason.items()),
+                ]
+            ),
+        ],
+        {
+            "conditions": rows_plot(
+                "_analyses.panel.plot",
+                "plot_panel",
+                found,
+                size,
+                "The two classes in the column of each condition",
+            )
+        },
+        _methods(found),
+        f'The rule was "{rule._sentence()}". On {counted(certificate.rows, "observation")}, {rates_text(certificate)}.'
+        + (
+            f" With {found.single._test_text()} alone, {rates_text(found.single_certificate)}."
+            if found.single and found.single_certificate and found.single != rule
+            else ""
+        ),
+        "maxwidth.fit_panel(frame, label=label, "
+        f"pos_label={rule.labels[1]!r}{asked}{spelt_options(replace(options, margin=Margin()), certificate)})"
+        if options
+        else certify_call("frame, label=label", certificate),
+        seed=options.seed if options else 0,
+        broken=certificate.broken,
+        checklist=checklist,
+    )
+
+
+def _skipped(names: list[str], reason: str) -> str:
+    return f"Skipped {listed(names, 20)}. {'For each: ' * (len(names) > 1)}{reason}"
+
+
+def choices_summary(found: ColumnChoices) -> list[Part]:
+    sizes = ", ".join(
+        f"{counted(size, 'condition')} in {percent(share)}" for size, share in found.sizes.items()
+    )
+    opening = f"Over {found.repeats:,} random halves of the rows the fit chose {sizes}."
+    if not found.columns:
+        return [opening]
+    return [
+        opening,
+        TextTable(
+            [
+                ["column", "chosen in"],
+                *([name, percent(share)] for name, share in list(found.columns.items())[:15]),
+            ],
+            "<>",
+            "How often each column is chosen",
+        ),
+        "Columns that say much the same take turns, which need not change the calls. These are estimates, "
+        "not guarantees.",
+    ]
+
+
+def _beside_one_column(found: PanelEvidence) -> list[Part]:
+    if found._options is None:
+        return []
+    if found.single is None or found.single_certificate is None:
+        return ["No single column meets the targets."]
+    rows = [
+        ["the panel", *headline_cells(found.certificate)],
+        [found.single._test_text(), *headline_cells(found.single_certificate)],
+    ]
+    return [
+        "Beside the best single column, on the same rows; each figure is followed by its limit",
+        TextTable([["positive when", *HEADLINE], *rows], "<>>>"),
+    ]
+
+
+def _methods(found: PanelEvidence) -> str:
+    rule, certificate, options = found.rule, found.certificate, found._options
+    if options is None:
+        choice = list(given_sentences(rule._sentence(), certificate))
+    else:
+        aim = (
+            f"as the best of the tested rules {targets_phrase(options)}"
+            if options.targets
+            else f"by minimising {loss_text(options)}"
+        )
+        choice = [
+            f"We derived a rule of at most {counted(found._asked['max_conditions'], 'condition')}, a set "
+            "number of which "
+            f"must hold, to tell observations labelled {rule.labels[1]} from those labelled {rule.labels[0]}.",
+            f"It was not pre-specified. It was chosen on {counted(found.learned_on or 0, 'observation')} {aim}, by a "
+            "beam search over the columns that were associated with the label, with a penalty on further conditions.",
+        ]
+        if found._asked["holdout"]:
+            use = "to move its cut-offs together until the targets were met, and " * (
+                not certificate._is_held_out
+            )
+            choice.append(
+                f"The other observations (a random draw, seed {options.seed}) were used {use}to measure its accuracy."
+            )
+    missing = (
+        "Each condition states whether a missing value meets it."
+        + " Observations with no label were excluded." * bool(certificate.missing)
+    )
+    return " ".join(
+        [
+            *choice,
+            missing,
+            *rows_sentences(replace(certificate, missing=0)),
+            *interval_sentences(certificate, 1, with_auc=False),
+        ]
+    )

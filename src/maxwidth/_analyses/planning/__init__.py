@@ -1,0 +1,1 @@
+"""`samples`: how large a study must be."""

@@ -1,0 +1,1 @@
+"""`predict`: apply a rule to every row of a table."""

@@ -1,0 +1,1 @@
+"""`screen`: fit several columns, and rank them."""

@@ -1,0 +1,145 @@
+"""Fit several columns and rank them, with guarantees that pay for the search over columns."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from maxwidth._analyses.cutoff.result import Learned
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.screening.in_bulk import Bulk, suits_bulk
+from maxwidth._analyses.screening.ranking import standing
+from maxwidth._base.deferred import deferred
+from maxwidth._base.errors import ChoiceError, InputError, unknown_name
+from maxwidth._base.wording import listed, shown
+from maxwidth._columns.identifiers import is_named_as_id
+from maxwidth._columns.margin import Margin
+from maxwidth._fit.leaks import leak
+from maxwidth._fit.options import Options
+from maxwidth._sources.block import Block
+from maxwidth._sources.source import Source
+
+
+class Ranked:
+    """The columns' names, the best first, and their fits. A fit may be made only when it is first asked for."""
+
+    def __init__(self, names: Sequence[Any], fit: Callable[[int], Any]) -> None:
+        self.names, self.fit = names, cache(fit)
+
+    def __call__(self) -> tuple[Any, ...]:
+        return tuple(map(self.fit, range(len(self.names))))
+
+
+@dataclass(frozen=True, repr=False)
+class Ranking:
+    """The fields of `Screening`, which describes them. `fits` may be given as `Ranked`."""
+
+    fits: tuple[Learned, ...] = deferred()
+    skipped: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def _ranked(self) -> Ranked:
+        fits = vars(self)["fits"]
+        return (
+            fits if isinstance(fits, Ranked) else Ranked([one.rule.feature for one in fits], fits.__getitem__)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The best column's `Fit.to_dict()`, with those of all under "columns", and "skipped"."""
+        columns = [fit.to_dict() for fit in self.fits]
+        return columns[0] | {"columns": columns, "skipped": dict(self.skipped)}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The columns to screen. `skipped` has the reason for each that was set aside before its labels were looked at.
+
+    Columns that the user `named` are all ranked. Otherwise one that only gives the label away is skipped.
+    """
+
+    columns: Sequence[str]
+    named: bool
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    margins: Mapping[str, Margin] = field(default_factory=dict)  # for those that do not take the options' own
+    labels: int = 2  # how many different ones the rows have
+
+
+def screen_columns(
+    candidates: Candidates, source: Callable[[str], Source], options: Options, block: Block | None = None
+) -> Ranking:
+    """The columns of a `block` are ranked in bulk, and their `source` is opened only if their fit is asked for."""
+    columns = candidates.columns
+    if not columns:
+        reasons = [reason for reason in candidates.skipped.values() if not reason.startswith("It holds")]
+        raise InputError(" ".join(["There is no numeric column besides the label.", *reasons[:1]]))
+    for name in candidates.margins.keys() - set(columns):
+        raise unknown_name("screened column", name, columns)
+    # Every column is paid for, since whether it is skipped below depends on the rows.
+    options = replace(options, searches=len(columns))
+
+    @cache
+    def fit(name: str) -> Learned:
+        return fit_source(source(name), replace(options, margin=candidates.margins.get(name, options.margin)))
+
+    bulk = Bulk(block) if block and suits_bulk(options) and not any(candidates.margins.values()) else None
+    in_bulk, fits, skipped = set(bulk.names if bulk else ()), dict[str, Learned](), {}
+    for name in columns:
+        try:
+            fits |= {} if name in in_bulk else {name: fit(name)}
+        except ChoiceError:
+            if not is_named_as_id(name):
+                raise
+            skipped[name] = "It looks like an identifier. Name it as a feature to try it."
+        except InputError as error:
+            skipped[name] = str(error)
+    for name in bulk.with_codes() if bulk else ():
+        fit(name)  # which stops, unless the value was declared real
+    if len(skipped) == len(columns):
+        raise InputError(f"No column gave a rule. For {shown(columns[0])}: {skipped[columns[0]]}")
+
+    # A column that was recorded for one outcome alone makes no errors, and would win. So would a leak.
+    lone = {
+        name: "It has values for only one class." for name, one in fits.items() if 0 in one._tally.class_rows
+    }
+    skipped |= lone if len(lone) < len(fits) + len(in_bulk) else {}
+    found = {name: leak(name, one._tally, one._scale, candidates.labels) for name, one in fits.items()}
+    found |= bulk.leaks(candidates.labels) if bulk else {}
+    leaks = {name: kind for name in columns if (kind := found.get(name)) and name not in skipped}
+    if not candidates.named and len(skipped) + len(leaks) < len(columns):
+        skipped |= {
+            name: f"It looks like {kind}. Name it as a feature to try it." for name, kind in leaks.items()
+        }
+
+    known = bulk.standings(options) if bulk else {}
+    ranked = [name for name in columns if name not in skipped]
+    ranked.sort(key=lambda name: known.get(name) or standing(fit(name)))
+    best = fit(ranked[0])
+    notices = (
+        *(
+            f"Column {shown(name)} looks like {kind}, "
+            + (
+                "and was skipped."
+                if name in skipped
+                else "which says nothing about future rows. Leave it out."
+            )
+            for name, kind in leaks.items()
+        ),
+        *_margin_notices(candidates, options.margin),
+    )
+    best = replace(best, notices=(*best.notices, *notices))
+    each: Any = Ranked(ranked, lambda place: fit(ranked[place]) if place else best)
+    return Ranking(each if bulk else each(), (*skipped.items(), *candidates.skipped.items()))
+
+
+def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
+    others = [name for name in candidates.columns if name not in candidates.margins]
+    if common and len(others) > 1:
+        yield (
+            f"The margin of {common} was applied to {len(others):,} columns, whose units may differ. Give each its "
+            "own, as a mapping from its name; on the command line, with --margin COL=X."
+        )
+    elif others and not common and any(candidates.margins.values()):
+        yield (
+            f"No margin was given for {listed(others, 5)}, which favours them over the columns that have one. "
+            "Give every column a margin, or none."
+        )

@@ -1,0 +1,1 @@
+"""`stability`: how much a rule owes to chance."""

@@ -1,0 +1,137 @@
+"""The rows that each promise is about, and its share in each batch that has any of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from maxwidth._analyses.watch.promises import Question
+from maxwidth._base.compiled import Array
+from maxwidth._columns.groups import spelling
+from maxwidth._sources.calls import Calls, Readings
+
+
+class Counted(NamedTuple):
+    """In each batch, the rows that are in a share, and those that it is of. A cluster counts as its own share."""
+
+    hits: Array
+    rows: Array
+
+    @property
+    def others(self) -> "Counted":
+        return Counted(self.rows - self.hits, self.rows)
+
+
+class Part(NamedTuple):
+    """The lines of `Calls` that one question is about.
+
+    `places` are those of the batches in which it has rows, and `batch` indexes them. So the work on a group does not
+    grow with the batches of other groups. All the rows of a cluster are in the batch of its last.
+    """
+
+    places: Array
+    batch: Array
+    cluster: Array | None
+    rows: Array
+    flagged: Array
+    positive: Array
+    called: Array
+    judged: Array  # whether it has both a call and a label
+    lacks: Array
+
+    def share(self, check: str) -> Counted:
+        flagged, positive, judged = self.flagged, self.positive, self.judged
+        inside, of = {
+            "sensitivity": (flagged, judged & positive),
+            "specificity": (~flagged, judged & ~positive),
+            "ppv": (positive, judged & flagged),
+            "npv": (~positive, judged & ~flagged),
+            "error": (flagged != positive, judged),
+            "flagged": (flagged, self.called),
+            "missing": (self.lacks, np.ones_like(judged)),
+            "uncalled": (~self.called, np.ones_like(judged)),
+        }[check]
+        return self.counted(inside, of)
+
+    def counted(self, inside: Array, of: Array) -> Counted:
+        rows = np.where(of, self.rows, 0)
+        hits, batch = np.where(inside, rows, 0), self.batch
+        if self.cluster is not None:
+            sizes = np.bincount(self.cluster, rows)
+            hits = np.bincount(self.cluster, hits) / np.maximum(sizes, 1)
+            rows, batch = sizes > 0, last_batches(self.cluster, batch)
+        return Counted(np.bincount(batch, hits, len(self.places)), np.bincount(batch, rows, len(self.places)))
+
+
+def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Question, Part]]:
+    batch = calls.batch
+    if calls.cluster is not None:
+        batch = last_batches(calls.cluster, batch)[calls.cluster]
+    for question, lines in zip(questions, _lines_of(questions, calls), strict=True):
+        places, own = np.unique(batch[lines], return_inverse=True)
+        call, truth = calls.call[lines], calls.truth[lines]
+        part = Part(
+            places,
+            own,
+            cluster=None
+            if calls.cluster is None
+            else np.unique(calls.cluster[lines], return_inverse=True)[1],
+            rows=calls.rows[lines],
+            flagged=call >= question.place,
+            positive=truth >= question.place,
+            called=call >= 0,
+            judged=(call >= 0) & (truth >= 0),
+            lacks=calls.lacks[lines],
+        )
+        yield question, part
+
+
+def _lines_of(questions: Sequence[Question], calls: Calls) -> Iterator[Array]:
+    order = np.argsort(calls.group, kind="stable")
+    members = np.split(order, np.searchsorted(calls.group[order], np.arange(1, len(calls.groups))))
+    by_spelling: dict[str | None, list[Array]] = {}
+    for name, lines in zip(calls.groups, members, strict=True):
+        by_spelling.setdefault(spelling(name), []).append(lines)
+    for question in questions:
+        names = [name for name in question.group if name in by_spelling]
+        if question.others or not question.group:
+            names = sorted(by_spelling.keys() - set(question.group), key=str)
+        yield np.concatenate([order[:0], *(lines for name in names for lines in by_spelling[name])])
+
+
+def last_batches(cluster: Array, batch: Array) -> Array:
+    """For each cluster."""
+    last = np.zeros(cluster.max(initial=-1) + 1, dtype=np.int64)
+    np.maximum.at(last, cluster, batch)
+    return last
+
+
+def repeated(readings: Readings, sizes: Array) -> Counted:
+    """In every batch, how many readings would on average equal a reference, if their order were drawn at random.
+
+    The first is the reference for the others. Its own is drawn from the latest earlier batch that has readings.
+    `sizes` are the readings in each batch, some of which an engine may have left out of `readings`.
+    """
+    batch, weight, square = readings.batch, readings.rows, readings.rows
+    if readings.cluster is not None:
+        last, totals = last_batches(readings.cluster, batch), np.bincount(readings.cluster, weight)
+        cluster, value, rows = _summed(readings.cluster, readings.value, weight)
+        weight = rows / totals[cluster]
+        batch, square = last[cluster], weight**2
+        sizes = np.bincount(last, totals > 0, len(sizes))
+    else:
+        value = readings.value
+    with_itself = np.bincount(batch, square, len(sizes))
+    value, batch, weight = _summed(value, batch, weight)
+    within = (np.bincount(batch, weight**2, len(sizes)) - with_itself) / np.maximum(sizes, 1)
+    share, turn = weight / sizes[batch], np.cumsum(sizes > 0)[batch]
+    follows = (np.diff(value) == 0) & (np.diff(turn) == 1)
+    across = np.bincount(batch[1:], share[1:] * share[:-1] * follows, len(sizes))
+    return Counted((within + across).clip(0, sizes), sizes)
+
+
+def _summed(first: Array, second: Array, amounts: Array) -> tuple[Array, Array, Array]:
+    """The distinct pairs of two columns of codes, in rising order, and the amount at each."""
+    width = second.max(initial=0) + 1
+    pairs, which = np.unique(first * width + second, return_inverse=True)
+    return pairs // width, pairs % width, np.bincount(which, amounts, len(pairs))

@@ -1,0 +1,303 @@
+"""Run each promise's test along the batches. docs/watch.md has the guarantee."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from maxwidth._analyses.watch.findings import Alarm, Check, Shift
+from maxwidth._analyses.watch.labels import BIASED_BY, collapse, favoured_call
+from maxwidth._analyses.watch.promises import Promise, Promises, Question
+from maxwidth._analyses.watch.sentences import alarm_sentence, batch_text, rows_text, share_text
+from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_of, repeated
+from maxwidth._analyses.watch.shift import shift_of
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import counted, listed, series
+from maxwidth._bounds.sequential import alarming_rate, likeliest_start, log_evidence
+from maxwidth._columns.groups import spelling
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.kinds import AnyRule
+from maxwidth._rules.panel import unseen_notices
+from maxwidth._rules.saved import json_value
+from maxwidth._sources.calls import Calls
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Watching:
+    """The fields of `Watch`, which describes them."""
+
+    rule: AnyRule
+    alarms: tuple[Alarm, ...]
+    checks: tuple[Check, ...]
+    shift: Shift | None
+    confidence: float
+    false_alarm: float
+    clusters: int | None
+    notices: tuple[str, ...]
+    _columns: dict[str, Any]  # those of the table of batches, as `_column` reads them
+    _period: str | None
+    _labelled: bool
+
+    def _column(self, name: str) -> Any:
+        """A check keeps only the batches that have its rows: their places, its values there, and a value for the rest.
+
+        The last part says whether the rest carry on the latest value.
+        """
+        if not isinstance(kept := self._columns[name], tuple):
+            return kept
+        places, values, otherwise, carried = kept
+        which = np.zeros(len(self._columns["batch"]), dtype=np.int64)
+        which[places] = np.arange(1, len(places) + 1)
+        return np.append(otherwise, values)[np.maximum.accumulate(which) if carried else which]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON."""
+        every = {name: self._column(name) for name in self._columns}
+        columns = {name: own if isinstance(own, list) else own.tolist() for name, own in every.items()}
+        rows = zip(*columns.values(), strict=True)
+        return {
+            "alarms": [one.to_dict() for one in self.alarms],
+            "checks": [one.to_dict() for one in self.checks],
+            "shift": self.shift and self.shift.to_dict(),
+            "confidence": self.confidence,
+            "false_alarm": self.false_alarm,
+            "clusters": self.clusters,
+            "notices": list(self.notices),
+            "batches": [
+                {
+                    name: json_value(cell) if cell == cell else None
+                    for name, cell in zip(columns, row, strict=True)
+                }
+                for row in rows
+            ],
+            "rule": self.rule.to_dict(),
+        }
+
+
+class _Side(NamedTuple):
+    """One end of a promise, as a rate of `events` that must not exceed `most`."""
+
+    rises: bool
+    events: Array
+    most: float
+
+
+class _Raised(NamedTuple):
+    """The end that broke, and the batches in which that began and was shown, among those of its `Part`."""
+
+    side: _Side
+    first: int
+    last: int
+
+
+class _Test(NamedTuple):
+    """One promise along the batches of its part. The `evidence` is a part of what an alarm takes, and stops at 1."""
+
+    promise: Promise
+    part: Part
+    counted: Counted
+    sides: list[_Side]
+    likelier: Array  # the side that has more evidence
+    evidence: Array
+    speaks: Array  # whether it may raise an alarm
+    biased: bool  # whether labels that follow the call have spoiled it
+
+
+def watch_calls(
+    rule: AnyRule, promises: Promises, calls: Calls, confidence: float, period: str | None, labelled: bool
+) -> Watching:
+    alpha = 1 - confidence
+    level = math.log(len(promises.each) / alpha)
+    parts = dict(parts_of(list(dict.fromkeys(one.question for one in promises.each)), calls))
+    favoured = {question: favoured_call(part) for question, part in parts.items()}
+    tests = [
+        _test(one, parts[one.question], favoured[one.question], calls, level)
+        for one in promises.each
+        if len(parts[one.question].places) or not one.question.others
+    ]
+    raised = _raised(tests, sum(one.stands_in for one in promises.each) / alpha)
+    checks = [_check(test, level, one is not None) for test, one in zip(tests, raised, strict=True)]
+    shown = sorted(
+        (int(test.part.places[one.last]), number, _alarm(test, one, calls, period))
+        for number, (test, one) in enumerate(zip(tests, raised, strict=True))
+        if one
+    )
+    if not shown:
+        _refuse_biased(tests)
+    columns = _table(tests, checks, calls, level, labelled)
+    for last, number, _ in shown:
+        columns["alarm"][last] = ", ".join(filter(None, [columns["alarm"][last], checks[number].title]))
+    return Watching(
+        rule,
+        tuple(alarm for _, _, alarm in shown),
+        tuple(checks),
+        shift_of(rule, promises.certificate, calls),
+        confidence,
+        min(1.0, round(1 - confidence + sum(one.delta for one in promises.each), 12)),
+        None if calls.cluster is None else len(np.unique(calls.cluster)),
+        (*promises.notices, *_held_back(tests, raised), *_row_notices(rule, promises, calls)),
+        columns,
+        period,
+        labelled,
+    )
+
+
+def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: float) -> _Test:
+    if promise.check == "repeated":
+        hits, rows = (
+            one[part.places] for one in repeated(calls.readings(), _by_batch(calls, calls.call >= 0))
+        )
+    else:
+        hits, rows = part.share(promise.check)
+    sides = [_Side(False, rows - hits, 1 - promise.low), _Side(True, hits, promise.high)]
+    sides = [side._replace(most=max(side.most, 1e-300)) for side in sides if side.most < 1]
+    sides = sides or [_Side(True, hits, 1.0)]  # a promise that cannot break
+    each = np.array([log_evidence(side.events, rows, side.most, part.places) for side in sides])
+    evidence = np.exp(np.minimum(np.logaddexp.reduce(each, axis=0) - math.log(len(sides)) - level, 0))
+    if promise.stands_in:
+        speaks = part.counted(~part.judged, part.called).hits > 0
+    else:
+        speaks = ~np.isin(favoured, BIASED_BY.get(promise.check, ()))
+    biased = promise.check in BIASED_BY and bool(favoured[-1:].any())
+    return _Test(promise, part, Counted(hits, rows), sides, each.argmax(axis=0), evidence, speaks, biased)
+
+
+def _raised(tests: list[_Test], collapse_level: float) -> list[_Raised | None]:
+    """Each test's alarm. Those that need labels come first, so the share flagged knows what they have shown."""
+    found, earliest = [], dict[Question, int]()
+    for test in tests:
+        question, own = test.promise.question, _first_alarm(test)
+        if test.promise.stands_in:
+            before = min(own.last if own else len(test.evidence), earliest.get(question, len(test.evidence)))
+            own = _collapsed(test, before, collapse_level) or own
+        if own:
+            earliest[question] = min(own.last, earliest.get(question, own.last))
+        found.append(own)
+    return found
+
+
+def _first_alarm(test: _Test) -> _Raised | None:
+    if not len(shown := np.flatnonzero(test.speaks & (test.evidence >= 1))):
+        return None
+    side, upto = test.sides[test.likelier[shown[0]]], slice(shown[0] + 1)
+    return _Raised(
+        side, likeliest_start(side.events[upto], test.counted.rows[upto], side.most), int(shown[0])
+    )
+
+
+def _collapsed(test: _Test, before: int, level: float) -> _Raised | None:
+    """An alarm on the share flagged that the labels do not excuse, since no prevalence would explain it."""
+    found = []
+    for number, side in enumerate(test.sides):
+        if (broken := ((test.evidence >= 1) & (test.likelier == number))[:before]).any():
+            shown, began = collapse(test.promise, test.part, side.rises, level)
+            found += [
+                _Raised(side, int(began[at]), int(at)) for at in np.flatnonzero(broken & shown[:before])[:1]
+            ]
+    return min(found, key=lambda one: one.last, default=None)
+
+
+def _check(test: _Test, level: float, alarmed: bool) -> Check:
+    promise, (hits, rows) = test.promise, test.counted
+    total = float(rows.sum())
+    active = not test.biased and bool(test.speaks[np.flatnonzero(rows)[-1:]].all())
+    beyond = {
+        side.rises: alarming_rate(total, side.most, level + math.log(len(test.sides)))
+        for side in test.sides
+        if active
+    }
+    return Check(
+        promise.check,
+        promise.question.name,
+        promise.low or None,
+        promise.high if promise.high < 1 else None,
+        round(total),
+        float(hits.sum()) / total if total and not test.biased else None,
+        None if (lost := beyond.get(False)) is None else 1 - lost,
+        beyond.get(True),
+        1.0 if alarmed else float(test.evidence[test.speaks].max(initial=0)),
+        active,
+    )
+
+
+def _alarm(test: _Test, raised: _Raised, calls: Calls, period: str | None) -> Alarm:
+    promise, (side, first, last) = test.promise, raised
+    hits, size = (float(one[first : last + 1].sum()) for one in test.counted)
+    promised, part = promise.high if side.rises else promise.low, promise.question.name
+    began, shown = (calls.batches[test.part.places[at]] for at in (first, last))
+    names = [
+        batch_text(name, period) if period else f"batch {batch_text(name, None)}" for name in (began, shown)
+    ]
+    on = rows_text(promise.check, round(size), calls.cluster is not None)
+    unexplained = promise.stands_in and not test.speaks[last]
+    sentence = alarm_sentence(
+        promise.check, part, (names[0], names[1]), promised, side.rises, hits / size, on, unexplained
+    )
+    return Alarm(promise.check, part, shown, began, promised, hits / size, sentence)
+
+
+def _by_batch(calls: Calls, lines: Any) -> Array:
+    return np.bincount(calls.batch, calls.rows * lines, len(calls.batches)).astype(np.int64)
+
+
+def _table(
+    tests: list[_Test], checks: list[Check], calls: Calls, level: float, labelled: bool
+) -> dict[str, Any]:
+    columns: dict[str, Any] = {"batch": calls.batches, "rows": _by_batch(calls, True)}
+    if labelled:
+        columns["labelled"] = _by_batch(calls, calls.truth >= 0)
+    for test, check in zip(tests, checks, strict=True):
+        places, (hits, rows) = test.part.places, test.counted
+        with np.errstate(invalid="ignore"):
+            columns[check.title] = places, hits / rows, math.nan, False
+        columns[f"{check.title} rows"] = places, rows.astype(np.int64), 0, False
+        columns[f"{check.title} evidence"] = places, test.evidence, math.exp(-level), True
+    return columns | {"alarm": [None] * len(calls.batches)}
+
+
+def _refuse_biased(tests: list[_Test]) -> None:
+    """Silence would pass for good news on the very figure that was asked for."""
+    for promise in (test.promise for test in tests if test.biased and test.promise.asked):
+        raise InputError(
+            f"The promise on the {share_text(promise.check, promise.question.name)} cannot be watched: whether a row "
+            "has a label depends on its call or on its class, and the first would bias that figure. Label a random "
+            "sample and give only its "
+            "labels, or leave the labels out."
+        )
+
+
+def _held_back(tests: list[_Test], raised: list[_Raised | None]) -> Iterator[str]:
+    for test, alarm in zip(tests, raised, strict=True):
+        if test.promise.stands_in and not alarm and (test.evidence >= 1).any():
+            yield (
+                f"The {share_text('flagged', test.promise.question.name)} has changed. That raises no alarm where "
+                "every row has a label, since the other checks then judge the rule itself. The prevalence may have "
+                "changed."
+            )
+    if biased := list(dict.fromkeys(test.promise.check for test in tests if test.biased)):
+        yield (
+            f"Labels seem to arrive because of the call. That biases the {series(biased)}, so those checks are set "
+            "aside. Label a random sample, and give only its labels."
+        )
+
+
+def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[str]:
+    if calls.cluster is not None:
+        earlier = last_batches(calls.cluster, calls.batch)[calls.cluster] != calls.batch
+        if spread := len(np.unique(calls.cluster[earlier])):
+            yield f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last."
+    yield from unseen_notices(calls.unseen)
+    questions = [one.question for one in promises.each]
+    if isinstance(rule, GroupRule) and all(one.group for one in questions):
+        covered = {one.group[0] for one in questions if not one.others}
+        pooled_is_watched = any(one.others for one in questions)
+        if others := [
+            name
+            for name in map(calls.groups.__getitem__, np.unique(calls.group))
+            if spelling(name) not in covered
+            and not (pooled_is_watched and rule.rule_for(name) is rule.pooled)
+        ]:
+            yield f"Nothing was promised where {rule.by} is {listed(others)}, so those rows are not watched."

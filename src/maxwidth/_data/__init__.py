@@ -1,0 +1,1 @@
+"""`Data`: the one way in for arrays, frames and files."""

@@ -1,1 +1,0 @@
-"""Results as text, plots, a report or a file of predictions."""

@@ -1,0 +1,1 @@
+"""`Result` and `Page`: how every result is printed, drawn, reported and saved."""

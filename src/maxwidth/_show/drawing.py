@@ -1,0 +1,96 @@
+"""What the plots share: colours, titles and legends, and an axis for any type of measurement."""
+
+import textwrap
+import unicodedata
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from maxwidth._base.compiled import Array
+from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
+from maxwidth._columns.scale import Scale
+from maxwidth._show.lettering import lettered
+from maxwidth._tally.tally import Tally
+
+# Blue and orange, which colour-blind readers can tell apart.
+NEGATIVE, POSITIVE, INK = "#0072b2", "#d55e00", "#222222"
+
+WIDE, SQUARE = (8, 4), (4.6, 4.2)  # in inches
+
+_LETTERS_AN_INCH = 12
+_DATES = -719_000 * NANOSECONDS["D"], 2_932_000 * NANOSECONDS["D"]
+
+
+def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def label(ax: Axes, title: str, x: str, y: str, tally: Tally | None) -> None:
+    """Users' names are plain text: a dollar sign starts no formula."""
+    title, families = lettered(title)
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in title)
+    room = max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 40)
+    title = textwrap.fill(title, room * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
+    ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
+    x, families = lettered(x)
+    x += "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
+    ax.set_xlabel(x, fontfamily=families, parse_math=False)
+    ax.set_ylabel(y)
+
+
+def legend(ax: Axes, entries: list[tuple[Any, str]], **options: Any) -> None:
+    handles = [handle for handle, _ in entries]
+    shown = ax.legend(handles, [" "] * len(entries), fontsize=9, framealpha=0.85, **options)
+    for text, (_, name) in zip(shown.get_texts(), entries, strict=True):
+        drawn, families = lettered(name)
+        text.set(text=drawn, fontfamily=families, parse_math=False)
+
+
+def duration_unit(nanoseconds: float) -> tuple[int, str]:
+    """The size and name of a unit in which a duration is a handy number."""
+    unit = next((unit for unit, size in NANOSECONDS.items() if nanoseconds >= 3 * size), "ns")
+    return NANOSECONDS[unit], SPELLINGS[unit][0]
+
+
+class Ruler:
+    """Converts keys to positions on an axis.
+
+    Dates become matplotlib's days. Integers or times that a float would blur are drawn as offsets from the least,
+    and `name`, the axis's title, says so.
+    """
+
+    def __init__(self, tally: Tally, scale: Scale, name: str) -> None:
+        self.scale, self.name, self.dates = scale, name, False
+        self.origin, self.shift, self.unit = 0, 0.0, 1.0
+        if scale.is_float:
+            return
+        first, span = int(tally.low[0]), (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
+        # matplotlib's dates end at the years 1 and 9999, which the margins of a plot must not pass.
+        start = first * scale.tick
+        drawable = _DATES[0] < start - span // 4 and start + span * 5 // 4 < _DATES[1]
+        self.origin, self.dates = first, scale.is_datetime and span >= NANOSECONDS["s"] and drawable
+        size, unit = (NANOSECONDS["D"], "") if self.dates else duration_unit(span) if scale.unit else (1, "")
+        self.unit = size
+        if self.dates or (scale.unit and not scale.is_datetime):
+            self.shift = start / size
+        else:
+            self.name = f"{name} − {scale.text(first)}"
+        self.name += f" ({unit})" if unit else ""
+
+    def positions(self, keys: Array) -> Array:
+        if self.scale.is_float:
+            return np.clip(keys, -1e300, 1e300)
+        return (keys.astype(object) - self.origin).astype(float) * self.scale.tick / self.unit + self.shift
+
+    def place(self, amount: Fraction) -> float:
+        """The position of an exact amount, which need not be a key."""
+        if self.scale.is_float:
+            return float(np.clip(float(amount), -1e300, 1e300))
+        return float(amount - self.scale.amount(self.origin)) / self.unit + self.shift

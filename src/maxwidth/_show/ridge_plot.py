@@ -1,0 +1,196 @@
+"""Plot several sets of rows along one measurement, one above the other: classes with their grades, or groups."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from maxwidth._analyses.grades.boundaries import Graded
+from maxwidth._analyses.groups.fitting import GroupCuts, uses
+from maxwidth._analyses.limits.tolerance import Tolerance
+from maxwidth._base.compiled import Array
+from maxwidth._base.percent import stated_percent
+from maxwidth._base.wording import counted, shortened
+from maxwidth._columns.margin import Margin
+from maxwidth._columns.scale import Scale
+from maxwidth._fit.round_cuts import FEWEST_ROWS
+from maxwidth._rules.cuts import segments_of
+from maxwidth._rules.segments import Segments
+from maxwidth._show.bars import bar_edges
+from maxwidth._show.blurring import Blur
+from maxwidth._show.brief import shown_group
+from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
+from maxwidth._show.lettering import lettered
+from maxwidth._show.page import MOST_RIDGES, size_for
+from maxwidth._show.value_axis import axis_name, choose_axis, spread_values
+from maxwidth._tally.tally import Tally
+
+_HEIGHT = 0.85
+# The share of the axis that a segment's name takes when it is written upright.
+_NAME_ROOM = 0.028
+
+
+class Ridge(NamedTuple):
+    """`rows` are the (negative, positive) rows in each cell of the tally that all the ridges share."""
+
+    name: str
+    rows: Array
+    cuts: Segments | None = None
+    hidden: bool = False
+
+
+def plot_grades(graded: Graded, ax: Axes | None, blur: bool = False) -> Axes:
+    rule = graded.rule
+    ridges = [
+        Ridge(str(name), np.column_stack([rows, 0 * rows]))
+        for name, rows in zip(rule.order, graded._profiles, strict=True)
+        if rows.any()
+    ]
+    ax = axes_or_new(ax, size_for(len(ridges)))
+    cells = graded._tally
+    if blur:
+        cells, ridges = _blurred(cells, graded._scale, ridges, rule._segments)
+    ruler = Ruler(cells, graded._scale, rule.feature or "x")
+    cuts = ruler.positions(rule._segments.keys)
+    _draw(ax, cells, ruler, ridges, cuts, "Each true class, and the calls")
+    _name_segments(
+        ax, cuts, rule.labels, len(ridges), Margin.of(next(iter(graded.boundaries.values())).margin), ruler
+    )
+    return ax
+
+
+def plot_limits(found: Tolerance, ax: Axes | None, blur: bool = False) -> Axes:
+    ax, rule = axes_or_new(ax, size_for(1)), found.rule
+    cells, ridges = found._tally, [Ridge("", found._tally.cell_rows())]
+    if blur:
+        cells, ridges = _blurred(cells, found._scale, ridges, segments_of(rule))
+    ruler = Ruler(cells, found._scale, rule.feature or "x")
+    cuts, title = (
+        ruler.positions(segments_of(rule).keys),
+        f"Limits that hold {stated_percent(found._asked)} of future rows",
+    )
+    _draw(ax, cells, ruler, ridges, cuts, title)
+    _name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
+    return ax
+
+
+def plot_groups(groups: GroupCuts, ax: Axes | None, blur: bool = False) -> Axes:
+    rule, cells, scale, profiles = groups
+    largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
+    ridges = [
+        Ridge(
+            shown_group(name), rows, segments_of(rule.rule_for(name)) if uses(rule, name) == "own" else None
+        )
+        for name, rows in profiles.items()
+        if name in largest
+    ]
+    if blur:
+        cells, ridges = _blurred(cells, scale, ridges, segments_of(rule.pooled))
+    ax, ruler = axes_or_new(ax, size_for(len(ridges))), Ruler(cells, scale, rule.feature or "x")
+    pooled = ruler.positions(segments_of(rule.pooled).keys)
+    which = (
+        f"each {rule.by}"
+        if len(ridges) == len(profiles)
+        else f"the {len(ridges)} largest groups of {rule.by}"
+    )
+    bars, own = _draw(ax, cells, ruler, ridges, pooled, f"The classes and the cut in {which}")
+    lines = [ax.axvline(cut, color=INK, linewidth=0.8, linestyle=":") for cut in pooled[:6]]
+    entries = [(bar, str(rule.labels[side])) for side, bar in sorted(bars.items(), reverse=True)]
+    entries += [
+        (line, name)
+        for some, name in ((own, "the group's cut"), (lines, "the pooled cut"))
+        for line in some[:1]
+    ]
+    ax.set_ylim(-0.1, len(ridges) + 0.12 * len(ridges) ** 0.5 + 0.2)
+    legend(ax, entries, loc="upper right", ncols=4)
+    return ax
+
+
+def _blurred(
+    cells: Tally, scale: Scale, ridges: Sequence[Ridge], cuts: Segments
+) -> tuple[Tally, list[Ridge]]:
+    blur = Blur.of(cells, scale, [cuts])
+    return blur.tally(cells), [
+        ridge._replace(rows=blur.rows(ridge.rows), hidden=ridge.rows.sum() < FEWEST_ROWS) for ridge in ridges
+    ]
+
+
+def _draw(
+    ax: Axes, cells: Tally, ruler: Ruler, ridges: Sequence[Ridge], cuts: Array, title: str
+) -> tuple[dict[int, Any], list[Any]]:
+    """Each histogram is scaled to its own peak. Return the bars of each class, and the ridges' own cuts."""
+    values, rows = spread_values(cells, ruler)
+    own = [ruler.positions(ridge.cuts.keys) if ridge.cuts else cuts[:0] for ridge in ridges]
+    cuts = np.sort(np.concatenate([cuts, *own]))
+    inside, transform = choose_axis(ax, values, rows, cuts, ruler), ax.xaxis.get_transform()
+    beyond = cells.rows - round(rows[inside].sum())
+    edges = transform.inverted().transform(
+        bar_edges(transform.transform(values[inside]), rows[inside], len(ridges))
+    )
+    bars, lines = {}, []
+    for level, (ridge, places) in enumerate(zip(ridges[::-1], own[::-1], strict=True)):
+        values, rows = spread_values(Tally.of_cells(cells.low, cells.high, ridge.rows), ruler)
+        for side, colour in enumerate(() if ridge.hidden else (NEGATIVE, POSITIVE)):
+            if (heights := np.histogram(values, edges, weights=rows[:, side])[0]).any():
+                tops = level + _HEIGHT * heights / heights.max()
+                bars[side] = ax.stairs(tops, edges, baseline=level, fill=True, color=colour, alpha=0.6)
+        ax.axhline(level, color=INK, linewidth=0.5)
+        lines += [ax.vlines(places, level, level + 0.95, color=INK, linewidth=1.8)] * bool(len(places))
+    ends = transform.transform(np.array([min([edges[0], *cuts[:1]]), max([edges[-1], *cuts[-1:]])]))
+    ax.set_xlim(*transform.inverted().transform(ends + np.array([-0.06, 0.06]) * (ends[1] - ends[0])))
+    names = [
+        f"{shortened(ridge.name, 24)}\n{counted(round(ridge.rows.sum()), 'row')}".strip()
+        for ridge in ridges[::-1]
+    ]
+    ax.set_yticks([])
+    beside: Any = {"transform": ax.get_yaxis_transform(), "ha": "right", "va": "center", "size": 9}
+    _letter([ax.text(-0.01, level + _HEIGHT / 2, "", **beside) for level in range(len(ridges))], names)
+    name = axis_name(ax, ruler) + (f"; {counted(beyond, 'row')} beyond the axis" if beyond else "")
+    label(ax, title, name, "", None)
+    return bars, lines
+
+
+def _name_segments(
+    ax: Axes, cuts: Array, calls: Sequence[Any], ridges: int, margin: Margin, ruler: Ruler
+) -> None:
+    limits, transform, reach = ax.get_xlim(), ax.xaxis.get_transform(), float(margin.amount) / ruler.unit
+    for cut in cuts:
+        ax.axvline(cut, color=INK, linewidth=1.3)
+        if margin:
+            ax.axvspan(cut - reach, cut + reach, color=INK, alpha=0.2, linewidth=0)
+    ends = transform.transform(np.array([limits[0], *cuts, limits[1]]))
+    middles = _spaced((ends[1:] + ends[:-1]) / 2, _NAME_ROOM * (ends[-1] - ends[0]))
+    middles, narrow = transform.inverted().transform(middles), np.diff(ends) / (ends[-1] - ends[0])
+    texts = [
+        ax.text(
+            middle,
+            0.99,
+            "",
+            transform=ax.get_xaxis_transform(),
+            ha="center",
+            va="top",
+            size=9,
+            rotation=90 * (room < len(str(call)) / 75),
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
+        )
+        for middle, room, call in zip(middles, narrow, calls, strict=True)
+    ]
+    _letter(texts, [shortened(str(call), 24) for call in calls])
+    ax.set(xlim=limits, ylim=(-0.03, ridges * 1.08))
+
+
+def _spaced(places: Array, room: float) -> Array:
+    """Rising places, with those that are nearer than `room` pushed apart to both sides."""
+    steps = room * np.arange(len(places))
+    pushed_up, pushed_down = (
+        np.maximum.accumulate(places - steps),
+        np.minimum.accumulate((places - steps)[::-1]),
+    )
+    return (pushed_up + pushed_down[::-1]) / 2 + steps
+
+
+def _letter(texts: Sequence[Any], names: Sequence[str]) -> None:
+    for text, name in zip(texts, names, strict=True):
+        lines = [lettered(line) for line in name.split("\n")]
+        text.set(text="\n".join(line for line, _ in lines), fontfamily=lines[0][1], parse_math=False)

@@ -1,1 +1,0 @@
-"""Questions that take several fits: grey zones, stability, screening and groups."""
