@@ -8,8 +8,9 @@ from itertools import starmap
 from typing import Annotated, Any
 
 from maxwidth._base.declared import Option, options_of
-from maxwidth._cli.flags import flag, flag_name, number_or_text, typed_value
+from maxwidth._cli.flags import flag, number_or_text, typed_value
 from maxwidth._cli.output import tell
+from maxwidth._cli.spelling import flag_name
 
 _Command = Callable[..., None]
 

@@ -1,15 +1,13 @@
 """The arguments that several commands share."""
 
 import re
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from maxwidth._analyses.watch.promises import GIVEN
 from maxwidth._base.declared import options_of
-from maxwidth._base.errors import InputError, Way
+from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.durations import coarsest_unit, parse_duration
 from maxwidth._columns.scale import Scale, parse_time
@@ -101,36 +99,3 @@ def typed_value(name: str, text: str) -> Any:
         )
     scale = Scale(f"{kind}[{coarsest_unit(amount)}]", "UTC" if zoned else None)
     return scale.user_values(scale.as_keys([scale.parse(name, text)]))[0]
-
-
-def flag_name(argument: str) -> str:
-    return {"pos_label": "--positive", "categories": "--category"}.get(
-        argument, f"--{argument.replace('_', '-')}"
-    )
-
-
-def as_flags(way: Way) -> str:
-    """What to type, in a form that a shell passes on as it is."""
-    name = flag_name(way.argument)
-    if way.value is True:
-        return f"say {name}"
-    if way.value is ...:
-        return f"say {name} COL"
-    values = way.value if isinstance(way.value, list) else [way.value]
-    texts = (str(value) if way.column is None else f"{way.column}={value}" for value in values)
-    return "say " + " ".join(
-        f"{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}" for text in texts
-    )
-
-
-def with_flag_names(message: str) -> str:
-    """Spell the library's option names as flags, but leave alone the users' text, which is in quotes."""
-    names = (*options_of(Options), "pos_label", "sample_weight", "held_out", "at_least", "at_most", *GIVEN)
-    options = "|".join(name for name in names if "_" in name)
-    pattern = rf"""(?<!\w)'[^']*'|"[^"]*"|(?<![\w/.-])(?:({options})\b|(method|direction|objective)(?==))"""
-
-    def spelt(found: re.Match[str]) -> str:
-        name = found[1] or found[2]
-        return flag_name(name) if name else found[0]
-
-    return re.sub(pattern, spelt, message.replace("outside=True", "--outside"))

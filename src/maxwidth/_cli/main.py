@@ -13,13 +13,13 @@ from maxwidth._cli.command import Command, Program
 from maxwidth._cli.demo import demo
 from maxwidth._cli.export import export
 from maxwidth._cli.fit import fit
-from maxwidth._cli.flags import as_flags, with_flag_names
 from maxwidth._cli.grade import grade
 from maxwidth._cli.limits import limits
 from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.panel import panel
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
+from maxwidth._cli.spelling import as_flags, with_flag_names
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
 from maxwidth._files.formats.decoding import not_in_encoding

@@ -92,6 +92,10 @@ class Bands(OneColumnRule):
         return Conditions(self.feature, self._segments, self.labels, called, self._coding)
 
     @property
+    def _classes(self) -> tuple[Any, ...]:
+        return self.order
+
+    @property
     def _two_classes(self) -> tuple[Any, Any] | None:
         """The negative and the positive label, if this is a grey zone."""
         return (self.order[0], self.order[2]) if len(self.order) == 3 and self.order[1] == UNDECIDED else None

@@ -90,6 +90,10 @@ class GroupRule(RuleKind):
         cuts = tuple(map(segments_of, (self.pooled, *self.rules.values())))
         return ColumnUse(self.feature, cuts, self.pooled._coding), ColumnUse(self.by, (), self._coding)
 
+    @property
+    def _by(self) -> str:
+        return self.by
+
     def rule_for(self, group: Any) -> Rule:
         """A group's own rule, or else the pooled one. Letter case matters only between groups that the rule knows."""
         return self._by_spelling.get(spelling(self._coding.category_of(group)), self.pooled)

@@ -61,6 +61,32 @@ class RuleKind(ABC):
         """The names of the columns that the rule reads."""
         return tuple(use.name for use in self._uses)
 
+    @property
+    def _classes(self) -> tuple[Any, ...]:
+        """What the rule can call a row, the lowest class first."""
+        return self.labels
+
+    @property
+    def _two_classes(self) -> tuple[Any, Any] | None:
+        """The negative and the positive label, unless the true classes are ordered ones."""
+        return self.labels[0], self.labels[1]
+
+    @property
+    def _by(self) -> str | None:
+        """The column of groups, if each group has a rule of its own."""
+        return None
+
+    def _columns(self, feature: Any = None, group_column: Any = None) -> list[Any]:
+        """The name of a table's column for each of the `features`, of which the user may have renamed two."""
+        if group_column is not None and self._by is None:
+            raise InputError("group_column is only for a rule that has a cut for each group.")
+        measurement = self.features[0] if feature is None else feature
+        if measurement is None:
+            raise InputError("The rule does not name its column. Say which it is with feature=.")
+        if self._by is None:
+            return [measurement]
+        return [measurement, self._by if group_column is None else group_column]
+
     @abstractmethod
     def _answers(self, columns: Sequence[Any]) -> Answers:
         """For one column of each of the `features` or, if there are none, any one column."""

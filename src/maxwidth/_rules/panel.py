@@ -197,6 +197,13 @@ class Panel(RuleKind):
             for name, coding in self._codings.items()
         )
 
+    def _columns(self, feature: Any = None, group_column: Any = None) -> list[Any]:
+        if feature is not None or group_column is not None:
+            raise InputError(
+                "A panel finds its columns by their names, so it takes no feature= or group_column=."
+            )
+        return list(self.features)
+
     def _on(self, feature: str) -> list[Condition]:
         return [one for one in self.conditions if one.feature == feature]
 
