@@ -331,7 +331,7 @@ def test_a_sure_alarm_is_raised_by_the_first_count_beyond_it_and_not_by_much_les
 
 
 def plain_evidence(events, rows, mixture):
-    """The sum of docs/watch.md, term by term."""
+    """The sum of docs/proofs/watch.md, term by term."""
     return [
         sum(mixture(sum(events[j - 1 : t]), sum(rows[j - 1 : t])) / (j * (j + 1)) for j in range(1, t + 1))
         + 1 / (t + 1)

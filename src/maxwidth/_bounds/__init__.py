@@ -1,1 +1,1 @@
-"""The bounds behind the certificate, as functions of counts. The proofs are in docs/guarantee.md."""
+"""The bounds behind the certificate, as functions of counts. The proofs are in docs/proofs/bounds.md."""

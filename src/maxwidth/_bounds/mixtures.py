@@ -1,4 +1,4 @@
-"""The evidence against a true share, from which the limits for one cut are solved. docs/guarantee.md has the lemma.
+"""The evidence against a true share, from which the limits for one cut are solved. docs/proofs/bounds.md has the lemma.
 
 As a cut moves, a cell of the 2x2 table shrinks. If it holds N of a class's n rows and the true share s, then
 

@@ -1,4 +1,4 @@
-"""A limit on the error that holds for every cut of one direction at once. docs/guarantee.md has the proof.
+"""A limit on the error that holds for every cut of one direction at once. docs/proofs/bounds.md has the proof.
 
 The error mixes the two classes' error rates by the prevalence. The limit is its worst value among the rates and
 prevalences that the rows do not rule out together. Callers have validated.

@@ -1,4 +1,4 @@
-"""How many panels a search could have found, so that the search bound covers them all. See docs/panels.md."""
+"""How many panels a search could have found, so that the search bound covers them all. See docs/proofs/panels.md."""
 
 import math
 from collections.abc import Sequence

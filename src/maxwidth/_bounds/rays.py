@@ -1,6 +1,6 @@
 """Limits on a share, or a ratio of two, that hold for every cut of one direction at once.
 
-Each is wrong with a chance of at most `delta`. docs/guarantee.md has the proofs. Callers have validated.
+Each is wrong with a chance of at most `delta`. docs/proofs/bounds.md has the proofs. Callers have validated.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Evidence that a rate is above its promise, which may be read after every batch. docs/watch.md has the proof.
+"""Evidence that a rate is above its promise, which may be read after every batch. docs/proofs/watch.md has the proof.
 
 It is a mean of likelihood ratios, over the rate and over the batch at which that rate began. For T batches it takes
 O(T) time, since the rates lie on a fixed grid. Callers have validated.

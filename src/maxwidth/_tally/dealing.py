@@ -1,4 +1,4 @@
-"""Deal a table's rows into those that choose a rule and those that certify it. docs/guarantee.md says why so."""
+"""Deal a table's rows into those that choose a rule and those that certify it. docs/proofs/bounds.md says why so."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The results of two texts, and the certificate's own bounds. docs/theory.md maps each to its function.
+"""The results of two texts, and the certificate's own bounds. docs/proofs/papers.md maps each to its function.
 
 M. Anthony and J. Ratsaby, Maximal Width Learning of Binary Functions, LSE-CDAM-2006-11.
 M. Magdon-Ismail, Learning From Data, lecture 6: Bounding the Growth Function.

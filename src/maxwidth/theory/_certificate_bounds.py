@@ -1,4 +1,4 @@
-"""The bounds for any number of cuts, and for held-out rows. docs/guarantee.md proves them.
+"""The bounds for any number of cuts, and for held-out rows. docs/proofs/bounds.md proves them.
 
 Each holds with probability at least 1 - `delta`, for independent rows from any distribution.
 """

@@ -1,4 +1,4 @@
-"""The limits for one cut, for a range and for clusters, which certificates use. docs/guarantee.md proves them.
+"""The limits for one cut, for a range and for clusters, which certificates use. docs/proofs/bounds.md proves them.
 
 Each holds with probability at least 1 - `delta`, for independent rows from any distribution. Those for one cut hold
 for every cut of one direction at once, so a certificate gives them its `level` as their `delta`.

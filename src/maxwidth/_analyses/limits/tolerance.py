@@ -1,6 +1,6 @@
 """Limits from one class alone, which hold a stated share of its future rows: Wilks' tolerance limits.
 
-How many rows may lie beyond them is fixed from the number of rows alone. docs/targets.md has the proof.
+How many rows may lie beyond them is fixed from the number of rows alone. docs/proofs/targets.md has the proof.
 """
 
 import math
@@ -170,7 +170,7 @@ def tolerance_limits(
 
 
 def _most_repeated(tally: Tally, units: int, confidence: float, clustered: bool) -> float:
-    """A limit on the share of future rows that have any one value. docs/watch.md has the proof."""
+    """A limit on the share of future rows that have any one value. docs/proofs/watch.md has the proof."""
     fullest = math.ceil(np.diff(tally.mass[:, 0]).max() * units / tally.mass[-1, 0] - ROUNDING)
     delta = (1 - confidence) / (2 if clustered else 1)
     return max(upper_limit(fullest, units, math.log(delta)), _LEAST_REPEATED)

@@ -1,4 +1,4 @@
-"""Run each promise's test along the batches. docs/watch.md has the guarantee."""
+"""Run each promise's test along the batches. docs/proofs/watch.md has the guarantee."""
 
 import math
 from collections.abc import Iterator
