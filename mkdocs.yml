@@ -7,24 +7,24 @@ use_directory_urls: false  # so that the pages also open from a folder, with no 
 nav:
   - Start: index.md
   - Tutorial: tutorial.md
+  - The guarantee: guarantee.md
   - How to:
-      - how-to/coming-from.md
       - how-to/plan.md
       - how-to/choose.md
-      - Answer a stop: how-to/answer-a-stop.md
       - how-to/meet-a-target.md
-      - how-to/grade.md
-      - how-to/limits.md
       - how-to/columns-and-groups.md
       - how-to/panel.md
-      - how-to/clusters.md
+      - how-to/grade.md
+      - how-to/limits.md
       - how-to/certify.md
       - how-to/report.md
       - how-to/predict.md
-      - how-to/export.md
       - how-to/watch.md
-      - how-to/scikit-learn.md
+      - how-to/answer-a-stop.md
+      - how-to/clusters.md
       - how-to/large-data.md
+      - how-to/scikit-learn.md
+      - how-to/coming-from.md
       - Worked cases:
           - examples/grey_zone.md
           - examples/part_range.md
@@ -35,24 +35,24 @@ nav:
           - examples/model_threshold.md
           - examples/flight_delays.md
   - Reference:
+      - reference/commands.md
       - reference/python.md
       - reference/theory.md
-      - reference/commands.md
       - reference/json.md
-      - reference/statistics.md
-      - reference/notices.md
+      - reference/files.md
       - reference/values.md
-      - files.md
+      - reference/exports.md
+      - reference/statistics.md
       - benchmarks.md
-  - Mathematics:
-      - guarantee.md
-      - targets.md
-      - learners.md
-      - panels.md
-      - watch.md
-      - scale.md
-      - theory.md
-  - Glossary: glossary.md
+      - glossary.md
+  - Proofs and methods:
+      - proofs/bounds.md
+      - proofs/targets.md
+      - proofs/panels.md
+      - proofs/watch.md
+      - proofs/learners.md
+      - proofs/scale.md
+      - proofs/papers.md
   - Contributing:
       - contributing.md
       - extending.md

@@ -16,8 +16,10 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from typer.main import get_command
 
 import maxwidth as mw
+from maxwidth._cli.main import app
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.declarations import Declarations
 from samples import normals
@@ -27,6 +29,7 @@ DOCS, PACKAGE = ROOT / "docs", Path(mw.__file__).parent
 PAGES = {page.relative_to(DOCS).as_posix(): page.read_text(encoding="utf-8") for page in DOCS.rglob("*.md")}
 # A block's language and code, and the output that is shown straight after it.
 BLOCK = re.compile(r"^```(python|sh|diff)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 NEW_FILE = "# New file: "
 
 
@@ -211,6 +214,24 @@ def test_the_page_of_commands_is_up_to_date():
     assert PAGES["reference/commands.md"] == written, "Run: python docs/site/commands.py"
 
 
+def test_the_page_of_commands_has_one_row_for_each_flag():
+    rows = re.findall(r"^\| `(--[\w-]+)", PAGES["reference/commands.md"], re.MULTILINE)
+    names = {one.opts[0] for command in get_command(app).commands.values() for one in command.params}
+    assert sorted(rows) == sorted(name for name in names if name.startswith("--"))
+
+
+def shared_keys(section):
+    """The names that a section of the JSON reference lists after "Shared:"."""
+    return re.findall(r"`(\w+)`", " ".join(re.findall(r"Shared: (.*)", section)))
+
+
+def test_each_shared_json_key_is_explained_once():
+    objects = sections("reference/json.md")
+    explained = first_column(objects.pop("Shared keys"))
+    assert sorted(explained) == sorted({key for text in objects.values() for key in shared_keys(text)})
+    assert not set(explained) & {key for text in objects.values() for key in first_column(text)}
+
+
 def test_the_json_keys_are_those_of_real_output(cli):
     rows = (f"{row},{row % 7},{'ab'[row % 2]},{int(row >= 100)}\n" for row in range(200))
     Path("rows.csv").write_text("x,noise,site,y\n" + "".join(rows))
@@ -263,12 +284,16 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "`samples`": cli("samples --error 0.1 --json").json,
         "`growth`": cli("growth --points 2 --json").json,
     }
-    documented = {title: sorted(first_column(text)) for title, text in sections("reference/json.md").items()}
+    documented = {
+        title: sorted(shared_keys(text) + first_column(text))
+        for title, text in sections("reference/json.md").items()
+        if title != "Shared keys"
+    }
     assert documented == {title: sorted(keys) for title, keys in real.items()}
 
 
 def test_the_readme_links_to_every_page_and_to_nothing_that_is_gone():
-    linked = set(re.findall(r"\(docs/([\w/-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    linked = set(re.findall(r"\(docs/([\w/-]+\.md)", README))
     assert linked == PAGES.keys() - {"index.md"}
 
 
@@ -276,7 +301,19 @@ def test_the_whole_job_of_the_readme_runs(cli):
     for seed, name in enumerate(["study", "new", "week_1", "week_2"]):
         x, y = normals(400, seed)
         pl.DataFrame({"level": x, "sick": y}).write_csv(f"{name}.csv")
-    commands = re.findall(r"^maxwidth (.*)", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    commands = re.findall(r"^maxwidth (.*)", README, re.MULTILINE)
     assert [(one.split()[0], cli(one).status) for one in commands] == [
         (name, 0) for name in ("fit", "predict", "export", "watch")
     ]
+
+
+def test_the_python_of_the_readme_runs_and_prints_what_it_shows(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    x, y = normals(400, 0)
+    pl.DataFrame({"level": x, "sick": y}).write_csv("study.csv")
+    names = {}
+    for language, code, shown in BLOCK.findall(README):
+        if language == "python":
+            exec(code, names)
+            assert capsys.readouterr().out == shown
+    assert Path("report.html").read_text(encoding="utf-8").lower().startswith("<!doctype html")

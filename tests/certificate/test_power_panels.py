@@ -1,7 +1,8 @@
 """The limits of a panel: from held-out rows, from the rows that chose it, and for targets on its ladder.
 
 The search bound is too cautious for a simulation to show a doubled delta, so its formula is recomputed from
-docs/proofs/panels.md, and its levels are added up. A leak is shown by changing the held-out rows, which must change no rule.
+docs/proofs/panels.md, and its levels are added up. A leak is shown by changing the held-out rows, which must change
+no rule.
 """
 
 import math

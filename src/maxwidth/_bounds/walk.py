@@ -1,8 +1,8 @@
 """Which cuts are sure to meet a ppv target: walk down the rows from the top, testing at each rank.
 
 A test that passes hands its level on to the next rank, so a long run of passes costs one test. After a failure the
-walk waits for the next of a few starting ranks, which share delta. docs/proofs/targets.md has the proof. It takes time in
-proportion to the logarithm of the rows for each start, since whole blocks of ranks are passed at once.
+walk waits for the next of a few starting ranks, which share delta. docs/proofs/targets.md has the proof. It takes time
+in proportion to the logarithm of the rows for each start, since whole blocks of ranks are passed at once.
 """
 
 import math

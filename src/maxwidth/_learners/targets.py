@@ -1,8 +1,8 @@
 """The cut, or the range, that meets some targets, in the population or on these rows, and is the best otherwise.
 
-A target is fixed before the rows are seen, so it can be tested more sharply than a search allows; docs/proofs/targets.md has
-the proofs. It takes O(n log n) time at most for n cells. Ties go to the lesser loss, then to fewer cuts, then to
-higher values being positive, then to the lower cut.
+A target is fixed before the rows are seen, so it can be tested more sharply than a search allows;
+docs/proofs/targets.md has the proofs. It takes O(n log n) time at most for n cells. Ties go to the lesser loss, then
+to fewer cuts, then to higher values being positive, then to the lower cut.
 """
 
 from collections.abc import Iterator, Mapping

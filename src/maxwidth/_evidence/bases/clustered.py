@@ -1,8 +1,8 @@
 """Limits for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
 
 One row drawn from each cluster gives independent rows, on which another basis holds. The median of its limit over
-such draws, taken at half of delta, is valid; docs/proofs/bounds.md has the proof. Each cell of a table here is an array,
-with an entry for each distinct pattern of counts that some cluster has.
+such draws, taken at half of delta, is valid; docs/proofs/bounds.md has the proof. Each cell of a table here is an
+array, with an entry for each distinct pattern of counts that some cluster has.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""From rows to a panel: choose how many conditions to keep, and put each cut in its place. See docs/proofs/panels.md."""
+"""From rows to a panel: choose how many conditions to keep, and place each cut. See docs/proofs/panels.md."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
