@@ -70,7 +70,7 @@ MUTATIONS = {
         ("_learners/gaps.py", "if rises else tally.count[right]).T", "if rises else tally.count[left + 1]).T",
          "A budget ignores the margin of a falling cut"),
         (TERMS, " / self.groups", "", "Joint limits do not share δ among the groups"),
-        ("_analyses/groups/fitting.py", "(1 + _two_bases(options))", "1",
+        ("_analyses/groups/each_group.py", "(1 + two_bases(options))", "1",
          "Joint limits pay nothing for falling back"),
         (BASIS, "terms.shared(len(measure.parts))", "terms", "The parts of MCC do not share δ"),
     ],

@@ -13,8 +13,7 @@ import maxwidth as mw
 from common import print_table, real_columns
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._columns.labels import name_classes
-from maxwidth._columns.margin import Margin
-from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.options import read_options
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import read_rows
 
@@ -47,7 +46,7 @@ def is_good(x, y):
 def requests(x, y):
     """For each request, a function from a sample to its result. The margin and the given rule come from the column."""
     low, high = np.quantile(x, [0.25, 0.75])
-    rule, terms = mw.fit(x, y).rule, GuaranteeTerms(0.95, Margin())
+    rule, plain = mw.fit(x, y).rule, read_options(False)
     choose = partial(name_classes, pos_label=1)
 
     def fit(**options):
@@ -64,7 +63,7 @@ def requests(x, y):
         **({"PPV target": fit(min_ppv=0.6)} if is_good(x, y) else {}),
         "Observed target": fit(min_sensitivity=0.9, observed_targets=True),
         "Margin": fit(margin=(high - low) / 20),
-        "Given rule": lambda x, y: evaluate(rule, ArraySource(read_rows(x, y, choose)), terms),
+        "Given rule": lambda x, y: evaluate(rule, ArraySource(read_rows(x, y, choose)), plain),
     }
 
 

@@ -169,11 +169,14 @@ def test_the_recipes_for_contributors_work_on_a_copy_of_the_source(tmp_path):
         if language == "diff":
             apply_diff(code, package)
         elif first.startswith(NEW_FILE):
-            (package / first.removeprefix(NEW_FILE)).write_text(rest, encoding="utf-8")
+            (path := package / first.removeprefix(NEW_FILE)).parent.mkdir(exist_ok=True)
+            path.write_text(rest, encoding="utf-8")
         else:
             script, expected = script + code, expected + shown
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
-    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (0, expected), done.stderr
 
 
@@ -260,7 +263,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "A panel's fit": panel,
         "A panel's stability": panel["stability"],
         "A fit": fit,
-        "A certificate": fit["certificate"] | failed.to_dict(),
+        "A certificate": fit["certificate"] | failed.certificate.to_dict(),
         "A figure": fit["certificate"]["error"],
         "The AUC": fit["auc"],
         "A partial AUC": fit["partial_auc"],

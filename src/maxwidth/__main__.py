@@ -13,15 +13,17 @@ def main() -> None:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         gc.disable()  # importing makes very many objects, and no garbage
-        from maxwidth._cli.command import Command
+        from maxwidth._cli.command import CutShort
         from maxwidth._cli.main import run
 
         gc.freeze()
         gc.enable()
         if sys.platform != "win32":  # Polars' handler would resume a wait for standard input
             signal.siginterrupt(signal.SIGINT, True)
-        status = run(sys.argv[1:])
-        cut_short = Command.cut_short
+        try:
+            status, cut_short = run(sys.argv[1:]), False
+        except CutShort:
+            status, cut_short = 0, True
     except KeyboardInterrupt:
         status, cut_short = 128 + signal.SIGINT, True
     if isinstance(status, int) and (status or cut_short):

@@ -21,7 +21,7 @@ from samples import normals, samples
 def test_counts_match_counting_by_hand(sample, cuts, first, margin, data):
     x, y, _ = sample
     equal = [data.draw(st.sampled_from(["below", "above"])) for _ in cuts]
-    found = mw.certify(mw.Rule(cuts, first, equal=equal), x, y, margin=margin).to_dict()
+    found = mw.certify(mw.Rule(cuts, first, equal=equal), x, y, margin=margin).certificate.to_dict()
     assert naive.counts(x, y, cuts, first, margin, equal).items() <= found.items()
     json.dumps(found, allow_nan=False)
 

@@ -18,13 +18,13 @@ import maxwidth as mw
 from maxwidth import Condition, Panel, theory
 from maxwidth._analyses.panel import fitting
 from maxwidth._analyses.panel.ladder import Ladder
-from maxwidth._api.given_rows import frame_of
 from maxwidth._bounds.panels import panel_lists
 from maxwidth._bounds.search import cuts_share
 from maxwidth._columns.coding import PLAIN
 from maxwidth._columns.labels import name_classes
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
+from maxwidth._data.opening import frame_of
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.engines import wide
 from maxwidth._sources.wide import WideRows

@@ -35,7 +35,7 @@ def test_several_labels_are_positive_in_the_fit_and_wherever_the_rule_goes(cli):
         )
     rule, frame = mw.Rule.from_json(Path("rule.json").read_text()), pl.scan_csv("a.csv")
     for rows in (frame, frame.collect()):
-        assert mw.certify(rule, rows, label="stage").to_dict() == found["certificate"]
+        assert mw.certify(rule, rows, label="stage").certificate.to_dict() == found["certificate"]
     assert "None is 'sever'" in cli(f"{FIT} --positive mild --positive sever").error
 
 
@@ -151,7 +151,7 @@ def test_predict_keeps_the_files_decimal_mark_and_its_text_as_text(cli):
 
 
 def test_a_control_character_in_a_label_is_shown_and_not_obeyed(cli):
-    Path("a.csv").write_text("x\x1b,y\n1,a\x1b[2J\n2,a\x1b[2J\n8,b\n9,b\n")
-    shown = cli("fit a.csv --label y --positive b --by y").out
+    Path("a.csv").write_text("x\x1b,y,g\n1,a\x1b[2J,c\x1b\n2,a\x1b[2J,d\n8,b,c\x1b\n9,b,d\n")
+    shown = cli("fit a.csv --label y --positive b --by g").out
     assert "\x1b" not in shown
     assert r"otherwise a\x1b[2J" in shown

@@ -57,7 +57,7 @@ def test_by_fits_each_group_and_tries_the_pooled_rule(cli):
     assert [group["group"] for group in found["groups"]] == ["east", "north", "(missing)"]
     north, rows = found["groups"][1], (X[SITE == "north"], Y[SITE == "north"])
     assert north["fit"]["certificate"] == mw.fit(*rows).certificate.to_dict()
-    assert north["pooled"] == mw.certify(mw.fit(X, Y).rule, *rows).to_dict()
+    assert north["pooled"] == mw.certify(mw.fit(X, Y).rule, *rows).certificate.to_dict()
     assert (
         "For site north, the pooled cut is used. These"
         in cli(f"{FIT} --feature x --by site --min-sensitivity 0.98").out

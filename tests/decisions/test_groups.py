@@ -32,7 +32,7 @@ def test_each_group_has_its_own_fit_or_falls_back():
     assert "in its own group" in " ".join(str(found).split())
     content = pickle.dumps(found)
     assert pickle.loads(content) == found
-    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth.")]
+    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth._")]
 
 
 def test_joint_limits_share_delta_among_the_groups():

@@ -48,7 +48,7 @@ def test_a_saved_file_of_format_2_opens(kind):
 def test_a_pickle_names_nothing_private(kind):
     predicted(RULES[kind])
     content = pickle.dumps(RULES[kind])
-    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth.")]
+    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth._")]
     assert predicted(pickle.loads(content)) == predicted(RULES[kind])
 
 

@@ -32,7 +32,9 @@ def test_certify_inherits_the_terms(cli):
     new.write_csv("new.csv")
     for given in (result, result.best, "rule.json", Path("rule.json"), mw.load("rule.json")):
         assert mw.certify(given, new) == expected
-    assert cli("certify new.csv --rule rule.json --json").json["certificate"] == expected.to_dict()
+    assert (
+        cli("certify new.csv --rule rule.json --json").json["certificate"] == expected.certificate.to_dict()
+    )
     again = mw.certify(result, new, margin=0, prevalence=0.5, confidence=0.95, independent=True)
     assert (again.margin, again.prevalence, again.confidence, again.clusters) == (0, 0.5, 0.95, None)
 
@@ -41,7 +43,7 @@ def test_a_panel_keeps_its_margins_and_clusters(cli):
     mw.fit_panel(study(0), label="y", margin={"x": 0.2}, cluster="ward").save("rule.json")
     study(1).write_csv("new.csv")
     for found in (
-        mw.certify("rule.json", study(1)).to_dict(),
+        mw.certify("rule.json", study(1)).certificate.to_dict(),
         cli("certify new.csv --rule rule.json --json").json["certificate"],
     ):
         assert (found["margin"], found["clusters"]) == ({"x": 0.2}, 100)

@@ -13,7 +13,7 @@ import pytest
 from maxwidth import InputError
 from maxwidth._files.opening import open_table
 from maxwidth._files.table.reading import Reading
-from maxwidth._files.table.scratch import scratch_files
+from maxwidth._files.table.scratch import Scratch
 
 
 @pytest.fixture(autouse=True)
@@ -22,8 +22,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 
 def opened(*files):
-    with scratch_files() as scratch:
-        return open_table(files, Reading(), [], scratch)
+    return open_table(files, Reading(), [], Scratch())
 
 
 def cells(table, name):

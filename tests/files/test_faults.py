@@ -26,7 +26,7 @@ from maxwidth._files.formats.parquet import sink
 from maxwidth._files.layout import header as layout
 from maxwidth._files.opening import open_table
 from maxwidth._files.table.reading import Reading
-from maxwidth._files.table.scratch import scratch_files
+from maxwidth._files.table.scratch import Scratch
 
 FIT = "fit a --feature x --label y"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file size limits")
@@ -70,11 +70,11 @@ def test_limits_are_stated(cli, monkeypatch):
 
 
 def opened(content):
-    with scratch_files() as scratch:
-        (path := scratch()).write_bytes(content)
-        table = open_table([str(path)], Reading(), ["x", "y"], scratch)
-        rows = {row: [cell or "" for cell in cells] for row, *cells in table.frame.collect().rows()}
-        return table.names, rows, {line.row for line in table.skipped}
+    scratch = Scratch()
+    (path := scratch()).write_bytes(content)
+    table = open_table([str(path)], Reading(), ["x", "y"], scratch)
+    rows = {row: [cell or "" for cell in cells] for row, *cells in table.frame.collect().rows()}
+    return table.names, rows, {line.row for line in table.skipped}
 
 
 @given(

@@ -98,7 +98,7 @@ def test_bad_columns_are_refused(features, message):
 
 
 def test_a_lazy_frame_with_too_many_rows_is_refused(monkeypatch):
-    monkeypatch.setattr("maxwidth._api.frames.MOST_ROWS", 79)
+    monkeypatch.setattr("maxwidth._analyses.comparison.pairs.MOST_ROWS", 79)
     with pytest.raises(mw.InputError, match="held in memory"):
         compare(markers().lazy())
 

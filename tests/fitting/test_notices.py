@@ -10,8 +10,7 @@ import maxwidth as mw
 from common import real_columns
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._columns.labels import name_classes
-from maxwidth._columns.margin import Margin
-from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.options import read_options
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._tally.rows import read_rows
 from samples import normals
@@ -81,9 +80,9 @@ def test_a_weak_guarantee_is_judged_by_what_was_asked_for():
 
 def test_a_given_rule_need_only_beat_chance_and_a_reversed_one_is_pointed_out():
     x, y = rare()
-    source, terms = ArraySource(read_rows(x, y, name_classes)), GuaranteeTerms(0.95, Margin())
-    assert evaluate(mw.fit(x, y, objective="youden").rule, source, terms).notices == ()
-    (said,) = evaluate(mw.fit(-x, y, objective="youden").rule, source, terms).notices
+    source, plain = ArraySource(read_rows(x, y, name_classes)), read_options(False)
+    assert evaluate(mw.fit(x, y, objective="youden").rule, source, plain).notices == ()
+    (said,) = evaluate(mw.fit(-x, y, objective="youden").rule, source, plain).notices
     assert "Check its direction, and which label is positive" in said
 
 

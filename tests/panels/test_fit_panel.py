@@ -228,7 +228,7 @@ def test_a_result_pickles():
         ({"require": ["a", "b"], "max_conditions": 1}, "2 columns are required, but max_conditions is 1"),
         ({"require": 5.0}, "There is no feature '5.0'"),
         ({"features": ["y"]}, "cannot be a feature: it is the label"),
-        ({"features": []}, "no usable column"),
+        ({"features": []}, "features names no column"),
         ({"counts": np.ones(900)}, "name of a column"),
         ({"holdout": 1}, "strictly between 0 and 1"),
         ({"max_cuts": 1}, "A panel does not take max_cuts"),

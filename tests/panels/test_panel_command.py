@@ -45,7 +45,7 @@ def test_a_saved_panel_predicts_certifies_and_exports(panel, cli):
     assert found["reasons"].fill_null("").to_list() == ["; ".join(one) for one in rule.reasons(new)]
     assert f"never saw in {(new['job'] == 'gig').sum()} rows" in outcome.err
     certified = cli("certify new.csv --label y --rule rule.json --held-out --json").json["certificate"]
-    assert certified == mw.certify(rule, new, label="y", held_out=True).to_dict()
+    assert certified == mw.certify(rule, new, label="y", held_out=True).certificate.to_dict()
     assert cli("export rule.json --to sql").out.strip() == rule.export("sql")
 
 

@@ -194,7 +194,7 @@ def test_limits_are_wider_unless_the_rows_were_held_out():
         (lambda: PAIR.predict({"a": [1], "b": [2, 3]}), "same length; got 1, 2"),
         (lambda: PAIR.predict({"a": pd.Series([1, 2]), "b": pd.Series([1, 2])[::-1]}), "different indexes"),
         (lambda: PAIR.predict({"a": [NOON], "b": [2]}), "Column 'a' cannot be used"),
-        (lambda: mw.certify(PAIR, GRID, [0] * len(GRID)), "certified on a data frame, with label="),
+        (lambda: mw.certify(PAIR, GRID, [0] * len(GRID)), "give a table with label="),
         (
             lambda: Panel.from_json(json.dumps(PAIR.to_dict() | {"conditions": [1]})),
             "must be a JSON object; got 1",

@@ -55,8 +55,8 @@ def test_the_page_holds_those_and_the_price_of_screening():
         assert stop["cells"] == cells(mw.certify(mw.Rule.where(above=stop["value"]), X, Y, searched=2))
     shown = [cell for table in page.tables[:2] for row in table[1:] for cell in row[1:]]
     assert shown == page.stops["stops"][page.stops["chosen"]]["cells"] == cells(result.certificate)
-    assert page.by_id["command"].startswith("maxwidth.screen(frame, label=label, pos_label=1")
-    assert eval(page.by_id["command"], {"maxwidth": mw, "frame": frame, "label": "y"}) == result
+    assert page.by_id["command"] == "maxwidth.screen(frame, label='y')['x']"
+    assert eval(page.by_id["command"], {"maxwidth": mw, "frame": frame}) == result
 
 
 def test_with_a_holdout_the_other_cuts_are_searched_on_the_held_out_rows():

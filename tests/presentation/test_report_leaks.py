@@ -11,7 +11,7 @@ from sklearn.datasets import load_breast_cancer
 import maxwidth as mw
 from maxwidth._analyses.cutoff.other_cuts import report_cuts
 from maxwidth._rules.cuts import segments_of
-from maxwidth._show import report
+from maxwidth._show import pictures
 from maxwidth._show.blurring import blurred
 from pages import Page
 from samples import normals, visits
@@ -114,16 +114,16 @@ ANALYSES = {
 @pytest.mark.parametrize("name", ANALYSES)
 def test_no_picture_moves_when_the_extreme_rows_do(name, monkeypatch):
     """What is drawn is compared in full, as a vector drawing would show it."""
-    drawn, draw_picture = [], report.picture
+    drawn, save_plot = [], pictures.save_plot
 
     def recording(*arguments):
-        picture = draw_picture(*arguments)
-        for ax in picture.axes.figure.axes:
+        axes = save_plot(*arguments)
+        for ax in axes.figure.axes:
             shapes = [patch.get_path().vertices for patch in ax.patches]
             drawn[-1].extend([ax.get_xlim(), *(line.get_xydata() for line in ax.lines), *shapes])
-        return picture
+        return axes
 
-    monkeypatch.setattr(report, "picture", recording)
+    monkeypatch.setattr(pictures, "save_plot", recording)
     pages, ranked = [], np.sort(X)
     for nudge in (0, 1e-3):
         drawn.append([])
@@ -137,11 +137,11 @@ def test_no_picture_moves_when_the_extreme_rows_do(name, monkeypatch):
 
 
 def test_a_group_or_a_category_of_one_row_is_not_drawn():
-    groups = ANALYSES["groups"](frame_of(X))._presentation().plots["classes"]
+    groups = ANALYSES["groups"](frame_of(X))._page().plots()["classes"]
     assert [len(draw(Figure().subplots()).patches) for draw in (groups.draw, groups.blurred)] == [5, 4]
     frame = pl.DataFrame({"ward": ["Smith's room", *np.where(Y, "a", "b")[1:]], "y": Y})
     panel = mw.fit_panel(frame, label="y", seed=1)
-    figure = panel._presentation().plots["conditions"].blurred(Figure().subplots()).figure
+    figure = panel._page().plots()["conditions"].blurred(Figure().subplots()).figure
     assert {text.get_text() for text in figure.axes[1].get_xticklabels()} == {"a", "b"}
 
 

@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import pickletools
+import re
 import subprocess
 import sys
 
@@ -80,8 +81,8 @@ def test_a_released_pickle_opens_whole(name, results):
         assert str(one) == str(result) != ""
         assert repr(one) == repr(result)
     if hasattr(fit := getattr(result, "result_", result), "to_html"):
-        assert "We derived" in fit.to_html()
-        assert name == "grey zone" or len(fit.candidates()) > 1
+        assert ("bootstrap" if name == "stability" else "We derived") in fit.to_html()
+        assert name in ("grey zone", "stability") or len(getattr(fit, "best", fit).candidates()) > 1
 
 
 def test_a_released_pickle_opens_before_maxwidth_is_imported():
@@ -96,7 +97,8 @@ def test_a_released_pickle_opens_before_maxwidth_is_imported():
 def test_a_new_pickle_names_nothing_private(name, results):
     result, values = results[name]
     content = pickle.dumps(result)
-    assert not [text for _, text, _ in pickletools.genops(content) if str(text).startswith("maxwidth.")]
+    texts = [str(text) for _, text, _ in pickletools.genops(content)]
+    assert not [text for text in texts if re.fullmatch(r"maxwidth\.[\w.]+", text)]
     for again in (pickle.loads(content), copy.deepcopy(result)):
         assert (surface.behaviour(again, values), str(again)) == (
             surface.behaviour(result, values),

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import maxwidth as mw
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._columns.labels import name_classes
-from maxwidth._data import files as rows
+from maxwidth._data import file_data as rows
 from maxwidth._files import opening
 from maxwidth._fit.options import read_options
 from maxwidth._sources.engines.frames import Frame
@@ -289,7 +289,7 @@ def test_a_given_rule_gets_the_auc_of_an_even_tally(monkeypatch):
     monkeypatch.setattr("maxwidth._sources.engines.engine_source.SMALL_TABLE", 0)
     x, y = burst(200_000, 1e-4)
     source = Frame(pl.LazyFrame({"*": x, "^y$": y})).source(name_classes, "*", "^y$")
-    judged = evaluate(mw.Rule([1000], False), source, read_options(False).terms)
+    judged = evaluate(mw.Rule([1000], False), source, read_options(False))
     assert judged.auc.value == pytest.approx(mw.fit(x, y).auc.value, abs=1e-4)
 
 

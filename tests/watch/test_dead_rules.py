@@ -70,7 +70,7 @@ def test_a_dead_rule_raises_an_alarm_with_any_labels(name, shift):
 @pytest.mark.parametrize("shift", [-50, 50])
 def test_labels_do_not_delay_the_alarm_where_the_limits_are_next_to_nothing(tmp_path, shift):
     rule = mw.Rule.where(above=11.25, feature="x")
-    found = mw.certify(rule, BEFORE["x"][:60], BEFORE["y"][:60] == "ill", margin=6).to_dict()
+    found = mw.certify(rule, BEFORE["x"][:60], BEFORE["y"][:60] == "ill", margin=6).certificate.to_dict()
     found |= {name: found[name] | {"bound": 0.001} for name in ("sensitivity", "specificity")}
     result = tmp_path / "rule.json"
     result.write_text(json.dumps({"rule": rule.to_dict(), "certificate": found}))

@@ -67,7 +67,9 @@ def test_the_checks_are_what_the_fit_promised(options, checks, false_alarm):
 def test_the_shift_is_set_beside_the_margin(tmp_path, margin, side):
     certified = {
         "rule": result().rule.to_dict(),
-        "certificate": mw.certify(result().rule, BEFORE["x"], BEFORE["y"], margin=margin).to_dict(),
+        "certificate": mw.certify(
+            result().rule, BEFORE["x"], BEFORE["y"], margin=margin
+        ).certificate.to_dict(),
     }
     (path := tmp_path / "certified.json").write_text(json.dumps(certified))
     assert f"{side} the margin of {margin}" in " ".join(str(mw.watch(path, SINCE, batch="month")).split())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import polars as pl
 
-from maxwidth._api.arrays import fit
+import maxwidth as mw
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.output import show, tell
@@ -33,7 +33,7 @@ def demo(
             )
         with replacing(write) as file:
             file.write(content)
-    show(fit(frame["worst_perimeter"], frame["diagnosis"], pos_label="malignant"), as_json)
+    show(mw.fit(frame["worst_perimeter"], frame["diagnosis"], pos_label="malignant"), as_json)
     tell(
         f"\nThe same from a file{'' if write else ', after maxwidth demo --write cancer.csv'}:\n"
         f"  maxwidth fit {write or 'cancer.csv'} --label diagnosis --positive malignant --feature worst_perimeter"

@@ -3,6 +3,7 @@
 import sys
 from typing import Annotated, Any
 
+import maxwidth as mw
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import printable, series
 from maxwidth._cli import flags
@@ -10,7 +11,6 @@ from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
 from maxwidth._rules.exports.dialects import DIALECTS
 from maxwidth._rules.exports.languages import LANGUAGES
-from maxwidth._rules.kinds import load
 from maxwidth._rules.panel import Panel
 
 
@@ -27,10 +27,12 @@ def export(
     ] = None,
     dialect: Annotated[str | None, flag(f"For SQL: {', '.join(DIALECTS)}.", None, "NAME")] = None,
     by_group: flags.ByGroup = None,
-    group_column: Annotated[str | None, flag("The same for the groups; for Excel, B2.", None, "NAME")] = None,
+    group_column: Annotated[
+        str | None, flag("The column of groups; for Excel, a cell (B2).", None, "NAME")
+    ] = None,
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
-    rule = load(rule_file, by_group=by_group)
+    rule = mw.load(rule_file, by_group=by_group)
     named: Any = column and column[-1]
     if isinstance(rule, Panel):
         named = dict(text.rpartition("=")[::2] for text in column or ())

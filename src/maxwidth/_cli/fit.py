@@ -1,19 +1,15 @@
-"""`maxwidth fit`: its flags."""
+"""`maxwidth fit`."""
 
 from typing import Annotated, Any
 
+import maxwidth as mw
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.delivery import Outputs
-from maxwidth._cli.fit_job import Extras, run_fit
 from maxwidth._cli.flags import COLUMNS, MORE, flag
-from maxwidth._cli.inputs import opened
-from maxwidth._data.files import FileRows
-from maxwidth._evidence.partial_auc import read_part
-from maxwidth._files.roles import Roles
+from maxwidth._cli.job import Job, Outputs
 from maxwidth._files.table.reading import Reading
-from maxwidth._fit.options import TARGETS_PANEL, Options, read_margins
+from maxwidth._fit.options import TARGETS_PANEL, Options
 
 
 @with_flags("reading", Reading)
@@ -38,7 +34,10 @@ def fit(
     grey_zone: Annotated[
         bool,
         flag(
-            "Give the first two targets a cut each, and retest between.", TARGETS_PANEL, None, "--grey-zone"
+            "Give the sensitivity and the specificity a cut each, and retest between.",
+            TARGETS_PANEL,
+            None,
+            "--grey-zone",
         ),
     ] = False,
     by: Annotated[
@@ -59,23 +58,35 @@ def fit(
     reading: dict[str, Any],
 ) -> None:
     """Learn a cut-off or a range from a file, with a guarantee that allows for the search."""
-    options, margins = read_margins(sample_weight is not None, given)
-    if joint and by is None:
-        raise InputError("--joint needs --by, with the column of groups.")
-    extras = Extras(
-        grey_zone,
-        by,
-        joint,
-        1000 if stability and repeats is None else repeats,
-        read_part(partial_specificity, partial_sensitivity),
-    )
-    outputs = Outputs(save, plot, plot_kind, report, as_json)
-    features = feature or []
-    columns = [label, *features, counts, sample_weight, cluster, by]
-    with opened(files, Reading.of(reading), columns, outputs) as (table, scratch):
-        rows = FileRows(
-            table,
-            Roles(label, positive or (), counts, sample_weight, cluster, by=by, features=features),
-            scratch,
+    features = list(dict.fromkeys(feature or ()))
+    if grey_zone and (partial_specificity or partial_sensitivity):
+        raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
+    if grey_zone and len(features) != 1:
+        raise InputError("--grey-zone needs one --feature.")
+    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    with Job(files, reading, outputs) as job:
+        arguments = dict(
+            label=label,
+            pos_label=positive,
+            counts=counts,
+            sample_weight=sample_weight,
+            cluster=cluster,
+            by=by,
+            joint=joint,
+            repeats=1000 if stability and repeats is None else repeats,
+            progress=job.bar.counting("Resampling"),
+            **given,
+            **job.declared,
         )
-        run_fit(rows, features, margins, options, extras, outputs)
+        areas: dict[str, Any] = {
+            "partial_specificity": partial_specificity,
+            "partial_sensitivity": partial_sensitivity,
+        }
+        if grey_zone:
+            job.deliver(mw.grey_zone(job.files, feature=features[0], **arguments))
+        elif len(features) == 1:
+            job.deliver(mw.fit_table(job.files, feature=features[0], **arguments, **areas))
+        else:
+            job.deliver(
+                mw.screen(job.files, features=features or None, compare=bool(features), **arguments, **areas)
+            )

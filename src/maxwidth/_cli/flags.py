@@ -64,7 +64,7 @@ ByGroup = Annotated[
 GroupColumn = Annotated[
     str | None, flag("The column of groups, if its name is not the rule's.", COLUMNS, "COL")
 ]
-Joint = Annotated[bool, flag("The limits must hold in all the groups at once.", GUARANTEE, None, "--joint")]
+Joint = Annotated[bool, flag("The bounds must hold in all the groups at once.", GUARANTEE, None, "--joint")]
 Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
 Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
 PlotKind = Annotated[

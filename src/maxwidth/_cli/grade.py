@@ -1,20 +1,14 @@
 """`maxwidth grade`."""
 
-from functools import partial
 from typing import Annotated, Any
 
-from maxwidth._analyses.grades.boundaries import grade_rows
-from maxwidth._api.decisions import Grades
+import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.delivery import Outputs, deliver_presented, reading_sections
-from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import COLUMNS, flag
-from maxwidth._cli.inputs import opened
-from maxwidth._data.files import FileRows
-from maxwidth._files.roles import Roles
+from maxwidth._cli.job import Job, Outputs
 from maxwidth._files.table.reading import Reading
-from maxwidth._fit.options import Options, read_margins
+from maxwidth._fit.options import Options
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))
@@ -41,18 +35,17 @@ def grade(
     reading: dict[str, Any],
 ) -> None:
     """Learn the cuts between ordered classes, such as mild, moderate and severe, with a guarantee for each."""
-    options, margins = read_margins(sample_weight is not None, given | {"direction": direction})
-    outputs = Outputs(save, plot, None, report, as_json)
-    with opened(files, Reading.of(reading), [label, feature, counts, sample_weight, cluster], outputs) as (
-        table,
-        scratch,
-    ):
-        rows = FileRows(
-            table, Roles(label, (), counts, sample_weight, cluster, order, features=[feature]), scratch
+    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+        graded = mw.grade(
+            job.files,
+            order=order,
+            feature=feature,
+            label=label,
+            direction=direction,
+            counts=counts,
+            sample_weight=sample_weight,
+            cluster=cluster,
+            **given,
+            **job.declared,
         )
-        found = grade_rows(
-            partial(rows.boundary_source, feature),
-            list(rows.classes),
-            own_margin(table, feature, margins, options),
-        )
-        deliver_presented(Grades._of(found), outputs, reading_sections(rows, feature))
+        job.deliver(graded)

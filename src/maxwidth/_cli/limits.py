@@ -2,18 +2,13 @@
 
 from typing import Annotated, Any
 
-from maxwidth._analyses.limits.tolerance import tolerance_limits
-from maxwidth._api.decisions import Limits
+import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.delivery import Outputs, deliver_presented, reading_sections
-from maxwidth._cli.fit_job import own_margin
 from maxwidth._cli.flags import flag
-from maxwidth._cli.inputs import opened
-from maxwidth._data.files import FileRows
-from maxwidth._files.roles import Roles
+from maxwidth._cli.job import Job, Outputs
 from maxwidth._files.table.reading import Reading
-from maxwidth._fit.options import GUARANTEE, Options, read_margins
+from maxwidth._fit.options import GUARANTEE, Options
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))
@@ -39,9 +34,15 @@ def limits(
     reading: dict[str, Any],
 ) -> None:
     """Set limits from good rows alone: tolerance limits, a reference interval or an alarm level."""
-    (options, margins), outputs = read_margins(False, given), Outputs(save, plot, None, report, as_json)
-    with opened(files, Reading.of(reading), [feature, counts, cluster], outputs) as (table, scratch):
-        rows = FileRows(table, Roles(None, counts=counts, cluster=cluster, features=[feature]), scratch)
-        margin = own_margin(table, feature, margins, options).margin
-        found = tolerance_limits(rows.source(feature), coverage, direction, options.confidence, margin)
-        deliver_presented(Limits._of(found), outputs, reading_sections(rows, feature))
+    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+        found = mw.limits(
+            job.files,
+            feature=feature,
+            coverage=coverage,
+            direction=direction,
+            counts=counts,
+            cluster=cluster,
+            **given,
+            **job.declared,
+        )
+        job.deliver(found)

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -26,10 +27,17 @@ from maxwidth._files.formats.decoding import not_in_encoding
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Learn a rule": [demo, fit, grade, limits, panel],
+    "Use a rule": [predict, export],
+    "Check a rule, or plan a study": [certify, watch, samples],
+    "Explore the theory": [bound, growth],
+}
 
 app = typer.Typer(cls=Program, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (demo, fit, grade, limits, panel, predict, certify, export, watch, bound, samples, growth):
-    app.command(cls=Command)(command)
+for heading, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(cls=Command, rich_help_panel=heading)(command)
 
 
 def _print_version(wanted: bool) -> None:

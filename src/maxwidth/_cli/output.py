@@ -4,17 +4,23 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.text_layout import as_text
 from maxwidth._base.wording import printable
+from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.paths import identity_of
-from maxwidth._files.writing.file_kinds import PICTURE, PREDICTIONS, REPORT, SAVED
+from maxwidth._files.writing.file_kinds import FileKind
 from maxwidth._files.writing.saving import check_replaceable, json_text
+from maxwidth._show.page import reworded
+from maxwidth._show.result import Result
 
 
-def show(result: Any, as_json: bool) -> None:
-    print(json_text(result.to_dict()) if as_json else result)
+def show(result: Result, as_json: bool) -> None:
+    if as_json:
+        print(json_text(result.to_dict()))
+    else:
+        print(as_text(reworded(result._page().summary(), with_flag_names)))
 
 
 def tell(message: str) -> None:
@@ -29,16 +35,10 @@ def drop_unwritten_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def check_outputs(
-    inputs: Sequence[str | Path],
-    save: Path | None = None,
-    plot: Path | None = None,
-    report: Path | None = None,
-    predictions: Path | None = None,
-) -> None:
+def check_outputs(inputs: Sequence[str | Path], outputs: Sequence[tuple[Path | None, FileKind]]) -> None:
     """Refuse, before any work is done, to write over the input, another output, or a file of another kind."""
     taken = [identity_of(path) for path in inputs]
-    for output, kind in ((save, SAVED), (plot, PICTURE), (report, REPORT), (predictions, PREDICTIONS)):
+    for output, kind in outputs:
         if output is None:
             continue
         if identity_of(output) in taken:

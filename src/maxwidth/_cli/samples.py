@@ -2,17 +2,11 @@
 
 from typing import Annotated, Any
 
-from maxwidth import theory
-from maxwidth._analyses.planning import function as planning
-from maxwidth._base.errors import InputError, share
-from maxwidth._bounds.binomial import rows_for_no_errors
-from maxwidth._bounds.levels import target_share
+import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.output import show
-from maxwidth._cli.theory import CutCount, Ends, Width, check_prevalence, domain_length
-from maxwidth._files.writing.saving import json_text
-from maxwidth._show import theory_text
+from maxwidth._cli.theory import CutCount, Ends, Width
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
 
@@ -52,62 +46,23 @@ def samples(
     With --expected, it is how many give a study a good chance of certifying its targets. Without, it is the fewest that
     could.
     """
-    wanted = {
-        "min_sensitivity": min_sensitivity,
-        "min_specificity": min_specificity,
-        "min_ppv": min_ppv,
-        "min_npv": min_npv,
+    truth: Any = {
+        name or None: flags.number_or_text(value)
+        for name, _, value in (one.rpartition("=") for one in expected or ())
     }
-    if (observed, cuts, width, domain) != (0, 1, None, None) and (error is None or expected):
-        raise InputError(
-            "--observed, --cuts, --width and --domain go with --error, and not with --expected. "
-            "The targets are for one cut."
-        )
-    if expected:
-        truth: Any = {
-            name or None: flags.number_or_text(value)
-            for name, _, value in (one.rpartition("=") for one in expected)
-        }
-        power = 0.8 if power is None else power
-        plan = planning.samples(
-            expected=truth, error=error, power=power, prevalence=prevalence, confidence=confidence, **wanted
-        )
-        show(plan, as_json)
-        return
-    if (power, min_ppv, min_npv) != (None, None, None):
-        raise InputError(
-            "--power, --min-ppv and --min-npv need --expected: what you expect the figure truly to be."
-        )
-    delta, prevalence = 1 - share("confidence", confidence), 0.5 if prevalence is None else prevalence
-    targets = {
-        name.removeprefix("min_"): share(name, level) for name, level in wanted.items() if level is not None
-    }
-    if error is None and not targets:
-        raise InputError("Say what to guarantee, such as --error 0.1 or --min-sensitivity 0.9.")
-    check_prevalence(prevalence, cuts == 1 and error is not None)
-    rows = (
-        {}
-        if error is None
-        else theory.rows_needed(error, observed, cuts, delta, width, domain_length(width, domain), prevalence)
+    size = mw.samples(
+        expected=truth or None,
+        error=error,
+        min_sensitivity=min_sensitivity,
+        min_specificity=min_specificity,
+        min_ppv=min_ppv,
+        min_npv=min_npv,
+        power=power,
+        prevalence=prevalence,
+        observed=observed,
+        cuts=cuts,
+        width=width,
+        domain=domain,
+        confidence=confidence,
     )
-    class_rows = {
-        name: {
-            "direction_stated": rows_for_no_errors(level, delta / len(targets)),
-            "direction_from_rows": rows_for_no_errors(
-                level, delta / len(targets) * target_share(None, "one cut")
-            ),
-        }
-        for name, level in targets.items()
-    }
-    if as_json:
-        given = {
-            "error": error,
-            "observed": observed,
-            "cuts": cuts,
-            "width": width,
-            "domain": domain,
-            "prevalence": prevalence,
-        }
-        print(json_text(given | {"confidence": confidence, "rows": rows, "class_rows": class_rows}))
-    else:
-        print(theory_text.samples_text(error, observed, rows, targets, class_rows, confidence, prevalence))
+    show(size, as_json)

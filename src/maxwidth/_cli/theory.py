@@ -4,12 +4,11 @@ import math
 from typing import Annotated
 
 from maxwidth import theory
-from maxwidth._base.errors import InputError, positive_number, share, whole
-from maxwidth._cli import flags
+from maxwidth._base.errors import share, whole
+from maxwidth._cli import flags, theory_text
 from maxwidth._cli.flags import flag
-from maxwidth._columns.domain import Domain
 from maxwidth._files.writing.saving import json_text
-from maxwidth._show import theory_text
+from maxwidth.theory._asked import check_prevalence, domain_length
 
 CutCount = Annotated[int, flag("How many cuts the rule has.", None, "K")]
 Width = Annotated[
@@ -27,11 +26,11 @@ def bound(
     cuts: CutCount = 1,
     width: Width = None,
     domain: Ends = None,
-    prevalence: Annotated[float, flag("The share of positives, for the limit on one cut.", None, "P")] = 0.5,
+    prevalence: Annotated[float, flag("The share of positives, for the bound on one cut.", None, "P")] = 0.5,
     confidence: flags.Confidence = 0.95,
     as_json: flags.Json = False,
 ) -> None:
-    """Set all the limits on a rule's true error side by side."""
+    """Set all the bounds on a rule's true error side by side."""
     whole("--errors", errors, 0, whole("--rows", rows, 1))
     check_prevalence(prevalence, cuts == 1)
     limits = theory.compare_bounds(
@@ -88,19 +87,3 @@ def growth(
         "sauer": [[theory.sauer_bound(n, k) for k in sizes] for n in sizes],
     }
     print(json_text(tables) if as_json else theory_text.growth_text(tables))
-
-
-def check_prevalence(prevalence: float, used: bool) -> None:
-    if prevalence != 0.5 and not used:
-        raise InputError(
-            "--prevalence changes only the limit on the error of one cut, so it has no effect here."
-        )
-
-
-def domain_length(width: float | None, domain: tuple[float, float] | None) -> float | None:
-    if width is None and domain is None:
-        return None
-    if width is None or domain is None:
-        raise InputError("The paper's bounds need both --width and --domain.")
-    positive_number("--width", width)
-    return float(Domain.of(domain).length)

@@ -120,6 +120,18 @@ def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any 
     )
 
 
+def grouped_classes(column: Any, found: Sequence[Any], chosen: Sequence[Any]) -> Classes:
+    """The labels that were `chosen` are positive, and all the others negative."""
+    unknown = [label for label in chosen if label not in found]
+    if unknown or not chosen:
+        where = "y" if column is None else f"Column {shown(column)}"
+        cause = f"None is {shown(unknown[0])}" if unknown else "Name the positive one with pos_label"
+        raise InputError(f"{where} holds {len(found):,} labels: {listed(found)}. {cause}.")
+    rest = [label for label in found if label not in chosen]
+    positive = joint_label(chosen)
+    return Classes((rest[0] if len(rest) == 1 else rest_label(positive), positive), tuple(chosen))
+
+
 def rest_label(positive: Any) -> str:
     """The name for everything that is not the positive label."""
     return f"not {positive}"

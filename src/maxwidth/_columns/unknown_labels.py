@@ -9,7 +9,7 @@ import numpy as np
 from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
-from maxwidth._columns.labels import Classes, match_classes, name_classes, parts_of
+from maxwidth._columns.labels import Classes, grouped_classes, match_classes, name_classes, parts_of
 from maxwidth._columns.spellings import MISSING_WORDS, identity
 
 _UNKNOWN = re.compile(r"unk|(.*\W)?(unknown|not known|(do not|don.?t) know)(\W.*)?")
@@ -36,7 +36,14 @@ def two_classes(
     rule_labels: tuple[Any, Any] | None,
     found: Sequence[Any],
 ) -> Classes:
-    """As `name_classes` or, for a rule that is judged, `match_classes`, with what the user has declared."""
+    """As `name_classes` or, for a rule that is judged, `match_classes`, with what the user has declared.
+
+    If `pos_label` is a list, all its labels are positive and all the others negative.
+    """
+    if isinstance(pos_label, list | tuple):
+        unknown = unlabelled(found, declared, column, pos_label)
+        known = sorted((label for label in found if label not in unknown), key=str)
+        return grouped_classes(column, known, list(pos_label))._replace(unknown=tuple(unknown))
     named = [pos_label] if np.ndim(pos_label) == 0 else []
     named += [rule_labels[0], *parts_of(rule_labels[1])] if rule_labels else []
     unknown = unlabelled(found, declared, column, named)

@@ -3,6 +3,7 @@
 import inspect
 import warnings
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import Any, ClassVar
 
@@ -11,8 +12,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 
-from maxwidth._analyses.cutoff.result import Learned
-from maxwidth._api.results import Fit
+from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import options_of
 from maxwidth._base.errors import ChoiceError, InputError, switch
@@ -138,8 +138,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._options}
 
-    def _keep(self, result: Learned, *notices: str) -> None:
-        self.result_: Any = Fit._of(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
+    def _keep(self, result: Fit, *notices: str) -> None:
+        self.result_: Any = replace(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
         self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
         plain_facts = {
             NO_GUARANTEE,

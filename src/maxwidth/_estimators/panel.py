@@ -13,7 +13,6 @@ from sklearn.utils.validation import (
 )
 
 from maxwidth._analyses.panel.fitting import fit_panel_on
-from maxwidth._analyses.panel.function import PanelFit
 from maxwidth._analyses.panel.request import check_named, read_request
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, InputError
@@ -76,7 +75,7 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
         except ChoiceError as error:
             raise InputError(f"{error.args[0]} Make it a column of numbers, or a category.") from None
         rows = read_wide(read, len(y), y, lambda _: classes, (), dict.fromkeys(read, PLAIN), counts, groups)
-        self.result_ = PanelFit._of(fit_panel_on(rows, request, False, {}))
+        self.result_ = fit_panel_on(rows, request, False, {})
         warn_of(self.result_.notices)
         self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
         return self

@@ -16,7 +16,6 @@ from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_
 
 from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.limits.tolerance import tolerance_limits
-from maxwidth._api.decisions import Limits
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.wording import listed
@@ -215,9 +214,7 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
             self._keep(fit_source(source, replace(options, void=void)), *[_CROSS_VALIDATED] * void)
         else:
             coverage = options.targets.get(BUDGET, self.coverage)
-            self.result_ = Limits._of(
-                tolerance_limits(source, coverage, "lower", options.confidence, options.margin)
-            )
+            self.result_ = tolerance_limits(source, coverage, "lower", options.confidence, options.margin)
             self.rule_, self.certificate_ = source.info.rule(segments_of(self.result_.rule)), None
             self.cuts_ = self.rule_.cuts
         never = -math.inf if self.rule_.starts_positive else math.inf

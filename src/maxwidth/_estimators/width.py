@@ -71,7 +71,7 @@ class WidthClassifier(RuleClassifier, without=()):
             source,
             replace(options, void=weighted),
             block,
-        )._ranked.fit(0)
+        )[0].fit(0)
         self._keep(best, *[NO_GUARANTEE] * weighted)
         self.feature_ = names.index(self.rule_.feature)
         return self

@@ -45,6 +45,13 @@ def readable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
+def without_folders(path: str | os.PathLike[str]) -> str:
+    """A path as a report may show it. A folder of data, or a glob of such folders, is only called FOLDER."""
+    if os.path.isdir(path) or any(map(os.path.isdir, glob.iglob(os.fspath(path)))):
+        return "FOLDER"
+    return os.path.basename(path)
+
+
 def own_folders(files: Sequence[str]) -> list[tuple[str, ...]]:
     """For each file, the names of its folders below the one that holds them all."""
     folders = [Path(os.path.abspath(file)).parent.parts for file in files]

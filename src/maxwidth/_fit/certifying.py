@@ -68,7 +68,7 @@ def certify_totals(
     )
 
 
-def terms_of_choice(options: Options, searched: Any, evidence: Evidence, held_out: bool) -> GuaranteeTerms:
-    """The terms for a given rule. Where the user is silent, its evidence says how many columns were tried."""
+def with_search(options: Options, searched: Any, evidence: Evidence, held_out: bool) -> Options:
+    """The options for a given rule. Where the user is silent, its evidence says how many columns were tried."""
     searched = whole("searched", evidence.searched if searched is None else searched, 1)
-    return replace(options, searches=1 if held_out else searched).terms
+    return replace(options, searches=1 if held_out else searched)

@@ -7,7 +7,7 @@ from typing import Any
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import checked_options, option, options_of
-from maxwidth._base.errors import InputError, choice, positive_number, share, switch, whole
+from maxwidth._base.errors import InputError, choice, positive_number, real, share, switch, whole
 from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.domain import Domain
 from maxwidth._columns.margin import Margin
@@ -23,6 +23,8 @@ from maxwidth._tally.tally import Tally
 
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
 _OTHER_NAMES = {"min_recall": "min_sensitivity", "min_precision": "min_ppv"}
+# A rule on several columns does not take these, or takes an argument of its own under the same name.
+ONE_COLUMN_ONLY = ("method", "max_cuts", "direction", "domain", "holdout")
 _OBJECTIVES = ("error", "youden", *RATIOS)
 _MOST_CUTS, _MOST_COST_RATIO = 10_000, 1e12
 
@@ -42,6 +44,15 @@ def _prevalence(name: str, value: Any) -> float:
             f"{name} must be at least {1 / _MOST_COST_RATIO:g} away from 0 and from 1; got {found!r}."
         )
     return found
+
+
+def read_holdout(name: str, value: Any) -> float | None:
+    """None, or 0, for no hold-out."""
+    return None if value is None or real(name, value) == 0 else share(name, value)
+
+
+def read_repeats(repeats: Any) -> int:
+    return whole("repeats", repeats, 1, 1_000_000)
 
 
 def _one_of(default: str | None, choices: Collection[str], metavar: str, help: str) -> Any:
@@ -94,11 +105,12 @@ class Options:
         list[str],
         "X",
         GUARANTEE,
-        "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min. COL=X is for one column.",
+        "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min. COL=X is for one column, "
+        "and may be repeated.",
         if_none=0.0,
     )
     confidence: float = option(
-        0.95, share, float, "P", GUARANTEE, "The probability with which each limit holds."
+        0.95, share, float, "P", GUARANTEE, "The probability with which each bound holds."
     )
     prevalence: float | None = option(
         None,
@@ -109,7 +121,7 @@ class Options:
         "The share of positives where the rule will be used, if not the file's.",
     )
     holdout: float | None = option(
-        None, share, float, "P", GUARANTEE, "Keep this share of the rows to certify on."
+        None, read_holdout, float, "P", GUARANTEE, "Keep this share of the rows to certify on."
     )
     seed: int = option(
         0,

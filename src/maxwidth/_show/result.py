@@ -1,81 +1,142 @@
-"""What the public results share: printing, and for some a plot, a report and a saved file."""
+"""`Result`: what every analysis returns. From its `to_dict` and its `Page` follow all the ways of showing it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from maxwidth._api.pickling import PublicResult
-from maxwidth._base.errors import InputError
-from maxwidth._base.text_layout import Part, as_text
+from maxwidth._base.errors import InputError, choice
+from maxwidth._base.text_layout import as_text
 from maxwidth._base.wording import shown
 from maxwidth._evidence.saved import same_findings
-from maxwidth._files.writing.file_kinds import SAVED
-from maxwidth._files.writing.saving import check_replaceable, json_text, save_text
-from maxwidth._show.page import Presentation
+from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, REPORT, SAVED, with_keys
+from maxwidth._files.writing.saving import check_replaceable, json_text, replacing, save_text
+from maxwidth._show.page import Page, Plot
+from maxwidth._show.pickling import from_plain, to_plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_CENSORED = "A reading beyond the instrument's range counted as just beyond its limit."
 
-class Shown(PublicResult, ABC):
-    """A result that prints its summary, and shows it with real tables in a notebook."""
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Result(ABC):
+    """What every analysis returns. Printing it gives a summary, and a notebook shows that with real tables.
+
+    Two results are equal if they found the same, whatever the columns that held the labels were called.
+    """
+
+    __module__ = "maxwidth"
+    _deploys: ClassVar[bool] = False  # whether it is saved so that its rule can be put to use
+
+    _call: str | None = None  # the Python, or the command, that made it
+    _censored: bool = False  # whether some readings were written as beyond an instrument's range
 
     @abstractmethod
-    def _parts(self) -> Sequence[Part]: ...
+    def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON: what `save` writes, and what the command prints with `--json`."""
+
+    @abstractmethod
+    def _page(self) -> Page: ...
+
+    def plot(self, ax: "Axes | None" = None, *, kind: str | None = None) -> "Axes":
+        """Draw the result. Where it has several plots, `kind` names one, such as "roc"."""
+        return self._plot(kind).draw(ax)
+
+    def to_html(self) -> str:
+        """A report that works offline, with tables, plots, methods and results paragraphs, and the call that made it.
+
+        It is made to be sent to others, so no single row can be read from it.
+        """
+        return self._report()
+
+    def save(self, path: str | PathLike[str], *, kind: str | None = None) -> None:
+        """Write the result as JSON or, by the ending of `path`, its report (.html) or a plot (.png, .svg, .pdf, .tiff).
+
+        The JSON is that of `to_dict()`. Where it has a rule, `maxwidth.load` opens it. `kind` is as in `plot`. An
+        earlier file of the same sort is replaced, and any other that is there raises `InputError`.
+        """
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"save takes the path of a file; got {shown(path)}.")
+        file = Path(path)
+        if file.suffix.lower() in PICTURE_ENDINGS:
+            self._save_plot(file, kind)
+        elif kind is not None:
+            raise InputError(f"kind names a plot, so {path} must end in .png, .svg, .pdf or .tiff.")
+        elif file.suffix.lower() in (".html", ".htm"):
+            self._save_report(file)
+        else:
+            self._save_json(file)
+
+    def _public_fields(self) -> dict[str, Any]:
+        return {one.name: getattr(self, one.name) for one in fields(self) if not one.name.startswith("_")}
+
+    def _plot(self, kind: str | None) -> Plot:
+        plots = self._page().every_plot()
+        return plots[choice("The kind of plot, for this result,", kind or next(iter(plots)), plots)]
+
+    def _report(self, spell: Callable[[str], str] | None = None) -> str:
+        from maxwidth._show.report import report
+
+        page = self._page()
+        if self._censored:
+            page = replace(page, methods=f"{page.methods} {_CENSORED}")
+        return report(page, self._call, spell)
+
+    def _save_json(self, path: Path) -> None:
+        saved = self.to_dict()
+        check_replaceable(path, SAVED if self._deploys else with_keys(saved))
+        save_text(path, json_text(saved))
+
+    def _save_report(self, path: Path, spell: Callable[[str], str] | None = None) -> None:
+        """`spell` puts the arguments that a notice names as the reader would type them."""
+        check_replaceable(path, REPORT)
+        save_text(path, self._report(spell))
+
+    def _save_plot(self, path: Path, kind: str | None) -> None:
+        from maxwidth._show.pictures import save_plot
+
+        plot = self._plot(kind)
+        check_replaceable(path, PICTURE)
+        with replacing(path) as file:
+            save_plot(plot.draw, file, path.suffix[1:].lower(), plot.size)
+
+    def _made_by(self, call: str) -> Self:
+        """Record the call, in this new result and in those that it holds."""
+        vars(self)["_call"] = call
+        for name, value in vars(self).items():
+            if isinstance(value, Result):
+                value._made_by(call if name.startswith("_") else f"{call}.{name}")
+            elif isinstance(value, dict | tuple) and not name.startswith("_"):
+                for place, one in value.items() if isinstance(value, dict) else enumerate(value):
+                    if isinstance(one, Result):
+                        one._made_by(f"{call}.{name}[{place!r}]")
+        return self
+
+    def __str__(self) -> str:
+        return as_text(self._page().summary())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._page().title}>"
 
     def _repr_html_(self) -> str:
         from maxwidth._show.report import parts_html
 
-        return parts_html(self._parts())
-
-    def __str__(self) -> str:
-        return as_text(self._parts())
-
-
-class Saveable(ABC):
-    """A result that has a rule."""
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]: ...
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the rule with its evidence, as `--save` does: the JSON of `to_dict()`, which `maxwidth.load` opens.
-
-        It replaces an earlier saved rule, and raises `InputError` for any other file that is there.
-        """
-        if not isinstance(path, str | PathLike):
-            raise InputError(f"save takes the path of a file; got {shown(path)}.")
-        check_replaceable(Path(path), SAVED)
-        save_text(Path(path), json_text(self.to_dict()))
-
-
-class Presented(Shown):
-    @abstractmethod
-    def _presentation(self) -> Presentation: ...
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]: ...
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the result."""
-        return next(iter(self._presentation().plots.values())).draw(ax)
-
-    def to_html(self) -> str:
-        """A page that works offline, with tables, plots, and methods and results paragraphs."""
-        from maxwidth._show.report import plain_report
-
-        return plain_report(self._presentation())
-
-    def _parts(self) -> list[Part]:
-        return self._presentation().summary
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self._presentation().title}>"
+        return parts_html(self._page().summary())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Presented) and same_findings(self.to_dict(), other.to_dict())
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return repr(self) == repr(other) and same_findings(self.to_dict(), other.to_dict())
 
     def __hash__(self) -> int:
         return hash(repr(self))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return to_plain({one.name: getattr(self, one.name) for one in fields(self)})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(from_plain(state))

@@ -6,26 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from maxwidth._analyses.grades.boundaries import Graded
-from maxwidth._analyses.groups.fitting import GroupCuts, uses
-from maxwidth._analyses.limits.tolerance import Tolerance
 from maxwidth._base.compiled import Array
-from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.round_cuts import FEWEST_ROWS
-from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.segments import Segments
 from maxwidth._show.bars import bar_edges
 from maxwidth._show.blurring import Blur
-from maxwidth._show.brief import shown_group
-from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, Ruler, axes_or_new, label, legend
+from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, Ruler, label
 from maxwidth._show.lettering import lettered
-from maxwidth._show.page import MOST_RIDGES, size_for
 from maxwidth._show.value_axis import axis_name, choose_axis, spread_values
 from maxwidth._tally.tally import Tally
 
+MOST_RIDGES = 24
 _HEIGHT = 0.85
 # The share of the axis that a segment's name takes when it is written upright.
 _NAME_ROOM = 0.028
@@ -40,74 +34,12 @@ class Ridge(NamedTuple):
     hidden: bool = False
 
 
-def plot_grades(graded: Graded, ax: Axes | None, blur: bool = False) -> Axes:
-    rule = graded.rule
-    ridges = [
-        Ridge(str(name), np.column_stack([rows, 0 * rows]))
-        for name, rows in zip(rule.order, graded._profiles, strict=True)
-        if rows.any()
-    ]
-    ax = axes_or_new(ax, size_for(len(ridges)))
-    cells = graded._tally
-    if blur:
-        cells, ridges = _blurred(cells, graded._scale, ridges, rule._segments)
-    ruler = Ruler(cells, graded._scale, rule.feature or "x")
-    cuts = ruler.positions(rule._segments.keys)
-    _draw(ax, cells, ruler, ridges, cuts, "Each true class, and the calls")
-    _name_segments(
-        ax, cuts, rule.labels, len(ridges), Margin.of(next(iter(graded.boundaries.values())).margin), ruler
-    )
-    return ax
+def size_for(ridges: int) -> tuple[float, float]:
+    """In inches, for a plot of so many sets of rows."""
+    return 8, max(3.2, 1.5 + 0.55 * min(ridges, MOST_RIDGES))
 
 
-def plot_limits(found: Tolerance, ax: Axes | None, blur: bool = False) -> Axes:
-    ax, rule = axes_or_new(ax, size_for(1)), found.rule
-    cells, ridges = found._tally, [Ridge("", found._tally.cell_rows())]
-    if blur:
-        cells, ridges = _blurred(cells, found._scale, ridges, segments_of(rule))
-    ruler = Ruler(cells, found._scale, rule.feature or "x")
-    cuts, title = (
-        ruler.positions(segments_of(rule).keys),
-        f"Limits that hold {stated_percent(found._asked)} of future rows",
-    )
-    _draw(ax, cells, ruler, ridges, cuts, title)
-    _name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
-    return ax
-
-
-def plot_groups(groups: GroupCuts, ax: Axes | None, blur: bool = False) -> Axes:
-    rule, cells, scale, profiles = groups
-    largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
-    ridges = [
-        Ridge(
-            shown_group(name), rows, segments_of(rule.rule_for(name)) if uses(rule, name) == "own" else None
-        )
-        for name, rows in profiles.items()
-        if name in largest
-    ]
-    if blur:
-        cells, ridges = _blurred(cells, scale, ridges, segments_of(rule.pooled))
-    ax, ruler = axes_or_new(ax, size_for(len(ridges))), Ruler(cells, scale, rule.feature or "x")
-    pooled = ruler.positions(segments_of(rule.pooled).keys)
-    which = (
-        f"each {rule.by}"
-        if len(ridges) == len(profiles)
-        else f"the {len(ridges)} largest groups of {rule.by}"
-    )
-    bars, own = _draw(ax, cells, ruler, ridges, pooled, f"The classes and the cut in {which}")
-    lines = [ax.axvline(cut, color=INK, linewidth=0.8, linestyle=":") for cut in pooled[:6]]
-    entries = [(bar, str(rule.labels[side])) for side, bar in sorted(bars.items(), reverse=True)]
-    entries += [
-        (line, name)
-        for some, name in ((own, "the group's cut"), (lines, "the pooled cut"))
-        for line in some[:1]
-    ]
-    ax.set_ylim(-0.1, len(ridges) + 0.12 * len(ridges) ** 0.5 + 0.2)
-    legend(ax, entries, loc="upper right", ncols=4)
-    return ax
-
-
-def _blurred(
+def blurred_ridges(
     cells: Tally, scale: Scale, ridges: Sequence[Ridge], cuts: Segments
 ) -> tuple[Tally, list[Ridge]]:
     blur = Blur.of(cells, scale, [cuts])
@@ -116,7 +48,7 @@ def _blurred(
     ]
 
 
-def _draw(
+def draw_ridges(
     ax: Axes, cells: Tally, ruler: Ruler, ridges: Sequence[Ridge], cuts: Array, title: str
 ) -> tuple[dict[int, Any], list[Any]]:
     """Each histogram is scaled to its own peak. Return the bars of each class, and the ridges' own cuts."""
@@ -151,7 +83,7 @@ def _draw(
     return bars, lines
 
 
-def _name_segments(
+def name_segments(
     ax: Axes, cuts: Array, calls: Sequence[Any], ridges: int, margin: Margin, ruler: Ruler
 ) -> None:
     limits, transform, reach = ax.get_xlim(), ax.xaxis.get_transform(), float(margin.amount) / ruler.unit

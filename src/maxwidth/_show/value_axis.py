@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
-from maxwidth._analyses.cutoff.result import Evaluation
 from maxwidth._base.compiled import Array
 from maxwidth._columns.scale import zone
 from maxwidth._show.bars import MOST_BARS
@@ -58,7 +57,3 @@ def choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler)
 
 def axis_name(ax: Axes, ruler: Ruler) -> str:
     return ruler.name + ("" if ax.get_xscale() == "linear" else ", on a log scale")
-
-
-def ruler_of(result: Evaluation, tally: Tally) -> Ruler:
-    return Ruler(tally, result._scale, result.rule.feature or "x")

@@ -50,6 +50,11 @@ class ColumnInfo:
     measured: tuple[float | None, float | None] = (None, None)  # readings from these outwards are censored
     asks: bool = False  # whether to stop where the rows leave a choice. An estimator takes them as they come.
     roles: Mapping[str, Any] = field(default_factory=dict)  # as `Declarations.roles` gives them
+
+    @property
+    def is_censored(self) -> bool:
+        return self.measured != (None, None)
+
     unknown: tuple[Any, ...] = ()  # the labels that were taken as missing
 
     def rule(self, segments: Segments, labels: tuple[Any, Any] | None = None) -> Rule:

@@ -1,33 +1,24 @@
-"""The public function that judges a given rule, of any kind."""
+"""The public function `certify`."""
 
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
-from maxwidth._analyses.cutoff.steps import evaluate
-from maxwidth._analyses.grades.boundaries import certify_saved_bands
-from maxwidth._analyses.groups.fitting import certify_group_rule
-from maxwidth._analyses.panel.function import certify_on_frame
-from maxwidth._api.decisions import Grades, GroupFit
-from maxwidth._api.given_rows import (
-    at_boundary,
-    checked_frame,
-    frame_of,
-    labelled_rows,
-    name_of,
-    rows_by_group,
-    yes_or_no,
-)
+from maxwidth._analyses.call import analysis
+from maxwidth._analyses.certify.kinds import BY_KIND, Request
+from maxwidth._analyses.certify.result import Validation
+from maxwidth._analyses.grades.result import Grades
+from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._base.errors import InputError, switch
 from maxwidth._columns.declarations import Declarations
+from maxwidth._data.array_data import name_of
+from maxwidth._data.roles import Roles
+from maxwidth._evidence.partial_auc import read_part
 from maxwidth._evidence.saved import Evidence
-from maxwidth._fit.certifying import terms_of_choice
-from maxwidth._fit.options import options_among, read_options
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.panel import Panel
-from maxwidth._tally.rows import ChooseClasses
+from maxwidth._fit.options import options_among, read_margins
+from maxwidth._rules.cuts import Rule
 
 
+@analysis
 def certify(
     rule: Any,
     x: Any,
@@ -48,11 +39,15 @@ def certify(
     searched: int | None = None,
     joint: bool | None = None,
     by_group: bool | None = None,
+    group_column: Any = None,
+    by: Any = None,
+    partial_specificity: tuple[float, float] | None = None,
+    partial_sensitivity: tuple[float, float] | None = None,
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
     independent: bool = False,
-) -> Any:
+) -> Validation | Grades | GroupFit:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
@@ -70,9 +65,9 @@ def certify(
     rule
         A rule of any kind, a result that has one, or the path of a saved one.
     x, y
-        The measurement and the labels. Or `x` is any data frame that `fit_table` takes, and `y` is left out.
+        The measurement and the labels. Or `x` is any table that `fit_table` takes, and `y` is left out.
     feature, label
-        With a data frame, the names of its columns; `counts`, `sample_weight` and `cluster` are names too. The
+        With a table, the names of its columns; `counts`, `sample_weight` and `cluster` are names too. The
         feature is by default the rule's.
     held_out
         Say True only if these rows played no part in choosing the rule. The bounds are then tighter.
@@ -82,19 +77,21 @@ def certify(
         What was fixed before these rows were seen. The limits spend nothing on the rules that this ruled out.
     searched
         How many columns were tried on these rows, of which the rule's was picked. For a `Panel` it is by default all
-        the frame's other columns.
+        the table's other columns.
     margin, counts, sample_weight, confidence, prevalence, cluster, missing, real, negative, independent
         As in `fit_table`.
     by_group
         As in `load`.
-    joint
-        As in `fit_by`, for a `GroupRule`.
+    joint, group_column
+        For a `GroupRule`: `joint` is as in `fit_by`, and `group_column` names the groups if the rule's name does not.
+    by, partial_specificity, partial_sensitivity
+        For a `Rule`: also certify it in each group of this column, and give the partial AUC over this range.
 
     Returns
     -------
-    Certificate
-        For a `Rule` or a `Panel`. `Bands` give `Grades`, with a certificate for each boundary, and a `GroupRule` gives
-        a `GroupFit`, with one for each group.
+    Validation
+        The certificate of a `Rule` or a `Panel`. `Bands` give `Grades`, with a certificate for each boundary, and a
+        `GroupRule` gives a `GroupFit`, with one for each group.
 
     Examples
     --------
@@ -106,59 +103,33 @@ def certify(
 
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
-    evidence, held_out = Evidence.of(rule, by_group), switch("held_out", held_out)
+    evidence = Evidence.of(rule, False if by is not None and by_group is None else by_group)
     given, declared = evidence.options(options_among(locals())), Declarations.among(locals())
-    rule, names = evidence.rule, []
-    if y is None and (label is not None or evidence.roles.get("label")):
-        names = list(frame_of(x).kinds())
-        label, counts = evidence.column("label", label, names), evidence.column("counts", counts, names)
-    cluster = evidence.cluster(cluster, names, declared.independent)
-    column = name_of(y) if label is None else label
-    declared = evidence.declared(declared, column)
-    amounts = {"counts": counts, "sample_weight": sample_weight, "cluster": cluster}
-    joint = evidence.joint if joint is None else switch("joint", joint)
-    if joint and not isinstance(rule, GroupRule):
-        raise InputError("joint is only for a rule that has a cut for each group.")
-
-    if isinstance(rule, Panel):
-        if label is None or any(one is not None for one in (y, feature, sample_weight)):
-            raise InputError(
-                "A panel is certified on a data frame, with label=. It takes no y, feature or weights."
-            )
-        table = checked_frame(
-            x, declared, label, amounts, [one for one in names if str(one) in rule.features]
+    options, margins = read_margins(False, given)
+    roles = Roles.among(locals())
+    if y is None:
+        label = evidence.roles.get("label") if label is None else label
+        columns = evidence.rule._columns(feature, group_column)
+        roles = replace(
+            roles, label=label, features=columns, by=by if evidence.rule._by is None else columns[1]
         )
-        roles, choose = (
-            {"y": label, "counts": counts, "cluster": cluster},
-            yes_or_no(declared, label, pos_label, rule.labels),
+    request = Request(
+        x=x,
+        y=y,
+        roles=roles,
+        declared=evidence.declared(declared, name_of(y) if label is None else label),
+        evidence=evidence,
+        options=options,
+        margins=margins,
+        searched=searched,
+        held_out=switch("held_out", held_out),
+        joint=evidence.joint if joint is None else switch("joint", joint),
+        part=read_part(partial_specificity, partial_sensitivity),
+    )
+    if request.joint and evidence.rule._by is None:
+        raise InputError("joint=True is only for a rule that has a cut for each group.")
+    if (by is not None or request.part) and evidence.rule.kind != Rule.kind:
+        raise InputError(
+            f"by= and a partial AUC are for a plain yes/no rule, and this one is of the kind {evidence.rule.kind!r}."
         )
-        return certify_on_frame(evidence, table, roles, choose, given, searched, held_out)
-    terms = terms_of_choice(read_options(False, **given), searched, evidence, held_out)
-    if isinstance(rule, GroupRule):
-        if y is not None or label is None:
-            raise InputError("A rule with a cut for each group is certified on a data frame, with label=.")
-        feature = rule.feature if feature is None else feature
-        table = checked_frame(x, declared, label, amounts, [feature], rule.by)
-        choose = yes_or_no(declared, label, pos_label, rule.labels)
-        groups = rows_by_group(
-            table, rule.by, rule._coding, choose, feature, label, rule.pooled._coding, **amounts
-        )
-        return GroupFit._of(certify_group_rule(evidence, *groups, terms, held_out, joint))
-    rows = labelled_rows(x, y, feature, label, declared, rule, **amounts)
-    if isinstance(rule, Bands):
-        classes_at = partial(_classes_at, rule, declared, column, pos_label)
-        return Grades._of(
-            certify_saved_bands(evidence, lambda place: rows(classes_at(place)), terms, held_out)
-        )
-    source = rows(yes_or_no(declared, column, pos_label, rule.labels))
-    return evidence.judged(evaluate(rule, source, terms, held_out).certificate)
-
-
-def _classes_at(
-    rule: Bands, declared: Declarations, column: Any, pos_label: Any, place: int
-) -> ChooseClasses:
-    if rule._two_classes:
-        return yes_or_no(declared, column, pos_label, rule._two_classes)
-    if pos_label is not None:
-        raise InputError("pos_label is for two classes. The rows must have the labels of the rule's order.")
-    return at_boundary(declared, column, rule.order, place)
+    return BY_KIND[evidence.rule.kind](evidence.rule, request)

@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from maxwidth._analyses.comparison.result import Comparison
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.coded import read_coded
-from maxwidth._columns.coding import Coding
 from maxwidth._columns.identifiers import SAMPLED_ROWS
+from maxwidth._data.data import TableData
 from maxwidth._evidence.delong import mean_placement, placements, variance
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
 from maxwidth._fit.notices.missing_codes import refuse_codes
-from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
 
@@ -27,31 +27,6 @@ MOST_ROWS = 5_000_000
 _ROUNDING = 1e-14
 
 
-@dataclass(frozen=True, repr=False)
-class Compared:
-    """The fields of `Comparison`, which describes them."""
-
-    first: str
-    aucs: dict[str, float]
-    directions: dict[str, str]
-    differences: dict[str, float]
-    intervals: dict[str, tuple[float, float] | None]
-    z: dict[str, float | None]
-    p_values: dict[str, float | None]
-    rows: dict[str, int]
-    partial_aucs: dict[str, PartialAuc]
-    confidence: float
-    clusters: int | None
-    notices: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {one.name: getattr(self, one.name) for one in fields(self)} | {
-            "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
-            "partial_aucs": {name: area.to_dict() for name, area in self.partial_aucs.items()},
-            "notices": list(self.notices),
-        }
-
-
 class _Curve(NamedTuple):
     auc: float
     direction: str
@@ -59,14 +34,15 @@ class _Curve(NamedTuple):
     partial: PartialAuc | None
 
 
-def compare_columns(
-    columns: Mapping[str, Any],
-    labelled: Rows,
-    confidence: float,
-    part: RocPart | None,
-    codings: Mapping[str, Coding],
-) -> Compared:
-    """The keys of `labelled` are the places, in each of the `columns`, of the rows that have a label."""
+def compare_columns(data: TableData, confidence: float, part: RocPart | None) -> Comparison:
+    if (side_by_side := data.side_by_side(MOST_ROWS)) is None:
+        raise InputError(
+            f"To compare AUCs, the rows are held in memory, and there are more than {MOST_ROWS:,}. Compare them on a "
+            "sample, or group equal rows and give their counts."
+        )
+    columns, labelled, codings = side_by_side
+    if len(columns) < 2:
+        raise InputError(f"A comparison takes two or more different columns; got {listed(columns)}.")
     if labelled.info.weighted:
         raise InputError(
             "DeLong's test takes no weights. If each is a number of observed rows, pass them as counts."
@@ -107,26 +83,22 @@ def compare_columns(
     differences, intervals, z, p_values = (
         dict(zip(others, one, strict=True)) for one in zip(*tests.values(), strict=True)
     )
-    return Compared(
-        first,
-        {name: one.auc for name, one in curves.items()},
-        {name: one.direction for name, one in curves.items()},
-        differences,
-        intervals,
-        z,
-        p_values,
-        sizes,
-        {name: one.partial for name, one in curves.items() if one.partial},
-        confidence,
-        None if labelled.clusters is None else len(np.unique(labelled.clusters[used[first]])),
-        (*labelled.info.notices, *_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values)),
-    )
-
-
-def too_many_rows() -> InputError:
-    return InputError(
-        f"To compare AUCs, the rows are held in memory, and there are more than {MOST_ROWS:,}. Compare them on a "
-        "sample, or group equal rows and give their counts."
+    return Comparison(
+        first=first,
+        aucs={name: one.auc for name, one in curves.items()},
+        directions={name: one.direction for name, one in curves.items()},
+        differences=differences,
+        intervals=intervals,
+        z=z,
+        p_values=p_values,
+        rows=sizes,
+        partial_aucs={name: one.partial for name, one in curves.items() if one.partial},
+        confidence=confidence,
+        clusters=None if labelled.clusters is None else len(np.unique(labelled.clusters[used[first]])),
+        notices=(
+            *labelled.info.notices,
+            *_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values),
+        ),
     )
 
 

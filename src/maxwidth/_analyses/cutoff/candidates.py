@@ -1,9 +1,12 @@
 """The table of every threshold between neighbouring values, with its confusion counts and figures."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 
-from maxwidth._analyses.cutoff.result import Evaluation
 from maxwidth._base.compiled import Array
 from maxwidth._columns.keys import midpoints
 from maxwidth._columns.margin import Margin
@@ -13,8 +16,11 @@ from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.segments import Segments
 from maxwidth._tally.tally import Tally
 
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
-def candidates(result: Evaluation) -> pl.DataFrame:
+
+def candidates(result: Fit) -> pl.DataFrame:
     tally, scale, auc = result._tally, result._scale, result.auc
     higher = auc is None or auc.direction == "higher"
     negatives, positives = tally.class_rows

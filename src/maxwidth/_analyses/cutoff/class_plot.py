@@ -1,27 +1,33 @@
-"""Plot a histogram of each class along x, with a rule's cuts or a grey zone drawn over them."""
+"""Plot a histogram of each class along x, with a rule's cuts drawn over them."""
+
+from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from maxwidth._analyses.cutoff.result import Evaluation
-from maxwidth._analyses.grey_zone.cuts import Zone
 from maxwidth._base.compiled import Array
-from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._show.bars import bar_edges
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
-from maxwidth._show.value_axis import axis_name, choose_axis, ruler_of, spread_values
+from maxwidth._show.value_axis import axis_name, choose_axis, spread_values
 from maxwidth._tally.tally import Tally
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
 _MOST_CUTS_DRAWN = 200
 
 
-def plot_classes(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+def ruler_of(result: Fit, tally: Tally) -> Ruler:
+    return Ruler(tally, result._scale, result.rule.feature or "x")
+
+
+def plot_classes(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """A report gives a `tally` to draw in the place of the result's own."""
     margin, tally = Margin.of(result.certificate.margin), tally or result._tally
     return draw_rule(
@@ -32,7 +38,7 @@ def plot_classes(result: Evaluation, ax: Axes | None, tally: Tally | None = None
 def draw_rule(ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, margin: Margin, title: str) -> Axes:
     segments = segments_of(rule)
     cuts = np.array([ruler.place(amount) for amount in segments.amounts()])
-    entries = _draw_classes(ax, tally, ruler, rule, cuts, title)
+    entries = draw_classes(ax, tally, ruler, rule, cuts, title)
     left, right = ax.get_xlim()
     if len(cuts) <= _MOST_CUTS_DRAWN:
         for ends in list(pairwise([left, *cuts, right]))[not segments.starts_positive :: 2]:
@@ -47,21 +53,7 @@ def draw_rule(ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, margin: Margin, 
     return ax
 
 
-def plot_grey_zone(grey: Zone, ax: Axes | None, tally: Tally | None = None) -> Axes:
-    tally = tally or grey._tally
-    ax, ruler = axes_or_new(ax, WIDE), Ruler(tally, grey._scale, grey.rule_in.feature or "x")
-    ends = [ruler.positions(segments_of(grey._rule_at(low)).keys) for low in (True, False)]
-    title = f"Grey zone, with {percent(grey.undecided)} of the rows"
-    entries = _draw_classes(ax, tally, ruler, grey.rule_in, np.concatenate(ends), title)
-    limits = ax.get_xlim()
-    low, high = (cuts[0] if len(cuts) else limit for cuts, limit in zip(ends, limits, strict=True))
-    entries.append((ax.axvspan(low, high, facecolor=(0, 0, 0, 0.15), edgecolor=INK), "retest"))
-    ax.set_xlim(*limits)
-    legend(ax, entries, loc="best")
-    return ax
-
-
-def _draw_classes(
+def draw_classes(
     ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, cuts: Array, title: str
 ) -> list[tuple[Any, str]]:
     """Positives above the axis and negatives below it, and each bar the share of its class that lies in it."""

@@ -3,13 +3,14 @@
 A report gives each a `tally` to draw in the place of the result's own.
 """
 
-from typing import Any, TypeAlias
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from maxwidth._analyses.cutoff.result import Evaluation
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.certificate import FIGURES, Certificate
@@ -19,10 +20,13 @@ from maxwidth._rules.cuts import segments_of
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, SQUARE, axes_or_new, duration_unit, label, legend
 from maxwidth._tally.tally import Tally
 
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
+
 Point: TypeAlias = tuple[float, float]
 
 
-def plot_roc(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+def plot_roc(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     ax, tally, auc = _unit_square(ax), tally or result._tally, result.auc
     ax.plot([0, 1], [0, 1], color="lightgrey", linewidth=1)
     title = f"ROC curve, AUC {auc.value:.3f}" if auc else "No ROC curve: one class"
@@ -48,7 +52,7 @@ def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
     return point, None if hits is None or passes is None else (1 - passes, hits)
 
 
-def plot_precision_recall(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+def plot_precision_recall(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """The precision is at the stated prevalence, if there is one."""
     ax, tally, auc, found = _unit_square(ax), tally or result._tally, result.auc, result.certificate
     names = "recall (sensitivity)", "precision (ppv)"
@@ -83,7 +87,7 @@ def _unit_square(ax: Axes | None) -> Axes:
 
 def _mark(
     ax: Axes,
-    result: Evaluation,
+    result: Fit,
     curve: Any,
     point: Point | None,
     corner: Point | None,
@@ -102,7 +106,7 @@ def _mark(
     legend(ax, entries, loc="best")
 
 
-def plot_width(result: Evaluation, ax: Axes | None, tally: Tally | None = None) -> Axes:
+def plot_width(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     ax, tally = axes_or_new(ax, SQUARE), tally or result._tally
     widths = row_widths(segments_of(result.rule), tally, result._scale)
     margin = float(Margin.of(result.certificate.margin).amount)

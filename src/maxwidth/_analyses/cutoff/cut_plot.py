@@ -1,15 +1,17 @@
 """Plot some figures against the place of the cut, each with its guaranteed band."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from maxwidth._analyses.cutoff.class_plot import ruler_of
 from maxwidth._analyses.cutoff.other_cuts import OtherCut
-from maxwidth._analyses.cutoff.result import Evaluation
 from maxwidth._base.errors import choice
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.margin import Margin
@@ -17,8 +19,11 @@ from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.text import small_print
 from maxwidth._rules.cuts import segments_of
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, WIDE, axes_or_new, label, legend
-from maxwidth._show.value_axis import axis_name, choose_axis, ruler_of, spread_values
+from maxwidth._show.value_axis import axis_name, choose_axis, spread_values
 from maxwidth._tally.tally import Tally
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
 CLASS_RATES, PREDICTIVE_VALUES = ("sensitivity", "specificity"), ("ppv", "npv")
 
@@ -28,7 +33,7 @@ _DRAWN = [name for name in FIGURES if not name.startswith("lr_")]
 
 
 def plot_cuts(
-    result: Evaluation,
+    result: Fit,
     cuts: Sequence[OtherCut],
     ax: Axes | None,
     figures: Sequence[str] = CLASS_RATES,

@@ -1,27 +1,30 @@
 """The results paragraph of a paper: the rows, the rule, its counts, and its figures with their intervals."""
 
-import math
-from itertools import starmap
-from typing import Any
+from __future__ import annotations
 
-from maxwidth._analyses.comparison.pairs import Compared
-from maxwidth._analyses.cutoff.result import Evaluation, Learned
-from maxwidth._analyses.cutoff.studies_text import p_text, zone_calls, zone_conditions
+import math
+from typing import TYPE_CHECKING, Any
+
 from maxwidth._analyses.cutoff.summary import class_names, rule_line
-from maxwidth._analyses.grey_zone.cuts import Zone
-from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._evidence.certificate import FIGURES, Certificate
 from maxwidth._evidence.figures.measure import Measure
 from maxwidth._tally.tally import Tally
 
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
+
 _OF_THE_CLASSES = ("sensitivity", "specificity", "lr_positive", "lr_negative", "youden")
 _OF_THE_POPULATION = ("ppv", "npv", "error")
 
 
-def findings_text(result: Evaluation) -> str:
-    found, sentences = result.certificate, [_rows(result.certificate, result._tally, result.rule.labels)]
-    if isinstance(result, Learned):
+def findings_text(result: Fit) -> str:
+    found, sentences = (
+        result.certificate,
+        [rows_finding(result.certificate, result._tally, result.rule.labels)],
+    )
+    if result._was_learned:
         sentences.append(f"The rule was: {rule_line(result, result.rule)}.")
     held_out = f"On the {found.rows:,} held-out observations the" if result._is_split else "The"
     calls = zip(
@@ -29,7 +32,7 @@ def findings_text(result: Evaluation) -> str:
     )
     sentences.append(f"{held_out} rule gave {series([counted(int(count), name) for count, name in calls])}.")
     for names in (_OF_THE_CLASSES, _OF_THE_POPULATION):
-        if figures := [text for name in names if (text := _figure(FIGURES[name], found))]:
+        if figures := [text for name in names if (text := figure_finding(FIGURES[name], found))]:
             sentences.append(f"{_opening(found, names is _OF_THE_POPULATION)} {series(figures)}.")
     if auc := result.auc:
         of_all = " on all the observations" if result._is_split else ""
@@ -42,38 +45,7 @@ def findings_text(result: Evaluation) -> str:
     return " ".join(sentences)
 
 
-def zone_findings_text(zone: Zone) -> str:
-    out, into, labels = zone.rule_out_certificate, zone.rule_in_certificate, zone.rule_in.labels
-    (negative, positive), (low, _, high) = class_names(labels), zone_conditions(zone)
-    ruled_out, between, ruled_in = (
-        f"{counted(negatives + positives, 'observation')} ({positives:,} {positive} and {negatives:,} {negative})"
-        for _, negatives, positives in zone_calls(zone)
-    )
-    return (
-        f"{_rows(out, zone._tally, labels)} The rule-out condition ({low}) took {ruled_out}, and its "
-        f"{_figure(FIGURES['sensitivity'], out)}. The rule-in condition ({high}) took "
-        f"{ruled_in}, and its {_figure(FIGURES['specificity'], into)}. That left "
-        f"{between} in the grey zone, or {percent(zone.undecided)}."
-    )
-
-
-def comparison_findings_text(found: Compared) -> str:
-    def sentence(name: str, difference: float) -> str:
-        ends, p_value = found.intervals[name], p_text(found.p_values[name])
-        test = ends and (
-            f"; {stated_percent(found.confidence)} CI {ends[0]:.3f} to {ends[1]:.3f}; "
-            f"p {p_value if p_value.startswith('<') else f'= {p_value}'}"
-        )
-        return (
-            f"On the {found.rows[name]:,} observations with both, the AUC of {found.first} was "
-            f"{found.aucs[name] + difference:.3f}, against {found.aucs[name]:.3f} for "
-            f"{name} (difference {difference:.3f}{test or ''})."
-        )
-
-    return " ".join(starmap(sentence, found.differences.items()))
-
-
-def _rows(found: Certificate, tally: Tally, labels: tuple[Any, Any]) -> str:
+def rows_finding(found: Certificate, tally: Tally, labels: tuple[Any, Any]) -> str:
     (negative, positive), (negatives, positives) = class_names(labels), tally.class_rows
     clusters = (
         f" in {counted(found.clusters, 'cluster')}" if found.clusters and found.rows == tally.rows else ""
@@ -91,7 +63,7 @@ def _opening(found: Certificate, at_prevalence: bool) -> str:
     return f"Averaged over the {counted(found.clusters, 'cluster')}, its" if found.clusters else "Its"
 
 
-def _figure(measure: Measure, found: Certificate) -> str:
+def figure_finding(measure: Measure, found: Certificate) -> str:
     figure, confidence = getattr(found, measure.name), found.confidence
     if figure is None or (figure.observed is None and measure.value(found._table) != math.inf):
         return ""

@@ -1,19 +1,23 @@
 """The flow of rows from the data to the rule's calls, as STARD asks for it: as a table, and as a diagram."""
 
+from __future__ import annotations
+
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from matplotlib.axes import Axes
 
-from maxwidth._analyses.cutoff.result import Evaluation
-from maxwidth._analyses.cutoff.studies_text import zone_calls
 from maxwidth._analyses.cutoff.summary import class_names
-from maxwidth._analyses.grey_zone.cuts import Zone
 from maxwidth._base.text_layout import TextTable
+from maxwidth._evidence.certificate import Certificate
 from maxwidth._show.drawing import INK, SQUARE, axes_or_new
 from maxwidth._show.lettering import lettered
+from maxwidth._tally.tally import Tally
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
 
 class Stage(NamedTuple):
@@ -22,7 +26,7 @@ class Stage(NamedTuple):
     classes: tuple[int, int] | None = None  # (negative, positive), where they are known
 
     @classmethod
-    def of(cls, name: str, negatives: int, positives: int) -> "Stage":
+    def of(cls, name: str, negatives: int, positives: int) -> Stage:
         return cls(name, negatives + positives, (negatives, positives))
 
 
@@ -34,15 +38,24 @@ class Flow(NamedTuple):
     labels: tuple[Any, Any]
 
 
-def flow_of(result: Evaluation | Zone) -> Flow:
-    if isinstance(result, Zone):
-        found, labels, calls = result.rule_out_certificate, result.rule_in.labels, zone_calls(result)
-    else:
-        found, labels = result.certificate, result.rule.labels
-        calls = [(str(labels[1]), found.fp, found.tp), (str(labels[0]), found.tn, found.fn)]
-    analysed, steps = Stage.of("analysed", *result._tally.class_rows), []
+def fit_flow(result: Fit) -> Flow:
+    found, labels = result.certificate, result.rule.labels
+    calls = [(str(labels[1]), found.fp, found.tp), (str(labels[0]), found.tn, found.fn)]
+    return flow_of(result._tally, result._unmeasured, found, labels, calls)
+
+
+def flow_of(
+    tally: Tally,
+    unmeasured: tuple[int, int],
+    found: Certificate,
+    labels: tuple[Any, Any],
+    calls: Sequence[tuple[str, int, int]],
+) -> Flow:
+    """Each of the `calls` comes with its negative and its positive rows."""
+    analysed = Stage.of("analysed", *tally.class_rows)
+    steps = []
     if found.missing:
-        no_value = Stage.of("left out: no value", *result._unmeasured)
+        no_value = Stage.of("left out: no value", *unmeasured)
         rest = Stage(
             "left out: no label" + ("" if no_value.rows else " or no value"), found.missing - no_value.rows
         )
@@ -54,7 +67,7 @@ def flow_of(result: Evaluation | Zone) -> Flow:
         )
     if found.rows < analysed.rows:
         held_out = found.fp + found.tn, found.tp + found.fn
-        chose = (every - held for every, held in zip(result._tally.class_rows, held_out, strict=True))
+        chose = (every - held for every, held in zip(tally.class_rows, held_out, strict=True))
         steps += [
             (analysed, [Stage.of("used to choose the rule", *chose)]),
             (Stage.of("held out", *held_out), []),

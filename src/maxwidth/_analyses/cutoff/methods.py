@@ -1,10 +1,10 @@
 """The methods paragraph of a paper: how a rule was chosen and certified, in the terms that STARD 2015 asks for."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from maxwidth._analyses.comparison.pairs import Compared
-from maxwidth._analyses.cutoff.result import Evaluation, Learned
-from maxwidth._analyses.grey_zone.cuts import Zone
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._columns.margin import margin_text
@@ -13,47 +13,19 @@ from maxwidth._evidence.text import BASES, small_print
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import targets_text
 
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
-def methods_text(result: Evaluation) -> str:
+
+def methods_text(result: Fit) -> str:
     found = result.certificate
-    choice = learned_sentences(result) if isinstance(result, Learned) else given_sentences(result.rule, found)
-    return " ".join([*choice, *rows_sentences(found), *interval_sentences(found, result._terms.searches)])
-
-
-def zone_methods_text(zone: Zone) -> str:
-    found, options = zone.rule_out_certificate, zone._options
-    sentences = [
-        f"We derived two cut-offs on {zone.rule_in.feature or 'the measurement'}, one to rule out and one to rule in, "
-        "with an indeterminate (grey) zone between them."
-    ]
-    if options:
-        sentences.append(
-            f"They were chosen to make the zone narrowest while {targets_phrase(options)}; {direction_text(options)}."
-        )
-    limits = (
-        f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
-        f"together with {stated_percent(found.confidence)} confidence. {_kind_of_limits(found, 1)}"
-    )
+    choice = learned_sentences(result) if result._was_learned else given_sentences(result.rule, found)
     return " ".join(
-        [
-            *sentences,
-            *rows_sentences(found),
-            _usual(found, ["the Clopper-Pearson method"]),
-            limits,
-        ]
+        [*choice, *rows_sentences(found), *interval_sentences(found, result._options.terms.searches)]
     )
 
 
-def comparison_methods_text(found: Compared) -> str:
-    clustered = ", with Obuchowski's variance for clustered data" if found.clusters else ""
-    return (
-        f"The AUC of {found.first} was compared with that of each other measurement by DeLong's two-sided test for "
-        f"paired data{clustered}, on the observations that had both"
-        f"{', with no adjustment for multiple comparisons' if len(found.p_values) > 1 else ''}."
-    )
-
-
-def learned_sentences(result: Learned) -> Iterator[str]:
+def learned_sentences(result: Fit) -> Iterator[str]:
     options = result._options
     yield (
         f"We derived a decision rule on {result.rule.feature or 'the measurement'} to tell observations labelled "
@@ -152,21 +124,21 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
         methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
         methods += ["Mercaldo's logit method for the predictive values"] * bool(found.prevalence)
         methods += ["DeLong's method for the AUC"] * (with_auc and not found.clusters)
-    yield _usual(found, methods)
+    yield usual_intervals(found, methods)
     searched = not found._is_held_out
     yield (
         f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
-        f"guaranteed limits, each with {level} confidence. {_kind_of_limits(found, searches)}"
+        f"guaranteed limits, each with {level} confidence. {kind_of_bounds(found, searches)}"
     )
 
 
-def _usual(found: Certificate, methods: list[str]) -> str:
+def usual_intervals(found: Certificate, methods: list[str]) -> str:
     effective = ", at Korn and Graubard's effective sample size" * bool(found.clusters)
     level = stated_percent(found.confidence)
     return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
 
 
-def _kind_of_limits(found: Certificate, searches: int) -> str:
+def kind_of_bounds(found: Certificate, searches: int) -> str:
     screening = (
         f", with a Bonferroni correction for screening {searches:,} measurements" if searches > 1 else ""
     )

@@ -1,13 +1,14 @@
 """What a report shows at each cut to which its reader can move. The page's script only looks these up."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from maxwidth._analyses.cutoff.curve_plots import roc_points
 from maxwidth._analyses.cutoff.other_cuts import OtherCut
-from maxwidth._analyses.cutoff.result import Evaluation
 from maxwidth._analyses.cutoff.summary import rule_line
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
@@ -18,12 +19,15 @@ from maxwidth._rules.cuts import segments_of
 from maxwidth._show.drawing import Ruler
 from maxwidth._show.pictures import Picture
 
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
+
 # So that long names cannot swell the page, which has a rule for each stop.
 _LONGEST_RULE = 200
 
 
 def stops(
-    result: Evaluation, others: Sequence[OtherCut], along: Sequence[Picture], ruler: Ruler, roc: Picture
+    result: Fit, others: Sequence[OtherCut], along: Sequence[Picture], ruler: Ruler, roc: Picture
 ) -> dict[str, Any]:
     """The result's own cut among the `others`. `along` are pictures that have the `ruler` as their axis."""
     chosen = OtherCut(result.rule, result.certificate)
@@ -38,7 +42,7 @@ def stops(
     }
 
 
-def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
+def _stop(result: Fit, cut: OtherCut, roc: Picture) -> dict[str, Any]:
     segments, line = segments_of(cut.rule), rule_line(result, cut.rule)
     tables = two_by_two(cut.certificate, cut.rule.labels), figure_table(cut.certificate, in_full=True)
     return {
@@ -53,7 +57,7 @@ def _stop(result: Evaluation, cut: OtherCut, roc: Picture) -> dict[str, Any]:
     }
 
 
-def moved_print(result: Evaluation, other: OtherCut) -> str:
+def moved_print(result: Fit, other: OtherCut) -> str:
     """The small print that takes the place of the result's own once the cut has moved."""
     found, text = result.certificate, small_print(other.certificate)
     bases = {figure.basis for _, figure in found._figures()}

@@ -5,14 +5,16 @@ counted exactly. A result's tally is enough for that, except with clusters, or w
 those a fit keeps a little more, and where that would cost too much, the rows must be read again.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from maxwidth._analyses.cutoff.result import Evaluation, Learned
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._columns.keys import LARGEST_FLOAT
@@ -29,6 +31,9 @@ from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._tally.rows import ColumnInfo, Rows
 from maxwidth._tally.tally import MOST_CELLS, EdgeTotals, Tally
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
 # How many cuts to list: from a tally, by one pass over rows in memory, in clusters, and where each costs a scan.
 _FROM_A_TALLY, _IN_ONE_PASS, _IN_CLUSTERS, _AT_A_COST = MOST_CUTS, 100, 60, 24
@@ -66,16 +71,27 @@ def cluster_rows(source: Source) -> tuple[Array, Array, Array | None, Array] | N
     )
 
 
-def other_cuts(result: Evaluation, source: Source | None = None) -> list[OtherCut]:
-    """In rising order, and in the direction of the rule or else of the AUC. `source` has all the result's rows."""
+def with_source(result: Fit, source: Callable[[], Source] | None) -> Fit:
+    """The result with a way back to its rows, if there is one, and if what it keeps cannot count another cut."""
+    if result.certificate.clusters:
+        keeps_enough = result._cluster_rows is not None
+    else:
+        keeps_enough = result._tally.exact or not result._options.margin or result._counted_cuts is not None
+    return result if keeps_enough and not result._censored else replace(result, _source_again=source)
+
+
+def other_cuts(result: Fit) -> list[OtherCut]:
+    """In rising order, and in the direction of the rule or else of the AUC."""
     tally = _counted_rows(result)
+    source = result._source_again() if result._source_again else None
     counted = _counting(result, tally, source, partial(_listed, tally, result._scale))
     return _certified(result, tally, source, counted)
 
 
-def report_cuts(result: Evaluation, source: Source | None = None) -> list[OtherCut]:
+def report_cuts(result: Fit) -> list[OtherCut]:
     """As `other_cuts`, but only those from which the reader of a report could not work out a row."""
     tally, scale, own = _counted_rows(result), result._scale, segments_of(result.rule)
+    source = result._source_again() if result._source_again else None
     cells = tally
     if (
         result._held_out and result._tally.exact
@@ -83,7 +99,9 @@ def report_cuts(result: Evaluation, source: Source | None = None) -> list[OtherC
         values = result._tally.low
         cells = Tally(values, values, np.vstack([[0, 0], tally.rows_up_to(values)[:-1]]))
     counted = _counting(result, tally, source, partial(round_cuts, cells, scale, own.cut_edges(scale)))
-    keys = counted.keys[well_spaced(counted.keys, own, scale, result._terms.margin, counted.totals_at)]
+    keys = counted.keys[
+        well_spaced(counted.keys, own, scale, result._options.terms.margin, counted.totals_at)
+    ]
     if not (found := _certified(result, tally, source, counted._replace(keys=keys))):
         raise InputError("There are so few rows that the figures at another cut could give one away.")
     return found
@@ -99,9 +117,9 @@ class _Counted(NamedTuple):
 _Listing: TypeAlias = Callable[[int], Array]
 
 
-def _counted_rows(result: Evaluation) -> Tally:
+def _counted_rows(result: Fit) -> Tally:
     tally = result._held_out or result._tally
-    if result.auc is None or len(tally) < 2 or result._terms.max_cuts == 0:
+    if result.auc is None or len(tally) < 2 or result._options.terms.max_cuts == 0:
         raise InputError(
             "There is no cut to try: that takes two classes, two different values, and room for a cut."
         )
@@ -110,12 +128,12 @@ def _counted_rows(result: Evaluation) -> Tally:
     return tally
 
 
-def _counting(result: Evaluation, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
+def _counting(result: Fit, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
     return (_in_clusters if result.certificate.clusters else _on_rows)(result, tally, source, listing)
 
 
-def _certified(result: Evaluation, tally: Tally, source: Source | None, counted: _Counted) -> list[OtherCut]:
-    terms, auc, (keys, certify, _) = result._terms, result.auc, counted
+def _certified(result: Fit, tally: Tally, source: Source | None, counted: _Counted) -> list[OtherCut]:
+    terms, auc, (keys, certify, _) = result._options.terms, result.auc, counted
     assert auc is not None
     falls = (terms.direction if terms.direction in ("higher", "lower") else auc.direction) == "lower"
     # Beside "at least 126", the others are written in the same way.
@@ -130,8 +148,8 @@ def _certified(result: Evaluation, tally: Tally, source: Source | None, counted:
     return found
 
 
-def _on_rows(result: Evaluation, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
-    terms, scale = result._terms, result._scale
+def _on_rows(result: Fit, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
+    terms, scale = result._options.terms, result._scale
     if tally.exact or not terms.margin:
         keys, totals_at = listing(_FROM_A_TALLY), tally.totals_at
     else:
@@ -154,17 +172,19 @@ def _on_rows(result: Evaluation, tally: Tally, source: Source | None, listing: _
     return _Counted(keys, certify, totals_at)
 
 
-def _in_clusters(result: Evaluation, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
+def _in_clusters(result: Fit, tally: Tally, source: Source | None, listing: _Listing) -> _Counted:
     if result._cluster_rows:
         keys, positive, counts, clusters = result._cluster_rows
         info = ColumnInfo(result._scale, result.rule.labels, None, result.certificate.missing, False, (0, 0))
         source = ArraySource(Rows(keys, positive, counts, None, info, clusters))
     elif source is None:
         raise _needs_rows("does not keep its rows, which are needed to count another cut in their clusters")
-    elif isinstance(result, Learned) and (share := result._options.holdout):
+    elif share := result._options.holdout:
         source = (source.apart(share, result._options.seed) or (source, source))[1]
     keys = listing(_IN_CLUSTERS if result._cluster_rows else _AT_A_COST)
-    return _Counted(keys, partial(certify_source, source=source, terms=result._terms), tally.totals_at)
+    return _Counted(
+        keys, partial(certify_source, source=source, terms=result._options.terms), tally.totals_at
+    )
 
 
 def _listed(tally: Tally, scale: Scale, most: int) -> Array:
@@ -177,4 +197,6 @@ def _listed(tally: Tally, scale: Scale, most: int) -> Array:
 
 
 def _needs_rows(reason: str) -> InputError:
-    return InputError(f"This result {reason}. On a file, maxwidth fit --report counts them afresh.")
+    return InputError(
+        f"This result {reason}. Fit the same rows from a file, where they can be counted afresh."
+    )

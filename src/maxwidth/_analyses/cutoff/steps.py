@@ -4,9 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from maxwidth._analyses.cutoff.other_cuts import cluster_rows, counted_cuts
-from maxwidth._analyses.cutoff.result import Learned, Validated
+from maxwidth._analyses.cutoff.result import GIVEN, Fit
 from maxwidth._base.errors import InputError
-from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._evidence.widths import paper_bounds
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning
@@ -27,7 +26,7 @@ from maxwidth._sources.source import ChangedTableError, Source
 from maxwidth._tally.tally import Tally
 
 
-def fit_source(source: Source, options: Options) -> Learned:
+def fit_source(source: Source, options: Options) -> Fit:
     """Tally the rows, choose a rule, count it, bound its figures, and say what deserves a second look."""
     # An engine draws rows by their place. If that differs between scans, as after a join, none can be held out.
     with suppress(ChangedTableError):
@@ -36,7 +35,7 @@ def fit_source(source: Source, options: Options) -> Learned:
     return _fit(source, options, None)
 
 
-def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) -> Learned:
+def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) -> Fit:
     info, scale, terms = source.info, source.info.scale, options.terms
     if options.targets and options.direction is None and options.fixed_cuts is None:
         options = replace(options, read_shape="one cut")
@@ -92,16 +91,17 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
         *on_the_budget,
         *paper_notices(paper),
     )
-    return Learned(
-        rule,
-        certificate,
-        notices,
-        compact,
-        scale,
-        options.method,
-        paper,
-        options,
-        _if_answerable(best, source),
+    return Fit(
+        rule=rule,
+        certificate=certificate,
+        method=options.method,
+        notices=notices,
+        paper=paper,
+        best_observed=_if_answerable(best, source),
+        _options=options,
+        _tally=compact,
+        _scale=scale,
+        _censored=info.is_censored,
         _unmeasured=info.unmeasured,
         _held_out=held_out,
         _cluster_rows=cluster_rows(counted),
@@ -135,20 +135,23 @@ def _if_answerable(rule: Segments, source: Source) -> Rule | None:
         return None
 
 
-def evaluate(rule: Rule, source: Source, terms: GuaranteeTerms, held_out: bool = False) -> Validated:
+def evaluate(rule: Rule, source: Source, options: Options, held_out: bool = False) -> Fit:
     """A given rule on these rows, under the names that they use."""
     info, tally = source.info, even_tally(source.clusters.weighed(False) if source.clusters else source)
     info.settled(rule)  # refuses a rule that censored readings cannot answer
-    certificate = certify_source(segments_of(rule), source, terms, held_out=held_out, tally=tally)
+    certificate = certify_source(segments_of(rule), source, options.terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))
     rule = rule_of(segments_of(rule), info.labels, info.feature, info.coding)
-    return Validated(
-        rule,
-        certificate,
-        notices,
-        tally.compact(),
-        info.scale,
-        terms,
+    return Fit(
+        rule=rule,
+        certificate=certificate,
+        method=GIVEN,
+        notices=notices,
+        paper=None,
+        _options=options,
+        _tally=tally.compact(),
+        _scale=info.scale,
+        _censored=info.is_censored,
         _unmeasured=info.unmeasured,
         _cluster_rows=cluster_rows(source),
         _roles=info.roles,

@@ -1,8 +1,9 @@
 """The summary of a result, for someone who has not read the papers."""
 
-from typing import Any
+from __future__ import annotations
 
-from maxwidth._analyses.cutoff.result import Evaluation, Learned
+from typing import TYPE_CHECKING, Any
+
 from maxwidth._base.percent import decimal, stated_percent
 from maxwidth._base.text_layout import Lines, Notes, Part
 from maxwidth._base.wording import counted, printable
@@ -10,30 +11,20 @@ from maxwidth._columns.margin import Margin
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.counts import same_calls
 from maxwidth._evidence.partial_auc import PartialAuc
-from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.text import condition_text, whole_number_text
 from maxwidth._show.theory_text import error_limit_text
 
-
-def summary(result: Evaluation) -> list[Part]:
-    certificate = result.certificate
-    return [
-        *certificate.broken,
-        Lines(f"{rule_line(result, result.rule)}\n{rows_line(certificate, result.rule.labels)}"),
-        two_by_two(certificate, result.rule.labels),
-        figure_table(certificate),
-        small_print(certificate),
-        *beside_the_figures(result, with_gamma=True),
-    ]
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
 
 
-def beside_the_figures(result: Evaluation, with_gamma: bool) -> list[Part]:
+def beside_the_figures(result: Fit, with_gamma: bool) -> list[Part]:
     """What stays true of the rows, and of the rule that was chosen, when a report's reader moves the cut."""
     return [auc_text(result), Lines(best_line(result)), paper_text(result, with_gamma), Notes(result.notices)]
 
 
-def rule_line(result: Evaluation, rule: Rule) -> str:
+def rule_line(result: Fit, rule: Rule) -> str:
     words = result._on_whole_numbers and whole_number_text(rule._conditions, rule.labels[1])
     return f"{rule} (that is, {printable(str(rule.labels[1]))} at {words})" if words else str(rule)
 
@@ -56,9 +47,9 @@ def class_names(labels: tuple[Any, Any]) -> tuple[str, str]:
     return negative, positive
 
 
-def best_line(result: Evaluation) -> str:
+def best_line(result: Fit) -> str:
     """The rule that other tools would print, and why this one differs. It is empty if they make the same calls."""
-    if not isinstance(result, Learned) or (best := result.best_observed) is None:
+    if not result._was_learned or (best := result.best_observed) is None:
         return ""
     if same_calls(best, result.rule, result._tally, result._scale):
         return ""
@@ -74,7 +65,7 @@ def best_line(result: Evaluation) -> str:
     return f"Best on {where}: {text}. Ours {reason}."
 
 
-def auc_text(result: Evaluation) -> str:
+def auc_text(result: Fit) -> str:
     if (auc := result.auc) is None:
         return ""
     text = f"AUC {auc.value:.3f}"
@@ -88,9 +79,9 @@ def auc_text(result: Evaluation) -> str:
     return text + (f", from {len(result._tally):,} coarse cells." if auc.coarse else ".")
 
 
-def paper_text(result: Evaluation, with_gamma: bool) -> str:
+def paper_text(result: Fit, with_gamma: bool) -> str:
     """Gamma is one row's distance from a cut, so a report leaves it out."""
-    if not isinstance(result, Learned) or (paper := result.paper) is None or paper.theorem_2 is None:
+    if not result._was_learned or (paper := result.paper) is None or paper.theorem_2 is None:
         return ""
     gamma = f"{paper.gamma:.6g}" if isinstance(paper.gamma, float) else str(Margin.of(paper.gamma))
     chosen = "the chosen" if result.method == "min-bound" else "its best"
@@ -104,7 +95,7 @@ def paper_text(result: Evaluation, with_gamma: bool) -> str:
 
 def partial_auc_text(area: PartialAuc | None) -> str:
     if area is None:
-        return ""
+        return "There is no partial AUC, since there is only one class."
     return (
         f"Partial AUC, for {part_text(area)}: "
         f"{decimal(area.value, places=4)} of a possible {area.high - area.low:.4g}. "

@@ -5,19 +5,17 @@ the two-class question "this class or a later one", so each is fitted and certif
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from maxwidth._analyses.grades.result import Grades
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed
-from maxwidth._columns.labels import Classes
-from maxwidth._columns.scale import Scale
-from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.counts import count_on_tally
 from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
@@ -29,9 +27,8 @@ from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally, tally_for_fit
 from maxwidth._fit.targeting import in_units
-from maxwidth._rules.bands import UNDECIDED, Bands, bands_of, boundary_labels, check_in_order
+from maxwidth._rules.bands import UNDECIDED, Bands, bands_of
 from maxwidth._rules.cuts import Rule, segments_of
-from maxwidth._rules.saved import json_value
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._tally.profiles import common_cells, rows_in
 from maxwidth._tally.tally import Tally
@@ -40,47 +37,7 @@ from maxwidth._tally.tally import Tally
 OpenBoundary: TypeAlias = Callable[[int], Source]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Graded:
-    """The fields of `Grades`, which describes them."""
-
-    rule: Bands
-    boundaries: dict[Any, Certificate]
-    table: Array
-    notices: tuple[str, ...]
-    _tally: Tally
-    _scale: Scale
-    _profiles: Array  # each class's rows in each cell of the tally
-    _options: Options | None  # None for a rule that was given
-    _roles: Mapping[str, Any] | None = None
-
-    @property
-    def order(self) -> tuple[Any, ...]:
-        return self.rule.order
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as strict JSON, which `maxwidth.load` also reads."""
-        return {
-            "rule": self.rule.to_dict(),
-            "order": list(map(json_value, self.order)),
-            "boundaries": [
-                {"class": json_value(label), "certificate": one.to_dict()}
-                for label, one in self.boundaries.items()
-            ],
-            "table": self.table.tolist(),
-            "notices": list(self.notices),
-            "roles": dict(self._roles or {}),
-        }
-
-
-def boundary_classes(order: Sequence[Any], place: int, found: Sequence[Any]) -> Classes:
-    check_in_order(found, order)
-    return Classes(boundary_labels(order, order[place]), tuple(order[place:]))
-
-
-def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Options) -> Graded:
-    if len(order) < 2:
-        raise InputError(f"order must name at least two classes; got {listed(order)}.")
+def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Options) -> Grades:
     if len(order) == 3 and order[1] == UNDECIDED:
         raise InputError(
             f"A middle class named {UNDECIDED!r} marks a saved rule as a grey zone. Give it another name."
@@ -115,10 +72,9 @@ def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Optio
 
 
 def certify_saved_bands(
-    evidence: Evidence, open_boundary: OpenBoundary, terms: GuaranteeTerms, held_out: bool
-) -> Graded:
-    assert isinstance(evidence.rule, Bands)
-    found = certify_bands(evidence.rule, open_boundary, terms, held_out)
+    rule: Bands, evidence: Evidence, open_boundary: OpenBoundary, terms: GuaranteeTerms, held_out: bool
+) -> Grades:
+    found = certify_bands(rule, open_boundary, terms, held_out)
     each = enumerate(found.boundaries.items(), 1)
     return replace(found, boundaries={label: evidence.judged(one, place) for place, (label, one) in each})
 
@@ -129,7 +85,7 @@ def certify_bands(
     terms: GuaranteeTerms,
     held_out: bool,
     tallies: Sequence[Tally | None] = (),
-) -> Graded:
+) -> Grades:
     """`tallies` are those of the boundaries, where they have been made."""
     if len(rule.order) < 2:
         raise InputError("The rule has one label, so it has no boundary to certify.")
@@ -155,16 +111,17 @@ def certify_bands(
         label for label, rows in zip(rule.order, table, strict=True) if not rows.any() and label != UNDECIDED
     ]:
         notices.append(f"No row is {listed(absent)}, so nothing is known of how such rows are called.")
-    return Graded(
-        rule,
-        boundaries,
-        table,
-        tuple(notices),
-        cells,
-        info.scale,
-        _by_class(profiles).clip(0),
-        None,
-        info.roles,
+    return Grades(
+        rule=rule,
+        boundaries=boundaries,
+        table=table,
+        notices=tuple(notices),
+        _tally=cells,
+        _scale=info.scale,
+        _profiles=_by_class(profiles).clip(0),
+        _options=None,
+        _roles=info.roles,
+        _censored=info.is_censored,
     )
 
 

@@ -1,6 +1,9 @@
 """How the result of `grade`, or of certifying `Bands`, is shown."""
 
-from dataclasses import replace
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,19 +15,19 @@ from maxwidth._analyses.cutoff.methods import (
     rows_sentences,
 )
 from maxwidth._analyses.cutoff.summary import class_names
-from maxwidth._analyses.grades.boundaries import Graded
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, series
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import figure_table, small_print
 from maxwidth._show.brief import HEADLINE, headline_cells, rates_text, short_rule
-from maxwidth._show.call import certify_call, spelt_options
-from maxwidth._show.page import Presentation, rows_plot, size_for
-from maxwidth._show.section import Section
+from maxwidth._show.page import Page, Plot, Section
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.grades.result import Grades
 
 
-def present_grades(graded: Graded) -> Presentation:
+def grades_page(graded: Grades) -> Page:
     rule, options, first = graded.rule, graded._options, next(iter(graded.boundaries.values()))
     present = [(str(name), rows) for name, rows in zip(rule.order, graded.table, strict=True) if rows.any()]
     calls = [
@@ -41,10 +44,10 @@ def present_grades(graded: Graded) -> Presentation:
         for name, one in graded.boundaries.items()
     ]
     clusters = f" in {counted(first.clusters, 'cluster')}" if first.clusters else ""
-    return Presentation(
-        str(rule),
-        f"{counted(first.rows, 'row')}{clusters}: {sizes}",
-        [
+    return Page(
+        title=str(rule),
+        rows=f"{counted(first.rows, 'row')}{clusters}: {sizes}",
+        parts=[
             TextTable(calls, "<" + ">" * len(rule.order), "True class by call"),
             "Each boundary is a yes/no question."
             + f" Each figure is followed by its {stated_percent(first.confidence)} limit, which holds on its own."
@@ -53,22 +56,11 @@ def present_grades(graded: Graded) -> Presentation:
             small_print(first, beside_usual=False),
             Notes(graded.notices),
         ],
-        {
-            "classes": rows_plot(
-                "_show.ridge_plot",
-                "plot_grades",
-                graded,
-                size_for(len(present)),
-                "Each class along the measurement, with the cuts",
-            )
-        },
-        _methods(graded, first),
-        _findings(graded, first),
-        f"maxwidth.grade(x, y, order={list(rule.order)!r}{spelt_options(replace(options, fixed_cuts=None), first)})"
-        if options
-        else certify_call("x, y", first),
-        [Section("Each boundary in full", each)],
-        options.seed if options else 0,
+        plots=partial(_plots, graded),
+        methods=_methods(graded, first),
+        findings=_findings(graded, first),
+        details=[Section("Each boundary in full", each)],
+        seed=options.seed if options else 0,
         broken=[
             f"For {rule._boundary_name(label)}: {text}"
             for label, one in graded.boundaries.items()
@@ -77,7 +69,7 @@ def present_grades(graded: Graded) -> Presentation:
     )
 
 
-def _methods(graded: Graded, first: Certificate) -> str:
+def _methods(graded: Grades, first: Certificate) -> str:
     rule, options = graded.rule, graded._options
     if options:
         choice = [
@@ -91,7 +83,7 @@ def _methods(graded: Graded, first: Certificate) -> str:
     return " ".join([*choice, *rows_sentences(first), *interval_sentences(first, 1, with_auc=False)])
 
 
-def _findings(graded: Graded, first: Certificate) -> str:
+def _findings(graded: Grades, first: Certificate) -> str:
     table, rule = graded.table, graded.rule
     if rule._two_classes:
         opening = (
@@ -105,3 +97,9 @@ def _findings(graded: Graded, first: Certificate) -> str:
         )
     each = (f"For {rule._boundary_name(name)}, {rates_text(one)}." for name, one in graded.boundaries.items())
     return " ".join([f'The rule was "{rule}".', opening, *each])
+
+
+def _plots(result: Grades) -> dict[str, Plot]:
+    from maxwidth._analyses.grades.plot import grades_plots
+
+    return grades_plots(result)

@@ -1,18 +1,15 @@
 """The grey zone: a cut that rules out, a cut that rules in, and "retest" between them."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
+from maxwidth._analyses.grey_zone.result import GreyZone
 from maxwidth._base.errors import InputError
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import area_under_curve
-from maxwidth._evidence.saved import same_findings
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.notices.missing import row_notices
@@ -22,86 +19,12 @@ from maxwidth._fit.shape import needed_range
 from maxwidth._fit.targeting import in_units, out_of_reach
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import CLASS_TARGETS, ChosenRule, meet_targets
-from maxwidth._rules.bands import UNDECIDED, Bands, zone_bands
-from maxwidth._rules.cuts import Rule, segments_of
-from maxwidth._rules.prediction import REFUSE
+from maxwidth._rules.cuts import segments_of
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Zone:
-    """The fields of `GreyZone`, which describes them."""
-
-    rule_out: Rule
-    rule_in: Rule
-    rule_out_certificate: Certificate
-    rule_in_certificate: Certificate
-    direction: str
-    undecided: float
-    notices: tuple[str, ...]
-    _tally: Tally
-    _scale: Scale
-    _options: Options | None = None
-    _unmeasured: tuple[int, int] = (0, 0)
-    _roles: Mapping[str, Any] | None = None
-
-    @property
-    def rule(self) -> Bands:
-        """Both cuts as one rule, with "retest" between them: to save, export or certify."""
-        return zone_bands(self.rule_out, self.rule_in)
-
-    @property
-    def low(self) -> Any:
-        """The lower cut. It is -inf if nothing can be decided at that end (None for times)."""
-        return self._end(low=True)
-
-    @property
-    def high(self) -> Any:
-        """The upper cut. It is inf if nothing can be decided at that end (None for times)."""
-        return self._end(low=False)
-
-    def predict(self, x: Any, *, undecided: Any = UNDECIDED, missing: Any = REFUSE) -> Any:
-        """Each value's label, or `undecided` in the grey zone. `missing` is as in `Rule.predict`."""
-        absent = None if missing is not REFUSE else REFUSE
-        first, second = (
-            np.array(rule.predict(x, missing=absent), dtype=object) for rule in (self.rule_out, self.rule_in)
-        )
-        labels = np.where(first == second, first, undecided)
-        if missing is not REFUSE:
-            labels[np.equal(first, np.array(None))] = missing
-        return labels[()]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Strict JSON. It opens as `Bands`, and each of the parts "rule_out" and "rule_in" as a `Rule`."""
-        parts = {
-            "rule_out": {"rule": self.rule_out.to_dict(), "certificate": self.rule_out_certificate.to_dict()},
-            "rule_in": {"rule": self.rule_in.to_dict(), "certificate": self.rule_in_certificate.to_dict()},
-        }
-        low, high = (next(iter(self._rule_at(low).to_dict()["cuts"]), None) for low in (True, False))
-        zone = {"low": low, "high": high, "undecided": self.undecided, "direction": self.direction}
-        others = {
-            "notices": list(self.notices),
-            "rule": self.rule.to_dict(),
-            "roles": dict(self._roles or {}),
-        }
-        return zone | parts | others
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Zone) and same_findings(self.to_dict(), other.to_dict())
-
-    def __hash__(self) -> int:
-        return hash((self.rule_out, self.rule_in))
-
-    def _rule_at(self, low: bool) -> Rule:
-        return self.rule_out if low == (self.direction == "higher") else self.rule_in
-
-    def _end(self, low: bool) -> Any:
-        cuts = self._rule_at(low).cuts
-        return cuts[0] if len(cuts) else None if self._scale.unit else -math.inf if low else math.inf
-
-
-def grey_zone_of(source: Source, options: Options) -> Zone:
+def grey_zone_of(source: Source, options: Options) -> GreyZone:
     to_learn_from, options = for_learning(source, options)
     request, info = options.target_test, source.info
     if request is None or request.between is not None or set(request.levels) != set(CLASS_TARGETS):
@@ -135,19 +58,20 @@ def grey_zone_of(source: Source, options: Options) -> Zone:
         for rule, verb, target in ((rule_out, "out", "the sensitivity"), (rule_in, "in", "the specificity"))
         if not len(rule.cuts)
     ]
-    return Zone(
-        rule_out,
-        rule_in,
-        out,
-        into,
-        area.direction,
-        _undecided(out, into),
-        tuple(notices),
-        tally.compact(),
-        scale,
-        options,
-        info.unmeasured,
-        info.roles,
+    return GreyZone(
+        rule_out=rule_out,
+        rule_in=rule_in,
+        rule_out_certificate=out,
+        rule_in_certificate=into,
+        direction=area.direction,
+        undecided=_undecided(out, into),
+        notices=tuple(notices),
+        _tally=tally.compact(),
+        _scale=scale,
+        _options=options,
+        _unmeasured=info.unmeasured,
+        _roles=info.roles,
+        _censored=info.is_censored,
     )
 
 
@@ -171,7 +95,7 @@ def zone_cuts(tally: Tally, scale: Scale, options: Options, direction: str) -> l
     return list(filter(None, choices))  # neither is None, since a rule with no cuts meets one target
 
 
-def zone_on_other_rows(zone: Zone, options: Options, source: Source) -> Zone:
+def zone_on_other_rows(zone: GreyZone, options: Options, source: Source) -> GreyZone:
     """The same cuts, with the limits of a search on these rows, which hold together."""
     out, into = (
         certify_source(segments_of(rule), source, options.terms.shared(2))

@@ -1,79 +1,43 @@
 """Which rule each group gets: its own, the pooled one or, where that breaks a target, one label for all its rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
 
 from scipy.special import bdtrc
 
-from maxwidth._analyses.cutoff.result import Learned
-from maxwidth._analyses.groups.each_group import Group, fit_groups
+from maxwidth._analyses.cutoff.result import Fit
+from maxwidth._analyses.cutoff.steps import fit_source
+from maxwidth._analyses.groups.chosen import FEWEST_IN_A_CLASS, Choice
+from maxwidth._analyses.groups.each_group import Group, in_groups
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import counted, series
+from maxwidth._base.wording import counted
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.options import Options
 from maxwidth._fit.targeting import targets_text
 from maxwidth._learners.targets import BUDGET, TARGETS
-from maxwidth._rules.cuts import Rule, rule_of
+from maxwidth._rules.cuts import rule_of, segments_of
 from maxwidth._rules.segments import no_cut
 from maxwidth._rules.text import group_text
 from maxwidth._sources.source import GroupSources, Source
 
-# A group with fewer rows, or clusters, of either class than this takes the pooled cut.
-FEWEST_IN_A_CLASS = 10
 _ROUNDING = 1e-12
 
 
-class Choice(NamedTuple):
-    """`rule` is None for the pooled one. `reason` says why it is not the group's own fit, if it is not."""
-
-    group: Group[Learned, Certificate]
-    rule: Rule | None
-    certificate: Certificate | None
-    reason: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        used = {
-            "uses": "own" if self.rule else "pooled",
-            "certificate": self.certificate and self.certificate.to_dict(),
-        }
-        return self.group.to_dict() | used
-
-
-def choose_in_groups(
-    pooled: Learned, sources: GroupSources, by: str, options: Options, void: bool = False
-) -> list[Choice]:
-    """If `void`, only a group's own fit has limits."""
-    terms = replace(options.terms, void=void or options.void)
-    groups = fit_groups(pooled, sources, options, terms)
+def choose_in_groups(pooled: Fit, sources: GroupSources, by: str, options: Options) -> list[Choice]:
+    """The bounds of a search hold for every rule at once, so also for the pooled rule within a group."""
+    terms = options.terms
+    try_pooled = partial(certify_source, segments_of(pooled.rule), terms=terms)
+    groups = in_groups(sources, try_pooled, partial(fit_source, options=options))
     return [_choice(group, sources.each[group.name], pooled, by, terms) for group in groups]
 
 
-def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
-    for group, rule, _, reason in choices:
-        if rule and reason:
-            flagged = "every row is" if rule.starts_positive else "no row is"
-            reason = f"{flagged} flagged, since the pooled cut breaks the target there. {reason}"
-        elif reason:
-            caveat = " The target is not guaranteed there." if options.targets else ""
-            reason = f"the pooled cut is used. {reason}{caveat}"
-        if reason:
-            by_reason.setdefault(reason, []).append(group_text(by, group.name))
-    for reason, names in by_reason.items():
-        yield f"For {some_groups(names)}, {reason}"
-
-
-def some_groups(names: list[str]) -> str:
-    return series(names if len(names) <= 10 else [*names[:10], f"{len(names) - 10:,} more"])
-
-
 def _choice(
-    group: Group[Learned, Certificate],
+    group: Group[Fit, Certificate],
     source: Callable[[], Source],
-    pooled: Learned,
+    pooled: Fit,
     by: str,
     terms: GuaranteeTerms,
 ) -> Choice:
@@ -96,7 +60,7 @@ def _choice(
     return Choice(group, rule, certify_source(constant, rows, terms), reason)
 
 
-def _why_not_its_own(group: Group[Learned, Certificate]) -> str | None:
+def _why_not_its_own(group: Group[Fit, Certificate]) -> str | None:
     if group.fit is None:
         return group.reason
     found, sizes = group.fit.certificate, group.fit._tally.class_rows

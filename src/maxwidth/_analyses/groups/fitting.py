@@ -4,126 +4,48 @@ It is as many searches as there are groups, so each group is certified on its ow
 summed counts would be false.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
-from maxwidth._analyses.cutoff.result import Learned
-from maxwidth._analyses.cutoff.steps import evaluate, fit_source
-from maxwidth._analyses.groups.choice import Choice, choice_notices, choose_in_groups, some_groups
-from maxwidth._analyses.groups.each_group import open_group
-from maxwidth._base.compiled import Array
+from maxwidth._analyses.cutoff.result import Fit
+from maxwidth._analyses.cutoff.steps import evaluate
+from maxwidth._analyses.groups.choice import choose_in_groups
+from maxwidth._analyses.groups.chosen import Choice, choice_notices, some_groups, uses
+from maxwidth._analyses.groups.each_group import group_options, open_group, two_bases
+from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._base.errors import InputError
-from maxwidth._columns.groups import group_name
-from maxwidth._columns.scale import Scale
+from maxwidth._data.data import TableData
 from maxwidth._evidence.bases.held_out import HeldOut
-from maxwidth._evidence.certificate import Certificate, build_certificate
+from maxwidth._evidence.certificate import build_certificate
 from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.saved import Evidence
-from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.notices.evidence import weight_notices
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.text import group_text
-from maxwidth._sources.source import GroupSources, Source
+from maxwidth._sources.source import GroupSources
 from maxwidth._tally.profiles import common_cells, rows_in
-from maxwidth._tally.tally import Tally
+from maxwidth._tally.rows import ColumnInfo
 
 _NO_LIMITS = "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones."
 
 
-class GroupCuts(NamedTuple):
-    """What a plot of the groups needs. `profiles` has each group's (negative, positive) rows in each of the `cells`."""
-
-    rule: GroupRule
-    cells: Tally
-    scale: Scale
-    profiles: dict[Any, Array]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Grouped:
-    """The fields of `GroupFit`, which describes them."""
-
-    rule: GroupRule
-    certificates: dict[Any, Certificate]
-    joint: bool
-    fits: dict[Any, Learned]
-    pooled: Learned | None
-    overall: Certificate | None
-    notices: tuple[str, ...]
-    _tally: Tally
-    _scale: Scale
-    _profiles: dict[Any, Array]
-    _roles: Mapping[str, Any] | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as strict JSON, which `maxwidth.load` also reads."""
-        groups = [
-            {"group": group_name(name), "uses": uses(self.rule, name), "certificate": one.to_dict()}
-            for name, one in self.certificates.items()
-        ]
-        return {
-            "rule": self.rule.to_dict(),
-            "by": self.rule.by,
-            "joint": self.joint,
-            "groups": groups,
-            "pooled": self.pooled and self.pooled.to_dict(),
-            "overall": self.overall and self.overall.to_dict(),
-            "notices": list(self.notices),
-            "roles": dict(self._roles or {}),
-        }
-
-
-def uses(rule: GroupRule, name: Any) -> str:
-    return "pooled" if rule.rule_for(name) is rule.pooled else "own"
-
-
-def _two_bases(options: Options) -> bool:
-    """Whether a group's own limits rest on another theorem than the pooled cut's do, so that either may be wrong."""
-    return bool(options.holdout or (options.targets and not options.observed_targets))
-
-
-def group_options(options: Options, groups: int, joint: bool) -> Options:
-    """For limits that hold in all the groups at once."""
-    return replace(options, groups=groups * (1 + _two_bases(options))) if joint else options
-
-
-def fit_group_rule(source: Source, sources: GroupSources, by: str, options: Options, joint: bool) -> Grouped:
-    pooled = fit_source(source, options)
-    # Without `joint` a group's own limits spend all of delta, which leaves none for a fallback on another basis.
-    bare = _two_bases(options) and not joint
-    choices = choose_in_groups(
-        pooled, sources, by, group_options(options, len(sources.each), joint), void=bare
-    )
-    rule, cells, scale, profiles = group_cuts(pooled, choices, sources, by)
+def fit_groups(pooled: Fit, info: ColumnInfo, sources: GroupSources, by: str, joint: bool) -> GroupFit:
+    """`pooled` was fitted on all the rows, which `info` describes."""
+    options = pooled._options
+    choices = choose_in_groups(pooled, sources, by, group_options(options, len(sources.each), joint))
     fits = {one.group.name: one.group.fit for one in choices if one.group.fit and not one.reason}
     notices = [
-        *row_notices(source.info, pooled._tally),
-        *weight_notices(source.info),
+        *row_notices(info, pooled._tally),
+        *weight_notices(info),
         *choice_notices(choices, by, options),
     ]
-    if bare and len(fits) < len(choices):
+    # Without `joint` a group's own bounds spend all of delta, which leaves none for a fallback on another basis.
+    if two_bases(options) and not joint and len(fits) < len(choices):
+        choices = [one if one.group.name in fits else _without_bounds(one) for one in choices]
         notices.append(_NO_LIMITS)
-    certificates = {one.group.name: one.certificate for one in choices if one.certificate}
-    return Grouped(
-        rule,
-        certificates,
-        joint,
-        fits,
-        pooled,
-        None,
-        tuple(notices),
-        cells,
-        scale,
-        profiles,
-        source.info.roles,
-    )
-
-
-def group_cuts(pooled: Learned, choices: Sequence[Choice], sources: GroupSources, by: str) -> GroupCuts:
     rule = GroupRule({one.group.name: one.rule for one in choices if one.rule}, pooled.rule, by)
     cells = common_cells(pooled._tally)
     profiles = {
@@ -131,21 +53,41 @@ def group_cuts(pooled: Learned, choices: Sequence[Choice], sources: GroupSources
         for group, *_ in choices
         if group.pooled
     }
-    return GroupCuts(rule._read_as(sources.coding), cells, pooled._scale, profiles)
+    return GroupFit(
+        rule=rule._read_as(sources.coding),
+        certificates={one.group.name: one.certificate for one in choices if one.certificate},
+        joint=joint,
+        fits=fits,
+        pooled=pooled,
+        overall=None,
+        notices=tuple(notices),
+        _tally=cells,
+        _scale=pooled._scale,
+        _profiles=profiles,
+        _choices=tuple(one.plain() for one in choices),
+        _roles=info.roles,
+        _censored=info.is_censored,
+    )
 
 
-def certify_group_rule(
-    evidence: Evidence,
-    source: Source,
-    sources: GroupSources,
-    terms: GuaranteeTerms,
-    held_out: bool,
-    joint: bool,
-) -> Grouped:
-    rule = evidence.rule
-    assert isinstance(rule, GroupRule)
+def _without_bounds(choice: Choice) -> Choice:
+    if (found := choice.certificate) is None:
+        return choice
+    observed: dict[str, Any] = {
+        measure.name: replace(figure, bound=None, interval=None, unadjusted=None)
+        for measure, figure in found._figures()
+    }
+    return choice._replace(certificate=replace(found, **observed))
+
+
+def certify_groups(
+    rule: GroupRule, evidence: Evidence, data: TableData, options: Options, held_out: bool, joint: bool
+) -> GroupFit:
+    source = data.source(data.feature)
+    sources = data.groups(data.feature, rule._coding)
     info, tally = source.info, even_tally(source)
-    cells, each = common_cells(tally), replace(terms, groups=len(sources.each)) if joint else terms
+    cells = common_cells(tally)
+    each = replace(options, groups=len(sources.each)) if joint else options
     notices, certificates, profiles = [*row_notices(info, tally), *weight_notices(info)], {}, {}
     for name, open_source in sources.each.items():
         try:
@@ -167,7 +109,18 @@ def certify_group_rule(
         counts = Counts(
             *(sum(getattr(one, name) for one in certificates.values()) for name in Counts._fields)
         )
-        overall = build_certificate(counts, HeldOut(), terms, info.missing)
-    return Grouped(
-        rule, certificates, joint, {}, None, overall, tuple(notices), cells, info.scale, profiles, info.roles
+        overall = build_certificate(counts, HeldOut(), options.terms, info.missing)
+    return GroupFit(
+        rule=rule,
+        certificates=certificates,
+        joint=joint,
+        fits={},
+        pooled=None,
+        overall=overall,
+        notices=tuple(notices),
+        _tally=cells,
+        _scale=info.scale,
+        _profiles=profiles,
+        _roles=info.roles,
+        _censored=info.is_censored,
     )

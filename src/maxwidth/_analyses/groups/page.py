@@ -1,6 +1,10 @@
-"""How a rule with a cut for each group is shown."""
+"""The page of a `GroupFit`, and the section that it adds to that of the pooled fit."""
+
+from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from maxwidth._analyses.cutoff.methods import (
     given_sentences,
@@ -8,22 +12,22 @@ from maxwidth._analyses.cutoff.methods import (
     learned_sentences,
     rows_sentences,
 )
-from maxwidth._analyses.groups.choice import FEWEST_IN_A_CLASS
-from maxwidth._analyses.groups.fitting import GroupCuts, Grouped, uses
-from maxwidth._base.text_layout import Notes, TextTable
+from maxwidth._analyses.groups.chosen import FEWEST_IN_A_CLASS, Choice, choice_notices, uses
+from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import small_print
 from maxwidth._rules.text import group_text
 from maxwidth._show.brief import headline_cells, rates_text, scope_text, short_rule, shown_group, with_targets
-from maxwidth._show.call import certify_call, spelt_options
-from maxwidth._show.page import Presentation, rows_plot, size_for
-from maxwidth._show.section import Plot
+from maxwidth._show.page import Page, Plot, Section
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.groups.result import GroupFit
 
 _MOST_IN_A_PARAGRAPH = 12
 
 
-def present_groups(grouped: Grouped) -> Presentation:
+def groups_page(grouped: GroupFit) -> Page:
     rule, found = grouped.rule, grouped.certificates
     first, overall = found[next(iter(grouped.fits or found))], grouped.overall
     options = grouped.pooled._options if grouped.pooled else None
@@ -40,14 +44,12 @@ def present_groups(grouped: Grouped) -> Presentation:
         for name, one in found.items()
     ]
     rows += [["all", f"{overall.rows:,}", "", "", *headline_cells(overall, figures)]] if overall else []
-    names = f"feature={rule.feature!r}, label=label, by={rule.by!r}, pos_label={rule.labels[1]!r}"
-    joint = ", joint=True" * grouped.joint
-    return Presentation(
-        printable(f"{rule.labels[1]} by a cut on {rule.feature} for each {rule.by}"),
-        printable(
+    return Page(
+        title=printable(f"{rule.labels[1]} by a cut on {rule.feature} for each {rule.by}"),
+        rows=printable(
             f"{counted(grouped._tally.rows, 'row')} in {counted(len(found), 'group')}. Other groups: {rule.pooled}"
         ),
-        [
+        parts=[
             TextTable(
                 [[rule.by, "rows counted", "positive when", "cut", *figures], *rows],
                 "<><<" + ">" * len(figures),
@@ -57,17 +59,14 @@ def present_groups(grouped: Grouped) -> Presentation:
             *prints,
             Notes(grouped.notices),
         ],
-        {"classes": groups_plot(GroupCuts(rule, grouped._tally, grouped._scale, grouped._profiles))},
-        _methods(grouped, first),
-        " ".join(
+        plots=partial(_plots, grouped, "classes"),
+        methods=_methods(grouped, first),
+        findings=" ".join(
             f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
             f'"{rule.rule_for(name)}"; {rates_text(one)}.'
             for name, one in list(found.items())[:_MOST_IN_A_PARAGRAPH]
         )
         + " The table has the other groups." * (len(found) > _MOST_IN_A_PARAGRAPH),
-        f"maxwidth.fit_by(frame, {names}{spelt_options(options, first)}{joint})"
-        if options
-        else certify_call(f"frame, label=label{joint}", first),
         seed=options.seed if options else 0,
         broken=[
             f"For {group_text(rule.by, name)}: {text}" for name, one in found.items() for text in one.broken
@@ -75,14 +74,38 @@ def present_groups(grouped: Grouped) -> Presentation:
     )
 
 
-def groups_plot(groups: GroupCuts) -> Plot:
-    return rows_plot(
-        "_show.ridge_plot",
-        "plot_groups",
-        groups,
-        size_for(len(groups.profiles)),
-        "The classes in each group, with its cut",
-    )
+def groups_section(grouped: GroupFit) -> Section:
+    assert grouped.pooled is not None
+    by, options = grouped.rule.by, grouped.pooled._options
+    choices = list(map(Choice.of_plain, grouped._choices))
+    rows, figures = [], with_targets(options)
+    for group, own, found, _ in choices:
+        if own and found:
+            rows.append(
+                [shown_group(group.name), f"{found.rows:,}", short_rule(own), *headline_cells(found, figures)]
+            )
+        if group.pooled:
+            head = ["" if own else shown_group(group.name), f"{group.pooled.rows:,}"]
+            rows.append([*head, "the pooled rule", *headline_cells(group.pooled, figures)])
+    limited = [group.pooled for group, *_ in choices if group.pooled and small_print(group.pooled)]
+    parts: list[Part] = [
+        " ".join(
+            [
+                "Each group's own rule, which is the one that is saved, and the pooled rule.",
+                *(scope_text(grouped.joint, one) for one in limited[:1]),
+            ]
+        ),
+        TextTable([[by, "rows", "positive when", *figures], *rows], "<><" + ">" * len(figures)),
+        Notes(list(choice_notices(choices, by, options))),
+    ]
+    methods = f"The analysis was repeated in each group of {by}."
+    return Section("Groups", parts, methods, plots=partial(_plots, grouped, "groups"))
+
+
+def _plots(grouped: GroupFit, kind: str) -> dict[str, Plot]:
+    from maxwidth._analyses.groups.plot import groups_plot
+
+    return {kind: groups_plot(grouped)}
 
 
 def _for_all(one: Certificate) -> Certificate:
@@ -90,7 +113,7 @@ def _for_all(one: Certificate) -> Certificate:
     return replace(one, positive_clusters=None)
 
 
-def _methods(grouped: Grouped, first: Certificate) -> str:
+def _methods(grouped: GroupFit, first: Certificate) -> str:
     rule, pooled = grouped.rule, grouped.pooled
     if pooled:
         instead = " or, if that broke the target there, one call for all" if pooled._options.targets else ""

@@ -1,17 +1,23 @@
 """How the result of `limits` is shown."""
 
-from maxwidth._analyses.limits.tolerance import Tolerance
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes
 from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import ASSUMPTION
 from maxwidth._rules.text import condition_text
-from maxwidth._show.call import spelt
-from maxwidth._show.page import Presentation, rows_plot, size_for
+from maxwidth._show.page import Page, Plot
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.limits.result import Limits
 
 
-def present_limits(found: Tolerance) -> Presentation:
+def limits_page(found: Limits) -> Page:
     rule, margin = found.rule, Margin.of(found.margin)
     level = stated_percent(found.confidence)
     units = "clusters" if found.clusters else "rows"
@@ -20,38 +26,28 @@ def present_limits(found: Tolerance) -> Presentation:
     promise = f"With {level} confidence, at least {percent(found.coverage, 'down')} of future"
     off = f", even if every reading is off by less than {margin}" if margin else ""
     sides = {"inside": "two-sided", "lower": "upper", "higher": "lower"}[found.direction]
-    given = {
-        "coverage": found._asked,
-        "direction": found.direction,
-        "confidence": found.confidence,
-        "margin": margin,
-    }
-    arguments = "".join(f", {name}={spelt(value)}" for name, value in given.items() if value)
-    return Presentation(
-        printable(f"{rule.labels[0]} when {within}, otherwise {rule.labels[1]}"),
-        f"{counted(found.rows, 'row')}{clusters}, with {found.beyond:,} beyond",
-        [
+    return Page(
+        title=printable(f"{rule.labels[0]} when {within}, otherwise {rule.labels[1]}"),
+        rows=f"{counted(found.rows, 'row')}{clusters}, with {found.beyond:,} beyond",
+        parts=[
             f"{promise} rows are within{off}. That assumes {ASSUMPTION.format(units=units)}."
             + " Each cluster weighs the same." * bool(found.clusters)
             + " It says nothing of how many faulty rows lie beyond: to know that, certify the rule on labelled rows.",
             Notes(found.notices),
         ],
-        {
-            "classes": rows_plot(
-                "_show.ridge_plot",
-                "plot_limits",
-                found,
-                size_for(1),
-                "The rows along the measurement, with the limits",
-            )
-        },
-        f"We derived distribution-free {sides} tolerance limits on {rule.feature or 'the measurement'} "
+        plots=partial(_plots, found),
+        methods=f"We derived distribution-free {sides} tolerance limits on {rule.feature or 'the measurement'} "
         f"from order statistics (Wilks' method), for a coverage of {stated_percent(found._asked)} with "
         f"{level} confidence. Each was "
         + (f"moved outwards by {margin} and " if margin else "")
         + f"rounded outwards. They assume independent {'clusters' if found.clusters else 'observations'} from the "
         "target population." + " Observations with a missing value were excluded." * bool(found.missing),
-        f"From {found.rows:,} observations{clusters}, the limits were {within}, and {found.beyond:,} lay beyond them. "
-        f"{promise} observations lie within.",
-        f"maxwidth.limits(x{arguments}{', cluster=cluster' * bool(found.clusters)})",
+        findings=f"From {found.rows:,} observations{clusters}, the limits were {within}, and {found.beyond:,} lay "
+        f"beyond them. {promise} observations lie within.",
     )
+
+
+def _plots(result: Limits) -> dict[str, Plot]:
+    from maxwidth._analyses.limits.plot import limits_plots
+
+    return limits_plots(result)

@@ -5,96 +5,38 @@ How many rows may lie beyond them is fixed from the number of rows alone. docs/p
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
 import numpy as np
 
+from maxwidth._analyses.limits.result import SIDES, Limits
 from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
 from maxwidth._bounds.binomial import upper_limit
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._columns.keys import Key, highest_cut, lowest_cut
-from maxwidth._columns.labels import Classes
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.counts import count_rule
 from maxwidth._evidence.figures.measure import ROUNDING
 from maxwidth._fit.notices.missing import row_notices
-from maxwidth._rules.cuts import Rule
 from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._tally.profiles import common_cells
 from maxwidth._tally.tally import Tally
 
 LABELS = ("within", "beyond")
-# For each place where the good rows may lie, whether there is a lower limit and an upper one.
-SIDES = {"inside": (True, True), "lower": (False, True), "higher": (True, False)}
 
 _LEAST_DIGITS = 4
 # No one value is promised a smaller share than this, so that a digit less in later readings does not break the promise.
 _LEAST_REPEATED = 0.05
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tolerance:
-    """The fields of `Limits`, which describes them."""
-
-    rule: Rule
-    coverage: float
-    confidence: float
-    direction: str
-    margin: Any
-    rows: int
-    beyond: int
-    missing: int
-    clusters: int | None
-    notices: tuple[str, ...]
-    _tally: Tally
-    _scale: Scale
-    _asked: float
-    repeated: float | None = None
-    _roles: Mapping[str, Any] | None = None
-
-    @property
-    def low(self) -> Any:
-        """The least value that is within. It is None if there is no lower limit."""
-        return self.rule.cuts[0] if SIDES[self.direction][0] else None
-
-    @property
-    def high(self) -> Any:
-        """The greatest value that is within. It is None if there is no upper limit."""
-        return self.rule.cuts[self._high_place] if SIDES[self.direction][1] else None
-
-    @property
-    def _high_place(self) -> int:
-        """Where only one value is within, the last cut lies just past it, and the first is both limits."""
-        return 0 if self.rule.equal[-1] == "above" else -1
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as strict JSON, which `Rule.from_json` also reads."""
-        rule, (lower, upper) = self.rule.to_dict(), SIDES[self.direction]
-        own = {one.name: getattr(self, one.name) for one in fields(self) if not one.name.startswith("_")}
-        return own | {
-            "rule": rule,
-            "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,
-            "notices": list(self.notices),
-            "roles": dict(self._roles or {}),
-            "low": rule["cuts"][0] if lower else None,
-            "high": rule["cuts"][self._high_place] if upper else None,
-        }
-
-
-def one_class(_: Sequence[Any]) -> Classes:
-    return Classes(LABELS, ())
-
-
 def tolerance_limits(
     source: Source, coverage: Any, direction: Any, confidence: Any, margin: Margin
-) -> Tolerance:
+) -> Limits:
     coverage, confidence = share("coverage", coverage), share("confidence", confidence)
     (lower, upper), info = SIDES[choice("direction", direction, SIDES)], source.info
     margin.key(info.scale)  # refuses a margin in the wrong unit
@@ -150,22 +92,23 @@ def tolerance_limits(
         notices.append(
             "Each limit rests on the most extreme row, so check that row. More rows would make it steadier."
         )
-    return Tolerance(
-        info.rule(segments, LABELS),
-        guaranteed,
-        confidence,
-        direction,
-        margin.value,
-        tally.rows,
-        beyond,
-        info.missing,
-        units if source.clusters else None,
-        tuple(notices),
-        common_cells(tally),
-        info.scale,
-        coverage,
-        _most_repeated(tally, units, confidence, source.clusters is not None),
-        info.roles,
+    return Limits(
+        rule=info.rule(segments, LABELS),
+        coverage=guaranteed,
+        confidence=confidence,
+        direction=direction,
+        margin=margin.value,
+        rows=tally.rows,
+        beyond=beyond,
+        missing=info.missing,
+        clusters=units if source.clusters else None,
+        notices=tuple(notices),
+        repeated=_most_repeated(tally, units, confidence, source.clusters is not None),
+        _tally=common_cells(tally),
+        _scale=info.scale,
+        _asked=coverage,
+        _roles=info.roles,
+        _censored=info.is_censored,
     )
 
 

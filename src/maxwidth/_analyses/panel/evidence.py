@@ -1,20 +1,21 @@
-"""A panel with its evidence, and the certifying of one that was given."""
+"""The certificate of a panel, and the certifying of one that was given."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from maxwidth._analyses.panel.profiles import profiles_of
 from maxwidth._analyses.panel.request import margins_for
-from maxwidth._base.compiled import Array
+from maxwidth._analyses.panel.result import PanelFit
 from maxwidth._base.errors import InputError, unknown_name, whole
 from maxwidth._base.wording import counted
 from maxwidth._columns.column import Column
 from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._columns.margin import Margin
-from maxwidth._columns.names import Names
 from maxwidth._columns.scale import Scale
+from maxwidth._data.data import TableData
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
@@ -28,78 +29,9 @@ from maxwidth._fit.notices.evidence import evidence_notices
 from maxwidth._fit.notices.missing_codes import code_notices
 from maxwidth._fit.options import Options
 from maxwidth._rules.panel import Panel, unseen_notices
-from maxwidth._sources.wide import Margins, PanelCount, WideRows, WideSource
-from maxwidth._tally.profiles import common_cells
+from maxwidth._sources.wide import Margins, PanelCount, WideRows
 from maxwidth._tally.rows import ColumnInfo
 from maxwidth._tally.sorting import sorted_tally
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PanelEvidence:
-    """The fields of `PanelFit`, which describes them."""
-
-    rule: Panel
-    certificate: Certificate
-    notices: tuple[str, ...]
-    single: Panel | None
-    single_certificate: Certificate | None
-    skipped: dict[str, str]
-    learned_on: int | None
-    _profiles: tuple[tuple[Any, ...], ...]  # each a `Profile` as plain data
-    _options: Options | None
-    _asked: dict[str, Any]  # the other arguments of `fit_panel`
-    _roles: Mapping[str, Any] | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as strict JSON, which `maxwidth.load` also reads."""
-        single = self.single_certificate
-        return {
-            "rule": self.rule.to_dict(),
-            "notices": list(self.notices),
-            "certificate": self.certificate.to_dict(),
-            "single": {"rule": self.single.to_dict(), "certificate": single.to_dict()}
-            if self.single and single
-            else None,
-            "skipped": self.skipped,
-            "learned_on": self.learned_on,
-            "roles": dict(self._roles or {}),
-        }
-
-
-class Profile(NamedTuple):
-    """How the classes lie in one column: the (negative, positive) rows in each of some cells, and with no value."""
-
-    low: Any  # each cell's least key, or its category
-    high: Array | None
-    rows: Array
-    missing: Array
-    scale: tuple[str, str | None] | None
-
-
-def profiles_of(panel: Panel, rows: WideRows) -> tuple[tuple[Any, ...], ...]:
-    found = []
-    for name in panel.features:
-        cells = rows.columns[str(name)]
-        missing = np.bincount(rows.positive, rows.sizes * cells.absent(), 2)
-        if isinstance(cells, Names):
-            each = np.bincount(2 * cells.places + rows.positive, rows.sizes, 2 * len(cells.names)).reshape(
-                -1, 2
-            )
-            found.append(Profile(cells.names[:-1], None, each[:-1], missing, None))
-        elif cells.absent().all():
-            found.append(Profile([], None, np.zeros((0, 2)), missing, None))
-        else:
-            tally = common_cells(sorted_tally(rows.of_one_column(cells)))
-            found.append(
-                Profile(
-                    tally.low,
-                    tally.high,
-                    tally.cell_rows(),
-                    missing,
-                    (cells.scale.dtype, cells.scale.timezone),
-                )
-            )
-    return tuple(map(tuple, found))
 
 
 def panel_certificate(
@@ -156,17 +88,16 @@ def columns_tried(searched: Any, in_table: int, evidence: Evidence, held_out: bo
 
 
 def certify_panel(
-    evidence: Evidence, source: WideSource, options: Options, margins: Margins, columns: int | None
-) -> PanelEvidence:
+    panel: Panel, evidence: Evidence, data: TableData, options: Options, margins: Margins, columns: int | None
+) -> PanelFit:
     """`columns` is how many could have been tried on these rows, or None if they were held out."""
-    panel = evidence.rule
-    assert isinstance(panel, Panel)
     if options.direction or options.fixed_cuts is not None:
         raise InputError(
             "direction and max_cuts are for a rule on one column. A panel's limits cover every panel."
         )
     for name in margins.keys() - set(panel.features):
         raise unknown_name("feature", name, panel.features)
+    source = data.wide_for(panel)
     rows = source.sample(options.seed)
     list(code_notices_of(rows, (), True))  # which stops at an unmistakable code
     margins = margins_for(scales_of(rows), margins, options.margin)
@@ -183,19 +114,14 @@ def certify_panel(
         notices.insert(
             0, f"{panel._no_call_text(count.uncalled)} They were left out.{limits if void else ''}"
         )
-    return PanelEvidence(
+    return PanelFit(
         rule=Panel(panel.conditions, panel.at_least, rows.labels, panel.missing_codes)._read_as(
             panel._codings
         ),
         certificate=evidence.judged(certificate),
-        notices=tuple(notices),
-        single=None,
-        single_certificate=None,
-        skipped={},
-        learned_on=None,
+        notices=(*data.notices_for(panel), *notices),
         _profiles=profiles_of(panel, rows),
-        _options=None,
-        _asked={},
+        _roles=data.kept_roles,
     )
 
 

@@ -10,20 +10,14 @@ import numpy as np
 
 from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.panel.choosing import PanelChooser, on_scores, scored
-from maxwidth._analyses.panel.evidence import (
-    PanelEvidence,
-    code_notices_of,
-    panel_certificate,
-    panel_notices,
-    profiles_of,
-    scales_of,
-)
+from maxwidth._analyses.panel.evidence import code_notices_of, panel_certificate, panel_notices, scales_of
 from maxwidth._analyses.panel.ladder import Ladder
+from maxwidth._analyses.panel.profiles import profiles_of
 from maxwidth._analyses.panel.request import PanelRequest, margins_for
+from maxwidth._analyses.panel.result import PanelFit
 from maxwidth._analyses.panel.search.learner import PanelShape
 from maxwidth._analyses.panel.suspects import identifiers_in, leak_in
-from maxwidth._analyses.stability.bootstrap import MOST_REPEATS
-from maxwidth._base.errors import InputError, whole
+from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.declarations import Declarations
@@ -38,7 +32,7 @@ from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER
 from maxwidth._fit.notices.evidence import all_rows_chose
-from maxwidth._fit.options import Options
+from maxwidth._fit.options import Options, read_repeats
 from maxwidth._fit.sweep import Swept, best_swept
 from maxwidth._fit.targeting import targets_text
 from maxwidth._rules.cuts import segments_of
@@ -64,7 +58,7 @@ def fit_panel_on(
     skipped: Mapping[str, str],
     progress: Progress | None = None,
     declared: Declarations | None = None,
-) -> PanelEvidence:
+) -> PanelFit:
     """Columns that the user `named` are all tried. Otherwise those that only give the label away are skipped.
 
     With nothing `declared`, as for an estimator, the values are taken as they come.
@@ -143,28 +137,18 @@ def fit_panel_on(
             f"The table is large, so the panel was learned on a sample of {seen.rows:,} rows, and then "
             f"counted on all the {'others' if holdout else 'rows'}."
         )
-    asked = {
-        "max_conditions": shape.most,
-        "holdout": holdout,
-        "direction": dict(shape.directions),
-        "require": list(shape.required),
-    }
-    asked["margin"] = {
-        name: str(one) if one.is_duration else one.value for name, one in shape.margins.items()
-    }
-    asked["features"] = list(every.columns) if named else None
     single, beside = (panels[1], certificates[1]) if len(panels) > 1 else (None, None)
-    return PanelEvidence(
-        panels[0],
-        certificates[0],
-        tuple(notices),
-        single,
-        beside,
-        {**left_out, **skipped},
-        seen.rows,
-        profiles_of(panels[0], every),
-        options,
-        asked,
+    return PanelFit(
+        rule=panels[0],
+        certificate=certificates[0],
+        notices=tuple(notices),
+        single=single,
+        single_certificate=beside,
+        skipped={**left_out, **skipped},
+        learned_on=seen.rows,
+        _profiles=profiles_of(panels[0], every),
+        _options=options,
+        _asked={"max_conditions": shape.most, "holdout": holdout},
     )
 
 
@@ -191,7 +175,7 @@ def choices_in_halves(
     shape = replace(
         request.shape, margins=margins_for(scales_of(every), request.shape.margins, options.margin)
     )
-    for done in range(whole("repeats", repeats, 1, MOST_REPEATS)):
+    for done in range(read_repeats(repeats)):
         chooser = PanelChooser(every.split(0.5, rng)[1], shape, options)
         panels.append(chooser.ladder(2).panel if options.targets else chooser.panel())
         if progress:
@@ -292,7 +276,7 @@ def _common_margin_notices(request: PanelRequest, shape: PanelShape) -> Iterator
     if len(others := shape.margins.keys() - request.shape.margins.keys()) > 1:
         yield (
             f"The margin of {request.options.margin} was applied to {len(others):,} columns, whose units may differ. "
-            "Give each its own, as a mapping from its name; on the command line, with --margin COL=X."
+            "Give each its own, by the column's name."
         )
     elif request.options.margin and not others:
         yield f"The margin of {request.options.margin} was applied to no column: it suits none that lacks its own."

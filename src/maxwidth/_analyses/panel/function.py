@@ -1,76 +1,23 @@
-"""The public functions for a panel."""
+"""The public function `fit_panel`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
-from maxwidth._analyses.panel.evidence import PanelEvidence, certify_panel, columns_tried
+from maxwidth._analyses.call import analysis
 from maxwidth._analyses.panel.fitting import choices_in_halves, fit_panel_on
-from maxwidth._analyses.panel.page import choices_summary, present_panel
-from maxwidth._analyses.panel.request import PanelRequest, check_named, column_names, read_request
-from maxwidth._analyses.panel.stability import ColumnChoices
-from maxwidth._api.given_rows import checked_frame, yes_or_no
+from maxwidth._analyses.panel.request import PanelRequest, check_named, read_request
+from maxwidth._analyses.panel.result import PanelFit, PanelStability
+from maxwidth._analyses.panel.search.learner import PanelShape
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
-from maxwidth._base.text_layout import Part
-from maxwidth._base.wording import shown
-from maxwidth._columns.declarations import Declarations, values_for
-from maxwidth._evidence.certificate import Certificate
-from maxwidth._evidence.saved import Evidence
-from maxwidth._fit.options import read_margins
-from maxwidth._show.page import Presentation
-from maxwidth._show.result import Presented, Saveable, Shown
-from maxwidth._sources.wide import WideSource
-from maxwidth._tally.rows import ChooseClasses
-
-if TYPE_CHECKING:
-    from maxwidth._sources.engines.frames import Frame
+from maxwidth._columns.declarations import Declarations
+from maxwidth._data.data import TableData, Wide
+from maxwidth._data.opening import table_data
+from maxwidth._data.roles import Roles
 
 
-class PanelFit(PanelEvidence, Presented, Saveable):
-    """A panel with its evidence. Printing it gives the checklist and a summary.
-
-    Attributes
-    ----------
-    rule, certificate, notices
-        As in `Fit`. The certificate's `margin` maps columns to their margins, if any has one.
-    single, single_certificate
-        The best panel of one condition, and its certificate on the same rows. Both are None if no single column meets
-        the targets.
-    skipped
-        For each column that was not tried, the reason.
-    learned_on
-        How many rows chose the conditions.
-    """
-
-    __module__ = "maxwidth"
-
-    def _presentation(self) -> Presentation:
-        return present_panel(self)
-
-    def __repr__(self) -> str:
-        return f"<PanelFit: {self.rule._sentence()}>"
-
-
-class PanelStability(ColumnChoices, Shown):
-    """How much a panel owes to chance. These are estimates, not guarantees.
-
-    Attributes
-    ----------
-    columns
-        For each column that was ever chosen, the share of the `repeats` in which it was, the commonest first.
-    sizes
-        The same for each number of conditions.
-    """
-
-    __module__ = "maxwidth"
-
-    def _parts(self) -> list[Part]:
-        return choices_summary(self)
-
-    def __repr__(self) -> str:
-        return f"<PanelStability over {self.repeats:,} halves of the rows>"
-
-
+@analysis
 def fit_panel(
     frame: Any,
     *,
@@ -83,6 +30,7 @@ def fit_panel(
     pos_label: Any = None,
     counts: Any = None,
     cluster: Any = None,
+    repeats: int | None = None,
     progress: Progress | None = None,
     missing: Any = None,
     real: Any = None,
@@ -99,8 +47,8 @@ def fit_panel(
     Parameters
     ----------
     frame
-        Any data frame that `fit_table` takes. From a lazy one of over 200,000 rows, the panel is learned on a seeded
-        sample, and counted on all the other rows in one scan.
+        Any table that `fit_table` takes. From a file or a lazy frame of over 200,000 rows, the panel is learned on a
+        seeded sample, and counted on all the other rows in one scan.
     label, features, counts, cluster
         Names of columns. By default every other column is tried, except identifiers, row numbers and copies of the
         label.
@@ -113,8 +61,10 @@ def fit_panel(
         For some columns, whether only "higher" or only "lower" values may count towards a positive call.
     require
         Columns that must each have a condition.
+    repeats
+        Also learn the panel on so many random halves of the rows, as `stability` does.
     progress
-        Called with the steps done so far, and None.
+        Called with the steps of the search so far, and None; then with the halves so far, and `repeats`.
     categories
         Columns whose numbers, or whose codes such as P007, are names of categories that future rows will have too.
     missing, real, negative, independent
@@ -133,90 +83,52 @@ def fit_panel(
       [ ] oil is 'low'
     """
     request = read_request(max_conditions, direction, require, holdout, options)
-    declared = Declarations.among(locals())
-    source, skipped = _source(frame, request, declared, label, features, pos_label, counts, cluster)
-    found = fit_panel_on(source, request, features is not None, skipped, progress, declared)
-    return PanelFit._of(found, _roles=declared.roles(label, counts, cluster))
+    data = table_data(frame, Roles.among(locals()), Declarations.among(locals()))
+    wide, request = _prepared(data, request)
+    named = features is not None
+    found = fit_panel_on(wide.source, request, named, wide.skipped, progress, wide.declared)
+    notices = (*data.notices_for(found.rule), *found.notices)
+    stability = None if repeats is None else _in_halves(wide, request, named, repeats, progress)
+    return replace(found, notices=notices, stability=stability, _roles=data.kept_roles)
 
 
 def panel_stability(
-    frame: Any,
-    label: Any,
+    table: Any,
+    roles: Roles,
+    declared: Declarations,
     repeats: int,
     progress: Progress | None,
-    declared: Declarations,
     *,
-    features: Sequence[Any] | None = None,
     max_conditions: int = 3,
     direction: Any = None,
     require: Sequence[Any] = (),
-    pos_label: Any = None,
-    counts: Any = None,
-    cluster: Any = None,
+    holdout: float | None = None,
     **options: Any,
 ) -> PanelStability:
-    request = read_request(max_conditions, direction, require, options.pop("holdout", None), options)
-    source = _source(frame, request, declared, label, features, pos_label, counts, cluster)[0]
+    if roles.sample_weight is not None:
+        raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
+    request = read_request(max_conditions, direction, require, holdout, options)
+    wide, request = _prepared(table_data(table, roles, declared), request)
+    return _in_halves(wide, request, bool(roles.features), repeats, progress)
+
+
+def _prepared(data: TableData, request: PanelRequest) -> tuple[Wide, PanelRequest]:
+    """The request then names each column as the result will."""
+    asked = request.shape
+    shape = PanelShape(
+        asked.most,
+        {data.name(name): margin for name, margin in asked.margins.items()},
+        {data.name(name): way for name, way in asked.directions.items()},
+        list(map(data.name, asked.required)),
+    )
+    wide = data.wide()
+    check_named(shape, wide.columns)
+    return wide, request._replace(shape=shape)
+
+
+def _in_halves(
+    wide: Wide, request: PanelRequest, named: bool, repeats: int, progress: Progress | None
+) -> PanelStability:
     return PanelStability.of_panels(
-        choices_in_halves(source, request, features is not None, repeats, progress, declared)
+        choices_in_halves(wide.source, request, named, repeats, progress, wide.declared)
     )
-
-
-def certify_on_frame(
-    evidence: Evidence,
-    table: "Frame",
-    roles: dict[str, Any],
-    choose: ChooseClasses,
-    given: dict[str, Any],
-    searched: Any,
-    held_out: bool,
-) -> Certificate:
-    from maxwidth._sources.engines.wide import wide_source
-
-    options, margins = read_margins(False, given)
-    names = {str(name): name for name in table.kinds()}
-    uses = {
-        names.get(str(use.name), use.name): use._replace(coding=table.declared.coding(use.name, use.coding))
-        for use in evidence.rule._uses
-    }
-    source = wide_source(table, uses, roles, choose, ())
-    columns = columns_tried(searched, len(names), evidence, held_out)
-    return certify_panel(evidence, source, options, margins, columns).certificate
-
-
-def _source(
-    frame: Any,
-    request: PanelRequest,
-    declared: Declarations,
-    label: Any,
-    features: Any,
-    pos_label: Any,
-    counts: Any,
-    cluster: Any,
-) -> tuple[WideSource, dict[str, str]]:
-    from maxwidth._sources.engines.wide import wide_source
-
-    amounts = {"counts": counts, "cluster": cluster}
-    table = checked_frame(
-        frame, declared, label, amounts, None if features is None else column_names(features)
-    )
-    table.check("y", label)
-    roles = {"y": label, **amounts}
-    nested = table.nested()
-    if features is None:
-        features = [name for name in table.kinds() if name not in (*roles.values(), *nested)]
-        skipped = dict.fromkeys(map(str, nested), "Its cells are no single values.")
-    else:
-        features, skipped = column_names(features), {}
-    for name in features:
-        table.check("x", name)
-        if name in (label, *nested):
-            raise InputError(
-                f"Column {shown(name)} cannot be a feature: it is {'the label' if name == label else 'nested'}."
-            )
-    if not features:
-        raise InputError("There is no usable column besides the label.")
-    check_named(request.shape, list(map(str, features)))
-    codings = {name: declared.coding(name) for name in features}
-    choose, common = yes_or_no(declared, label, pos_label), values_for(declared.missing, None)
-    return wide_source(table, codings, roles, choose, common), skipped

@@ -1,6 +1,10 @@
 """How a panel is shown."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from maxwidth._analyses.cutoff.methods import (
     given_sentences,
@@ -10,19 +14,19 @@ from maxwidth._analyses.cutoff.methods import (
     targets_phrase,
 )
 from maxwidth._analyses.cutoff.summary import rows_line
-from maxwidth._analyses.panel.evidence import PanelEvidence
-from maxwidth._analyses.panel.stability import ColumnChoices
 from maxwidth._base.percent import percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, listed
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._show.brief import HEADLINE, headline_cells, rates_text
-from maxwidth._show.call import certify_call, spelt_options
-from maxwidth._show.page import Presentation, rows_plot
+from maxwidth._show.page import Page, Plot, Section
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.panel.result import PanelFit, PanelStability
 
 
-def present_panel(found: PanelEvidence) -> Presentation:
+def panel_page(found: PanelFit) -> Page:
     rule, certificate, options = found.rule, found.certificate, found._options
     title, *checklist = str(rule).splitlines()
     rows = rows_line(certificate, rule.labels)
@@ -38,14 +42,14 @@ def present_panel(found: PanelEvidence) -> Presentation:
     for name, reason in found.skipped.items():
         if _skipped([name], reason) not in found.notices:
             by_reason.setdefault(reason, []).append(name)
-    size = 8, 0.4 + 2.3 * max(len(rule.conditions), 1)
-    asked = "".join(
-        f", {name}={value!r}" for name, value in found._asked.items() if value or name == "holdout"
-    )
-    return Presentation(
-        title,
-        rows,
-        [
+    further = []
+    if found.stability:
+        page = found.stability._page()
+        further.append(Section("Stability", page.parts, page.methods))
+    return Page(
+        title=title,
+        rows=rows,
+        parts=[
             two_by_two(certificate, rule.labels),
             figure_table(certificate),
             small_print(certificate) + f" The margins are: {margins}." * bool(margins),
@@ -57,26 +61,16 @@ def present_panel(found: PanelEvidence) -> Presentation:
                 ]
             ),
         ],
-        {
-            "conditions": rows_plot(
-                "_analyses.panel.plot",
-                "plot_panel",
-                found,
-                size,
-                "The two classes in the column of each condition",
-            )
-        },
-        _methods(found),
-        f'The rule was "{rule._sentence()}". On {counted(certificate.rows, "observation")}, {rates_text(certificate)}.'
+        plots=partial(_plots, found),
+        methods=_methods(found),
+        findings=f'The rule was "{rule._sentence()}". On {counted(certificate.rows, "observation")}, '
+        f"{rates_text(certificate)}."
         + (
             f" With {found.single._test_text()} alone, {rates_text(found.single_certificate)}."
             if found.single and found.single_certificate and found.single != rule
             else ""
         ),
-        "maxwidth.fit_panel(frame, label=label, "
-        f"pos_label={rule.labels[1]!r}{asked}{spelt_options(replace(options, margin=Margin()), certificate)})"
-        if options
-        else certify_call("frame, label=label", certificate),
+        after=further,
         seed=options.seed if options else 0,
         broken=certificate.broken,
         checklist=checklist,
@@ -87,7 +81,19 @@ def _skipped(names: list[str], reason: str) -> str:
     return f"Skipped {listed(names, 20)}. {'For each: ' * (len(names) > 1)}{reason}"
 
 
-def choices_summary(found: ColumnChoices) -> list[Part]:
+def stability_page(found: PanelStability) -> Page:
+    parts = _choices(found)
+    return Page(
+        title="How often each column is chosen",
+        head=[],
+        parts=parts,
+        plots=partial(_stability_plots, found),
+        methods=f"The choice of columns was repeated on {found.repeats:,} random halves of the observations.",
+        findings=str(parts[0]),
+    )
+
+
+def _choices(found: PanelStability) -> list[Part]:
     sizes = ", ".join(
         f"{counted(size, 'condition')} in {percent(share)}" for size, share in found.sizes.items()
     )
@@ -109,7 +115,7 @@ def choices_summary(found: ColumnChoices) -> list[Part]:
     ]
 
 
-def _beside_one_column(found: PanelEvidence) -> list[Part]:
+def _beside_one_column(found: PanelFit) -> list[Part]:
     if found._options is None:
         return []
     if found.single is None or found.single_certificate is None:
@@ -124,7 +130,7 @@ def _beside_one_column(found: PanelEvidence) -> list[Part]:
     ]
 
 
-def _methods(found: PanelEvidence) -> str:
+def _methods(found: PanelFit) -> str:
     rule, certificate, options = found.rule, found.certificate, found._options
     if options is None:
         choice = list(given_sentences(rule._sentence(), certificate))
@@ -160,3 +166,16 @@ def _methods(found: PanelEvidence) -> str:
             *interval_sentences(certificate, 1, with_auc=False),
         ]
     )
+
+
+def _plots(result: PanelFit) -> dict[str, Plot]:
+    from maxwidth._analyses.panel.plot import panel_plots
+
+    return panel_plots(result)
+
+
+def _stability_plots(found: PanelStability) -> dict[str, Plot]:
+    from maxwidth._show.bar_plot import bar_plot
+
+    shares = {name: 100 * share for name, share in found.columns.items()}
+    return {"columns": bar_plot("How often each column is chosen", "per cent of the random halves", shares)}

@@ -1,12 +1,14 @@
 """Plot each condition of a panel: the two classes in its column, with the part that meets it shaded."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from maxwidth._analyses.cutoff.class_plot import draw_rule
-from maxwidth._analyses.panel.evidence import PanelEvidence, Profile
+from maxwidth._analyses.panel.profiles import Profile
 from maxwidth._base.wording import counted, shortened
 from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
@@ -17,15 +19,28 @@ from maxwidth._rules.panel_condition import Condition
 from maxwidth._show.blurring import blurred
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
 from maxwidth._show.lettering import lettered
+from maxwidth._show.page import Plot
 from maxwidth._tally.tally import Tally
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.panel.result import PanelFit
 
 _MOST_CATEGORIES = 14
 
 
-def plot_panel(found: PanelEvidence, ax: Axes | None, blur: bool = False) -> Axes:
+def panel_plots(found: PanelFit) -> dict[str, Plot]:
+    words = "The two classes in the column of each condition"
+    return {"conditions": Plot.of_rows(_draw_panel, found, _size(found), words)}
+
+
+def _size(found: PanelFit) -> tuple[float, float]:
+    return 8, 0.4 + 2.3 * max(len(found.rule.conditions), 1)
+
+
+def _draw_panel(found: PanelFit, ax: Axes | None, blur: bool = False) -> Axes:
     """The conditions are drawn one above the other, in the room of `ax`."""
     rule = found.rule
-    ax = axes_or_new(ax, (8, 0.4 + 2.3 * max(len(rule.conditions), 1)))
+    ax = axes_or_new(ax, _size(found))
     ax.set_axis_off()
     if not rule.conditions:
         label(ax, f"No conditions: {rule}", "", "", None)

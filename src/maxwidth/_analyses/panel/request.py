@@ -1,23 +1,20 @@
 """Check what a user asks of a panel, before any rows are read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from maxwidth._analyses.panel.search.learner import MOST_CONDITIONS, PanelShape
 from maxwidth._base.declared import options_of
-from maxwidth._base.errors import InputError, choice, share, unknown_name, whole
+from maxwidth._base.errors import InputError, choice, unknown_name, whole
 from maxwidth._base.wording import shown
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
-from maxwidth._fit.options import Options, read_margins
+from maxwidth._data.roles import several
+from maxwidth._fit.options import ONE_COLUMN_ONLY, Options, read_holdout, read_margins
 from maxwidth._sources.wide import Margins
 
 # The options of `fit` that a panel takes as they are.
-PANEL_OPTIONS = tuple(
-    name
-    for name in options_of(Options)
-    if name not in ("method", "max_cuts", "direction", "domain", "holdout")
-)
+PANEL_OPTIONS = tuple(name for name in options_of(Options) if name not in ONE_COLUMN_ONLY)
 
 
 class PanelRequest(NamedTuple):
@@ -43,7 +40,7 @@ def read_request(
         str(name): choice("A column's direction", way, ("higher", "lower"))
         for name, way in (direction or {}).items()
     }
-    required = list(dict.fromkeys(map(str, () if require is None else column_names(require))))
+    required = list(dict.fromkeys(map(str, several(require))))
     if len(required) > most:
         raise InputError(f"{len(required)} columns are required, but max_conditions is {most}.")
     if options.max_flagged and len(options.targets) > 1 and (options.margin or any(margins.values())):
@@ -53,13 +50,8 @@ def read_request(
     return PanelRequest(
         options,
         PanelShape(most, margins, directions, required),
-        share("holdout", holdout) if holdout else None,
+        read_holdout("holdout", holdout),
     )
-
-
-def column_names(given: Any) -> list[Any]:
-    """One name, or several."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def check_named(shape: PanelShape, columns: Sequence[str]) -> None:

@@ -6,9 +6,10 @@ same rows by the limit of a search.
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
 from typing import Any
 
+from maxwidth._analyses.planning.page import TRIALS
+from maxwidth._analyses.planning.result import SampleSize
 from maxwidth._base.errors import InputError, choice, share
 from maxwidth._bounds.levels import direction_level, share_of_cuts
 from maxwidth._bounds.power import Passes, fewest_draws, fewest_trials, surely_enough
@@ -21,43 +22,15 @@ from maxwidth._evidence.figures.measure import Share
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._learners.targets import CLASS_TARGETS
 
-# For each figure that can be planned for, what its trials are.
-TRIALS = {
-    "sensitivity": "positives",
-    "specificity": "negatives",
-    "ppv": "positive_calls",
-    "npv": "negative_calls",
-    "error": "patients",
-}
 _OTHER_NAMES = {"recall": "sensitivity", "precision": "ppv"}
 _MOST_TRIALS = 10**8
 # The limit of a search is no wider than the binomial one at delta divided by this.
 _PRICE_OF_A_SEARCH = 10**6
 
 
-@dataclass(frozen=True, repr=False)
-class Planned:
-    """The fields of `SampleSize`, which describes them."""
-
-    positives: int | None
-    negatives: int | None
-    positive_calls: int | None
-    negative_calls: int | None
-    patients: int | None
-    searched: dict[str, int | None]
-    targets: dict[str, float]
-    expected: dict[str, float]
-    power: float
-    confidence: float
-    prevalence: float | None
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
 def plan_study(
     targets: Mapping[str, float], expected: Any, power: Any, confidence: Any, prevalence: Any
-) -> Planned:
+) -> SampleSize:
     """`targets` are checked. They are all met together with the chance `power`, so they share what is left of it."""
     power, confidence = share("power", power), share("confidence", confidence)
     prevalence = None if prevalence is None else share("prevalence", prevalence)
@@ -66,7 +39,7 @@ def plan_study(
     fixed, searched = (
         _sizes(targets, expected, each, 1 - confidence, prevalence, searched) for searched in (False, True)
     )
-    return Planned(
+    return SampleSize(
         **fixed,
         searched=searched,
         targets=dict(targets),

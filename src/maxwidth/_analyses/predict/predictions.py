@@ -1,28 +1,36 @@
-"""Write a table's rows back out with a rule's prediction and width added, for `maxwidth predict`."""
+"""`Predictions`: a table's rows with a rule's calls added, and the writing of them."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import starmap
+from os import PathLike
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
 
-from maxwidth._analyses.groups.fitting import uses
-from maxwidth._analyses.limits.tolerance import one_class
+from maxwidth._analyses.groups.chosen import uses
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, listed, printable, shown, unused_name
 from maxwidth._columns.coding import Coding
+from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.identifiers import SAMPLED_ROWS
+from maxwidth._data.classes import one_class
+from maxwidth._data.read import Files, file_errors
+from maxwidth._data.roles import Roles
 from maxwidth._files.cells.durations import duration_texts
 from maxwidth._files.formats.parquet import sink
+from maxwidth._files.paths import identity_of
 from maxwidth._files.rule_columns import rule_columns
 from maxwidth._files.table.table import Table, key, number_key
+from maxwidth._files.writing.file_kinds import PREDICTIONS
+from maxwidth._files.writing.saving import check_replaceable, replacing
 from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
@@ -33,6 +41,9 @@ from maxwidth._tally.sorting import sorted_tally
 
 _ADDED = ("prediction", "width", "reasons")
 
+# The endings of formats that are not written. Any other that is not Parquet's gets separated text.
+_REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
+
 _FORMULA = r"^(\s*[=+@-]|[\t\r])"
 _HARMLESS = r"^\s*([+-]+|[+-][0-9.,:]+([eE][+-]?[0-9]+)?( ?%| [a-z]{1,3})?)\s*$"
 # Among fewer readings, a code cannot be told from a wild value.
@@ -40,13 +51,58 @@ _FEW_VALUES = 10
 
 
 class Predictions:
-    """A rule applied to some columns of a table. What it cannot answer is refused before anything is written."""
+    """A table's rows with the columns prediction and width added and, for a panel, reasons. `predict` gives them.
 
-    def __init__(self, rule: RuleKind, table: Table, columns: Sequence[str]) -> None:
-        self._rule, self._table, self._columns = rule, table, rule_columns(table, rule, columns)
+    They are worked out as they are written, so a table may be larger than memory.
+
+    Attributes
+    ----------
+    notices
+        Sentences about anything that deserves a second look.
+    """
+
+    __module__ = "maxwidth"
+
+    def __init__(self, rule: RuleKind, files: Files, roles: Roles, declared: Declarations) -> None:
+        self._rule, self._files = rule, files
+        self._table, self._scratch = files._open(roles, declared)
+        table = self._table
+        self._columns = rule_columns(table, rule, roles.features)
         self._added = [unused_name(name, table.names) for name in _ADDED[: 2 + isinstance(rule, Panel)]]
         self._names = [*table.names, *self._added]
         self._refuse_codes()
+        self.notices = tuple(self._notices())
+
+    def to_polars(self) -> pl.DataFrame:
+        """All the rows, in memory. The cells of a text file stay as they were written."""
+        with file_errors():
+            return self._table.collect(self._named_rows("A data frame"))
+
+    def save(self, path: str | PathLike[str], *, progress: Progress | None = None) -> None:
+        """Write a .csv, .tsv, .xlsx or .parquet file. It replaces earlier predictions, and no other file.
+
+        While text is written, `progress` is called with the rows so far, and with all the rows if that is known.
+        """
+        file = Path(path)
+        ending = file.suffix.lower()
+        if ending in _REFUSED:
+            raise InputError(
+                f"predict does not write {ending} files. End the name in .csv, .tsv, .xlsx or .parquet."
+            )
+        if identity_of(file) in map(identity_of, self._files.paths):
+            raise InputError(f"Writing {file} would overwrite the input. Choose another name.")
+        check_replaceable(file, PREDICTIONS)
+        with file_errors(), replacing(file) as stream:
+            if ending in (".parquet", ".pq"):
+                with self._table.display():
+                    sink(self._named_rows("Parquet"), stream)
+            elif ending == ".xlsx":
+                self._write_workbook(stream)
+            else:
+                self._write_text(stream, ending, progress)
+
+    def __repr__(self) -> str:
+        return f"<Predictions of: {self._rule}>"
 
     def _refuse_codes(self) -> None:
         """A rule would call -999 as if it were a very low reading."""
@@ -62,7 +118,7 @@ class Predictions:
                 rows = read_rows(values.cast(pl.Float64).to_numpy(), UNLABELLED, one_class, coding=coding)
                 refuse_codes(sorted_tally(rows), replace(rows.info, feature=self._table.unique_name(index)))
 
-    def notices(self) -> Iterator[str]:
+    def _notices(self) -> Iterator[str]:
         for usual, name in zip(_ADDED, self._added, strict=False):
             if name != usual:
                 yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
@@ -109,30 +165,28 @@ class Predictions:
                 f"{listed(pooled)}."
             )
 
-    def write_parquet(self, output: BinaryIO) -> None:
+    def _named_rows(self, form: str) -> pl.LazyFrame:
         names = self._names
         if len(set(names)) < len(names):
             repeated = next(name for name in names if names.count(name) > 1)
-            raise InputError(f"Parquet cannot hold two columns named {shown(repeated)}. Write a .csv file.")
+            raise InputError(f"{form} cannot hold two columns named {shown(repeated)}. Write a .csv file.")
         rows = self._rows(self._rule.labels)
-        with self._table.display():
-            sink(rows.rename(dict(zip(rows.collect_schema(), names, strict=True))), output)
+        return rows.rename(dict(zip(rows.collect_schema(), names, strict=True)))
 
-    def write_text(self, output: BinaryIO, separator: str, progress: Progress) -> None:
+    def _write_text(self, output: BinaryIO, ending: str, progress: Progress | None) -> None:
         """A cell that was text in a workbook or a typed file stays text. One from a CSV file is written as it was."""
 
         def write(text: str) -> None:
             output.write((printable(text, keep="\n\t") if output.isatty() else text).encode())
 
         table, names, typed = self._table, self._names, self._table.form != "text"
+        separator = _separator(table, ending)
         rows = self._rows(tuple(map(str, self._rule.labels)))
         for name, (column, dtype) in zip(names, rows.collect_schema().items(), strict=True):
             if isinstance(dtype, pl.Duration):
                 rows = rows.with_columns(duration_texts(pl.col(column), dtype.time_unit).alias(column))
             elif dtype.is_nested() or dtype == pl.Binary:
-                raise InputError(
-                    f"Text cannot hold the type of column {shown(name)}. Use --output FILE.parquet."
-                )
+                raise InputError(f"Text cannot hold the type of column {shown(name)}. Write a .parquet file.")
             elif dtype in (pl.String, pl.Categorical, pl.Enum) and (typed or column in _ADDED):
                 rows = rows.with_columns(_as_text(pl.col(column).cast(pl.String)).alias(column))
         if typed:
@@ -145,9 +199,11 @@ class Predictions:
         done, total = 0, None if table.is_text else table.survey(rows=pl.len())["rows"]
         for batch in rows.collect_batches():
             write(batch.write_csv(include_header=False, separator=separator))
-            progress(done := done + len(batch), total)
+            done += len(batch)
+            if progress and table.large:
+                progress(done, total)
 
-    def write_workbook(self, output: BinaryIO) -> None:
+    def _write_workbook(self, output: BinaryIO) -> None:
         from maxwidth._files.writing.sheet import MOST_SHEET_ROWS, write_sheet
         from maxwidth._files.writing.sheet_cells import stored_cells, text_cells, typed_cells
 
@@ -182,6 +238,16 @@ class Predictions:
         dtype = answer(pl.concat(map(table.collect, samples)).to_series()).dtype
         answers = columns.map_batches(lambda batch: answer(batch).cast(dtype), dtype, is_elementwise=True)
         return table.frame.select(*table.cell_keys, answers=answers).unnest("answers")
+
+
+def _separator(table: Table, ending: str) -> str:
+    """Semicolons stay in a .csv file, since the spreadsheet that wrote them expects them.
+
+    Spaces give way to commas, since between spaces an empty cell could not be seen.
+    """
+    if ending == ".tsv":
+        return "\t"
+    return "," if table.separator == " " or (ending == ".csv" and table.separator != ";") else table.separator
 
 
 def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
 
-from maxwidth._analyses.cutoff.result import Learned
+from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.screening.in_bulk import Bulk, suits_bulk
 from maxwidth._analyses.screening.ranking import standing
-from maxwidth._base.deferred import deferred
+from maxwidth._analyses.screening.result import Ranked
 from maxwidth._base.errors import ChoiceError, InputError, unknown_name
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.identifiers import is_named_as_id
@@ -18,36 +17,6 @@ from maxwidth._fit.leaks import leak
 from maxwidth._fit.options import Options
 from maxwidth._sources.block import Block
 from maxwidth._sources.source import Source
-
-
-class Ranked:
-    """The columns' names, the best first, and their fits. A fit may be made only when it is first asked for."""
-
-    def __init__(self, names: Sequence[Any], fit: Callable[[int], Any]) -> None:
-        self.names, self.fit = names, cache(fit)
-
-    def __call__(self) -> tuple[Any, ...]:
-        return tuple(map(self.fit, range(len(self.names))))
-
-
-@dataclass(frozen=True, repr=False)
-class Ranking:
-    """The fields of `Screening`, which describes them. `fits` may be given as `Ranked`."""
-
-    fits: tuple[Learned, ...] = deferred()
-    skipped: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def _ranked(self) -> Ranked:
-        fits = vars(self)["fits"]
-        return (
-            fits if isinstance(fits, Ranked) else Ranked([one.rule.feature for one in fits], fits.__getitem__)
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        """The best column's `Fit.to_dict()`, with those of all under "columns", and "skipped"."""
-        columns = [fit.to_dict() for fit in self.fits]
-        return columns[0] | {"columns": columns, "skipped": dict(self.skipped)}
 
 
 @dataclass(frozen=True)
@@ -66,8 +35,11 @@ class Candidates:
 
 def screen_columns(
     candidates: Candidates, source: Callable[[str], Source], options: Options, block: Block | None = None
-) -> Ranking:
-    """The columns of a `block` are ranked in bulk, and their `source` is opened only if their fit is asked for."""
+) -> tuple[Ranked, tuple[tuple[str, str], ...]]:
+    """The fits, and each other column with the reason why it was skipped.
+
+    The columns of a `block` are ranked in bulk, and their `source` is opened only if their fit is asked for.
+    """
     columns = candidates.columns
     if not columns:
         reasons = [reason for reason in candidates.skipped.values() if not reason.startswith("It holds")]
@@ -78,11 +50,11 @@ def screen_columns(
     options = replace(options, searches=len(columns))
 
     @cache
-    def fit(name: str) -> Learned:
+    def fit(name: str) -> Fit:
         return fit_source(source(name), replace(options, margin=candidates.margins.get(name, options.margin)))
 
     bulk = Bulk(block) if block and suits_bulk(options) and not any(candidates.margins.values()) else None
-    in_bulk, fits, skipped = set(bulk.names if bulk else ()), dict[str, Learned](), {}
+    in_bulk, fits, skipped = set(bulk.names if bulk else ()), dict[str, Fit](), {}
     for name in columns:
         try:
             fits |= {} if name in in_bulk else {name: fit(name)}
@@ -127,8 +99,10 @@ def screen_columns(
         *_margin_notices(candidates, options.margin),
     )
     best = replace(best, notices=(*best.notices, *notices))
-    each: Any = Ranked(ranked, lambda place: fit(ranked[place]) if place else best)
-    return Ranking(each if bulk else each(), (*skipped.items(), *candidates.skipped.items()))
+    each = Ranked(ranked, lambda place: fit(ranked[place]) if place else best)
+    if not bulk:
+        each = Ranked(ranked, each().__getitem__)  # which lets go of the rows
+    return each, (*skipped.items(), *candidates.skipped.items())
 
 
 def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
@@ -136,7 +110,7 @@ def _margin_notices(candidates: Candidates, common: Margin) -> Iterator[str]:
     if common and len(others) > 1:
         yield (
             f"The margin of {common} was applied to {len(others):,} columns, whose units may differ. Give each its "
-            "own, as a mapping from its name; on the command line, with --margin COL=X."
+            "own, by the column's name."
         )
     elif others and not common and any(candidates.margins.values()):
         yield (

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from maxwidth._analyses.cutoff.result import Learned
+from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import FIGURES
@@ -14,7 +14,7 @@ from maxwidth._learners.targets import free_class
 from maxwidth._rules.cuts import segments_of
 
 
-def standing(result: Learned) -> tuple[float, ...]:
+def standing(result: Fit) -> tuple[float, ...]:
     """Less is better."""
     segments, tally, options = segments_of(result.rule), result._tally, result._options
     # Weights have no bounds, so they rank by their loss, counted in very many parts.

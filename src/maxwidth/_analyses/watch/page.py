@@ -1,36 +1,41 @@
 """How the result of `watch` is shown."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from maxwidth._analyses.watch.findings import Check, Shift
 from maxwidth._analyses.watch.sentences import batch_text, rows_text, share_text
-from maxwidth._analyses.watch.watching import Watching
+from maxwidth._analyses.watch.shown_checks import charted, ends_text, promise_text
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.panel import Panel
-from maxwidth._show.page import Presentation, drawn_by
-from maxwidth._show.section import Plot, Section
+from maxwidth._show.page import Page, Plot, Section
 
-MOST_CHARTS = 8
+if TYPE_CHECKING:
+    from maxwidth._analyses.watch.result import Watch
+
 _LATEST, _MOST_IN_A_REPORT = 6, 400
 
 
-def present_watch(seen: Watching) -> Presentation:
+def watch_page(seen: Watch) -> Page:
     batches, alarms = seen._columns["batch"], [one.sentence for one in seen.alarms]
     ends = " to ".join(dict.fromkeys(batch_text(name, seen._period) for name in batches[:1] + batches[-1:]))
     size = f"{counted(int(seen._columns['rows'].sum()), 'row')} in {len(batches):,} batch{'es' * (len(batches) != 1)}"
     rule = seen.rule._sentence() if isinstance(seen.rule, Panel) else str(seen.rule)
     verdict = [f"Alarm: {one}" for one in alarms] or [_nothing_shown(seen)]
-    return Presentation(
-        f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",
-        size
+    return Page(
+        title=f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",
+        rows=size
         + f", {ends}" * (len(batches) > 1)
         + f"; {counted(seen.clusters or 0, 'cluster')}" * bool(seen.clusters),
-        [
+        parts=[
             *verdict,
             TextTable(
                 [["check", "promised", "seen", "on", "a sure alarm", "verdict"], *_check_rows(seen)],
@@ -42,14 +47,8 @@ def present_watch(seen: Watching) -> Presentation:
             _guarantee(seen),
             Notes(seen.notices),
         ],
-        {
-            "checks": Plot(
-                drawn_by("_analyses.watch.plot", "plot_watch", seen),
-                (8, 0.6 + 1.9 * min(len(seen.checks), MOST_CHARTS)),
-                "Each check along the batches, with its promise and any alarm",
-            )
-        },
-        f"We monitored the {series(list(dict.fromkeys(share_text(one.name, None) for one in seen.checks)))} of "
+        plots=partial(_plots, seen),
+        methods=f"We monitored the {series(list(dict.fromkeys(share_text(one.name, None) for one in seen.checks)))} of "
         f"the rule "
         "against their promised limits, with a sequential test that is valid at any time: a mixture of "
         "likelihood ratios "
@@ -58,22 +57,21 @@ def present_watch(seen: Watching) -> Presentation:
         "was shared equally among the promises."
         + " Each cluster counted once, by its mean."
         * bool(seen.clusters),
-        f"There were {size}. " + " ".join(alarms or verdict),
-        f"maxwidth.watch(result, frame, batch=batch{f', period={seen._period!r}' * bool(seen._period)}"
-        f"{', label=label' * seen._labelled}{', cluster=cluster' * bool(seen.clusters)}, "
-        f"confidence={seen.confidence!r})",
-        [Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])] * (len(batches) > _LATEST),
+        findings=f"There were {size}. " + " ".join(alarms or verdict),
+        details=[Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])]
+        if len(batches) > _LATEST
+        else [],
     )
 
 
-def _nothing_shown(seen: Watching) -> str:
+def _nothing_shown(seen: Watch) -> str:
     """Say how little may have been seen, by the check with the fewest rows."""
     least = min(seen.checks, key=lambda one: (not one.active, one.rows))
     name, rows = (
         share_text(least.name, least.part),
         rows_text(least.name, least.rows, seen.clusters is not None),
     )
-    sure = _ends(least.alarm_below, least.alarm_above, "below", "above")
+    sure = ends_text(least.alarm_below, least.alarm_above, "below", "above")
     reach = (
         f"where only a value {sure} was sure to raise one" if sure else "which is too few to show anything"
     )
@@ -81,10 +79,10 @@ def _nothing_shown(seen: Watching) -> str:
     return f"No alarm is not proof that all is well. The {name} rests on {rows}, {reach}.{unlabelled}"
 
 
-def _check_rows(seen: Watching) -> Iterator[list[str]]:
+def _check_rows(seen: Watch) -> Iterator[list[str]]:
     raised = {(one.check, one.part): f"ALARM in {batch_text(one.batch, seen._period)}" for one in seen.alarms}
     for one in seen.checks:
-        sure = _ends(one.alarm_below, one.alarm_above, "below", "above")
+        sure = ends_text(one.alarm_below, one.alarm_above, "below", "above")
         yield [
             printable(one.title),
             promise_text(one),
@@ -101,20 +99,7 @@ def _quiet_verdict(check: Check, could_alarm: bool) -> str:
     return "nothing shown" if could_alarm else "too few rows"
 
 
-def promise_text(check: Check) -> str:
-    if check.low is not None and check.high is not None:
-        return f"{percent(check.low, 'down')} to {percent(check.high, 'up')}"
-    return _ends(check.low, check.high, "at least", "at most")
-
-
-def _ends(low: float | None, high: float | None, *words: str) -> str:
-    ends = [f"{words[0]} {percent(low, 'down')}"] * (low is not None) + [
-        f"{words[1]} {percent(high, 'up')}"
-    ] * (high is not None)
-    return " or ".join(ends)
-
-
-def _batch_table(seen: Watching, most: int) -> TextTable:
+def _batch_table(seen: Watch, most: int) -> TextTable:
     """The latest batches, and the first few checks."""
     columns, titles = seen._columns, [one.title for one in charted(seen)[:5]]
     shares = [seen._column(title) for title in titles]
@@ -128,13 +113,6 @@ def _batch_table(seen: Watching, most: int) -> TextTable:
     ]
     head = "batch" if len(rows) == len(columns["batch"]) else "latest batches"
     return TextTable([[head, "rows", *map(printable, titles)], *rows], "<>" + ">" * len(titles))
-
-
-def charted(seen: Watching) -> list[Check]:
-    """In their own order, unless there are too many: then those with the most evidence."""
-    if len(seen.checks) <= MOST_CHARTS:
-        return list(seen.checks)
-    return sorted(seen.checks, key=lambda one: -one.evidence)[:MOST_CHARTS]
 
 
 def _shift_text(shift: Shift, period: str | None) -> str:
@@ -152,7 +130,7 @@ def _shift_text(shift: Shift, period: str | None) -> str:
     )
 
 
-def _guarantee(seen: Watching) -> str:
+def _guarantee(seen: Watch) -> str:
     own = round(1 - seen.confidence, 12)
     units = "clusters are independent, complete and new" if seen.clusters else "rows are independent"
     opening = (
@@ -166,3 +144,9 @@ def _guarantee(seen: Watching) -> str:
         f"{opening}; counting the chance that a promise was wrong from the start, that of an alarm where nothing has "
         f"changed is at most {stated_percent(seen.false_alarm)}."
     )
+
+
+def _plots(result: Watch) -> dict[str, Plot]:
+    from maxwidth._analyses.watch.plot import watch_plots
+
+    return watch_plots(result)

@@ -1,22 +1,34 @@
 """A control chart of each check along the batches."""
 
-from typing import Any
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from maxwidth._analyses.watch.findings import Check
-from maxwidth._analyses.watch.page import charted, promise_text
 from maxwidth._analyses.watch.sentences import batch_text
-from maxwidth._analyses.watch.watching import Watching
+from maxwidth._analyses.watch.shown_checks import charted, promise_text
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, WIDE, axes_or_new, label, legend
 from maxwidth._show.lettering import lettered
+from maxwidth._show.page import Plot
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.watch.result import Watch
 
 
-def plot_watch(seen: Watching, ax: Axes | None) -> Axes:
+def watch_plots(seen: Watch) -> dict[str, Plot]:
+    size = 8, 0.6 + 1.9 * len(charted(seen))
+    words = "Each check along the batches, with its promise and any alarm"
+    return {"checks": Plot(partial(_draw_checks, seen, size), size, words)}
+
+
+def _draw_checks(seen: Watch, size: tuple[float, float], ax: Axes | None) -> Axes:
     checks = charted(seen)
-    ax = axes_or_new(ax, (8, 0.6 + 1.9 * len(checks)))
+    ax = axes_or_new(ax, size)
     ax.set_axis_off()
     room = (ax.get_subplotspec() or ax.figure.add_gridspec()[0]).subgridspec(len(checks), 1)
     for place, check in enumerate(checks):
@@ -24,7 +36,7 @@ def plot_watch(seen: Watching, ax: Axes | None) -> Axes:
     return ax
 
 
-def _draw_check(ax: Axes, seen: Watching, check: Check) -> None:
+def _draw_check(ax: Axes, seen: Watch, check: Check) -> None:
     batches, shares = seen._columns["batch"], seen._column(check.title)
     known, entries = np.flatnonzero(~np.isnan(shares)), list[tuple[Any, str]]()
     ax.plot(

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from maxwidth._analyses.watch.findings import Alarm, Check, Shift
+from maxwidth._analyses.watch.findings import Alarm, Check
 from maxwidth._analyses.watch.labels import BIASED_BY, collapse, favoured_call
 from maxwidth._analyses.watch.promises import Promise, Promises, Question
+from maxwidth._analyses.watch.result import Watch
 from maxwidth._analyses.watch.sentences import alarm_sentence, batch_text, rows_text, share_text
 from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_of, repeated
 from maxwidth._analyses.watch.shift import shift_of
@@ -21,60 +21,7 @@ from maxwidth._columns.groups import spelling
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import unseen_notices
-from maxwidth._rules.saved import json_value
 from maxwidth._sources.calls import Calls
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Watching:
-    """The fields of `Watch`, which describes them."""
-
-    rule: AnyRule
-    alarms: tuple[Alarm, ...]
-    checks: tuple[Check, ...]
-    shift: Shift | None
-    confidence: float
-    false_alarm: float
-    clusters: int | None
-    notices: tuple[str, ...]
-    _columns: dict[str, Any]  # those of the table of batches, as `_column` reads them
-    _period: str | None
-    _labelled: bool
-
-    def _column(self, name: str) -> Any:
-        """A check keeps only the batches that have its rows: their places, its values there, and a value for the rest.
-
-        The last part says whether the rest carry on the latest value.
-        """
-        if not isinstance(kept := self._columns[name], tuple):
-            return kept
-        places, values, otherwise, carried = kept
-        which = np.zeros(len(self._columns["batch"]), dtype=np.int64)
-        which[places] = np.arange(1, len(places) + 1)
-        return np.append(otherwise, values)[np.maximum.accumulate(which) if carried else which]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as strict JSON."""
-        every = {name: self._column(name) for name in self._columns}
-        columns = {name: own if isinstance(own, list) else own.tolist() for name, own in every.items()}
-        rows = zip(*columns.values(), strict=True)
-        return {
-            "alarms": [one.to_dict() for one in self.alarms],
-            "checks": [one.to_dict() for one in self.checks],
-            "shift": self.shift and self.shift.to_dict(),
-            "confidence": self.confidence,
-            "false_alarm": self.false_alarm,
-            "clusters": self.clusters,
-            "notices": list(self.notices),
-            "batches": [
-                {
-                    name: json_value(cell) if cell == cell else None
-                    for name, cell in zip(columns, row, strict=True)
-                }
-                for row in rows
-            ],
-            "rule": self.rule.to_dict(),
-        }
 
 
 class _Side(NamedTuple):
@@ -108,7 +55,7 @@ class _Test(NamedTuple):
 
 def watch_calls(
     rule: AnyRule, promises: Promises, calls: Calls, confidence: float, period: str | None, labelled: bool
-) -> Watching:
+) -> Watch:
     alpha = 1 - confidence
     level = math.log(len(promises.each) / alpha)
     parts = dict(parts_of(list(dict.fromkeys(one.question for one in promises.each)), calls))
@@ -130,7 +77,7 @@ def watch_calls(
     columns = _table(tests, checks, calls, level, labelled)
     for last, number, _ in shown:
         columns["alarm"][last] = ", ".join(filter(None, [columns["alarm"][last], checks[number].title]))
-    return Watching(
+    return Watch(
         rule,
         tuple(alarm for _, _, alarm in shown),
         tuple(checks),

@@ -14,7 +14,14 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
-from maxwidth._columns.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
+from maxwidth._columns.labels import (
+    grouped_classes,
+    joint_label,
+    match_classes,
+    name_classes,
+    parts_of,
+    rest_label,
+)
 from maxwidth._columns.series import is_missing
 from maxwidth._columns.spellings import MISSING_WORDS, identity, whole_or_text
 from maxwidth._columns.unknown_labels import unlabelled
@@ -60,7 +67,7 @@ def read_file_labels(
         is_rest = rule_labels[0] == rest_label(rule_labels[1])
         classes = match_classes(found, (rest_label(positive) if is_rest else negative, positive))
     elif len(found) > 2 or len(chosen) > 1:
-        classes = _grouped(table.name(index), found, chosen)
+        classes = grouped_classes(table.name(index), found, chosen)
     elif rule_labels:
         classes = match_classes(found, (as_in_file(rule_labels[0]), as_in_file(rule_labels[1])), chosen[0])
     else:
@@ -127,16 +134,6 @@ def _with_negatives_joined(
         return spellings
     negative = name_classes(list(others), next(iter(named), None)).labels[0]
     return others | {negative: [*others[negative], *(cell for label in joining for cell in spellings[label])]}
-
-
-def _grouped(column: str, found: list[Any], chosen: list[Any]) -> Classes:
-    """The labels that were named are positive, and all the others negative."""
-    unknown = [label for label in chosen if label not in found]
-    if unknown or not chosen:
-        cause = f"None is {shown(unknown[0])}" if unknown else "Name the positive one with pos_label"
-        raise InputError(f"Column {shown(column)} holds {len(found):,} labels: {listed(found)}. {cause}.")
-    rest, positive = [label for label in found if label not in chosen], joint_label(chosen)
-    return Classes((rest[0] if len(rest) == 1 else rest_label(positive), positive), tuple(chosen))
 
 
 def cell_counts(table: Table, index: int) -> dict[Any, int]:

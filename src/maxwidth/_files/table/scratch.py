@@ -1,27 +1,33 @@
-"""Temporary copies, which are deleted when the command ends."""
+"""Temporary copies of a table."""
 
 import errno
+import shutil
 import tempfile
+import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 
 from maxwidth._base.errors import InputError
 
-# A new path in the temporary folder.
-Scratch: TypeAlias = Callable[[], Path]
 
+class Scratch:
+    """Gives new paths in a temporary folder, which is deleted at the latest when this is dropped.
 
-@contextmanager
-def scratch_files() -> Iterator[Scratch]:
-    """The folder is made on first use, so a tidy file can be read where nothing is writable."""
-    with ExitStack() as stack:
-        folder = cache(lambda: Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="maxwidth-"))))
-        numbers = count()
-        yield lambda: folder() / str(next(numbers))
+    The folder is made on first use, so a tidy file can be read where nothing is writable.
+    """
+
+    def __init__(self) -> None:
+        self._folder: Path | None = None
+        self._paths = 0
+        self.delete: Callable[[], object] = lambda: None
+
+    def __call__(self) -> Path:
+        if self._folder is None:
+            self._folder = Path(tempfile.mkdtemp(prefix="maxwidth-"))
+            self.delete = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._paths += 1
+        return self._folder / str(self._paths)
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from maxwidth._rules.kinds import KINDS
 from maxwidth._rules.saved import MOST_BYTES
 
+PICTURE_ENDINGS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".tif", ".tiff")
 _START_BYTES = 2**22
 _RASTERS = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*")
 _SVG = re.compile(rb"\s*(<[?!][^>]*>\s*)*<svg\s")
@@ -86,6 +87,18 @@ def _parquet_names(path: Path) -> Sequence[str]:
         return pl.scan_parquet(path.absolute(), glob=False).collect_schema().names()
     except pl.exceptions.PolarsError:
         return []
+
+
+def with_keys(saved: Mapping[str, Any]) -> FileKind:
+    """The JSON of another result of the same class."""
+
+    def fits(path: Path) -> bool:
+        try:
+            return json.loads(_start(path, MOST_BYTES)).keys() == saved.keys()
+        except (AttributeError, RecursionError, ValueError):
+            return False
+
+    return FileKind("a saved result of this kind", fits)
 
 
 SAVED = FileKind("a saved rule", _is_saved)

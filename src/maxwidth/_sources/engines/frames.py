@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
-from dataclasses import replace
 from functools import partial
 from itertools import compress
 from operator import methodcaller
@@ -52,15 +51,16 @@ _PLAIN = {
 
 
 class Frame:
-    """A data frame in memory, or a lazy one whose rows stay in its engine. `roles` are kept with the evidence."""
+    """A data frame in memory, or a lazy one whose rows stay in its engine."""
 
     def __init__(self, frame: Any, declared: Declarations | None = None) -> None:
-        self.declared, self.roles = declared or Declarations(), dict[str, Any]()
+        self.declared = declared or Declarations()
         native, names = _with_safe_names(nw.to_native(frame, pass_through=True))
         self._table = nw.from_native(native, pass_through=True)
         if not isinstance(self._table, nw.DataFrame | nw.LazyFrame):
             raise InputError(
-                "frame must be a data frame of pandas, Polars, PyArrow, DuckDB, Dask or Spark; "
+                "A table must be a path, a mapping from names to arrays, or a data frame of pandas, Polars, PyArrow, "
+                "DuckDB, Dask or Spark; "
                 f"got a {type(frame).__name__}."
             )
         schema = self._table.collect_schema()
@@ -144,7 +144,6 @@ class Frame:
         names = given | {role: name for role, name in amounts.items() if name is not None}
         places = {role: self._place(role, name) for role, name in names.items()}
         coding = self.declared.coding(x, known)
-        source: Source
         if str(x) in self.declared.categories:
             raise InputError(
                 f"Column {shown(x)} holds categories, which have no order to cut. A panel takes them."
@@ -152,14 +151,11 @@ class Frame:
         if isinstance(self._table, nw.DataFrame):
             columns: dict[str, Any] = {role: self._table.get_column(name) for role, name in names.items()}
             columns.setdefault("y", UNLABELLED)
-            source = ArraySource(read_rows(choose=choose, feature=str(x), coding=coding, **columns))
-        else:
-            chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
-            chosen = chosen.with_columns(y=nw.lit(False)) if y is UNLABELLED else chosen
-            spelt = {"y": "label"} | {role: str(name) for role, name in names.items()}
-            source = EngineSource(chosen, spelt, choose, coding=coding)
-        source.info = replace(source.info, roles=self.roles)
-        return source
+            return ArraySource(read_rows(choose=choose, feature=str(x), coding=coding, **columns))
+        chosen = self._table.select(**{role: nw.nth(place) for role, place in places.items()})
+        chosen = chosen.with_columns(y=nw.lit(False)) if y is UNLABELLED else chosen
+        spelt = {"y": "label"} | {role: str(name) for role, name in names.items()}
+        return EngineSource(chosen, spelt, choose, coding=coding)
 
     def block(self, columns: Mapping[str, Any], label: Any, choose: ChooseClasses) -> Block | None:
         """Those of the `columns` that floats hold exactly, if they are many, short and in memory."""

@@ -1,0 +1,120 @@
+"""How each kind of rule is certified."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from maxwidth._analyses.certify.result import Validation
+from maxwidth._analyses.cutoff.other_cuts import with_source
+from maxwidth._analyses.cutoff.result import Fit, plain_part
+from maxwidth._analyses.cutoff.steps import evaluate
+from maxwidth._analyses.grades.boundaries import certify_saved_bands
+from maxwidth._analyses.grades.result import Grades
+from maxwidth._analyses.groups.each_group import Group, in_groups
+from maxwidth._analyses.groups.fitting import certify_groups
+from maxwidth._analyses.groups.result import GroupFit
+from maxwidth._analyses.panel.evidence import certify_panel, columns_tried
+from maxwidth._base.errors import InputError
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.margin import Margin
+from maxwidth._data.data import Data, TableData
+from maxwidth._data.opening import labelled_data, table_data
+from maxwidth._data.roles import Roles
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.partial_auc import RocPart
+from maxwidth._evidence.saved import Evidence
+from maxwidth._fit.certifying import certify_source, with_search
+from maxwidth._fit.options import Options
+from maxwidth._rules.bands import Bands
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.cuts import Rule, segments_of
+from maxwidth._rules.panel import Panel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The checked arguments of `certify`."""
+
+    x: Any
+    y: Any
+    roles: Roles
+    declared: Declarations
+    evidence: Evidence
+    options: Options
+    margins: Mapping[str, Margin]
+    searched: int | None
+    held_out: bool
+    joint: bool
+    part: RocPart | None
+
+    def data(self) -> Data:
+        if self.y is None:
+            return self.table()
+        return labelled_data(self.x, self.y, self.roles, self.declared)
+
+    def table(self) -> TableData:
+        if self.y is not None:
+            raise InputError("This rule reads its columns by name, so give a table with label=, and no y.")
+        return table_data(self.x, self.roles, self.declared)
+
+    def on_one_column(self, data: Data) -> tuple[Options, tuple[str, ...]]:
+        """The options, and a notice if they pay for a choice among columns."""
+        options = data.with_own_margin(self.options, self.margins)
+        options = with_search(options, self.searched, self.evidence, self.held_out)
+        if options.searches == 1:
+            return options, ()
+        return options, (
+            f"The limits also allow for picking this column out of {options.searches:,}. "
+            "If these rows played no part in that, say held_out=True.",
+        )
+
+
+def _cuts(rule: Rule, asked: Request) -> Validation:
+    data = asked.data()
+    options, notices = asked.on_one_column(data)
+    found = evaluate(rule, data.source(data.feature), options, asked.held_out)
+    found = replace(
+        found,
+        certificate=asked.evidence.judged(found.certificate),
+        notices=found.notices + notices,
+        _roc_part=plain_part(asked.part),
+    )
+    found = with_source(found, data.source_again(data.feature))
+    if data.roles.by is None:
+        return Validation._of(found)
+    assert isinstance(data, TableData)
+    in_one = partial(certify_source, segments_of(rule), terms=options.terms, held_out=asked.held_out)
+    groups: list[Group[Fit, Certificate]] = in_groups(data.groups(data.feature), in_one, None)
+    return Validation._of(found, data.name(data.roles.by), groups)
+
+
+def _bands(rule: Bands, asked: Request) -> Grades:
+    data = asked.data()
+    options, notices = asked.on_one_column(data)
+    boundary = partial(data.source, data.feature)
+    found = certify_saved_bands(rule, asked.evidence, boundary, options.terms, asked.held_out)
+    return replace(found, notices=found.notices + notices)
+
+
+def _by_group(rule: GroupRule, asked: Request) -> GroupFit:
+    data = asked.table()
+    options, notices = asked.on_one_column(data)
+    found = certify_groups(rule, asked.evidence, data, options, asked.held_out, asked.joint)
+    return replace(found, notices=found.notices + notices)
+
+
+def _panel(rule: Panel, asked: Request) -> Validation:
+    if asked.roles.sample_weight is not None:
+        raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
+    data = asked.table()
+    columns = columns_tried(asked.searched, len(data.names), asked.evidence, asked.held_out)
+    return Validation._of(certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns))
+
+
+BY_KIND: dict[str, Callable[[Any, Request], Validation | Grades | GroupFit]] = {
+    Rule.kind: _cuts,
+    Bands.kind: _bands,
+    GroupRule.kind: _by_group,
+    Panel.kind: _panel,
+}

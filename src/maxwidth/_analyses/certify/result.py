@@ -1,0 +1,114 @@
+"""`Validation`: the certificate of a rule that was given, as a result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import starmap
+from typing import Any, Self
+
+from maxwidth._analyses.cutoff.result import Fit
+from maxwidth._analyses.groups.each_group import Group
+from maxwidth._analyses.panel.result import PanelFit
+from maxwidth._base.text_layout import Notes, Part, TextTable
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.panel import Panel
+from maxwidth._show.brief import HEADLINE, headline_cells, shown_group
+from maxwidth._show.page import Page, Section
+from maxwidth._show.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Validation(Result, Certificate):
+    """How a given yes/no rule does on some rows. It is a `Certificate`, so `.sensitivity.bound` and the rest are here.
+
+    Attributes
+    ----------
+    rule, certificate, notices
+        As in `Fit`.
+    groups
+        With `by`, the `Certificate` in each group.
+    """
+
+    __module__ = "maxwidth"
+
+    _judged: Fit | PanelFit
+    _by: str | None = None
+    _tried: tuple[tuple[Any, ...], ...] = ()  # each `Group`, as a plain tuple
+
+    @classmethod
+    def _of(
+        cls, judged: Fit | PanelFit, by: str | None = None, groups: Sequence[Group[Fit, Certificate]] = ()
+    ) -> Self:
+        tried = tuple(map(tuple, groups))
+        return cls(
+            **vars(judged.certificate), _judged=judged, _by=by, _tried=tried, _censored=judged._censored
+        )
+
+    @property
+    def rule(self) -> Rule | Panel:
+        return self._judged.rule
+
+    @property
+    def certificate(self) -> Certificate:
+        return self._judged.certificate
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self._judged.notices
+
+    @property
+    def groups(self) -> dict[Any, Certificate]:
+        return {group.name: group.pooled for group in self._groups if group.pooled}
+
+    @property
+    def _groups(self) -> list[Group[Fit, Certificate]]:
+        return list(starmap(Group, self._tried))
+
+    def to_dict(self) -> dict[str, Any]:
+        saved = self._judged.to_dict()
+        if self._by is None:
+            return saved
+        groups = [
+            {
+                "group": one.saved_name,
+                "certificate": one.pooled and one.pooled.to_dict(),
+                "reason": one.reason,
+            }
+            for one in self._groups
+        ]
+        return saved | {"by": self._by, "groups": groups}
+
+    def _page(self) -> Page:
+        page = self._judged._page()
+        if self._by is None:
+            return page
+        methods = f"The rule was also evaluated in each group of {self._by}."
+        return replace(
+            page, after=[*page.after, Section("Groups", _groups_summary(self._by, self._groups), methods)]
+        )
+
+    def __eq__(self, other: object) -> bool:
+        """As certificates."""
+        return self.certificate == (other.certificate if isinstance(other, Validation) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.certificate)
+
+
+def _groups_summary(by: str, groups: Sequence[Group[Fit, Certificate]]) -> list[Part]:
+    rows = [
+        [
+            shown_group(group.name),
+            *(f"{count:,}" for count in (own.rows, own.tp + own.fn)),
+            *headline_cells(own),
+        ]
+        for group in groups
+        if (own := group.pooled)
+    ]
+    return [
+        "The rule in each group; each figure is followed by its limit, which holds on its own",
+        TextTable([[by, "rows", "positives", *HEADLINE], *rows], "<>>>>>"),
+        Notes(
+            [f"No figures for {shown_group(group.name)}. {group.reason}" for group in groups if group.reason]
+        ),
+    ]

@@ -1,0 +1,59 @@
+"""`Comparison`: paired tests of the AUCs of some columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from maxwidth._analyses.comparison.page import comparison_page
+from maxwidth._base.wording import listed
+from maxwidth._evidence.partial_auc import PartialAuc
+from maxwidth._show.page import Page
+from maxwidth._show.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """Paired tests of the AUC of the first column against that of each other. Each mapping is by a column's name.
+
+    Attributes
+    ----------
+    first
+        The column with which the others are compared.
+    aucs, directions
+        Each column's AUC, and whether that takes "higher" or "lower" values as positive.
+    differences, intervals
+        For each other column, the AUC of the first less its own, on the rows that have both; and its interval.
+    z, p_values
+        DeLong's statistic and its two-sided p-value. Like the interval, they are None if the rows show no variance.
+    rows
+        How many rows each column shares with the first. For the first, how many it shares with any other.
+    partial_aucs
+        Each column's `PartialAuc`, if a range was given.
+    """
+
+    __module__ = "maxwidth"
+
+    first: str
+    aucs: dict[str, float]
+    directions: dict[str, str]
+    differences: dict[str, float]
+    intervals: dict[str, tuple[float, float] | None]
+    z: dict[str, float | None]
+    p_values: dict[str, float | None]
+    rows: dict[str, int]
+    partial_aucs: dict[str, PartialAuc]
+    confidence: float
+    clusters: int | None
+    notices: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._public_fields() | {
+            "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
+            "partial_aucs": {name: area.to_dict() for name, area in self.partial_aucs.items()},
+            "notices": list(self.notices),
+        }
+
+    def _page(self) -> Page:
+        return comparison_page(self)
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {self.first} with {listed(self.p_values)}>"

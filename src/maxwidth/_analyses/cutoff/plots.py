@@ -1,0 +1,103 @@
+"""The plots of a `Fit`: on their own, and as its report lays them out."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from maxwidth._analyses.cutoff.class_plot import plot_classes, ruler_of
+from maxwidth._analyses.cutoff.curve_plots import plot_precision_recall, plot_roc, plot_width
+from maxwidth._analyses.cutoff.cut_plot import CLASS_RATES, PREDICTIVE_VALUES, plot_cuts
+from maxwidth._analyses.cutoff.flow import Flow, fit_flow, flow_table, plot_flow
+from maxwidth._analyses.cutoff.movable_cut import moved_print, stops
+from maxwidth._analyses.cutoff.other_cuts import other_cuts, report_cuts
+from maxwidth._analyses.cutoff.summary import beside_the_figures
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import series
+from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._rules.cuts import segments_of
+from maxwidth._show.blurring import blurred
+from maxwidth._show.drawing import SQUARE, WIDE
+from maxwidth._show.page import Plot
+from maxwidth._show.pictures import Draw, Picture, picture
+from maxwidth._show.report import Front
+
+if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
+
+_FOR_A_PHONE = (4.6, 3.6)
+
+
+def fit_plots(result: Fit) -> dict[str, Plot]:
+    return {
+        "classes": Plot(partial(plot_classes, result), WIDE),
+        "roc": Plot(partial(plot_roc, result), SQUARE),
+        "precision-recall": Plot(partial(plot_precision_recall, result), SQUARE),
+        "cuts": Plot(lambda ax: plot_cuts(result, other_cuts(result), ax), WIDE),
+        "width": Plot(partial(plot_width, result), SQUARE),
+        "flow": Plot(partial(plot_flow, fit_flow(result)), SQUARE),
+    }
+
+
+def fit_front(result: Fit) -> Front:
+    found, rule = result.certificate, result.rule
+    tally = blurred(result._tally, result._scale, segments_of(rule))
+    names = " ".join(map(str, (rule.feature, *rule.labels)))
+    along = along_the_axis(partial(plot_classes, result, tally=tally), (6.4, 3.9), names)
+    roc = picture(
+        partial(plot_roc, result, tally=tally),
+        (4, 3.9),
+        "The ROC curve, with the rule and its guaranteed corner",
+    )
+    plots = [
+        picture(
+            partial(plot_precision_recall, result, tally=tally),
+            SQUARE,
+            "The precision-recall curve, with the rule",
+        ),
+    ]
+    movable, fixed = None, "Only a rule of one cut can be moved."
+    try:
+        others = report_cuts(result)
+    except InputError as error:
+        fixed = f"The cut cannot be moved. {error}"
+    else:
+        plots += [
+            picture(
+                partial(plot_cuts, result, others, figures=pair, tally=tally),
+                SQUARE,
+                f"The {series(pair)} along the cut",
+                names,
+            )
+            for pair in (CLASS_RATES, PREDICTIVE_VALUES)
+        ]
+        if len(rule.cuts) == 1:
+            movable = stops(result, others, along, ruler_of(result, tally), roc) | {
+                "print": moved_print(result, others[0])
+            }
+    plots.append(
+        picture(partial(plot_width, result, tally=tally), SQUARE, "The error against a shift in the readings")
+    )
+    flow = fit_flow(result)
+    return Front(
+        along=along,
+        roc=roc,
+        tables=[*found.broken, two_by_two(found, rule.labels), figure_table(found, in_full=True)],
+        small_print=small_print(found),
+        remarks=beside_the_figures(result, with_gamma=False),
+        plots=plots,
+        movable=movable,
+        fixed=fixed,
+        flow=flow_table(flow),
+        diagram=flow_picture(flow, names),
+    )
+
+
+def along_the_axis(draw: Draw, size: tuple[float, float], names: str) -> list[Picture]:
+    words = "The two classes along the measurement, with the cuts"
+    return [picture(draw, one, words, names) for one in (size, _FOR_A_PHONE)]
+
+
+def flow_picture(flow: Flow, names: str) -> Picture:
+    size = SQUARE[0], 1.2 * (len(flow.steps) + 1)
+    return picture(partial(plot_flow, flow), size, "The flow of rows, as in the table", names)

@@ -1,0 +1,63 @@
+"""The rule that a group was given, and the notices that say why."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+from maxwidth._analyses.cutoff.result import Fit
+from maxwidth._analyses.groups.each_group import Group
+from maxwidth._base.wording import series
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._fit.options import Options
+from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.cuts import Rule
+from maxwidth._rules.text import group_text
+
+# A group with fewer rows, or clusters, of either class than this takes the pooled cut.
+FEWEST_IN_A_CLASS = 10
+
+
+class Choice(NamedTuple):
+    """`rule` is None for the pooled one. `reason` says why it is not the group's own fit, if it is not."""
+
+    group: Group[Fit, Certificate]
+    rule: Rule | None
+    certificate: Certificate | None
+    reason: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        used = {
+            "uses": "own" if self.rule else "pooled",
+            "certificate": self.certificate and self.certificate.to_dict(),
+        }
+        return self.group.to_dict() | used
+
+    def plain(self) -> tuple[Any, ...]:
+        """As a result keeps it, so that its pickle names no private class."""
+        return tuple(self.group), *self[1:]
+
+    @classmethod
+    def of_plain(cls, plain: tuple[Any, ...]) -> Self:
+        return cls(Group(*plain[0]), *plain[1:])
+
+
+def uses(rule: GroupRule, name: Any) -> str:
+    return "pooled" if rule.rule_for(name) is rule.pooled else "own"
+
+
+def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for group, rule, _, reason in choices:
+        if rule and reason:
+            flagged = "every row is" if rule.starts_positive else "no row is"
+            reason = f"{flagged} flagged, since the pooled cut breaks the target there. {reason}"
+        elif reason:
+            caveat = " The target is not guaranteed there." if options.targets else ""
+            reason = f"the pooled cut is used. {reason}{caveat}"
+        if reason:
+            by_reason.setdefault(reason, []).append(group_text(by, group.name))
+    for reason, names in by_reason.items():
+        yield f"For {some_groups(names)}, {reason}"
+
+
+def some_groups(names: list[str]) -> str:
+    return series(names if len(names) <= 10 else [*names[:10], f"{len(names) - 10:,} more"])

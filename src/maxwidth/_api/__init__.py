@@ -1,1 +1,0 @@
-"""The public functions and results. Each checks its arguments and calls downwards."""

@@ -1,0 +1,56 @@
+"""`Data` from arrays: one measurement, and its labels."""
+
+from dataclasses import replace
+from typing import Any
+
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
+from maxwidth._columns.coding import PLAIN
+from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.labels import read_labels
+from maxwidth._columns.series import check_same_index
+from maxwidth._data.classes import choose_classes, one_class
+from maxwidth._data.data import Data
+from maxwidth._data.read import is_a_path
+from maxwidth._data.roles import Roles
+from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
+
+
+class ArrayData(Data):
+    def __init__(self, x: Any, y: Any, roles: Roles, declared: Declarations) -> None:
+        """`y` may be `UNLABELLED`."""
+        if is_a_path(x):
+            raise InputError(
+                "x must hold the measurements. For a file, name its columns, as in "
+                "fit_table(path, feature=..., label=...)."
+            )
+        self.roles = roles.as_saved((), declared.independent)
+        self.classes = self.roles.order
+        self.feature = name_of(x)
+        self._label = name_of(y)
+        for name in declared.columns:
+            if name not in (self.feature, self._label):
+                raise InputError(f"No column is named {shown(name)}. For arrays, give the values as a list.")
+        check_same_index(x=x, y=y, **roles.amounts)
+        known = roles.evidence.rule._uses[0].coding if roles.evidence else PLAIN
+        self._coding = declared.coding(self.feature, known)
+        self._x = x
+        self._labels = y if y is UNLABELLED else read_labels(y)
+        self._declared = declared
+        self.kept_roles = declared.roles(self._label, None, None)
+
+    def source(self, feature: Any = None, boundary: int = 1) -> ArraySource:
+        choose: ChooseClasses
+        if self._labels is UNLABELLED:
+            choose = one_class
+        else:
+            choose = choose_classes(self.roles, self._declared, self._label, boundary)
+        rows = read_rows(self._x, self._labels, choose, coding=self._coding, **self.roles.amounts)
+        return ArraySource(replace(rows, info=replace(rows.info, roles=self.kept_roles)))
+
+
+def name_of(column: Any) -> str | None:
+    """That of a series."""
+    name = getattr(column, "name", None)
+    return None if name in (None, "") else str(name)

@@ -1,0 +1,47 @@
+"""A plot of a few named numbers, for a result that has no rows to draw."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from matplotlib.axes import Axes
+
+from maxwidth._base.wording import shortened
+from maxwidth._show.drawing import INK, NEGATIVE, axes_or_new, label
+from maxwidth._show.lettering import lettered
+from maxwidth._show.page import Plot
+
+_MOST_BARS = 20
+
+
+def bar_plot(
+    title: str,
+    axis: str,
+    values: Mapping[str, float],
+    ranges: Mapping[str, tuple[float, float]] | None = None,
+) -> Plot:
+    """A bar for each of the first `values`, and over it a line for its range if it has one."""
+    values = dict(list(values.items())[:_MOST_BARS])
+    size = 8, 1.4 + 0.4 * max(len(values), 1)
+    return Plot(partial(_draw, title, axis, values, ranges or {}, size), size, title)
+
+
+def _draw(
+    title: str,
+    axis: str,
+    values: Mapping[str, float],
+    ranges: Mapping[str, tuple[float, float]],
+    size: tuple[float, float],
+    ax: Axes | None,
+) -> Axes:
+    ax = axes_or_new(ax, size)
+    ax.barh(range(len(values)), list(values.values()), height=0.6, color=NEGATIVE, alpha=0.6)
+    names = [lettered(shortened(name, 48)) for name in values]
+    ax.set_yticks(range(len(values)), [text for text, _ in names], parse_math=False)
+    for tick, (_, families) in zip(ax.get_yticklabels(), names, strict=True):
+        tick.set_fontfamily(families)
+    for place, name in enumerate(values):
+        if name in ranges:
+            ax.hlines(place, *ranges[name], color=INK, linewidth=1.8)
+    ax.invert_yaxis()
+    label(ax, title, axis, "", None)
+    return ax
