@@ -88,7 +88,8 @@ def typed_value(name: str, text: str) -> Any:
     """A typed number, ISO time or duration."""
     if not isinstance(number := number_or_text(text), str):
         return number
-    zoned, kind = False, "datetime64" if re.match(r"\d{4}-", text) else "timedelta64"
+    zoned = False
+    kind = "datetime64" if re.match(r"\d{4}-", text) else "timedelta64"
     if kind == "datetime64":
         amount, zoned = parse_time(name, text)
     elif re.fullmatch(r"-?[\d.]+ ?[a-z]+", text):

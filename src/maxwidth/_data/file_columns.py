@@ -36,7 +36,8 @@ def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding]
             if not features and (reason := _why_unreadable(data, name)):
                 skipped[name] = reason
                 continue
-            columns[name], codings[name] = data.measurement(name).values, data.measurement(name).coding
+            columns[name] = data.measurement(name).values
+            codings[name] = data.measurement(name).coding
             continue
         try:
             found = read_categories(table, index)

@@ -97,7 +97,9 @@ class FileData(TableData):
         self._role_names[role] = table.name(index)
 
     def _check_independent(self, roles: Roles) -> None:
-        table, taken, groups = self.table, set(self.taken), pl.col("row") * 0
+        table = self.table
+        taken = set(self.taken)
+        groups = pl.col("row") * 0
         if roles.by:
             taken.add(by := table.find(roles.by, "--by"))
             groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
@@ -193,7 +195,8 @@ class FileData(TableData):
         return GroupSources(each, groups.coding)
 
     def screened(self) -> Screened:
-        columns, skipped = list(dict.fromkeys(map(self.name, self.roles.features))), dict[str, str]()
+        columns = list(dict.fromkeys(map(self.name, self.roles.features)))
+        skipped = dict[str, str]()
         if not columns:
             columns, skipped, self._block = screened_columns(self)
         return Screened(columns, skipped, self._block, self.labels.distinct)

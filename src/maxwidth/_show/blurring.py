@@ -35,7 +35,8 @@ class Blur(NamedTuple):
         starts = _block_starts(
             tally, np.union1d(edges, [-np.inf, LARGEST_FLOAT]) if scale.is_float else edges
         )
-        count, sizes = max(_PLACES // len(starts), _FEWEST_PLACES), tally.sizes()
+        count = max(_PLACES // len(starts), _FEWEST_PLACES)
+        sizes = tally.sizes()
         places = []
         for start, stop in zip(starts, [*starts[1:], len(tally)], strict=True):
             cell = start + int(sizes[start:stop].argmax())
@@ -80,10 +81,8 @@ def _spread(low: Array, high: Array, edges: Array, scale: Scale, count: int) -> 
     step = _round_step(
         Fraction(most) - Fraction(least) or (abs(Fraction(most)) if scale.is_float else 0) or 2
     )
-    first, last = (
-        (math.ceil(Fraction(least) / step) - 1) * step,
-        (math.floor(Fraction(most) / step) + 1) * step,
-    )
+    first = (math.ceil(Fraction(least) / step) - 1) * step
+    last = (math.floor(Fraction(most) / step) + 1) * step
     floors: list[Key] = [
         -LARGEST_FLOAT if scale.is_float else LEAST_INT + 1,
         *edges[edges < high[0]][-1:].tolist(),
@@ -94,7 +93,8 @@ def _spread(low: Array, high: Array, edges: Array, scale: Scale, count: int) -> 
     ]
     if least >= 0:
         floors.append(0 if scale.is_float else -1)
-    first, last = max(first, Fraction(max(floors))), min(last, Fraction(min(ceilings)))
+    first = max(first, Fraction(max(floors)))
+    last = min(last, Fraction(min(ceilings)))
     if scale.is_float:
         shares = (np.arange(count) + 0.5) / count
         return np.unique(float(first) * (1 - shares) + float(last) * shares)

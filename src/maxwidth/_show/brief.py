@@ -39,12 +39,16 @@ def rates_text(certificate: Certificate) -> str:
     clauses = []
     for name in HEADLINE[1:]:
         figure, measure = getattr(certificate, name), FIGURES[name]
-        beside = [
-            f"{stated_percent(certificate.confidence)} CI {measure.usual_text(figure.unadjusted)}"
-        ] * bool(figure.unadjusted)
-        beside += [f"guaranteed {measure.limit_text(figure.bound)}"] * (figure.bound is not None)
+        beside = []
+        if figure.unadjusted:
+            beside.append(
+                f"{stated_percent(certificate.confidence)} CI {measure.usual_text(figure.unadjusted)}"
+            )
+        if figure.bound is not None:
+            beside.append(f"guaranteed {measure.limit_text(figure.bound)}")
         value = "undefined" if figure.observed is None else percent(figure.observed)
-        clauses.append(f"the {name} was {value}" + f" ({'; '.join(beside)})" * bool(beside))
+        aside = f" ({'; '.join(beside)})" if beside else ""
+        clauses.append(f"the {name} was {value}{aside}")
     return series(clauses)
 
 

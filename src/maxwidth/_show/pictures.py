@@ -47,5 +47,6 @@ def picture(draw: Draw, size: tuple[float, float], words: str, names: str = "") 
     """Where no font here has the `names` that the plot shows, the reader's browser may have one."""
     names, file = printable(names), io.BytesIO()
     kind = "png" if lettered(names)[0] == names else "svg"
-    ax, data = save_plot(draw, file, kind, size, 150), base64.b64encode(file.getvalue()).decode()
+    ax = save_plot(draw, file, kind, size, 150)
+    data = base64.b64encode(file.getvalue()).decode()
     return Picture(f"data:image/{'svg+xml' if kind == 'svg' else kind};base64,{data}", words, ax)

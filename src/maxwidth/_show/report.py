@@ -52,7 +52,8 @@ def report(page: Page, call: str | None, spell: Callable[[str], str] | None) -> 
 
     if page.front:
         front = page.front()
-        template, body = "cuts.html", front._replace(remarks=public(front.remarks))._asdict()
+        template = "cuts.html"
+        body = front._replace(remarks=public(front.remarks))._asdict()
         blurred = True
     else:
         plots = page.plots()

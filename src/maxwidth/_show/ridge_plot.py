@@ -55,7 +55,8 @@ def draw_ridges(
     values, rows = spread_values(cells, ruler)
     own = [ruler.positions(ridge.cuts.keys) if ridge.cuts else cuts[:0] for ridge in ridges]
     cuts = np.sort(np.concatenate([cuts, *own]))
-    inside, transform = choose_axis(ax, values, rows, cuts, ruler), ax.xaxis.get_transform()
+    inside = choose_axis(ax, values, rows, cuts, ruler)
+    transform = ax.xaxis.get_transform()
     beyond = cells.rows - round(rows[inside].sum())
     edges = transform.inverted().transform(
         bar_edges(transform.transform(values[inside]), rows[inside], len(ridges))
@@ -68,7 +69,8 @@ def draw_ridges(
                 tops = level + _HEIGHT * heights / heights.max()
                 bars[side] = ax.stairs(tops, edges, baseline=level, fill=True, color=colour, alpha=0.6)
         ax.axhline(level, color=INK, linewidth=0.5)
-        lines += [ax.vlines(places, level, level + 0.95, color=INK, linewidth=1.8)] * bool(len(places))
+        if len(places):
+            lines.append(ax.vlines(places, level, level + 0.95, color=INK, linewidth=1.8))
     ends = transform.transform(np.array([min([edges[0], *cuts[:1]]), max([edges[-1], *cuts[-1:]])]))
     ax.set_xlim(*transform.inverted().transform(ends + np.array([-0.06, 0.06]) * (ends[1] - ends[0])))
     names = [
@@ -86,14 +88,17 @@ def draw_ridges(
 def name_segments(
     ax: Axes, cuts: Array, calls: Sequence[Any], ridges: int, margin: Margin, ruler: Ruler
 ) -> None:
-    limits, transform, reach = ax.get_xlim(), ax.xaxis.get_transform(), float(margin.amount) / ruler.unit
+    limits = ax.get_xlim()
+    transform = ax.xaxis.get_transform()
+    reach = float(margin.amount) / ruler.unit
     for cut in cuts:
         ax.axvline(cut, color=INK, linewidth=1.3)
         if margin:
             ax.axvspan(cut - reach, cut + reach, color=INK, alpha=0.2, linewidth=0)
     ends = transform.transform(np.array([limits[0], *cuts, limits[1]]))
     middles = _spaced((ends[1:] + ends[:-1]) / 2, _NAME_ROOM * (ends[-1] - ends[0]))
-    middles, narrow = transform.inverted().transform(middles), np.diff(ends) / (ends[-1] - ends[0])
+    middles = transform.inverted().transform(middles)
+    narrow = np.diff(ends) / (ends[-1] - ends[0])
     texts = [
         ax.text(
             middle,
@@ -103,7 +108,7 @@ def name_segments(
             ha="center",
             va="top",
             size=9,
-            rotation=90 * (room < len(str(call)) / 75),
+            rotation=90 if room < len(str(call)) / 75 else 0,
             bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
         )
         for middle, room, call in zip(middles, narrow, calls, strict=True)
@@ -115,10 +120,8 @@ def name_segments(
 def _spaced(places: Array, room: float) -> Array:
     """Rising places, with those that are nearer than `room` pushed apart to both sides."""
     steps = room * np.arange(len(places))
-    pushed_up, pushed_down = (
-        np.maximum.accumulate(places - steps),
-        np.minimum.accumulate((places - steps)[::-1]),
-    )
+    pushed_up = np.maximum.accumulate(places - steps)
+    pushed_down = np.minimum.accumulate((places - steps)[::-1])
     return (pushed_up + pushed_down[::-1]) / 2 + steps
 
 

@@ -26,7 +26,8 @@ def spread_values(tally: Tally, ruler: Ruler) -> tuple[Array, Array]:
     parts = np.where(tally.coarse, parts_if_coarse, 1).astype(int) * finite
     cell = np.repeat(np.arange(len(tally)), parts)
     along = (np.arange(len(cell)) - (np.cumsum(parts) - parts)[cell] + 0.5) / parts[cell]
-    low, high = ruler.positions(tally.low)[cell], ruler.positions(tally.high)[cell]
+    low = ruler.positions(tally.low)[cell]
+    high = ruler.positions(tally.high)[cell]
     return low + along * (high - low), np.diff(tally.count, axis=0)[cell] / parts[cell, None]
 
 
@@ -37,7 +38,8 @@ def choose_axis(ax: Axes, values: Array, rows: Array, cuts: Array, ruler: Ruler)
     def quantile(share: float) -> float:
         return float(values[np.searchsorted(running, share * running[-1])])
 
-    low, high = min([quantile(_TAIL), *cuts[:1]]), max([quantile(1 - _TAIL), *cuts[-1:]])
+    low = min([quantile(_TAIL), *cuts[:1]])
+    high = max([quantile(1 - _TAIL), *cuts[-1:]])
     inside = (values >= low - (high - low) / 2) & (values <= high + (high - low) / 2)
     if ruler.dates:
         timezone = zone(ruler.scale.timezone or "UTC")

@@ -104,7 +104,8 @@ def certify(
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
     evidence = Evidence.of(rule, False if by is not None and by_group is None else by_group)
-    given, declared = evidence.options(options_among(locals())), Declarations.among(locals())
+    given = evidence.options(options_among(locals()))
+    declared = Declarations.among(locals())
     options, margins = read_margins(False, given)
     roles = Roles.among(locals())
     if y is None:

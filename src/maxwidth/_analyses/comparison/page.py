@@ -28,7 +28,8 @@ def comparison_page(found: Comparison) -> Page:
 
 
 def _summary(found: Comparison) -> list[Part]:
-    level, partial = stated_percent(found.confidence), next(iter(found.partial_aucs.values()), None)
+    level = stated_percent(found.confidence)
+    partial = next(iter(found.partial_aucs.values()), None)
     # With missing values, the first column has another AUC in each pair.
     paired = len(set(found.rows.values())) > 1
     header = [
@@ -89,7 +90,8 @@ def _methods(found: Comparison) -> str:
 
 def _findings(found: Comparison) -> str:
     def sentence(name: str, difference: float) -> str:
-        ends, p_value = found.intervals[name], _p_text(found.p_values[name])
+        ends = found.intervals[name]
+        p_value = _p_text(found.p_values[name])
         test = ends and (
             f"; {stated_percent(found.confidence)} CI {ends[0]:.3f} to {ends[1]:.3f}; "
             f"p {p_value if p_value.startswith('<') else f'= {p_value}'}"

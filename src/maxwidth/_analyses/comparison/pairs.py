@@ -47,7 +47,8 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
         raise InputError(
             "DeLong's test takes no weights. If each is a number of observed rows, pass them as counts."
         )
-    (first, *others), places = columns, labelled.keys.astype(np.int64)
+    first, *others = columns
+    places = labelled.keys.astype(np.int64)
     read = {name: read_coded(values, name, codings[name]) for name, values in columns.items()}
     keys = {name: column.keys[places] for name, column in read.items()}
     there = {name: ~column.absent()[places] for name, column in read.items()}
@@ -70,10 +71,12 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
         return _curve(keys[name][rows], labelled.positive[rows], counts[rows], part)
 
     base = curve(first, used[first])
-    curves, tests = {first: base._replace(places=np.empty(0))}, {}
+    curves = {first: base._replace(places=np.empty(0))}
+    tests = {}
     for name in others:
         rows = used[name]
-        own, paired = curve(name, rows), base if identical(rows, used[first]) else curve(first, rows)
+        own = curve(name, rows)
+        paired = base if identical(rows, used[first]) else curve(first, rows)
         clusters = None if labelled.clusters is None else labelled.clusters[rows]
         spread = variance(paired.places - own.places, labelled.positive[rows], counts[rows], clusters)
         tests[name] = _z_test(paired.auc - own.auc, spread, confidence)
@@ -116,7 +119,8 @@ def _z_test(difference: float, spread: float | None, confidence: float) -> tuple
         alike = spread is not None and abs(difference) < _ROUNDING
         return (0.0, (0.0, 0.0), 0.0, 1.0) if alike else (difference, None, None, None)
     error = math.sqrt(spread)
-    reach, z = float(-ndtri((1 - confidence) / 2)) * error, difference / error
+    reach = float(-ndtri((1 - confidence) / 2)) * error
+    z = difference / error
     return difference, (difference - reach, difference + reach), z, float(2 * ndtr(-abs(z)))
 
 

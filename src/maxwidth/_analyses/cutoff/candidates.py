@@ -24,26 +24,33 @@ def candidates(result: Fit) -> pl.DataFrame:
     tally, scale, auc = result._tally, result._scale, result.auc
     higher = auc is None or auc.direction == "higher"
     negatives, positives = tally.class_rows
-    cuts, chosen = midpoints(tally.high[:-1], tally.low[1:]), np.zeros(len(tally) - 1, dtype=bool)
+    cuts = midpoints(tally.high[:-1], tally.low[1:])
+    chosen = np.zeros(len(tally) - 1, dtype=bool)
     segments = segments_of(result.rule)
     for cut, edge in zip(segments.keys, segments.cut_edges(scale), strict=False):
         gap = int(np.searchsorted(tally.high, edge, side="right")) - 1
         if 0 <= gap < len(cuts) and edge < tally.low[gap + 1]:
-            cuts[gap], chosen[gap] = cut if cut < tally.low[gap + 1] else cuts[gap], True
+            cuts[gap] = cut if cut < tally.low[gap + 1] else cuts[gap]
+            chosen[gap] = True
 
     fp, tp = flagged_rows(tally.count[1:-1], tally, higher).astype(np.int64).T
     columns = {"cut": as_series(cuts, scale), "tp": tp, "fp": fp, "fn": positives - tp, "tn": negatives - fp}
     if margin := Margin.of(result.certificate.margin):
         edges = Segments(cuts, scale, False, np.zeros(len(cuts), dtype=bool)).edges(scale, margin)
-        below, above = _rows_up_to(tally, edges.below, len(cuts)), _rows_up_to(tally, edges.above, len(cuts))
+        below = _rows_up_to(tally, edges.below, len(cuts))
+        above = _rows_up_to(tally, edges.above, len(cuts))
         columns["width_fp"] = negatives - below[:, 0] if higher else above[:, 0]
         columns["width_fn"] = above[:, 1] if higher else positives - below[:, 1]
 
     # At a stated prevalence, the rows of each class weigh that class's share.
     share = result.certificate.prevalence
     weight = 1.0 if share is None else share / (1 - share) * negatives / max(positives, 1)
-    hits, misses, alarms, passes = pl.col("tp") * weight, pl.col("fn") * weight, pl.col("fp"), pl.col("tn")
-    sensitivity, specificity = pl.col("tp") / positives, passes / negatives
+    hits = pl.col("tp") * weight
+    misses = pl.col("fn") * weight
+    alarms = pl.col("fp")
+    passes = pl.col("tn")
+    sensitivity = pl.col("tp") / positives
+    specificity = passes / negatives
     figures = {
         "error": (alarms + misses) / (hits + misses + alarms + passes),
         "sensitivity": sensitivity,

@@ -29,7 +29,8 @@ def ruler_of(result: Fit, tally: Tally) -> Ruler:
 
 def plot_classes(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """A report gives a `tally` to draw in the place of the result's own."""
-    margin, tally = Margin.of(result.certificate.margin), tally or result._tally
+    margin = Margin.of(result.certificate.margin)
+    tally = tally or result._tally
     return draw_rule(
         axes_or_new(ax, WIDE), tally, ruler_of(result, tally), result.rule, margin, str(result.rule)
     )
@@ -60,7 +61,9 @@ def draw_classes(
     values, rows = spread_values(tally, ruler)
     inside = choose_axis(ax, values, rows, cuts, ruler)
     beyond = tally.rows - round(rows[inside].sum())
-    values, rows, transform = values[inside], rows[inside], ax.xaxis.get_transform()
+    values = values[inside]
+    rows = rows[inside]
+    transform = ax.xaxis.get_transform()
     edges = transform.inverted().transform(bar_edges(transform.transform(values), rows))
     bar = np.searchsorted(edges[1:-1], values, side="right")
     ax.set_xlim(min(edges[0], cuts.min(initial=np.inf)), max(edges[-1], cuts.max(initial=-np.inf)))

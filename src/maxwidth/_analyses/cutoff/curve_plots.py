@@ -27,7 +27,9 @@ Point: TypeAlias = tuple[float, float]
 
 
 def plot_roc(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
-    ax, tally, auc = _unit_square(ax), tally or result._tally, result.auc
+    ax = _unit_square(ax)
+    tally = tally or result._tally
+    auc = result.auc
     ax.plot([0, 1], [0, 1], color="lightgrey", linewidth=1)
     title = f"ROC curve, AUC {auc.value:.3f}" if auc else "No ROC curve: one class"
     label(ax, title, "1 − specificity", "sensitivity", tally)
@@ -54,7 +56,10 @@ def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
 
 def plot_precision_recall(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """The precision is at the stated prevalence, if there is one."""
-    ax, tally, auc, found = _unit_square(ax), tally or result._tally, result.auc, result.certificate
+    ax = _unit_square(ax)
+    tally = tally or result._tally
+    auc = result.auc
+    found = result.certificate
     names = "recall (sensitivity)", "precision (ppv)"
     if auc is None:
         label(ax, "No precision-recall curve: one class", *names, tally)
@@ -94,9 +99,9 @@ def _mark(
     best_x: int,
 ) -> None:
     found = result.certificate
-    entries = [(curve, "every single cut" + (", on all the rows" * result._is_split))]
+    entries = [(curve, "every single cut, on all the rows" if result._is_split else "every single cut")]
     if point:
-        held_out = ", on the held-out rows" * result._is_split
+        held_out = ", on the held-out rows" if result._is_split else ""
         entries.append((ax.plot(*point, "o", color=INK, clip_on=False)[0], f"the rule{held_out}"))
     if corner:
         ax.fill_between([best_x, corner[0]], corner[1], 1, color=POSITIVE, alpha=0.15, linewidth=0)

@@ -48,7 +48,9 @@ def plot_cuts(
         for name in ([figures] if isinstance(figures, str) else figures)
     ]
     in_report, tally = tally is not None, tally or result._tally
-    ax, ruler, found = axes_or_new(ax, WIDE), ruler_of(result, tally), result.certificate
+    ax = axes_or_new(ax, WIDE)
+    ruler = ruler_of(result, tally)
+    found = result.certificate
     places = ruler.positions(np.concatenate([segments_of(cut.rule).keys for cut in cuts]))
     chosen = ruler.positions(segments_of(result.rule).keys)
     values, rows = spread_values(tally, ruler)
@@ -71,7 +73,8 @@ def plot_cuts(
         ax.set_xlim(shown.min(), shown.max())
     ax.set_ylim(min(0, ax.get_ylim()[0]) if "youden" in names else 0, 1.02)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    margin, side = Margin.of(found.margin), "below" if cuts[0].rule.starts_positive else "above"
+    margin = Margin.of(found.margin)
+    side = "below" if cuts[0].rule.starts_positive else "above"
     title = f"Guaranteed {stated_percent(found.confidence)} bands" if small_print(found) else "Along the cut"
     where = "held-out rows" if result._held_out else "these rows"
     y = f"on {where}" + (f", if off by under {margin}" if margin else "")

@@ -20,10 +20,8 @@ _OF_THE_POPULATION = ("ppv", "npv", "error")
 
 
 def findings_text(result: Fit) -> str:
-    found, sentences = (
-        result.certificate,
-        [rows_finding(result.certificate, result._tally, result.rule.labels)],
-    )
+    found = result.certificate
+    sentences = [rows_finding(result.certificate, result._tally, result.rule.labels)]
     if result._was_learned:
         sentences.append(f"The rule was: {rule_line(result, result.rule)}.")
     held_out = f"On the {found.rows:,} held-out observations the" if result._is_split else "The"
@@ -40,13 +38,16 @@ def findings_text(result: Fit) -> str:
             auc.interval
             and f" ({stated_percent(found.confidence)} CI {auc.interval[0]:.3f} to {auc.interval[1]:.3f})"
         )
-        side = f", taking {auc.direction} values as positive," * (auc.direction != result.rule.direction)
+        side = (
+            f", taking {auc.direction} values as positive," if auc.direction != result.rule.direction else ""
+        )
         sentences.append(f"The area under the ROC curve (AUC){of_all}{side} was {auc.value:.3f}{ends or ''}.")
     return " ".join(sentences)
 
 
 def rows_finding(found: Certificate, tally: Tally, labels: tuple[Any, Any]) -> str:
-    (negative, positive), (negatives, positives) = class_names(labels), tally.class_rows
+    negative, positive = class_names(labels)
+    negatives, positives = tally.class_rows
     clusters = (
         f" in {counted(found.clusters, 'cluster')}" if found.clusters and found.rows == tally.rows else ""
     )
@@ -64,7 +65,8 @@ def _opening(found: Certificate, at_prevalence: bool) -> str:
 
 
 def figure_finding(measure: Measure, found: Certificate) -> str:
-    figure, confidence = getattr(found, measure.name), found.confidence
+    figure = getattr(found, measure.name)
+    confidence = found.confidence
     if figure is None or (figure.observed is None and measure.value(found._table) != math.inf):
         return ""
     asides = [

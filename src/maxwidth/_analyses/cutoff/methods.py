@@ -47,7 +47,7 @@ def how_chosen(options: Options) -> str:
     return options.learner.sentence.format(
         loss=loss_text(options),
         cuts=counted(options.max_cuts or 0, "cut"),
-        penalty=", with a penalty on further cuts" * ((options.max_cuts or 0) > 1),
+        penalty=", with a penalty on further cuts" if (options.max_cuts or 0) > 1 else "",
     )
 
 
@@ -122,8 +122,10 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
     if found.tp + found.fn and found.fp + found.tn:
         mixed = "Youden's J and the figures that mix the classes" if found.prevalence else "Youden's J"
         methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
-        methods += ["Mercaldo's logit method for the predictive values"] * bool(found.prevalence)
-        methods += ["DeLong's method for the AUC"] * (with_auc and not found.clusters)
+        if found.prevalence:
+            methods.append("Mercaldo's logit method for the predictive values")
+        if with_auc and not found.clusters:
+            methods.append("DeLong's method for the AUC")
     yield usual_intervals(found, methods)
     searched = not found._is_held_out
     yield (
@@ -133,20 +135,19 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
 
 
 def usual_intervals(found: Certificate, methods: list[str]) -> str:
-    effective = ", at Korn and Graubard's effective sample size" * bool(found.clusters)
+    effective = ", at Korn and Graubard's effective sample size" if found.clusters else ""
     level = stated_percent(found.confidence)
     return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
 
 
 def kind_of_bounds(found: Certificate, searches: int) -> str:
-    screening = (
-        f", with a Bonferroni correction for screening {searches:,} measurements" if searches > 1 else ""
-    )
-    clustered = ", taken for one random observation of each cluster, at half the error level" * bool(
-        found.clusters
-    )
+    allowances = ""
+    if searches > 1:
+        allowances += f", with a Bonferroni correction for screening {searches:,} measurements"
+    if found.clusters:
+        allowances += ", taken for one random observation of each cluster, at half the error level"
     return (
-        f"These are {BASES[found.error.basis].in_methods}{screening}{clustered}. "
+        f"These are {BASES[found.error.basis].in_methods}{allowances}. "
         f"They assume independent {_units(found)} from the "
         "target population."
     )

@@ -43,7 +43,8 @@ def stops(
 
 
 def _stop(result: Fit, cut: OtherCut, roc: Picture) -> dict[str, Any]:
-    segments, line = segments_of(cut.rule), rule_line(result, cut.rule)
+    segments = segments_of(cut.rule)
+    line = rule_line(result, cut.rule)
     tables = two_by_two(cut.certificate, cut.rule.labels), figure_table(cut.certificate, in_full=True)
     return {
         "cut": segments.scale.text(segments.keys[0]),
@@ -59,7 +60,8 @@ def _stop(result: Fit, cut: OtherCut, roc: Picture) -> dict[str, Any]:
 
 def moved_print(result: Fit, other: OtherCut) -> str:
     """The small print that takes the place of the result's own once the cut has moved."""
-    found, text = result.certificate, small_print(other.certificate)
+    found = result.certificate
+    text = small_print(other.certificate)
     bases = {figure.basis for _, figure in found._figures()}
     if not text or bases == {Search.name}:
         return text

@@ -90,7 +90,9 @@ def other_cuts(result: Fit) -> list[OtherCut]:
 
 def report_cuts(result: Fit) -> list[OtherCut]:
     """As `other_cuts`, but only those from which the reader of a report could not work out a row."""
-    tally, scale, own = _counted_rows(result), result._scale, segments_of(result.rule)
+    tally = _counted_rows(result)
+    scale = result._scale
+    own = segments_of(result.rule)
     source = result._source_again() if result._source_again else None
     cells = tally
     if (
@@ -154,7 +156,8 @@ def _on_rows(result: Fit, tally: Tally, source: Source | None, listing: _Listing
         keys, totals_at = listing(_FROM_A_TALLY), tally.totals_at
     else:
         if result._counted_cuts:
-            keys, totals = result._counted_cuts[0], EdgeTotals(*result._counted_cuts[1:])
+            keys = result._counted_cuts[0]
+            totals = EdgeTotals(*result._counted_cuts[1:])
         elif source and not result._held_out:
             keys, totals = counted_cuts(segments_of(result.rule), source, tally, terms.margin)
         else:

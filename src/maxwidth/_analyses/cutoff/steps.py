@@ -54,7 +54,8 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
     chosen = ChosenRule(learned, {}) if learned else choose(tally, scale, options, seen)
     if chosen is None:
         raise InputError(" ".join([str(out_of_reach(tally, scale, options, seen)), *coarse_notices]))
-    rule, best = info.rule(chosen.segments), best_on_rows(chosen.segments, tally, scale, options, seen)
+    rule = info.rule(chosen.segments)
+    best = best_on_rows(chosen.segments, tally, scale, options, seen)
     compact = whole.compact()
     chosen_on = tally.compact() if unseen else compact
     lost = lost_shape(rule, chosen_on, scale, options)
@@ -137,7 +138,8 @@ def _if_answerable(rule: Segments, source: Source) -> Rule | None:
 
 def evaluate(rule: Rule, source: Source, options: Options, held_out: bool = False) -> Fit:
     """A given rule on these rows, under the names that they use."""
-    info, tally = source.info, even_tally(source.clusters.weighed(False) if source.clusters else source)
+    info = source.info
+    tally = even_tally(source.clusters.weighed(False) if source.clusters else source)
     info.settled(rule)  # refuses a rule that censored readings cannot answer
     certificate = certify_source(segments_of(rule), source, options.terms, held_out=held_out, tally=tally)
     notices = (*row_notices(info, tally), *evidence_notices(certificate, info))

@@ -62,13 +62,17 @@ def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Optio
         for label, rows in zip(order, found.table, strict=True)
         if rows.any() and label not in rule.labels
     ]
-    youden = ", or use the objective youden, in which a small class weighs as much as a large one"
-    advice = (
-        f"The rule never calls {listed(uncalled)}: nowhere along the measurement is that the best call. "
-        f"Join {'it' if len(uncalled) == 1 else 'each'} to a neighbour{youden * (options.objective != 'youden')}."
-    )
-    coarse = dict.fromkeys(notice for one in fits for notice in one.notices)
-    return replace(found, notices=(*found.notices, *coarse, *[advice][: len(uncalled)]), _options=options)
+    notices = [*found.notices, *dict.fromkeys(notice for one in fits for notice in one.notices)]
+    if uncalled:
+        notices.append(_never_called(uncalled, options))
+    return replace(found, notices=tuple(notices), _options=options)
+
+
+def _never_called(classes: Sequence[Any], options: Options) -> str:
+    advice = f"Join {'it' if len(classes) == 1 else 'each'} to a neighbour"
+    if options.objective != "youden":
+        advice += ", or use the objective youden, in which a small class weighs as much as a large one"
+    return f"The rule never calls {listed(classes)}: nowhere along the measurement is that the best call. {advice}."
 
 
 def certify_saved_bands(
@@ -137,12 +141,11 @@ def _fit_each(open_boundary: OpenBoundary, classes: int, options: Options) -> li
     fits = []
     for place in range(1, classes):
         source, own = for_learning(open_boundary(place), options)
-        (tally, notices, learned), scale = tally_for_fit(source, own), source.info.scale
+        tally, notices, learned = tally_for_fit(source, own)
+        scale = source.info.scale
         segments = learned or learn(tally, scale, own)
-        counts, prices = (
-            count_on_tally(segments, scale, own.margin, in_units(tally, own)),
-            own.problem(tally, scale).prices,
-        )
+        counts = count_on_tally(segments, scale, own.margin, in_units(tally, own))
+        prices = own.problem(tally, scale).prices
         loss = prices.negative * counts.width_fp + prices.positive * counts.width_fn
         fits.append(_Boundary(source.info.rule(segments), loss, tally, own.clustered, notices))
     return fits

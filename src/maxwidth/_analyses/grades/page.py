@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
 
 def grades_page(graded: Grades) -> Page:
-    rule, options, first = graded.rule, graded._options, next(iter(graded.boundaries.values()))
+    rule = graded.rule
+    options = graded._options
+    first = next(iter(graded.boundaries.values()))
     present = [(str(name), rows) for name, rows in zip(rule.order, graded.table, strict=True) if rows.any()]
     calls = [
         ["", *(f"called {name}" for name in rule.order)],
@@ -44,14 +46,16 @@ def grades_page(graded: Grades) -> Page:
         for name, one in graded.boundaries.items()
     ]
     clusters = f" in {counted(first.clusters, 'cluster')}" if first.clusters else ""
+    explanation = "Each boundary is a yes/no question."
+    if small_print(first):
+        level = stated_percent(first.confidence)
+        explanation += f" Each figure is followed by its {level} limit, which holds on its own."
     return Page(
         title=str(rule),
         rows=f"{counted(first.rows, 'row')}{clusters}: {sizes}",
         parts=[
             TextTable(calls, "<" + ">" * len(rule.order), "True class by call"),
-            "Each boundary is a yes/no question."
-            + f" Each figure is followed by its {stated_percent(first.confidence)} limit, which holds on its own."
-            * bool(small_print(first)),
+            explanation,
             TextTable([["is it", "yes when", *HEADLINE], *lines], "<<>>>", "The boundaries"),
             small_print(first, beside_usual=False),
             Notes(graded.notices),

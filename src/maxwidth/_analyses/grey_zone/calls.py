@@ -25,5 +25,6 @@ def zone_conditions(grey: GreyZone) -> list[str]:
             return condition_text(rule._conditions, rule.labels[above != rule.starts_positive])
         return "never"
 
-    higher, between = grey.direction == "higher", "never" if grey.rule_in == grey.rule_out else "otherwise"
+    higher = grey.direction == "higher"
+    between = "never" if grey.rule_in == grey.rule_out else "otherwise"
     return [side(grey.rule_out, not higher), between, side(grey.rule_in, higher)]

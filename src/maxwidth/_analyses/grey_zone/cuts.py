@@ -33,7 +33,8 @@ def grey_zone_of(source: Source, options: Options) -> GreyZone:
         )
     if options.domain or options.holdout or info.weighted:
         raise InputError("A grey zone takes no domain, no holdout and no sample_weight.")
-    (tally, coarseness, _), scale = tally_for_fit(to_learn_from, options, _each_alone(options)), info.scale
+    tally, coarseness, _ = tally_for_fit(to_learn_from, options, _each_alone(options))
+    scale = info.scale
     notices = [*row_notices(info, tally), *coarseness]
     if options.direction is None and (where := needed_range(tally, scale, options)):
         raise InputError(
@@ -83,7 +84,8 @@ def _each_alone(options: Options) -> list[Options]:
 
 def zone_cuts(tally: Tally, scale: Scale, options: Options, direction: str) -> list[ChosenRule] | None:
     """The rules that rule out and in, which are one if a cut meets both targets. None if a class is too small."""
-    request, units = options.target_test, in_units(tally, options)
+    request = options.target_test
+    units = in_units(tally, options)
     if request is None or min(request.allowances(units)) < 0:
         return None
     problem = replace(options.problem(units, scale), allowed=allowed_shapes(1, direction))

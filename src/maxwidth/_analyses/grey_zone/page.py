@@ -100,9 +100,9 @@ def _groups_summary(by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint:
             cuts = zone_conditions(zone)[::2] if zone is group.fit else ["the pooled cut"] * 2
             figures = percent(zone.undecided), headline_cells(out)[1], headline_cells(into)[2]
             rows.append(["" if place else shown_group(group.name), f"{out.rows:,}", *cuts, *figures])
+    scope = ", in all the groups at once" if joint else ""
     return [
-        "Each group's own grey zone and the pooled one; the two limits of a line hold together"
-        + ", in all the groups at once" * joint,
+        f"Each group's own grey zone and the pooled one; the two limits of a line hold together{scope}",
         TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *HEADLINE[1:]], *rows], "<><<>>>"),
         Notes(
             [
@@ -115,10 +115,8 @@ def _groups_summary(by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint:
 
 
 def _stability_summary(out: Stability, into: Stability) -> list[Part]:
-    level, roles = (
-        stated_percent(out.confidence),
-        (("rule out", "sensitivity", out), ("rule in", "specificity", into)),
-    )
+    level = stated_percent(out.confidence)
+    roles = (("rule out", "sensitivity", out), ("rule in", "specificity", into))
     rows = [
         [verb, *next(iter(cut_cells(one)), ["none", "-"]), *spread_cells(name, one)]
         for verb, name, one in roles
@@ -162,7 +160,8 @@ def _methods(zone: GreyZone) -> str:
 
 def _findings(zone: GreyZone) -> str:
     out, into, labels = zone.rule_out_certificate, zone.rule_in_certificate, zone.rule_in.labels
-    (negative, positive), (low, _, high) = class_names(labels), zone_conditions(zone)
+    negative, positive = class_names(labels)
+    low, _, high = zone_conditions(zone)
     ruled_out, between, ruled_in = (
         f"{counted(negatives + positives, 'observation')} ({positives:,} {positive} and {negatives:,} {negative})"
         for _, negatives, positives in zone_calls(zone)

@@ -54,7 +54,8 @@ def _flow(zone: GreyZone) -> Flow:
 
 def _draw(grey: GreyZone, ax: Axes | None, tally: Tally | None = None) -> Axes:
     tally = tally or grey._tally
-    ax, ruler = axes_or_new(ax, WIDE), Ruler(tally, grey._scale, grey.rule_in.feature or "x")
+    ax = axes_or_new(ax, WIDE)
+    ruler = Ruler(tally, grey._scale, grey.rule_in.feature or "x")
     ends = [ruler.positions(segments_of(grey._rule_at(low)).keys) for low in (True, False)]
     title = f"Grey zone, with {percent(grey.undecided)} of the rows"
     entries = draw_classes(ax, tally, ruler, grey.rule_in, np.concatenate(ends), title)

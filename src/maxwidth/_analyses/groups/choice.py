@@ -41,7 +41,8 @@ def _choice(
     by: str,
     terms: GuaranteeTerms,
 ) -> Choice:
-    reason, targets = _why_not_its_own(group), pooled._options.targets
+    reason = _why_not_its_own(group)
+    targets = pooled._options.targets
     breaks = group.pooled is not None and any(
         _breaks(group.pooled, name, pooled._options) for name in targets
     )
@@ -77,7 +78,8 @@ def _breaks(found: Certificate, name: str, options: Options) -> bool:
     """Whether a group's rows fall short of a target. For a guaranteed one, chance must not explain that."""
     if (observed := getattr(found, name).observed) is None:
         return False
-    level, reached = options.targets[name], 1 - observed if name == BUDGET else observed
+    level = options.targets[name]
+    reached = 1 - observed if name == BUDGET else observed
     if options.observed_targets or reached >= level:
         return reached < level - _ROUNDING
     rows = {

@@ -32,7 +32,8 @@ class Group(NamedTuple, Generic[_Own, _Pooled]):
         return NO_GROUP if name is None else json_value(name)
 
     def to_dict(self) -> dict[str, Any]:
-        fit, pooled = self.fit and self.fit.to_dict(), self.pooled and self.pooled.to_dict()
+        fit = self.fit and self.fit.to_dict()
+        pooled = self.pooled and self.pooled.to_dict()
         return {"group": self.saved_name, "fit": fit, "pooled": pooled, "reason": self.reason}
 
 
@@ -65,7 +66,8 @@ def two_bases(options: Options) -> bool:
 
 def group_options(options: Options, groups: int, joint: bool) -> Options:
     """For limits that hold in all the groups at once."""
-    return replace(options, groups=groups * (1 + two_bases(options))) if joint else options
+    bases = 2 if two_bases(options) else 1
+    return replace(options, groups=groups * bases) if joint else options
 
 
 def check_joint(joint: Any, by: Any) -> bool:

@@ -88,7 +88,9 @@ def certify_groups(
     info, tally = source.info, even_tally(source)
     cells = common_cells(tally)
     each = replace(options, groups=len(sources.each)) if joint else options
-    notices, certificates, profiles = [*row_notices(info, tally), *weight_notices(info)], {}, {}
+    notices = [*row_notices(info, tally), *weight_notices(info)]
+    certificates = {}
+    profiles = {}
     for name, open_source in sources.each.items():
         try:
             own = open_group(open_source)
@@ -96,10 +98,8 @@ def certify_groups(
             notices.append(f"There are no figures for {group_text(rule.by, name)}. {error}")
             continue
         found = evaluate(rule.rule_for(name), own, each, held_out)
-        certificates[name], profiles[name] = (
-            evidence.judged(found.certificate, group=(name,)),
-            rows_in(cells, found._tally),
-        )
+        certificates[name] = evidence.judged(found.certificate, group=(name,))
+        profiles[name] = rows_in(cells, found._tally)
     if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
         notices.append(f"The pooled cut is used for {some_groups(new)}.")
     if not certificates:

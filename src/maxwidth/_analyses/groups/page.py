@@ -29,7 +29,8 @@ _MOST_IN_A_PARAGRAPH = 12
 
 def groups_page(grouped: GroupFit) -> Page:
     rule, found = grouped.rule, grouped.certificates
-    first, overall = found[next(iter(grouped.fits or found))], grouped.overall
+    first = found[next(iter(grouped.fits or found))]
+    overall = grouped.overall
     options = grouped.pooled._options if grouped.pooled else None
     figures = with_targets(options)
     prints = dict.fromkeys(small_print(_for_all(one), beside_usual=False) for one in (first, *found.values()))
@@ -61,12 +62,7 @@ def groups_page(grouped: GroupFit) -> Page:
         ],
         plots=partial(_plots, grouped, "classes"),
         methods=_methods(grouped, first),
-        findings=" ".join(
-            f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
-            f'"{rule.rule_for(name)}"; {rates_text(one)}.'
-            for name, one in list(found.items())[:_MOST_IN_A_PARAGRAPH]
-        )
-        + " The table has the other groups." * (len(found) > _MOST_IN_A_PARAGRAPH),
+        findings=_findings(grouped),
         seed=options.seed if options else 0,
         broken=[
             f"For {group_text(rule.by, name)}: {text}" for name, one in found.items() for text in one.broken
@@ -116,18 +112,37 @@ def _for_all(one: Certificate) -> Certificate:
 def _methods(grouped: GroupFit, first: Certificate) -> str:
     rule, pooled = grouped.rule, grouped.pooled
     if pooled:
-        instead = " or, if that broke the target there, one call for all" if pooled._options.targets else ""
-        choice = [
+        units = "clusters" if first.clusters else "observations"
+        fallback = "took the cut-off of the pooled data"
+        if pooled._options.targets:
+            fallback = (
+                f", or in which the target was out of reach, {fallback} or, if that broke the target there, one call "
+                "for all"
+            )
+        else:
+            fallback = f" {fallback}"
+        sentences = [
             *learned_sentences(pooled),
-            f"This was done in each group of {rule.by}. A group with fewer than {FEWEST_IN_A_CLASS} "
-            f"{'clusters' if first.clusters else 'observations'} of either class"
-            f"{', or in which the target was out of reach,' * bool(pooled._options.targets)} "
-            "took the cut-off of the pooled data"
-            f"{instead}.",
+            f"This was done in each group of {rule.by}.",
+            f"A group with fewer than {FEWEST_IN_A_CLASS} {units} of either class{fallback}.",
         ]
     else:
-        choice = list(given_sentences(rule, first))
-    scope = " For one figure at a time, they hold in all the groups at once, by a Bonferroni correction." * (
-        grouped.joint and bool(small_print(first))
-    )
-    return " ".join([*choice, *rows_sentences(first), *interval_sentences(first, 1, with_auc=False)]) + scope
+        sentences = list(given_sentences(rule, first))
+    sentences += [*rows_sentences(first), *interval_sentences(first, 1, with_auc=False)]
+    if grouped.joint and small_print(first):
+        sentences.append(
+            "For one figure at a time, they hold in all the groups at once, by a Bonferroni correction."
+        )
+    return " ".join(sentences)
+
+
+def _findings(grouped: GroupFit) -> str:
+    rule = grouped.rule
+    sentences = [
+        f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
+        f'"{rule.rule_for(name)}"; {rates_text(one)}.'
+        for name, one in list(grouped.certificates.items())[:_MOST_IN_A_PARAGRAPH]
+    ]
+    if len(grouped.certificates) > _MOST_IN_A_PARAGRAPH:
+        sentences.append("The table has the other groups.")
+    return " ".join(sentences)

@@ -35,7 +35,8 @@ def _draw(groups: GroupFit, ax: Axes | None, blur: bool = False) -> Axes:
     ]
     if blur:
         cells, ridges = blurred_ridges(cells, scale, ridges, segments_of(rule.pooled))
-    ax, ruler = axes_or_new(ax, size_for(len(ridges))), Ruler(cells, scale, rule.feature or "x")
+    ax = axes_or_new(ax, size_for(len(ridges)))
+    ruler = Ruler(cells, scale, rule.feature or "x")
     pooled = ruler.positions(segments_of(rule.pooled).keys)
     which = (
         f"each {rule.by}"

@@ -25,25 +25,32 @@ def limits_page(found: Limits) -> Page:
     within = condition_text(rule._conditions, rule.labels[0])
     promise = f"With {level} confidence, at least {percent(found.coverage, 'down')} of future"
     off = f", even if every reading is off by less than {margin}" if margin else ""
-    sides = {"inside": "two-sided", "lower": "upper", "higher": "lower"}[found.direction]
+    weighing = " Each cluster weighs the same." if found.clusters else ""
     return Page(
         title=printable(f"{rule.labels[0]} when {within}, otherwise {rule.labels[1]}"),
         rows=f"{counted(found.rows, 'row')}{clusters}, with {found.beyond:,} beyond",
         parts=[
-            f"{promise} rows are within{off}. That assumes {ASSUMPTION.format(units=units)}."
-            + " Each cluster weighs the same." * bool(found.clusters)
-            + " It says nothing of how many faulty rows lie beyond: to know that, certify the rule on labelled rows.",
+            f"{promise} rows are within{off}. That assumes {ASSUMPTION.format(units=units)}.{weighing} It says "
+            "nothing of how many faulty rows lie beyond: to know that, certify the rule on labelled rows.",
             Notes(found.notices),
         ],
         plots=partial(_plots, found),
-        methods=f"We derived distribution-free {sides} tolerance limits on {rule.feature or 'the measurement'} "
-        f"from order statistics (Wilks' method), for a coverage of {stated_percent(found._asked)} with "
-        f"{level} confidence. Each was "
-        + (f"moved outwards by {margin} and " if margin else "")
-        + f"rounded outwards. They assume independent {'clusters' if found.clusters else 'observations'} from the "
-        "target population." + " Observations with a missing value were excluded." * bool(found.missing),
+        methods=_methods(found, margin),
         findings=f"From {found.rows:,} observations{clusters}, the limits were {within}, and {found.beyond:,} lay "
         f"beyond them. {promise} observations lie within.",
+    )
+
+
+def _methods(found: Limits, margin: Margin) -> str:
+    sides = {"inside": "two-sided", "lower": "upper", "higher": "lower"}[found.direction]
+    moved = f"moved outwards by {margin} and " if margin else ""
+    units = "clusters" if found.clusters else "observations"
+    excluded = " Observations with a missing value were excluded." if found.missing else ""
+    return (
+        f"We derived distribution-free {sides} tolerance limits on {found.rule.feature or 'the measurement'} "
+        f"from order statistics (Wilks' method), for a coverage of {stated_percent(found._asked)} with "
+        f"{stated_percent(found.confidence)} confidence. Each was {moved}rounded outwards. They assume independent "
+        f"{units} from the target population.{excluded}"
     )
 
 

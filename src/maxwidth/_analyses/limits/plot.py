@@ -25,14 +25,13 @@ def limits_plots(found: Limits) -> dict[str, Plot]:
 
 def _draw(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
     ax, rule = axes_or_new(ax, size_for(1)), found.rule
-    cells, ridges = found._tally, [Ridge("", found._tally.cell_rows())]
+    cells = found._tally
+    ridges = [Ridge("", found._tally.cell_rows())]
     if blur:
         cells, ridges = blurred_ridges(cells, found._scale, ridges, segments_of(rule))
     ruler = Ruler(cells, found._scale, rule.feature or "x")
-    cuts, title = (
-        ruler.positions(segments_of(rule).keys),
-        f"Limits that hold {stated_percent(found._asked)} of future rows",
-    )
+    cuts = ruler.positions(segments_of(rule).keys)
+    title = f"Limits that hold {stated_percent(found._asked)} of future rows"
     draw_ridges(ax, cells, ruler, ridges, cuts, title)
     name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
     return ax

@@ -69,7 +69,8 @@ class Limits(Result):
         return 0 if self.rule.equal[-1] == "above" else -1
 
     def to_dict(self) -> dict[str, Any]:
-        rule, (lower, upper) = self.rule.to_dict(), SIDES[self.direction]
+        rule = self.rule.to_dict()
+        lower, upper = SIDES[self.direction]
         return self._public_fields() | {
             "rule": rule,
             "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,

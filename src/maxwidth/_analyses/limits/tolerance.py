@@ -6,6 +6,7 @@ How many rows may lie beyond them is fixed from the number of rows alone. docs/p
 import math
 from bisect import bisect_left
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,10 @@ _LEAST_REPEATED = 0.05
 def tolerance_limits(
     source: Source, coverage: Any, direction: Any, confidence: Any, margin: Margin
 ) -> Limits:
-    coverage, confidence = share("coverage", coverage), share("confidence", confidence)
-    (lower, upper), info = SIDES[choice("direction", direction, SIDES)], source.info
+    coverage = share("coverage", coverage)
+    confidence = share("confidence", confidence)
+    lower, upper = SIDES[choice("direction", direction, SIDES)]
+    info = source.info
     margin.key(info.scale)  # refuses a margin in the wrong unit
     weighed = source.clusters.weighed(False) if source.clusters else source
     tally = weighed.tally(exact=False, recount=False)
@@ -51,7 +54,7 @@ def tolerance_limits(
         mass = tally.mass[:, 0] * (units / tally.mass[-1, 0])
         first = int(np.searchsorted(mass, below + ROUNDING, side="right")) - 1
         last = int(np.searchsorted(mass, units - (allowed - below) - ROUNDING)) - 1
-        wanted = tally.coarse & np.isin(np.arange(len(tally)), [first] * lower + [last] * upper)
+        wanted = tally.coarse & np.isin(np.arange(len(tally)), list(compress((first, last), (lower, upper))))
         if not wanted.any() or (finer := weighed.refine(tally, wanted, wanted)) is None:
             break
         tally = finer
@@ -70,7 +73,7 @@ def tolerance_limits(
             f"So many readings lie {'above' if lower else 'below'} the instrument's range that the "
             f"{'upper' if lower else 'lower'} limit does too. That end is left open."
         )
-    ends = [(first, False)] * lower + [(last, True)] * upper
+    ends = list(compress([(first, False), (last, True)], (lower, upper)))
     keys = info.scale.as_keys([_outwards(tally, cell, rises, info.scale, margin) for cell, rises in ends])
     if not np.isfinite(keys).all():
         raise InputError(
@@ -163,7 +166,8 @@ def _outwards(tally: Tally, cell: int, rises: bool, scale: Scale, margin: Margin
     gaps = [
         low - high for high, low in zip(tally.high[near].tolist(), tally.low[near][1:].tolist(), strict=False)
     ]
-    room, exact = min(gaps, default=0.0) / 2, Decimal(repr(key))
+    room = min(gaps, default=0.0) / 2
+    exact = Decimal(repr(key))
     rounded = (
         float(Context(digits, ROUND_CEILING if rises else ROUND_FLOOR).plus(exact))
         for digits in range(_LEAST_DIGITS, 18)

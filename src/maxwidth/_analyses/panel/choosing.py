@@ -66,7 +66,9 @@ class PanelChooser:
 
     def ladder(self, times: float, single: bool = False) -> Ladder:
         """The one that would best meet the targets on `times` as many rows like these."""
-        options, ladders, attempts = on_scores(self._options), [], []
+        options = on_scores(self._options)
+        ladders = []
+        attempts = []
         for panel in sorted(self._panels_for_targets(single), key=lambda one: not one.conditions):
             ladders.append(ladder := Ladder(panel, self._rows, self._shape.margins))
             source, own = for_learning(ArraySource(scored(ladder, self._rows, options)), options)

@@ -71,14 +71,12 @@ def panel_notices(
     has_both: bool = False,
 ) -> list[str]:
     info = ColumnInfo(Scale(), rows.labels, None, rows.missing, False, (0, 0))
-    unlabelled = [
-        f"{counted(rows.missing, 'row')} with no label {'was' if rows.missing == 1 else 'were'} left out."
-    ]
-    return [
-        *unlabelled * bool(rows.missing),
-        *evidence_notices(certificate, info, options, has_both),
-        *unseen_notices(count.unseen),
-    ]
+    notices = []
+    if rows.missing:
+        notices.append(
+            f"{counted(rows.missing, 'row')} with no label {'was' if rows.missing == 1 else 'were'} left out."
+        )
+    return [*notices, *evidence_notices(certificate, info, options, has_both), *unseen_notices(count.unseen)]
 
 
 def columns_tried(searched: Any, in_table: int, evidence: Evidence, held_out: bool) -> int | None:

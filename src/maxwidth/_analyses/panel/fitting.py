@@ -67,7 +67,8 @@ def fit_panel_on(
     every = source.sample(options.seed)
     identifiers = identifiers_in(every, named, request.shape, declared)
     on_codes = list(code_notices_of(every, identifiers, declared is not None))
-    sampled, columns = every.lines < source.lines, len(every.columns)
+    sampled = every.lines < source.lines
+    columns = len(every.columns)
     # A line that stands for several rows was not drawn as they were, so the rest would be no fair hold-out.
     holdout = None if sampled and every.counts is not None and every.clusters is None else holdout
     guaranteed = bool(options.targets) and not options.observed_targets
@@ -166,7 +167,8 @@ def choices_in_halves(
     """
     options, panels = request.options, []
     every = source.sample(options.seed)
-    rng, identifiers = every.generator(options.seed), identifiers_in(every, named, request.shape, declared)
+    rng = every.generator(options.seed)
+    identifiers = identifiers_in(every, named, request.shape, declared)
     list(code_notices_of(every, identifiers, True))  # which stops at an unmistakable code
     left_out = _prepared(every, request, named, identifiers, lambda: None)[2]
     every = replace(
@@ -249,7 +251,8 @@ def _by_search(
             "With clusters or a large table, a panel meets a target only on held-out rows. That takes a holdout "
             "and, in a large table, no counts."
         )
-    tally, basis = sorted_tally(scored(ladder, rows, options)), PanelSearch.of_panel(ladder.panel, columns)
+    tally = sorted_tally(scored(ladder, rows, options))
+    basis = PanelSearch.of_panel(ladder.panel, columns)
     rungs = [Segments(np.array([score]), Scale(), False, np.zeros(1, dtype=bool)) for score in tally.low[:-1]]
     tried = [Swept(rung, count_on_tally(rung, Scale(), Margin(), tally), basis) for rung in rungs]
     if (chosen := best_swept(tried, options, options.targets)) is None:
@@ -265,7 +268,7 @@ def _choice_notices(panel: Panel, left_out: Mapping[str, str], options: Options)
         if "copy of the label" in reason:
             yield f"Skipped {shown(name)}. {reason}"
     if not panel.conditions:
-        balanced = f" or, {IF_BOTH_MATTER}" * (options.objective == "error" and not options.targets)
+        balanced = f" or, {IF_BOTH_MATTER}" if options.objective == "error" and not options.targets else ""
         yield (
             "No condition does clearly better than giving every row the same label. Get more rows or other "
             f"columns{balanced}."

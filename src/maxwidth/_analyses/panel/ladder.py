@@ -43,7 +43,8 @@ class Ladder:
         """After each reading's worst move: towards the wrong call or, if `lenient`, towards being flagged."""
         lowered, each = rows.positive & (not lenient), []
         for one, keys in zip(self.panel.conditions, self._cuts, strict=True):
-            cells, margin = rows.columns[one.feature], self._margins.get(one.feature, Margin())
+            cells = rows.columns[one.feature]
+            margin = self._margins.get(one.feature, Margin())
             fixed = one._held(cells, margin).met * len(_SHIFTS)
             if keys is None or isinstance(cells, Names):
                 each.append(fixed)
@@ -70,7 +71,8 @@ def _rungs(condition: Condition, rows: WideRows) -> Array | None:
     """The cut on each rung: a round value between two of the rows or, at the very ends, just beyond them all."""
     if not condition.direction or isinstance(column := rows.columns[condition.feature], Names):
         return None
-    tally, scale = sorted_tally(rows.of_one_column(column)), column.scale
+    tally = sorted_tally(rows.of_one_column(column))
+    scale = column.scale
     shares = tally.count.sum(axis=1) / tally.rows
     own = tally.rows_up_to(condition._cut.cut_edges(scale))[0].sum() / tally.rows
     wanted = expit(

@@ -32,12 +32,12 @@ def panel_page(found: PanelFit) -> Page:
     rows = rows_line(certificate, rule.labels)
     if found.learned_on and found._asked["holdout"]:
         rows += f". They were held out from the {found.learned_on:,} that chose the conditions."
-        rows += " They set how strict the cuts are." * (not certificate._is_held_out)
-    margins = (
-        ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
-        if isinstance(certificate.margin, dict)
-        else ""
-    )
+        if not certificate._is_held_out:
+            rows += " They set how strict the cuts are."
+    conditions = small_print(certificate)
+    if isinstance(certificate.margin, dict) and certificate.margin:
+        margins = ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
+        conditions += f" The margins are: {margins}."
     by_reason: dict[str, list[str]] = {}
     for name, reason in found.skipped.items():
         if _skipped([name], reason) not in found.notices:
@@ -52,24 +52,13 @@ def panel_page(found: PanelFit) -> Page:
         parts=[
             two_by_two(certificate, rule.labels),
             figure_table(certificate),
-            small_print(certificate) + f" The margins are: {margins}." * bool(margins),
+            conditions,
             *_beside_one_column(found),
-            Notes(
-                [
-                    *found.notices,
-                    *(_skipped(names, reason) for reason, names in by_reason.items()),
-                ]
-            ),
+            Notes([*found.notices, *(_skipped(names, reason) for reason, names in by_reason.items())]),
         ],
         plots=partial(_plots, found),
         methods=_methods(found),
-        findings=f'The rule was "{rule._sentence()}". On {counted(certificate.rows, "observation")}, '
-        f"{rates_text(certificate)}."
-        + (
-            f" With {found.single._test_text()} alone, {rates_text(found.single_certificate)}."
-            if found.single and found.single_certificate and found.single != rule
-            else ""
-        ),
+        findings=_findings(found),
         after=further,
         seed=options.seed if options else 0,
         broken=certificate.broken,
@@ -78,7 +67,8 @@ def panel_page(found: PanelFit) -> Page:
 
 
 def _skipped(names: list[str], reason: str) -> str:
-    return f"Skipped {listed(names, 20)}. {'For each: ' * (len(names) > 1)}{reason}"
+    each = "For each: " if len(names) > 1 else ""
+    return f"Skipped {listed(names, 20)}. {each}{reason}"
 
 
 def stability_page(found: PanelStability) -> Page:
@@ -148,16 +138,14 @@ def _methods(found: PanelFit) -> str:
             "beam search over the columns that were associated with the label, with a penalty on further conditions.",
         ]
         if found._asked["holdout"]:
-            use = "to move its cut-offs together until the targets were met, and " * (
-                not certificate._is_held_out
-            )
+            moved = "to move its cut-offs together until the targets were met, and "
+            use = "" if certificate._is_held_out else moved
             choice.append(
                 f"The other observations (a random draw, seed {options.seed}) were used {use}to measure its accuracy."
             )
-    missing = (
-        "Each condition states whether a missing value meets it."
-        + " Observations with no label were excluded." * bool(certificate.missing)
-    )
+    missing = "Each condition states whether a missing value meets it."
+    if certificate.missing:
+        missing += " Observations with no label were excluded."
     return " ".join(
         [
             *choice,
@@ -166,6 +154,14 @@ def _methods(found: PanelFit) -> str:
             *interval_sentences(certificate, 1, with_auc=False),
         ]
     )
+
+
+def _findings(found: PanelFit) -> str:
+    rows = counted(found.certificate.rows, "observation")
+    text = f'The rule was "{found.rule._sentence()}". On {rows}, {rates_text(found.certificate)}.'
+    if found.single and found.single_certificate and found.single != found.rule:
+        text += f" With {found.single._test_text()} alone, {rates_text(found.single_certificate)}."
+    return text
 
 
 def _plots(result: PanelFit) -> dict[str, Plot]:

@@ -47,22 +47,18 @@ def _draw_panel(found: PanelFit, ax: Axes | None, blur: bool = False) -> Axes:
         return ax
     room = (ax.get_subplotspec() or ax.figure.add_gridspec()[0]).subgridspec(len(rule.conditions), 1)
     for place, condition in enumerate(rule.conditions):
-        profile, own = (
-            Profile(*found._profiles[rule.features.index(condition.feature)]),
-            axes_or_new(ax.figure.add_subplot(room[place]), WIDE),
-        )
+        profile = Profile(*found._profiles[rule.features.index(condition.feature)])
+        own = axes_or_new(ax.figure.add_subplot(room[place]), WIDE)
         if condition.direction and profile.scale and profile.high is not None:
             margins = found.certificate.margin if isinstance(found.certificate.margin, dict) else {}
-            tally, scale = Tally.of_cells(profile.low, profile.high, profile.rows), Scale(*profile.scale)
+            tally = Tally.of_cells(profile.low, profile.high, profile.rows)
+            scale = Scale(*profile.scale)
             if blur:
                 tally = blurred(tally, scale, condition._cut)
-            ruler, cut = (
-                Ruler(tally, scale, condition.feature),
-                rule_of(condition._cut, rule.labels, condition.feature),
-            )
-            ruler.name += f" (missing in {counted(round(profile.missing.sum()), 'row')})" * bool(
-                profile.missing.any()
-            )
+            ruler = Ruler(tally, scale, condition.feature)
+            cut = rule_of(condition._cut, rule.labels, condition.feature)
+            if profile.missing.any():
+                ruler.name += f" (missing in {counted(round(profile.missing.sum()), 'row')})"
             draw_rule(own, tally, ruler, cut, Margin.of(margins.get(condition.feature, 0)), str(condition))
         else:
             _draw_categories(own, condition, profile, rule.labels, FEWEST_ROWS if blur else 0)
@@ -84,12 +80,14 @@ def _draw_categories(
     bars = [
         (spelling(names[place]) in inside, shortened(str(names[place]), 16), rows[place]) for place in common
     ]
-    bars += [(condition.missing, NO_GROUP, profile.missing)] * bool(profile.missing.any())
+    if profile.missing.any():
+        bars.append((condition.missing, NO_GROUP, profile.missing))
     if not bars:
         label(ax, str(condition), f"{condition.feature}; each category has too few rows to draw", "", None)
         return
     met, texts, sizes = zip(*sorted(bars, key=lambda bar: bar[:2]), strict=True)
-    shares, entries = np.array(sizes) / np.maximum(rows.sum(axis=0) + profile.missing, 1), []
+    shares = np.array(sizes) / np.maximum(rows.sum(axis=0) + profile.missing, 1)
+    entries = []
     for side, colour in ((1, POSITIVE), (0, NEGATIVE)):
         entries.append(
             (

@@ -30,10 +30,8 @@ def read_request(
         if name in (*options_of(Options), "sample_weight"):
             raise InputError(f"A panel does not take {name}, which is for a rule on one column.")
         raise unknown_name("option", name, PANEL_OPTIONS)
-    most, (options, margins) = (
-        whole("max_conditions", max_conditions, 1, MOST_CONDITIONS),
-        read_margins(False, given),
-    )
+    most = whole("max_conditions", max_conditions, 1, MOST_CONDITIONS)
+    options, margins = read_margins(False, given)
     if not isinstance(direction or {}, Mapping):
         raise InputError(f"direction must map columns to 'higher' or 'lower'; got {shown(direction)}.")
     directions = {

@@ -32,7 +32,8 @@ def size_page(plan: SampleSize) -> Page:
     bars: dict[str, int] = {}
     needs = []
     for trials, size in sizes.items():
-        name, searched = trials.replace("_", " "), plan.searched[trials] or 0
+        name = trials.replace("_", " ")
+        searched = plan.searched[trials] or 0
         bars |= {f"{name}, for a cut fixed beforehand": size, f"{name}, for a cut chosen on them": searched}
         needs.append(f"{size:,} {name} ({searched:,} if the cut is chosen on the same observations)")
     return Page(

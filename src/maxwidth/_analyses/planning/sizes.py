@@ -32,7 +32,8 @@ def plan_study(
     targets: Mapping[str, float], expected: Any, power: Any, confidence: Any, prevalence: Any
 ) -> SampleSize:
     """`targets` are checked. They are all met together with the chance `power`, so they share what is left of it."""
-    power, confidence = share("power", power), share("confidence", confidence)
+    power = share("power", power)
+    confidence = share("confidence", confidence)
     prevalence = None if prevalence is None else share("prevalence", prevalence)
     expected = _read_expected(expected, targets)
     each = 1 - (1 - power) / len(targets)
@@ -83,11 +84,9 @@ def _sizes(
     sizes: dict[str, Any] = dict.fromkeys(TRIALS.values())
     patients = []
     for name, target in targets.items():
-        rate, limit, among = (
-            _wrong(name, expected[name]),
-            _wrong(name, target),
-            _share_of_patients(name, expected, prevalence),
-        )
+        rate = _wrong(name, expected[name])
+        limit = _wrong(name, target)
+        among = _share_of_patients(name, expected, prevalence)
         if surely_enough(rate, limit, delta, power) > _MOST_TRIALS:
             raise InputError(
                 f"The expected {name}, {expected[name]:g}, is so near its target that a study would need "
@@ -127,13 +126,16 @@ def _test(name: str, limit: float, delta: float, searched: bool, among: float, p
     # What a fit with no options spends on one cut, when the rows leave its direction in doubt.
     level = direction_level(0.5, 0, delta * share_of_cuts(1))
     basis = Search(1, level / delta, level / delta) if searched else HeldOut()
-    terms, measure = GuaranteeTerms(1 - delta, Margin()), FIGURES[name]
+    terms = GuaranteeTerms(1 - delta, Margin())
+    measure = FIGURES[name]
     assert isinstance(measure, Share)
 
     def passes(wrong: int, trials: int) -> bool:
-        right, others = trials - wrong, round(trials / among) - trials
+        right = trials - wrong
+        others = round(trials / among) - trials
         if name == "error":  # the same share of errors in both classes
-            tp, fn = round(right * prevalence), round(wrong * prevalence)
+            tp = round(right * prevalence)
+            fn = round(wrong * prevalence)
             table = TwoByTwo(tp, wrong - fn, fn, right - tp)
         else:
             table = (

@@ -44,7 +44,8 @@ def predict(
     >>> predict(Rule.where(above=5, feature="x"), {"x": [3, 9]}).to_polars().rows()
     [(3, 0, -2.0), (9, 1, 4.0)]
     """
-    evidence, declared = Evidence.of(rule, by_group), Declarations.among(locals())
+    evidence = Evidence.of(rule, by_group)
+    declared = Declarations.among(locals())
     roles = Roles(features=evidence.rule._columns(feature, group_column), evidence=evidence)
     with file_errors():
         files = as_files(frame) if names_files(frame) else _as_a_file(frame)

@@ -196,7 +196,8 @@ class Predictions:
         header = io.StringIO()
         csv.writer(header, delimiter=separator).writerow(names)
         write(header.getvalue().removesuffix("\r\n") + "\n")
-        done, total = 0, None if table.is_text else table.survey(rows=pl.len())["rows"]
+        done = 0
+        total = None if table.is_text else table.survey(rows=pl.len())["rows"]
         for batch in rows.collect_batches():
             write(batch.write_csv(include_header=False, separator=separator))
             done += len(batch)
@@ -207,7 +208,8 @@ class Predictions:
         from maxwidth._files.writing.sheet import MOST_SHEET_ROWS, write_sheet
         from maxwidth._files.writing.sheet_cells import stored_cells, text_cells, typed_cells
 
-        table, mark = self._table, "," if self._decimal_comma() else "."
+        table = self._table
+        mark = "," if self._decimal_comma() else "."
         rows = table.collect(self._rows(self._rule.labels).head(MOST_SHEET_ROWS + 1))
 
         def for_excel(index: int, cells: pl.Series) -> Any:
@@ -228,11 +230,10 @@ class Predictions:
         )
 
     def _rows(self, labels: tuple[Any, ...]) -> pl.LazyFrame:
-        table, values = self._table, self._columns.values or [pl.col(key(0))]
-        answer, columns = (
-            partial(_answers, self._rule, label_series(labels)),
-            pl.struct(one.alias(f"x{place}") for place, one in enumerate(values)),
-        )
+        table = self._table
+        values = self._columns.values or [pl.col(key(0))]
+        answer = partial(_answers, self._rule, label_series(labels))
+        columns = pl.struct(one.alias(f"x{place}") for place, one in enumerate(values))
         # A row with each value shows the answers' types, and whether the rule is for these kinds of column at all.
         samples = [table.frame.filter(one.is_not_null()).select(columns).head(1) for one in values]
         dtype = answer(pl.concat(map(table.collect, samples)).to_series()).dtype
@@ -252,7 +253,8 @@ def _separator(table: Table, ending: str) -> str:
 
 def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
     answers = rule._answers(columns := rows.struct.unnest().get_columns())
-    calls, widths = labels.gather(answers.calls % len(labels)), answers.widths()
+    calls = labels.gather(answers.calls % len(labels))
+    widths = answers.widths()
     if widths.dtype.kind == "m" and np.datetime_data(widths.dtype)[0] not in ("us", "ns"):
         widths = widths.astype("m8[ms]")
     added = {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}

@@ -54,7 +54,9 @@ def screen_columns(
         return fit_source(source(name), replace(options, margin=candidates.margins.get(name, options.margin)))
 
     bulk = Bulk(block) if block and suits_bulk(options) and not any(candidates.margins.values()) else None
-    in_bulk, fits, skipped = set(bulk.names if bulk else ()), dict[str, Fit](), {}
+    in_bulk = set(bulk.names if bulk else ())
+    fits = dict[str, Fit]()
+    skipped = {}
     for name in columns:
         try:
             fits |= {} if name in in_bulk else {name: fit(name)}

@@ -37,10 +37,8 @@ class Bulk:
         sizes = np.column_stack([one.shape[1] - np.isnan(one).sum(axis=1) for one in classes])
         both = sizes.min(axis=1) > 0
         self.names = list(compress(block.places, both))
-        self._sizes, (self._negatives, self._positives) = (
-            sizes[both],
-            (one if both.all() else one[both] for one in classes),
-        )
+        self._sizes = sizes[both]
+        self._negatives, self._positives = (one if both.all() else one[both] for one in classes)
 
     def leaks(self, labels: int) -> Iterator[tuple[str, str | None]]:
         for place in np.flatnonzero(
@@ -54,7 +52,8 @@ class Bulk:
 
     def with_codes(self) -> list[str]:
         """The columns that hold an unmistakable code for a missing value."""
-        lines, classes = np.arange(len(self.names)), (self._negatives, self._positives)
+        lines = np.arange(len(self.names))
+        classes = (self._negatives, self._positives)
         least = np.minimum(*(one[:, 0] for one in classes)) if self.names else np.zeros(0)
         greatest = np.maximum(
             *(one[lines, size - 1] for one, size in zip(classes, self._sizes.T, strict=True))

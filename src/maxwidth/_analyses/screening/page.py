@@ -48,6 +48,6 @@ def _ranking(screening: Screening) -> list[Part]:
         if small_print(ranked.fit(0).certificate)
         else "Columns, the best first",
         TextTable([["positive when", "rows", *HEADLINE], *rows], "<>>>>"),
-        f"{rest:,} more columns follow. The result, and its JSON, have them all." * bool(rest),
+        f"{rest:,} more columns follow. The result, and its JSON, have them all." if rest else "",
         Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
     ]

@@ -16,7 +16,9 @@ from maxwidth._rules.cuts import segments_of
 
 def standing(result: Fit) -> tuple[float, ...]:
     """Less is better."""
-    segments, tally, options = segments_of(result.rule), result._tally, result._options
+    segments = segments_of(result.rule)
+    tally = result._tally
+    options = result._options
     # Weights have no bounds, so they rank by their loss, counted in very many parts.
     weighted = tally.weight is not None and not options.clustered
     units = (

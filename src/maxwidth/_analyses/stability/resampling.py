@@ -45,9 +45,11 @@ def of_rows(tally: Tally, scale: Scale, options: Options) -> Resampler:
 
 def of_clusters(rows: Rows, tally: Tally, options: Options) -> Resampler:
     """A cluster that is drawn twice counts as two."""
-    clusters, rng = rows.clusters, generator(options.seed, tally.count)
+    clusters = rows.clusters
+    rng = generator(options.seed, tally.count)
     assert clusters is not None
-    total, slot = clusters.max() + 1, 2 * np.searchsorted(tally.high, rows.keys) + rows.positive
+    total = clusters.max() + 1
+    slot = 2 * np.searchsorted(tally.high, rows.keys) + rows.positive
     counts = 1.0 if rows.counts is None else rows.counts
     weights = counts * cluster_weights(clusters, rows.positive, rows.counts, options.weighs_classes)
 
@@ -88,7 +90,10 @@ def _resampler(rows: Array, rng: np.random.Generator) -> Callable[[], tuple[Arra
 
 def _zero_free_poisson(rows: Array, rng: np.random.Generator) -> Array:
     """For each cell, the total draws of this many rows, each Poisson(1) given that it is at least 1."""
-    total, still, tail, chance = rows.copy(), rows, -np.expm1(-1), np.exp(-1)
+    total = rows.copy()
+    still = rows
+    tail = -np.expm1(-1)
+    chance = np.exp(-1)
     for draws in range(1, 16):
         chance /= draws
         still = rng.binomial(still, (tail - chance) / tail)

@@ -25,16 +25,21 @@ _LATEST, _MOST_IN_A_REPORT = 6, 400
 
 
 def watch_page(seen: Watch) -> Page:
-    batches, alarms = seen._columns["batch"], [one.sentence for one in seen.alarms]
+    batches = seen._columns["batch"]
+    alarms = [one.sentence for one in seen.alarms]
     ends = " to ".join(dict.fromkeys(batch_text(name, seen._period) for name in batches[:1] + batches[-1:]))
-    size = f"{counted(int(seen._columns['rows'].sum()), 'row')} in {len(batches):,} batch{'es' * (len(batches) != 1)}"
+    rows = counted(int(seen._columns["rows"].sum()), "row")
+    size = f"{rows} in 1 batch" if len(batches) == 1 else f"{rows} in {len(batches):,} batches"
+    span = f", {ends}" if len(batches) > 1 else ""
+    clusters = f"; {counted(seen.clusters, 'cluster')}" if seen.clusters else ""
+    details = (
+        [Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])] if len(batches) > _LATEST else []
+    )
     rule = seen.rule._sentence() if isinstance(seen.rule, Panel) else str(seen.rule)
     verdict = [f"Alarm: {one}" for one in alarms] or [_nothing_shown(seen)]
     return Page(
         title=f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",
-        rows=size
-        + f", {ends}" * (len(batches) > 1)
-        + f"; {counted(seen.clusters or 0, 'cluster')}" * bool(seen.clusters),
+        rows=f"{size}{span}{clusters}",
         parts=[
             *verdict,
             TextTable(
@@ -43,39 +48,37 @@ def watch_page(seen: Watch) -> Page:
                 "The checks",
             ),
             _shift_text(seen.shift, seen._period) if seen.shift else "",
-            *[_batch_table(seen, _LATEST)] * (len(batches) > 1),
+            _batch_table(seen, _LATEST) if len(batches) > 1 else "",
             _guarantee(seen),
             Notes(seen.notices),
         ],
         plots=partial(_plots, seen),
-        methods=f"We monitored the {series(list(dict.fromkeys(share_text(one.name, None) for one in seen.checks)))} of "
-        f"the rule "
-        "against their promised limits, with a sequential test that is valid at any time: a mixture of "
-        "likelihood ratios "
-        f"over the rate and the batch at which it began. An error rate of "
-        f"{stated_percent(round(1 - seen.confidence, 12))} "
-        "was shared equally among the promises."
-        + " Each cluster counted once, by its mean."
-        * bool(seen.clusters),
+        methods=_methods(seen),
         findings=f"There were {size}. " + " ".join(alarms or verdict),
-        details=[Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])]
-        if len(batches) > _LATEST
-        else [],
+        details=details,
+    )
+
+
+def _methods(seen: Watch) -> str:
+    shares = series(list(dict.fromkeys(share_text(one.name, None) for one in seen.checks)))
+    clustered = " Each cluster counted once, by its mean." if seen.clusters else ""
+    return (
+        f"We monitored the {shares} of the rule against their promised limits, with a sequential test that is valid "
+        "at any time: a mixture of likelihood ratios over the rate and the batch at which it began. An error rate of "
+        f"{stated_percent(round(1 - seen.confidence, 12))} was shared equally among the promises.{clustered}"
     )
 
 
 def _nothing_shown(seen: Watch) -> str:
     """Say how little may have been seen, by the check with the fewest rows."""
     least = min(seen.checks, key=lambda one: (not one.active, one.rows))
-    name, rows = (
-        share_text(least.name, least.part),
-        rows_text(least.name, least.rows, seen.clusters is not None),
-    )
+    name = share_text(least.name, least.part)
+    rows = rows_text(least.name, least.rows, seen.clusters is not None)
     sure = ends_text(least.alarm_below, least.alarm_above, "below", "above")
     reach = (
         f"where only a value {sure} was sure to raise one" if sure else "which is too few to show anything"
     )
-    unlabelled = " With no labels, nothing here says whether the calls are right." * (not seen._labelled)
+    unlabelled = "" if seen._labelled else " With no labels, nothing here says whether the calls are right."
     return f"No alarm is not proof that all is well. The {name} rests on {rows}, {reach}.{unlabelled}"
 
 
@@ -101,7 +104,8 @@ def _quiet_verdict(check: Check, could_alarm: bool) -> str:
 
 def _batch_table(seen: Watch, most: int) -> TextTable:
     """The latest batches, and the first few checks."""
-    columns, titles = seen._columns, [one.title for one in charted(seen)[:5]]
+    columns = seen._columns
+    titles = [one.title for one in charted(seen)[:5]]
     shares = [seen._column(title) for title in titles]
     rows = [
         [
@@ -116,8 +120,10 @@ def _batch_table(seen: Watch, most: int) -> TextTable:
 
 
 def _shift_text(shift: Shift, period: str | None) -> str:
-    size, margin = Margin.of(abs(shift.distance)), Margin.of(shift.margin or 0)
-    since = f"Since {'batch ' * (not period)}{batch_text(shift.since, period)}"
+    size = Margin.of(abs(shift.distance))
+    margin = Margin.of(shift.margin or 0)
+    start = batch_text(shift.since, period)
+    since = f"Since {start}" if period else f"Since batch {start}"
     if not size:
         return f"{since}, {counted(shift.rows, 'reading')} show no shift: the cut flags the old share."
     beside = "The rule has no margin."
@@ -133,10 +139,10 @@ def _shift_text(shift: Shift, period: str | None) -> str:
 def _guarantee(seen: Watch) -> str:
     own = round(1 - seen.confidence, 12)
     units = "clusters are independent, complete and new" if seen.clusters else "rows are independent"
+    unbiased = ", and labels do not arrive because of the call" if seen._labelled else ""
     opening = (
-        f"If the {units}{', and labels do not arrive because of the call' * seen._labelled}, then while the "
-        f"promises hold the "
-        f"chance of ever raising an alarm is at most {stated_percent(own)}, however often you look"
+        f"If the {units}{unbiased}, then while the promises hold the chance of ever raising an alarm is at most "
+        f"{stated_percent(own)}, however often you look"
     )
     if seen.false_alarm == own:
         return f"{opening}."

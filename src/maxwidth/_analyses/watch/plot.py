@@ -37,15 +37,17 @@ def _draw_checks(seen: Watch, size: tuple[float, float], ax: Axes | None) -> Axe
 
 
 def _draw_check(ax: Axes, seen: Watch, check: Check) -> None:
-    batches, shares = seen._columns["batch"], seen._column(check.title)
-    known, entries = np.flatnonzero(~np.isnan(shares)), list[tuple[Any, str]]()
+    batches = seen._columns["batch"]
+    shares = seen._column(check.title)
+    known = np.flatnonzero(~np.isnan(shares))
+    entries = list[tuple[Any, str]]()
     ax.plot(
         known,
         shares[known],
         color=NEGATIVE,
         linewidth=1,
         marker="o",
-        markersize=3 * (len(batches) <= 120) + 0.5,
+        markersize=3.5 if len(batches) <= 120 else 0.5,
     )
     lines = [
         ax.axhline(end, color=INK, linewidth=1, linestyle="--")
@@ -55,7 +57,8 @@ def _draw_check(ax: Axes, seen: Watch, check: Check) -> None:
     entries += [(line, "promise") for line in lines[:1]]
     for alarm in seen.alarms:
         if (alarm.check, alarm.part) == (check.name, check.part):
-            first, last = batches.index(alarm.began), batches.index(alarm.batch)
+            first = batches.index(alarm.began)
+            last = batches.index(alarm.batch)
             entries.append(
                 (
                     ax.axvspan(first - 0.5, last + 0.5, color=POSITIVE, alpha=0.12, linewidth=0),

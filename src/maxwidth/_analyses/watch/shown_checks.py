@@ -27,8 +27,10 @@ def promise_text(check: Check) -> str:
     return ends_text(check.low, check.high, "at least", "at most")
 
 
-def ends_text(low: float | None, high: float | None, *words: str) -> str:
-    ends = [f"{words[0]} {percent(low, 'down')}"] * (low is not None) + [
-        f"{words[1]} {percent(high, 'up')}"
-    ] * (high is not None)
+def ends_text(low: float | None, high: float | None, before_low: str, before_high: str) -> str:
+    ends = []
+    if low is not None:
+        ends.append(f"{before_low} {percent(low, 'down')}")
+    if high is not None:
+        ends.append(f"{before_high} {percent(high, 'up')}")
     return " or ".join(ends)
