@@ -90,7 +90,7 @@ def test_further_labels_become_not_positive(cli):
         (f"{FIT} state", "Row 2 of column 'state' holds 'ok', which is not a number"),
         ("fit data.csv --label state --feature id", "with --positive; the labels are 'ill', 'ok'"),
         ("fit nothing.csv --label state --feature id", "nothing.csv: No such file"),
-        (f"{FIT} id --direction higher --max-cuts 2", "--direction='higher' and --max-cuts=2 contradict"),
+        (f"{FIT} id --direction higher --max-cuts 2", "--direction higher and --max-cuts 2 contradict"),
         (f"{FIT} id --confidence 95", "For 95%, pass 0.95"),
         (f"{FIT} id --save data.csv", "would overwrite the input"),
         (f"{FIT} id --save no/rule.json", "Could not write no/rule.json"),

@@ -65,7 +65,7 @@ def test_cells_are_read_by_the_whole_columns_convention(cells, reading, values):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (["987", "1,234"], "Row 3 .* '1,234', and no cell shows .* --decimal point or --decimal comma"),
+        (["987", "1,234"], "Row 3 .* '1,234', and no cell shows .* decimal='point' or decimal='comma'"),
         (["1.234", "987"], "whether the point marks decimals or thousands"),
         (["1.5", "1,5"], "Row 2 .* '1.5', but row 3 holds '1,5'"),
         (["1", "1,2,3"], "Row 3 .* not a number"),
@@ -75,7 +75,7 @@ def test_cells_are_read_by_the_whole_columns_convention(cells, reading, values):
         (["$5", "€5"], "one unit"),
         (["1e999"], "beyond the largest float"),
         (["9007199254740993", "0.5"], "no 64-bit type holds it"),
-        (["01/02/2024", "03/04/2024"], "--dates day-first or --dates month-first"),
+        (["01/02/2024", "03/04/2024"], "dates='day-first' or dates='month-first'"),
         (["13/02/2024", "02/13/2024"], "either the day or the month first"),
         (["13/02/24"], "four digits"),
         (["2024-02-28", "2024-02-30"], "Row 3 .* not a date"),
@@ -193,7 +193,7 @@ def test_a_code_stops_the_fit_until_it_is_declared(cli):
     assert "say --missing x=-999. If it is a reading, say --real x=-999." in cli(FIT).error
     assert cli(f"{FIT} --missing x=-999").json["certificate"]["rows"] == 4
     assert cli(f"{FIT} --real x=-999").json["certificate"]["rows"] == 5
-    assert not any("--missing" in notice for notice in cli(f"{FIT} --missing=-999").json["notices"])
+    assert not any("missing=" in notice for notice in cli(f"{FIT} --missing=-999").json["notices"])
 
 
 def test_a_code_spares_the_labels_unless_it_is_a_third(cli):

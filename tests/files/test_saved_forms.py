@@ -142,12 +142,12 @@ def test_another_encoding_must_be_named(cli):
         assert result["rule"]["labels"] == ["très ill", "well"]
     Path("late.csv").write_bytes(b"x,result\n" + b"1,well\n" * 50_000 + b"2,tr\xe8s\n")
     assert "--encoding" in cli(f"fit late.csv --feature x {FIT} well").error
-    assert "no --encoding 'zip'" in cli(f"fit a.csv --encoding zip {FIT} well").error
+    assert "no --encoding zip." in cli(f"fit a.csv --encoding zip {FIT} well").error
 
 
 def test_two_sheets_with_the_columns_need_a_choice(cli):
     Path("a.xlsx").write_bytes(workbook(north=NATIVE, south=NATIVE[:21]))
-    assert "--sheet 'north'" in cli(f"fit a.xlsx --feature level {FIT} well").error
+    assert "--sheet north." in cli(f"fit a.xlsx --feature level {FIT} well").error
     assert "Did you mean 'south'" in cli(f"fit a.xlsx --feature level --sheet sout {FIT} well").error
     assert cli(f"fit a.xlsx --feature level --sheet South {FIT} well").json["certificate"]["rows"] == 20
 
@@ -164,7 +164,7 @@ def test_a_workbook_keeps_tiny_numbers_and_durations(cli):
 def test_two_columns_of_one_name_are_told_apart_by_number(cli):
     Path("a.csv").write_text("x,y,X ,x\n1,0,1,10\n2,0,1,20\n7,1,1,70\n8,1,1,80\n")
     assert (
-        "Columns 1, 4 are all named 'x'. Say which by its number, as in --feature '#1'"
+        "Columns 1, 4 are all named 'x'. Say which by its number, as in '#1'"
         in cli("fit a.csv --label y --feature x").error
     )
     assert cli("fit a.csv --label y --feature #4 --method min-error --json").json["rule"]["cuts"] == [40]

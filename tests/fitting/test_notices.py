@@ -169,22 +169,22 @@ GLUCOSE, AGES, ANSWERS = RNG.normal(120, 25, 500).round(), RNG.integers(18, 90, 
 
 
 @pytest.mark.parametrize(
-    ("x", "extra", "flags"),
+    ("x", "extra", "codes"),
     [
-        (GLUCOSE, [0] * 8, "--missing=0."),
-        (GLUCOSE, [-1] * 5, "--missing=-1."),
-        ([10, 12, 15, 18], [95], "--missing=95."),
-        (GLUCOSE, [500] * 9, "--missing=500."),
-        (GLUCOSE, [12345], "--missing=12345."),
-        (GLUCOSE, [999] * 9 + [1234.5], "--missing=999."),
-        (AGES, [97, 98, 99] * 9, "--missing=97 --missing=98 --missing=99."),
-        (ANSWERS, [8, 9] * 5, "--missing=8 --missing=9."),
-        (RNG.normal(120, 25, 300_000), [0] * 900, "--missing=0."),
+        (GLUCOSE, [0] * 8, [0]),
+        (GLUCOSE, [-1] * 5, [-1]),
+        ([10, 12, 15, 18], [95], [95]),
+        (GLUCOSE, [500] * 9, [500]),
+        (GLUCOSE, [12345], [12345]),
+        (GLUCOSE, [999] * 9 + [1234.5], [999]),
+        (AGES, [97, 98, 99] * 9, [97, 98, 99]),
+        (ANSWERS, [8, 9] * 5, [8, 9]),
+        (RNG.normal(120, 25, 300_000), [0] * 900, [0]),
     ],
 )
-def test_codes_for_missing_values_are_pointed_out(x, extra, flags):
-    assert f"with {flags}" in with_values(x, extra)
-    assert "--missing" not in with_values(x, [])
+def test_codes_for_missing_values_are_pointed_out(x, extra, codes):
+    assert f"with missing={codes}." in with_values(x, extra)
+    assert "missing=" not in with_values(x, [])
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_an_unmistakable_code_stops_the_fit_and_leaves_a_doubtful_one_to_a_notic
     with pytest.raises(mw.InputError, match=re.escape(f"pass missing={codes}.")):
         with_values(GLUCOSE, extra)
     said = with_values(GLUCOSE, extra, missing=codes)
-    assert re.findall(r"--missing=(\S+)\.", said) == ([doubtful] if doubtful else [])
+    assert re.findall(r"missing=\[(\S+)\]\.", said) == ([doubtful] if doubtful else [])
 
 
 def test_small_negative_readings_do_not_stop_a_fit():
@@ -209,7 +209,7 @@ def test_small_negative_readings_do_not_stop_a_fit():
 
 
 def test_honest_real_columns_are_not_suspected_of_codes():
-    assert [name for name, x, y in real_columns() if "--missing" in notices(x, y)] == []
+    assert [name for name, x, y in real_columns() if "missing=" in notices(x, y)] == []
 
 
 def two_tails(negatives):

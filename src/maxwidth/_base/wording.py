@@ -12,7 +12,10 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\u
 
 def shown(value: object) -> str:
     """A value for a message: text in quotes, and nothing longer than a line."""
-    text = repr(str(value)) if isinstance(value, str) else str(value)
+    if isinstance(value, str):
+        text = repr(str(value))
+        return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
+    text = str(value)
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 

@@ -66,9 +66,7 @@ def run_fit(
     before, source = [], None
     if feature is None:
         columns, skipped = (features, {}) if features else screened_columns(rows, but=extras.by)
-        margins = {
-            table.unique_name(table.find(name, "--margin")): margin for name, margin in margins.items()
-        }
+        margins = {table.unique_name(table.find(name)): margin for name, margin in margins.items()}
         candidates = Candidates(columns, bool(features), skipped, margins, rows.distinct_labels)
         screening = screen_columns(candidates, rows.source, options, rows.block)
         result = screening._ranked.fit(0)
@@ -98,7 +96,7 @@ def run_fit(
 def own_margin(table: Table, feature: str, margins: Mapping[str, Margin], options: Options) -> Options:
     """The options for one column, with the margin that names it if there is one."""
     for name, margin in margins.items():
-        if table.find(name, "--margin") != table.find(feature):
+        if table.find(name) != table.find(feature):
             raise InputError(f"--margin names {shown(name)}, but the feature is {shown(feature)}.")
         options = replace(options, margin=margin)
     return options
@@ -119,7 +117,7 @@ def _comparison(rows: FileRows, features: Sequence[str], options: Options, part:
 
 
 def _own_cuts(pooled: Learned, rows: FileRows, feature: str, by: str, joint: bool) -> Section:
-    by, sources = rows.table.name(rows.table.find(by, "--by")), rows.group_sources(feature, by)
+    by, sources = rows.table.name(rows.table.find(by)), rows.group_sources(feature, by)
     options = group_options(pooled._options, len(sources.each), joint)
     choices = choose_in_groups(pooled, sources, by, options)
     section = _groups_section(by, [], groups_summary(by, choices, options))

@@ -123,7 +123,7 @@ def watch(
             read = rule_columns(table, rule, features)
             columns = dict(zip(features, read.values, strict=True))
             columns[by := unused_name(batch or "file", features)] = (
-                batch_cells(table, table.find(batch, "--batch"), bool(period))
+                batch_cells(table, table.find(batch), bool(period))
                 if batch
                 else _file_names(table, names, filled)
             )
@@ -141,11 +141,7 @@ def watch(
 def _has_any(table: Table, label: str) -> bool:
     """Whether any label has arrived."""
     return bool(
-        len(
-            table.collect(
-                table.frame.select(cell_text(table, table.find(label, "--label"))).drop_nulls().head(1)
-            )
-        )
+        len(table.collect(table.frame.select(cell_text(table, table.find(label))).drop_nulls().head(1)))
     )
 
 

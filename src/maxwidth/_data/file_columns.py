@@ -49,7 +49,7 @@ def panel_columns(
 def screened_columns(rows: FileRows, but: str | None) -> tuple[list[str], dict[str, str]]:
     """The columns to screen, and why each of the others is not screened."""
     table, columns, skipped = rows.table, [], {}
-    taken = rows.taken | ({table.find(but, "--by")} if but else set())
+    taken = rows.taken | ({table.find(but)} if but else set())
     indexes = [index for index in range(len(table.names)) if index not in taken]
     if len(indexes) >= FEWEST_IN_A_BLOCK and not rows.amounts and 0 < table.rows <= MOST_ROWS_IN_A_BLOCK:
         plain, values = plain_columns(table, [at for at in indexes if not is_declared_names(table, at)])

@@ -55,7 +55,7 @@ class FileRows:
         """A rule that is to be judged brings its labels, and its `use` of the feature."""
         check_declared(table, roles)
         refuse_copies(table, roles.counts)
-        label = -1 if roles.label is None else table.find(roles.label, "--label")
+        label = -1 if roles.label is None else table.find(roles.label)
         self.table, self.classes = (
             table,
             read_ordered_labels(table, label, roles.order) if roles.order else {},
@@ -73,7 +73,7 @@ class FileRows:
         self._names, self._spool = {"y": table.name(label) if label >= 0 else "label"}, cache(scratch)
         for role, name in (("counts", roles.counts), ("sample_weight", roles.sample_weight)):
             if name is not None:
-                index = table.find(name, f"--{role.replace('_', '-')}")
+                index = table.find(name)
                 self.amounts[role] = read_amounts(table, index, whole=role == "counts")
                 if role == "sample_weight" and (
                     idle := table.survey(idle=(self.amounts[role] == 0).sum())["idle"]
@@ -82,7 +82,7 @@ class FileRows:
                 self.taken.add(index)
                 self._names[role] = table.name(index)
         if roles.cluster is not None:
-            index = table.find(roles.cluster, "--cluster")
+            index = table.find(roles.cluster)
             self.amounts["cluster"], self._names["cluster"] = cluster_names(table, index), table.name(index)
             self.taken.add(index)
         elif not table.reading.independent and roles.sample_weight is None:
@@ -92,7 +92,7 @@ class FileRows:
     def _check_independent(self, roles: Roles) -> None:
         table, taken, groups = self.table, set(self.taken), pl.col("row") * 0
         if roles.by:
-            taken.add(by := table.find(roles.by, "--by"))
+            taken.add(by := table.find(roles.by))
             groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
         elif roles.files_are_batches and "file" in table.schema:
             groups = pl.col("file")
@@ -223,7 +223,7 @@ class FileRows:
     def group_sources(self, feature: str, by: str, known: Coding | None = None) -> GroupSources:
         """Rows with no group make one of their own. The groups are read as a rule has `known` them."""
         table = self.table
-        groups = read_categories(table, table.find(by, "--by"), known, are_groups=True)
+        groups = read_categories(table, table.find(by), known, are_groups=True)
         if len(groups.cells) > MOST_GROUPS:
             raise too_many_groups(by)
         names = in_natural_order(groups.cells)

@@ -38,8 +38,11 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
     letters = [re.sub(r"[\W_]", "", path.casefold()) for path in paths]
     chosen = set(files) <= set(typed) and paths != sorted(paths) and letters != sorted(letters)
     if order is None and not (as_typed or chosen):
-        advice = "Name them by dates such as 2024-03, or give --batch, or list them earliest first and say --in-order."
-        raise in_doubt("the files", names, advice)
+        raise in_doubt(
+            "the files",
+            names,
+            "Name them by dates such as 2024-03, or give batch=, or list them earliest first and say in_order=True.",
+        )
     if len(set(map(os.path.basename, names))) == len(
         names
     ):  # folders are shown only where they name the batches
@@ -87,7 +90,7 @@ def refuse_repeats(table: Table, label: str | None, tallied: bool) -> None:
         return
     _refuse_shared(table, table.cell_keys, tallied, True)
     if several and label is not None:  # rows may have been sent again once their labels had arrived
-        index = table.find(label, "--label")
+        index = table.find(label)
         others = [name for name in table.cell_keys if name != key(index)]
         if others and table.survey(waiting=cell_text(table, index).is_null().any())["waiting"]:
             _refuse_shared(table, others, tallied, False)

@@ -61,7 +61,7 @@ def _twins(table: Table, columns: list[int], counts: str | None) -> list[str] | 
     if pair := contained(marks, files):
         return [names[one] for one in pair]
     if counts is not None:
-        return _same_tallies(table, table.find(counts, "--counts"), list(cells.values()))
+        return _same_tallies(table, table.find(counts), list(cells.values()))
     if pair := overlapping(marks, files):
         both = [names[one] for one in pair]
         frame = table.frame.filter(pl.col("file").is_in(both)).select(*cells.values(), "file")

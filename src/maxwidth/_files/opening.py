@@ -81,7 +81,7 @@ def _open(
     if (form := _format(path, reading)) == "gzip":
         form = _format(path := unzipped(path, scratch), reading)
     if reading.sheet is not None and form != "workbook":
-        raise InputError("--sheet is for workbooks, and this is none.")
+        raise InputError("sheet= is for workbooks, and this is none.")
     if form == "text":
         table, layout, misfits = open_delimited(path, reading, wanted, scratch)
         if heavy or os.path.getsize(path) > LARGE_BYTES:

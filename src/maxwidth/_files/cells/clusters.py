@@ -92,5 +92,5 @@ def _readings(table: Table, indexes: Sequence[int]) -> Iterator[pl.Expr]:
 
 
 def _names(table: Table, index: int) -> pl.Expr:
-    """A code of --missing is for the measurement, so patient 999 keeps that name."""
+    """A code for missing values is for the measurement, so patient 999 keeps that name."""
     return cell_text(table.without_codes(), index)

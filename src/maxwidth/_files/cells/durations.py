@@ -39,7 +39,7 @@ def read_durations(table: Table, index: int) -> Measurement:
     grouped, two_parts = text.str.contains(thousands), text.str.contains(_TWO_PARTS)
     unreadable = text.is_not_null() & ticks.is_null()
     problems = {
-        "which could have a mark for thousands. Write it with none, or say --decimal.": grouped,
+        "which could have a mark for thousands. Write it with none, or say decimal=.": grouped,
         "which could be hours and minutes, or minutes and seconds. Write it as h:mm:ss.": two_parts,
         f"which is not a duration such as '90 min' or 1:30:00. {DECLARE}": unreadable,
         "which is longer than the 292 years that a duration may have.": ticks.abs() > LARGEST_INT,

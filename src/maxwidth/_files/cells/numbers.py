@@ -180,7 +180,7 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
 
 
 def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
-    """Whether 1,234 is a little over 1. Unless --decimal says, some cell must be readable in only one way."""
+    """Whether 1,234 is a little over 1. Unless `decimal` says, some cell must be readable in only one way."""
     if table.dtype(index) == pl.Decimal:
         return False
     patterns, stated = (f"^{_WITH_POINT}$", f"^{_WITH_COMMA}$", ",", r"\."), table.reading.decimal
@@ -206,7 +206,7 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             index,
             has_comma,
             "and files with different separators may differ in their decimal marks too. If they do not, say "
-            "which it is with --decimal point or --decimal comma.",
+            "which it is with decimal='point' or decimal='comma'.",
         )
     # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
     stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
@@ -216,6 +216,6 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             index,
             has_comma if commas else has_point,
             f"and no cell shows whether the {'comma' if commas else 'point'} marks decimals or thousands. "
-            "Say which mark is the decimal one with --decimal point or --decimal comma.",
+            "Say which mark is the decimal one with decimal='point' or decimal='comma'.",
         )
     return bool(only_comma)

@@ -9,7 +9,7 @@ from maxwidth._files.cells.censoring import Censoring
 from maxwidth._files.table.reading import words_for_missing
 from maxwidth._files.table.table import Table, key
 
-DECLARE = "If it stands for a missing value, declare it with --missing."
+DECLARE = "If it stands for a missing value, declare it with missing=."
 
 
 @dataclass(frozen=True, eq=False)

@@ -95,7 +95,7 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     unreadable, zoned, local, far = map(whole, faults.values())
     if found["unreadable"]:
         order = table.reading.dates
-        form = f"in the order of --dates {order}" if order else "such as 2024-03-01 12:30"
+        form = f"in the order of dates={order!r}" if order else "such as 2024-03-01 12:30"
         raise table.bad_cell(index, unreadable, f"which is not a date or time {form}. {DECLARE}")
     if found["zoned"] and found["local"]:
         raise table.clash(index, zoned, local, "Give every time an offset from UTC, or none.")
@@ -130,7 +130,7 @@ def _moment() -> dict[str, pl.Expr]:
 
 
 def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
-    """Whether 01/02/2024 is 1 February. Unless --dates says, a number above 12 in some cell must show it."""
+    """Whether 01/02/2024 is 1 February. Unless `dates` says, a number above 12 in some cell must show it."""
     groups = {"first": (_YEAR_LAST, 1), "second": (_YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
     parts = {name: text.str.extract(*group).cast(pl.Int64) for name, group in groups.items()}
     short, (first, second, iso_day) = text.str.contains(_SHORT_YEAR), map(pl.col, parts)
@@ -154,7 +154,7 @@ def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
         return bool(found["day"])
 
     def unclear(problem: str) -> InputError:
-        return table.bad_cell(index, first != second, f"{problem} --dates day-first or --dates month-first.")
+        return table.bad_cell(index, first != second, f"{problem} dates='day-first' or dates='month-first'.")
 
     if found["early"] and not found["either"] and number_key(index) in table.schema:
         raise unclear(

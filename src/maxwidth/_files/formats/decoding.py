@@ -35,7 +35,7 @@ def text_lines(path: Path, reading: Reading) -> Iterator[Iterator[str]]:
 
 def not_in_encoding(encoding: str) -> InputError:
     return InputError(
-        f"The file is not {encoding} text. Say what it is with --encoding, such as cp1252 or utf-16."
+        f"The file is not {encoding} text. Say what it is with encoding=, such as cp1252 or utf-16."
     )
 
 

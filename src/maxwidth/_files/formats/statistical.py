@@ -48,7 +48,7 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
             labels = about.variable_value_labels | catalogued
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(
-            f"The {form} file cannot be read: {error}. It may be damaged, or need --encoding, such as cp1252."
+            f"The {form} file cannot be read: {error}. It may be damaged, or need encoding=, such as cp1252."
         ) from None
     declared = {name: _missing_codes(columns[name], ranges) for name, ranges in about.missing_ranges.items()}
     for name, codes in declared.items():

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
-from maxwidth._base.wording import folded, listed, shown
+from maxwidth._base.wording import folded, listed
 from maxwidth._files.formats.sheet_formats import SheetFormats, sheet_formats
 from maxwidth._files.formats.sheet_xml import repaired
 from maxwidth._files.layout.body import data_rows
@@ -108,7 +108,7 @@ def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[s
     if len(best) > 1:
         raise InputError(
             f"The workbook has the sheets {listed([one[0] for one in best])}. "
-            f"Say which to read, as in --sheet {shown(best[0][0])}."
+            f"Say which to read, as in sheet={best[0][0]!r}."
         )
     return best[0]
 

@@ -176,12 +176,12 @@ def _notices(layout: Layout, empty: int, guessed: bool) -> Iterator[str]:
     if guessed and not layout.has_header:
         yield (
             f"The file has no header, so its columns are #1, #2 and so on, and row {row + 1} is data. "
-            f"If that row holds their names, say --header-row {row + 1}."
+            f"If that row holds their names, say header_row={row + 1}."
         )
     if layout.in_doubt:
         yield (
             f"Row {row} ({listed(layout.names)}) was taken as the header, but looks like data. "
-            "If the file has no header, say --header-row 0."
+            "If the file has no header, say header_row=0."
         )
     if layout.row_names:
         yield "Each row has one cell more than the header, so its first cell was taken as its name, as in R."

@@ -2,7 +2,7 @@
 
 The first of these rules that applies decides. `profile.py` defines their terms.
 
-1. `--header-row` says which row it is, or with 0 that there is none.
+1. `header_row` says which row it is, or with 0 that there is none.
 2. It is the row that holds the most of the names asked for. A plain row of data that follows another never is.
 3. It is the fullest row above the first plain row that spans the table and is unlike the data.
 4. There is none. The columns are #1, #2 and so on.
@@ -56,7 +56,7 @@ class Layout:
 
 
 def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: bool = False) -> Layout | None:
-    """Find the header among a file's first rows. None if they are all empty, or the row of --header-row is.
+    """Find the header among a file's first rows. None if they are all empty, or the row that `header_row` names is.
 
     `wanted` are the columns that the user asked for. `like_r` says that cells are quoted or spaced as R writes
     them.

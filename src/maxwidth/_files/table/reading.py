@@ -1,4 +1,4 @@
-"""The options that say how to read a file, such as --sheet and --decimal, for what it does not show itself."""
+"""The options that say how to read a file, such as `sheet` and `decimal`, for what it does not show itself."""
 
 import codecs
 import io
@@ -22,27 +22,27 @@ _PANEL = "Reading the file"
 def _encoding(name: str, value: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), value)
-    except (LookupError, ValueError):
-        raise InputError(f"There is no --{name} {shown(value)}. Try cp1252 or utf-16.") from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"There is no {name}={shown(value)}. Try cp1252 or utf-16.") from None
     return value
 
 
 def _row_number(name: str, row: int) -> int:
-    return whole("--header-row", row, 0, 100_000)
+    return whole(f"{name}=", row, 0, 100_000)
 
 
 def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
     def check(name: str, value: str) -> str:
-        return choice(f"--{name}", value, choices)
+        return choice(f"{name}=", value, choices)
 
     return option(None, check, str, metavar, _PANEL, f"{help}: {' or '.join(choices)}.")
 
 
 @dataclass(frozen=True)
 class Reading(Declarations):
-    sheet: str | None = option(None, lambda _, name: name, str, "NAME", _PANEL, "The workbook's sheet.")
+    sheet: str | None = option(None, lambda _, name: str(name), str, "NAME", _PANEL, "The workbook's sheet.")
     encoding: str = option(
-        "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252."
+        "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252.", if_none="utf-8"
     )
     header_row: int | None = option(
         None, _row_number, int, "N", _PANEL, "The row of column names, counted from 1; or 0 if there is none."

@@ -72,7 +72,7 @@ class Table:
             indexes.setdefault(folded(name), []).append(index)
         return indexes
 
-    def find(self, name: str, flag: str = "--feature") -> int:
+    def find(self, name: str) -> int:
         """The index of a column. An exact name wins; otherwise spaces and letter case do not matter."""
         found = self._indexes.get(folded(name), [])
         found = [index for index in found if self.names[index] == name] or found
@@ -81,14 +81,14 @@ class Table:
         if not found and self.names == [f"#{index + 1}" for index in range(len(self.names))]:
             raise InputError(
                 f"There is no column {shown(name)}. The file has no header, so its columns are '#1' to "
-                f"'#{len(self.names)}'. If it has one, say which row that is with --header-row."
+                f"'#{len(self.names)}'. If it has one, say which row that is with header_row=."
             )
         if not found:
             raise unknown_name("column", name, [known for known in self.names if known.strip()])
         if len(found) > 1:
             raise InputError(
                 f"Columns {listed([index + 1 for index in found])} are all named {shown(name)}. "
-                f"Say which by its number, as in {flag} '#{found[0] + 1}'."
+                f"Say which by its number, as in '#{found[0] + 1}'."
             )
         return found[0]
 
@@ -112,7 +112,7 @@ class Table:
         return replace(self, reading=replace(self.reading, missing=()))
 
     def _is(self, name: str, index: int) -> bool:
-        return self.find(name, "--missing") == index
+        return self.find(name) == index
 
     def name(self, index: int) -> str:
         return self.names[index].strip() or f"#{index + 1}"

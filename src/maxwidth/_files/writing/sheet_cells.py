@@ -23,7 +23,7 @@ _FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: 
 def typed_cells(name: str, cells: pl.Series) -> Cells:
     dtype = cells.dtype
     if dtype.is_nested() or dtype == pl.Binary:
-        raise InputError(f"A sheet cannot hold the type of column {shown(name)}. Use --output FILE.parquet.")
+        raise InputError(f"A sheet cannot hold the type of column {shown(name)}. Write a .parquet file.")
     if isinstance(dtype, pl.Duration):
         return _plain(pl.select(duration_texts(pl.lit(cells), dtype.time_unit)).to_series())
     if dtype == pl.Float32:  # by its text, so that 0.1 does not become 0.10000000149

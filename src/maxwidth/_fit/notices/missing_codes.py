@@ -89,8 +89,7 @@ def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
         raise ChoiceError(
             finding, Way(if_code, "missing", values, info.feature), Way(if_real, "real", values, info.feature)
         )
-    flags = " ".join(f"--missing={info.scale.text(code.value)}" for code in codes)
-    yield f"{finding} {if_code}, declare that; on the command line, with {flags}."
+    yield f"{finding} {if_code}, declare that with missing={values}."
 
 
 def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
