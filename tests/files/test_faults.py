@@ -43,7 +43,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file si
         (b"Title\n\nx,y\n1,0\n\nlow,1\n", "Row 6 of column 'x' holds 'low'"),
         (gzip.compress(b"x,y\n1,0\n" * 9)[:-9], "gzip file is damaged"),
         (b"PK\3\4 and no more", "no .xlsx workbook"),
-        (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        (b"\xd0\xcf\x11\xe0", ".xlsx with no password"),
         (b"PAR1 and no more", "a: This Parquet file cannot be read"),
     ],
 )

@@ -9,6 +9,7 @@ import os
 import pickle
 import sqlite3
 import sys
+import tarfile
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,11 @@ import pandas as pd
 import polars as pl
 import pyreadstat
 import pytest
+
+from maxwidth import InputError
+from maxwidth._files.opening import open_table
+from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import scratch_files
 
 X, Y = [1.5, 2.5, 3.5, 6.5, 7.5, 8.5], [0, 0, 0, 1, 1, 1]
 TEXT = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
@@ -84,6 +90,13 @@ def database():
         return connection.serialize()
 
 
+def archive(file):
+    entry = tarfile.TarInfo("a.csv")
+    entry.size = len(rows := f"id,{TEXT}".encode())
+    with tarfile.open(fileobj=file, mode="w") as packed:
+        packed.addfile(entry, io.BytesIO(rows))
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -97,12 +110,28 @@ def database():
         ("Python pickle", pickle.dumps(X)),
         ("bzip2", bz2.compress(TEXT.encode())),
         ("xz", lzma.compress(TEXT.encode())),
+        ("tar", written(archive)),
+        ("gzip twice", gzip.compress(gzip.compress(TEXT.encode()))),
+        ("UTF-16 with no mark", TEXT.encode("utf-16-le")),
+        ("a late bad byte", TEXT.encode() + b"1,0\n" * 50_000 + b"2,\xe8\n"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_another_format_is_refused_by_its_name(cli, name, content):
+def test_any_other_file_gets_one_error(cli, name, content):
     Path("a.csv").write_bytes(content)
-    assert f"The file is in the {name}" in cli(f"fit a.csv {FIT}").error
+    message = "a.csv: The file is not a table of utf-8 text, nor in another format that maxwidth reads."
+    assert message in cli(f"fit a.csv {FIT}").error
+    with scratch_files() as scratch, pytest.raises(InputError, match=message):
+        open_table(["a.csv"], Reading(), [], scratch)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", [TEXT, "\n".join(json.dumps({"x": x, "y": y}) for x, y in zip(X, Y, strict=True))]
+)
+def test_a_byte_order_mark_is_dropped_in_any_encoding(cli, encoding, text):
+    Path("a").write_bytes(f"\ufeff{text}".encode(encoding))
+    assert counted(cli(f"fit a {FIT} --encoding {encoding}").json) == ([5], 6, 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -22,7 +22,6 @@ from maxwidth._cli.samples import samples
 from maxwidth._cli.spelling import as_flags, with_flag_names
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
-from maxwidth._files.formats.decoding import not_in_encoding
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
@@ -68,8 +67,7 @@ def run(arguments: list[str]) -> int | str | None:
         return _fail(with_flag_names(str(error)))
     except PolarsError as error:
         cause = str(error).strip().partition("\n")[0]
-        message = not_in_encoding("utf-8") if "utf-8" in cause else f"The file cannot be read: {cause}"
-        return _fail(str(message))
+        return _fail(f"The file cannot be read: {cause}")
     except UnicodeEncodeError as error:
         character = error.object[error.start]
         return _fail(f"Standard output cannot show {character!a}. Set PYTHONUTF8=1, or use --json.")

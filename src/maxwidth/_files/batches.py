@@ -2,7 +2,6 @@
 
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -54,7 +53,7 @@ def is_blank(file: str) -> bool:
     """Whether it lacks even a header. pandas writes a frame with no columns as a line break, or as two quotes."""
     path = Path(file)
     small = path.is_file() and path.stat().st_size <= _BLANK_BYTES
-    return small and not path.read_bytes().removeprefix(BOM_UTF8).strip(b'" \r\n')
+    return small and not path.read_text("utf-8-sig", errors="replace").strip('" \n')
 
 
 def batch_cells(table: Table, index: int, timed: bool) -> pl.Expr:

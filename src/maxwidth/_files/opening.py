@@ -4,7 +4,6 @@
 several files. `cells/` later reads the columns that are asked for as numbers, times or labels.
 """
 
-import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -16,11 +15,11 @@ import polars as pl
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
-from maxwidth._files.formats.decoding import unzipped
+from maxwidth._files.formats.decoding import decoded, not_read, unzipped
 from maxwidth._files.formats.delimited import open_delimited
 from maxwidth._files.formats.json_lines import open_json_lines
 from maxwidth._files.formats.parquet import open_parquet, sink
-from maxwidth._files.formats.signatures import START_BYTES, format_of, not_read
+from maxwidth._files.formats.signatures import binary_format, text_format
 from maxwidth._files.formats.statistical import READERS, open_statistical
 from maxwidth._files.formats.workbook import open_workbook
 from maxwidth._files.joining import joined, with_optional
@@ -78,34 +77,32 @@ def _local(file: str, scratch: Scratch) -> Path:
 def _open(
     path: Path, folders: Sequence[str], reading: Reading, wanted: Sequence[str], scratch: Scratch, heavy: bool
 ) -> Table:
-    if (form := _format(path, reading)) == "gzip":
-        form = _format(path := unzipped(path, scratch), reading)
-    if reading.sheet is not None and form != "workbook":
-        raise InputError("sheet= is for workbooks, and this is none.")
-    if form == "text":
-        table, layout, misfits = open_delimited(path, reading, wanted, scratch)
-        if heavy or os.path.getsize(path) > LARGE_BYTES:
-            sink(table.frame, spool := scratch(), compression="lz4")  # so that the text is parsed only once
-            return data_rows(
-                replace(table, frame=pl.scan_parquet(spool, glob=False), large=True), layout, misfits
-            )
-        return data_rows(replace(table, frame=table.collect(table.frame).lazy()), layout, misfits)
+    if binary_format(path) == "gzip":
+        path = unzipped(path, scratch)
+    form = binary_format(path)
+    if form == "Parquet" and path.suffix.lower() in (".csv", ".tsv"):  # a first column may be called PAR1
+        form = None
     if form == "workbook":
         return open_workbook(path, reading, wanted)
+    if reading.sheet is not None:
+        raise InputError("sheet= is for workbooks, and this is none.")
     if form == "Parquet":
         return open_parquet(path, reading, folders)
-    if form == "JSON Lines":
-        return open_json_lines(path, reading, scratch)
     if form in READERS:
         return open_statistical(path, form, reading)
-    raise not_read(form)
+    return _open_text(decoded(path, reading, scratch), reading, wanted, scratch, heavy)
 
 
-def _format(path: Path, reading: Reading) -> str:
-    with path.open("rb") as stream:
-        start = stream.read(START_BYTES)
-    form = format_of(start)
-    if form == "text" and reading.codec != "utf-8-sig":
-        form = format_of(start.decode(reading.codec, "ignore").encode())
-    # A first column may be called PAR1.
-    return "text" if form == "Parquet" and path.suffix.lower() in (".csv", ".tsv") else form
+def _open_text(path: Path, reading: Reading, wanted: Sequence[str], scratch: Scratch, heavy: bool) -> Table:
+    form = text_format(path)
+    if form == "no table":
+        raise not_read(reading)
+    if form == "JSON Lines":
+        return open_json_lines(path, reading, scratch)
+    table, layout, misfits = open_delimited(path, reading, wanted, scratch)
+    if heavy or path.stat().st_size > LARGE_BYTES:
+        sink(table.frame, spool := scratch(), compression="lz4")  # so that the text is parsed only once
+        table = replace(table, frame=pl.scan_parquet(spool, glob=False), large=True)
+    else:
+        table = replace(table, frame=table.collect(table.frame).lazy())
+    return data_rows(table, layout, misfits)

@@ -6,7 +6,7 @@ with too many cells, so any other file is first rewritten by Python's `csv` modu
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -36,18 +36,13 @@ def open_delimited(
     """The lines under the header, their layout, and by row the cells of those that do not fit it."""
     csv.field_size_limit(LONGEST_LINE)
     try:
-        with text_lines(path, reading) as lines:
+        with text_lines(path) as lines:
             head = list(islice(lines, HEAD_ROWS + (reading.header_row or 0)))
-            if head and "\0" in head[0]:
-                raise UnicodeError
-            dialect, layout = find_dialect(head, wanted, reading)
-            if reading.codec != "utf-8-sig":
-                with (path := scratch()).open("w", encoding="utf-8", newline="") as copy:
-                    copy.writelines(chain(head, lines))
+        dialect, layout = find_dialect(head, wanted, reading)
         in_place = dialect.cell is None and len(layout.top) == layout.has_header and not layout.row_names
         top, misfits = len(layout.top), {}
         if not (in_place and is_tidy(path, dialect.separator, len(layout.names))):
-            with text_lines(path, Reading()) as lines:
+            with text_lines(path) as lines:
                 top, misfits = 1, _write_tidily(lines, dialect, layout, path := scratch())
     except csv.Error:
         raise InputError(
@@ -63,10 +58,10 @@ def is_tidy(path: Path, separator: str, width: int) -> bool:
     """Whether quotes enclose whole cells, and each line is blank or has `width` cells."""
     state, shape = np.array([0, 1, 0, _NEWLINE]), (ord(separator), width)
     with path.open("rb") as file:
-        start = file.read(3)
-        file.seek(3 if start == b"\xef\xbb\xbf" else 0)
+        if file.peek().startswith(_ZLIB):
+            return False
         while block := file.read(2**22):
-            if start.startswith(_ZLIB) or not _stays_tidy(np.frombuffer(block, np.uint8), *shape, state):
+            if not _stays_tidy(np.frombuffer(block, np.uint8), *shape, state):
                 return False
     return state[3] != _RETURN and _stays_tidy(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
 

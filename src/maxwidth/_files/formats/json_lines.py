@@ -22,7 +22,7 @@ def open_json_lines(path: Path, reading: Reading, scratch: Scratch) -> Table:
     """Polars' own reader is not used, since it refuses the NaN that Python writes, and cannot say in which line."""
     names: dict[str, str] = {}
     parts = []
-    with text_lines(path, reading) as lines:
+    with text_lines(path) as lines:
         records = _records(lines, names)
         while batch := list(islice(records, _BATCH_ROWS)):
             schema = {"row": pl.UInt32} | dict.fromkeys(names.values(), pl.String)

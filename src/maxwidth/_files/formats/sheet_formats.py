@@ -1,4 +1,7 @@
-"""What a sheet's XML declares and fastexcel does not report: the formats of its numbers, and its merged cells."""
+"""What a sheet's XML declares and fastexcel does not report: the formats of its numbers, and its merged cells.
+
+openpyxl reports both, but only by loading every cell, which takes about 20 times as long as these patterns do.
+"""
 
 import io
 import posixpath

@@ -2,7 +2,7 @@
 
 fastexcel allocates every cell up to the farthest, so one stray cell in a small file could fill the memory; wide
 gaps are therefore closed up. It also refuses a file with a newer error value, such as #SPILL!, so those become
-#N/A.
+#N/A. openpyxl could read such sheets, but a sparse one would still have to be found here, before fastexcel sees it.
 """
 
 import io
@@ -33,7 +33,10 @@ def repaired(path: Path, head: int) -> tuple[bytes, list[int]]:
     """
     with zipfile.ZipFile(path) as archive:
         if not any(name.startswith("xl/") for name in archive.namelist()):
-            raise InputError("This is a zip archive, and no .xlsx workbook. Unpack it first.")
+            raise InputError(
+                "This is a zip archive, and no .xlsx workbook. Unpack it first or, if it is a spreadsheet of "
+                "another kind, save it as .xlsx."
+            )
         if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_UNPACKED:
             raise InputError(
                 f"The workbook unpacks to {size / 2**20:,.0f} MiB, and the limit is {MOST_UNPACKED // 2**20:,}. "

@@ -52,9 +52,8 @@ class Reading(Declarations):
 
     @property
     def codec(self) -> str:
-        """The encoding, with UTF-8's byte order mark allowed for."""
-        name = codecs.lookup(self.encoding).name
-        return "utf-8-sig" if name == "utf-8" else name
+        """The encoding under Python's own name for it."""
+        return codecs.lookup(self.encoding).name
 
     @property
     def missing_words(self) -> list[str]:
