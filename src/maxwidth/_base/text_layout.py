@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from rich.cells import cell_len
+
 from maxwidth._base.wording import printable
 
 WIDTH = 100
@@ -47,9 +49,14 @@ def _part_text(part: Part) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    formats = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
-    return "\n".join(("  " + "   ".join(map(format, row, formats))).rstrip() for row in rows)
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(("  " + "   ".join(map(_padded, row, align, widths))).rstrip() for row in rows)
+
+
+def _padded(cell: str, side: str, width: int) -> str:
+    """A terminal gives two places to a Chinese character, and none to an accent."""
+    spaces = " " * (width - cell_len(cell))
+    return cell + spaces if side == "<" else spaces + cell
 
 
 def paragraph(text: str, first: str = "") -> str:

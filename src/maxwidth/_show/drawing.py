@@ -1,12 +1,12 @@
 """What the plots share: colours, titles and legends, and an axis for any type of measurement."""
 
 import textwrap
-import unicodedata
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from rich.cells import cell_len
 
 from maxwidth._base.compiled import Array
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
@@ -35,9 +35,9 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
 def label(ax: Axes, title: str, x: str, y: str, tally: Tally | None) -> None:
     """Users' names are plain text: a dollar sign starts no formula."""
     title, families = lettered(title)
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in title)
     room = max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 40)
-    title = textwrap.fill(title, room * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
+    characters = room * len(title) // cell_len(title)
+    title = textwrap.fill(title, characters, max_lines=2, placeholder=" ...")
     ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
     x, families = lettered(x)
     x += "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
