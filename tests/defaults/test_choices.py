@@ -85,7 +85,7 @@ def test_the_names_of_identifiers(cli, name, ids):
             mw.fit_table(frame, feature="x", label="y")
 
 
-@pytest.mark.parametrize("form", ["{:%Y-%m-%dT%H:%M:%S}", "{:%d %b %Y}", "{:%B %d, %Y}"])
+@pytest.mark.parametrize("form", ["{:%Y-%m-%dT%H:%M:%S}", "{:%d %b %Y}", "{:%B %d, %Y}", "{:%d%b%Y}"])
 def test_dates_that_fix_the_class_are_no_identifier(cli, form):
     table = visits("seen", lambda day: form.format(pd.Timestamp(2024, 1, 1) + pd.Timedelta(days=day)))
     assert run(cli, "fit --feature x --label y", table).status == 0

@@ -13,6 +13,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, Way
 from maxwidth._base.wording import counted, shown
+from maxwidth._columns.dates import ANY_DATE
 from maxwidth._columns.series import is_missing
 from maxwidth._columns.spellings import MISSING_WORDS
 
@@ -40,8 +41,6 @@ _ID = re.compile(
 _CODE = re.compile(
     r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})|(?i:[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})|\S+@\S+"
 )
-# A date, which may have letters in its month or its time.
-_DATE = re.compile(r"\d{1,4}[ ./-]\w{1,9}[ ./-]\d{1,4}|[^\W\d_]{3,9}\.? \d{1,2},? \d{4}")
 _FEWEST_UNITS, _MANY_UNITS = 3, 10
 # Rows are alike if the variance of a mean over them is so many times that over independent rows, beyond chance.
 _DESIGN_EFFECT, _SHUFFLES = 1.2, 199
@@ -81,7 +80,8 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
 
 def is_a_word(first: Any) -> bool:
     """Whether a column that begins with this cell holds names of some kind, and so is worth `fixes_the_class`."""
-    return isinstance(first, str) and any(map(str.isalpha, first)) and not _DATE.match(first)
+    has_letters = isinstance(first, str) and any(map(str.isalpha, first))
+    return has_letters and not re.match(ANY_DATE, first.strip().lower())
 
 
 def fixes_the_class(units: Array, classes: Array) -> bool:

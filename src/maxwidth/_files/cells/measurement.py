@@ -11,6 +11,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.coded import level_place, takes_places
 from maxwidth._columns.coding import FRACTION, PLAIN, POINTS, Coding
+from maxwidth._columns.dates import ANY_DATE
 from maxwidth._columns.spellings import MISSING_WORDS
 from maxwidth._files.cells import durations, numbers, times
 from maxwidth._files.cells.by_sample import read_by_sample
@@ -21,7 +22,7 @@ from maxwidth._files.table.table import Table, key
 
 _READERS: dict[str, tuple[str, Callable[[Table, int], Measurement]]] = {
     "numbers": (numbers.LOOKS, numbers.read_numbers),
-    "times": (times.LOOKS, times.read_times),
+    "times": (ANY_DATE, times.read_times),
     "durations": (durations.LOOKS, partial(read_by_sample, read=durations.read_durations)),
 }
 _SAMPLE = 1000

@@ -9,6 +9,7 @@ import re
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._columns.dates import DAY_AND_NAME, NAME_AND_DAY, SHORT_YEAR, UNSPACED, YEAR_LAST
 from maxwidth._columns.ordering import MONTH_NAMES
 from maxwidth._files.cells.by_sample import Usual, read_by_sample
 from maxwidth._files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
@@ -19,25 +20,13 @@ _MONTHS = {
     for number, name in enumerate(MONTH_NAMES.split(), 1)
     for spelt in (name, name[:3], name[:4], str(number), f"{number:02}")
 }
-_YEAR_LAST = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b"
 _ISO_DAY = r"^[0-9]{4}-[0-9]{2}-([0-9]{2})"
-_DAY_AND_NAME = r"^([0-9]{1,2})[ /-]([a-z]{3,9})[.,]?[ /-]([0-9]{4})\b"
-# As Stata and SAS write: 01jan2024. SAS puts a colon before the time.
-_SHORT_MONTH = "|".join(name[:3] for name in MONTH_NAMES.split())
-_UNSPACED = rf"^([0-9]{{1,2}})({_SHORT_MONTH})([0-9]{{4}})\b"
-_NAME_AND_DAY = r"^([a-z]{3,9})\.? ([0-9]{1,2}),? ([0-9]{4})\b"
-_SHORT_YEAR = (
-    r"^[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[a-z]{3})[-/. ][0-9]{2}(?: |$)"
-    rf"|^[0-9]{{1,2}}(?:{_SHORT_MONTH})[0-9]{{2}}(?:[ :]|$)"
-)
 _PARTS = (
     r"^(?<year>[0-9]{4})[-/.](?<month>[0-9]{1,2}|[a-z]{3,9})[-/.](?<day>[0-9]{1,2})"
     r"(?:(?:[t:]|,? +)(?<hour>[01]?[0-9]|2[0-3]):(?<minute>[0-5][0-9])"
     r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]{1,9}))?)?\s?(?<half>[ap]m)?"
     r" ?(?<zone>z|utc|(?<sign>[+-])(?<zone_hour>[01][0-9])(?::?(?<zone_minute>[0-5][0-9]))?)?)?$"
 )
-_YEAR_FIRST = r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]"
-LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _UNSPACED, _NAME_AND_DAY, _SHORT_YEAR])
 
 # A day that every year has.
 _SURE_DAY = (
@@ -71,9 +60,9 @@ def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
 
 def _read_by_patterns(table: Table, index: int) -> Measurement:
     text = cell_text(table, index)
-    ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
-    ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")
-    ordered = ordered.str.replace(_UNSPACED, "$3-$2-$1")
+    ordered = text.str.replace(YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
+    ordered = ordered.str.replace(DAY_AND_NAME, "$3-$2-$1").str.replace(NAME_AND_DAY, "$3-$1-$2")
+    ordered = ordered.str.replace(UNSPACED, "$3-$2-$1")
     # The text is a group too: Polars 2.0 cannot filter Parquet by a struct's field that uses a column outside it.
     groups = ordered.fill_null("").str.extract_groups(f"(?<text>{_PARTS}|(?s:.+))")
     parts = groups.struct.with_fields(**_moment())
@@ -131,9 +120,9 @@ def _moment() -> dict[str, pl.Expr]:
 
 def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
     """Whether 01/02/2024 is 1 February. Unless `dates` says, a number above 12 in some cell must show it."""
-    groups = {"first": (_YEAR_LAST, 1), "second": (_YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
+    groups = {"first": (YEAR_LAST, 1), "second": (YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
     parts = {name: text.str.extract(*group).cast(pl.Int64) for name, group in groups.items()}
-    short, (first, second, iso_day) = text.str.contains(_SHORT_YEAR), map(pl.col, parts)
+    short, (first, second, iso_day) = text.str.contains(SHORT_YEAR), map(pl.col, parts)
     found = table.survey(
         *(part.alias(name) for name, part in parts.items()),
         short=short.any(),

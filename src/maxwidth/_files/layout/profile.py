@@ -14,16 +14,14 @@ from functools import lru_cache
 from statistics import median_low
 from typing import NamedTuple
 
+from maxwidth._columns.dates import ANY_DATE
 from maxwidth._files.cells import durations, numbers
-from maxwidth._files.cells import times as dates
 
 # Enough columns to judge a row by. A gene table may have 20,000.
 SAMPLED_COLUMNS = 40
 _MOST_LABELS = 4
 # The cell readers' own patterns. Python's `re` has no class for currency signs.
-_VALUE = re.compile(
-    "|".join(cells.LOOKS for cells in (numbers, dates, durations)).replace(r"\p{Sc}", "[$¢-¥₠-₿]")
-)
+_VALUE = re.compile("|".join([numbers.LOOKS, ANY_DATE, durations.LOOKS]).replace(r"\p{Sc}", "[$¢-¥₠-₿]"))
 
 
 @lru_cache(maxsize=2**14)
