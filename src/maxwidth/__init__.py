@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from maxwidth._api.results import Screening as Screening
     from maxwidth._api.results import Stability as Stability
     from maxwidth._base.errors import InputError as InputError
+    from maxwidth._base.notice import Notice as Notice
     from maxwidth._estimators.panel import PanelClassifier as PanelClassifier
     from maxwidth._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
     from maxwidth._estimators.width import WidthClassifier as WidthClassifier
@@ -71,6 +72,7 @@ _HOMES = {
     "GroupRule": "_rules.by_group",
     "InputError": "_base.errors",
     "Limits": "_api.decisions",
+    "Notice": "_base.notice",
     "Panel": "_rules.panel",
     "PanelClassifier": "_estimators.panel",
     "PanelFit": "_analyses.panel.function",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 
 
@@ -16,6 +17,17 @@ class InputError(ValueError):
     """The data, an option or a file cannot be used. The message names the cause and the way out."""
 
     __module__ = "maxwidth"
+
+
+def notice_of(error: InputError) -> Notice:
+    """An error's message, for an analysis that passes over the bad column or group and says why.
+
+    An error that quotes a row is raised with a `Notice`, which has the wording for a report.
+    """
+    message = error.args[0]
+    if isinstance(message, Notice):
+        return Notice(message.code, str(error), message.in_a_report)
+    return Notice("bad_input", str(error))
 
 
 class Way(NamedTuple):

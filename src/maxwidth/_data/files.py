@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown, unused_name
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import Coding
@@ -78,7 +79,9 @@ class FileRows:
                 if role == "sample_weight" and (
                     idle := table.survey(idle=(self.amounts[role] == 0).sum())["idle"]
                 ):
-                    self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
+                    self.notices += (
+                        Notice("zero_weights", f"{counted(idle, 'row')} with a weight of 0 played no part."),
+                    )
                 self.taken.add(index)
                 self._names[role] = table.name(index)
         if roles.cluster is not None:

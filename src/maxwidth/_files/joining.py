@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import folded, listed, shown
 from maxwidth._files.table.table import Table, key, number_key
 
@@ -102,15 +103,25 @@ def _shared_weight(tables: list[Table], files: Sequence[str]) -> int | None:
     return next(iter(holders), None)
 
 
-def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
-    holders: dict[str, list[str]] = {}
+def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[Notice]:
+    """Each different notice once, with the files that have it."""
+    holders: dict[Notice, list[str]] = {}
     for table, file in zip(tables, files, strict=True):
         for notice in table.notices:
             holders.setdefault(notice, []).append(file)
-    for notice, names in holders.items():  # with no path cut short, so that a report can take its folders out
-        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-        quoted = ", ".join(f"'{name}'" for name in names[:3])
-        yield f"In {quoted}{more}: {notice}"
+    for notice, paths in holders.items():
+        names = [os.path.basename(path) for path in paths]
+        yield Notice(
+            notice.code,
+            f"In {_some_files(paths)}: {notice}",
+            in_a_report=f"In {_some_files(names)}: {notice.in_a_report}",
+        )
+
+
+def _some_files(files: list[str]) -> str:
+    """Unlike `listed`, this cuts no path short, since paths differ at their ends."""
+    quoted = ", ".join(f"'{file}'" for file in files[:3])
+    return f"{quoted} and {len(files) - 3:,} more" if len(files) > 3 else quoted
 
 
 def _refuse_namesakes(tables: list[Table], files: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import POINTS
 from maxwidth._files.cells.categories import read_categories
@@ -21,7 +22,7 @@ class RuleColumns(NamedTuple):
     measurements: dict[int, Measurement]  # by the column's place
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         return [notice for one in self.measurements.values() for notice in one.notices]
 
 

@@ -120,7 +120,7 @@ def report(
         roc=roc,
         tables=[*found.broken, two_by_two(found, rule.labels), figure_table(found, in_full=True)],
         small_print=small_print(found),
-        remarks=for_a_report(beside_the_figures(result, with_gamma=False), origin.files),
+        remarks=for_a_report(beside_the_figures(result, with_gamma=False)),
         plots=plots,
         movable=movable,
         fixed=fixed,
@@ -148,7 +148,7 @@ def zone_report(zone: Zone, sections: Sequence[Section] = (), origin: Origin = _
         roc=None,
         tables=[table],
         small_print=small_print,
-        remarks=for_a_report([notes], origin.files),
+        remarks=for_a_report([notes]),
         plots=[],
         movable=None,
         fixed="",
@@ -186,7 +186,7 @@ def plain_report(shown: Presentation, sections: Sequence[Section] = (), origin: 
         title=shown.title,
         rows=shown.rows,
         checklist=[line.removeprefix("  [ ] ") for line in shown.checklist],
-        parts=for_a_report([*shown.broken, *shown.parts], origin.files),
+        parts=for_a_report([*shown.broken, *shown.parts]),
         plots=_pictures(shown.plots, names),
         blurred=any(plot.blurred for plot in shown.plots.values()),
         **_closing(
@@ -206,7 +206,7 @@ def _closing(
     return {
         "sections": [
             (
-                one._replace(parts=for_a_report(one.parts, origin.files)),
+                one._replace(parts=for_a_report(one.parts)),
                 _pictures(one.plots, as_text(one.parts).replace("\n", " ")),
             )
             for one in sections

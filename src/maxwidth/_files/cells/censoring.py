@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
 from maxwidth._files.table.table import Table
@@ -50,10 +51,12 @@ class Censoring:
         inner = max(low["value"], default=None), min(high["value"], default=None)
         return cls(table, index, values, below, above, rows, inner)
 
-    def notice(self) -> str:
+    def notice(self) -> Notice:
         sides = zip(self.rows, ("below", "above"), strict=True)
         rows = " and ".join(f"{counted(count, 'reading')} {side}" for count, side in sides if count)
-        return f"The file has {rows} the instrument's range. Each counts as just beyond its limit."
+        return Notice(
+            "censored", f"The file has {rows} the instrument's range. Each counts as just beyond its limit."
+        )
 
     def settled(self, rule: Rule) -> Rule:
         """Write a learned cut between "<0.01" and 0.01 as "at least 0.01", which makes the same calls."""

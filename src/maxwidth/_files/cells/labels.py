@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.labels import Classes, joint_label, match_classes, name_classes, parts_of, rest_label
@@ -30,7 +31,7 @@ class FileLabels:
     positive: pl.Expr  # true, false, or null where the label is missing
     labels: tuple[Any, Any]
     distinct: int  # how many labels the file has
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def read_file_labels(
@@ -71,7 +72,9 @@ def read_file_labels(
         return holds(table, index, [cell for label in labels for cell in spellings.get(label, [])])
 
     rest = [label for label in found if label not in (classes.labels[0], *classes.positives)]
-    notice = f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
+    notice = Notice(
+        "labels_joined", f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
+    )
     positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
     return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 

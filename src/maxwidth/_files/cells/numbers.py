@@ -170,7 +170,7 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
         unsigned=unsigned.any(),
     )
     if found["unreadable"]:
-        advice = censoring_advice(str(table.first_where(index, unreadable)[1])) or DECLARE
+        advice = censoring_advice(str(table.first_where(index, unreadable).value)) or DECLARE
         advice = advice if found["numbers"] else "No cell of it is, so it holds text and no measurement."
         raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
     if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from maxwidth._base.notice import Notice
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._files.cells.censoring import Censoring
 from maxwidth._files.table.reading import words_for_missing
@@ -22,7 +23,7 @@ class Measurement:
     coding: Coding = PLAIN  # with no codes. With levels, the values are their places.
 
     @property
-    def notices(self) -> tuple[str, ...]:
+    def notices(self) -> tuple[Notice, ...]:
         return (self.censoring.notice(),) if self.censoring else ()
 
 

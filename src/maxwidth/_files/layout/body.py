@@ -23,6 +23,7 @@ from itertools import pairwise, takewhile
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, folded, listed
 from maxwidth._files.layout.footers import Line, footer, subtotals
 from maxwidth._files.layout.header import HEAD_ROWS, Layout
@@ -171,19 +172,26 @@ def _is_heading(line: Line, profile: Profile) -> bool:
     return bool(found.words) and not found.like
 
 
-def _notices(layout: Layout, empty: int, guessed: bool) -> Iterator[str]:
+def _notices(layout: Layout, empty: int, guessed: bool) -> Iterator[Notice]:
     row = len(layout.top)
     if guessed and not layout.has_header:
-        yield (
+        yield Notice(
+            "no_header",
             f"The file has no header, so its columns are #1, #2 and so on, and row {row + 1} is data. "
-            f"If that row holds their names, say header_row={row + 1}."
+            f"If that row holds their names, say header_row={row + 1}.",
         )
     if layout.in_doubt:
-        yield (
-            f"Row {row} ({listed(layout.names)}) was taken as the header, but looks like data. "
-            "If the file has no header, say header_row=0."
+        doubt = "was taken as the header, but looks like data. If the file has no header, say header_row=0."
+        yield Notice(
+            "header_in_doubt", f"Row {row} ({listed(layout.names)}) {doubt}", in_a_report=f"Row {row} {doubt}"
         )
     if layout.row_names:
-        yield "Each row has one cell more than the header, so its first cell was taken as its name, as in R."
+        yield Notice(
+            "row_names",
+            "Each row has one cell more than the header, so its first cell was taken as its name, as in R.",
+        )
     if empty:
-        yield f"{counted(empty, 'empty row')} among the data {'was' if empty == 1 else 'were'} left out."
+        yield Notice(
+            "empty_rows",
+            f"{counted(empty, 'empty row')} among the data {'was' if empty == 1 else 'were'} left out.",
+        )

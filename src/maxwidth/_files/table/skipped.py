@@ -1,9 +1,11 @@
 """The lines of a file that are no rows of data, and the notices that name them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, listed
 
 # What one such line is, and what several are.
@@ -32,21 +34,39 @@ class Skipped(NamedTuple):
         return cls(row, kind, text if len(text) <= 40 else f"{text[:37]}...")
 
 
-def skipped_notices(lines: Sequence[Skipped]) -> Iterator[str]:
-    """One notice for each kind. It names the lines of the first file that has them, and counts those of the rest."""
-    for kind, (one, several) in _KINDS.items():
-        if not (found := [line for line in lines if line.kind == kind]):
-            continue
-        own = [line for line in found if line.file == found[0].file]
-        place = _ranges([line.row for line in own]) + (f" of {own[0].file}" if own[0].file else "")
-        texts = "" if kind in ("total", "repeat") else f": {listed([line.text for line in own], 4)}"
-        notice = f"Row {place} {one}, and was" if len(own) == 1 else f"Rows {place} {several}, and were"
-        notice += f" left out{texts}."
-        if rest := len(found) - len(own):
-            rows = f"{'was' if rest == 1 else 'were'} {counted(rest, 'row')}"
-            rows = "was the last row" if kind == "total" else rows
-            notice += f" So {rows} of {counted(len({line.file for line in found}) - 1, 'other file')}."
-        yield notice
+def skipped_notices(lines: Sequence[Skipped]) -> Iterator[Notice]:
+    """One notice for each kind of line."""
+    for kind in _KINDS:
+        if found := [line for line in lines if line.kind == kind]:
+            yield _notice(kind, found)
+
+
+def _notice(kind: str, lines: list[Skipped]) -> Notice:
+    """It names the lines of the first file that has any, and counts those of the other files."""
+    file = lines[0].file
+    own = [line for line in lines if line.file == file]
+    one, several = _KINDS[kind]
+
+    def finding(file_name: str) -> str:
+        place = _ranges([line.row for line in own])
+        if file_name:
+            place += f" of {file_name}"
+        if len(own) == 1:
+            return f"Row {place} {one}, and was left out"
+        return f"Rows {place} {several}, and were left out"
+
+    quoted = "" if kind in ("total", "repeat") else f": {listed([line.text for line in own], 4)}"
+    elsewhere = ""
+    if rest := len(lines) - len(own):
+        verb = "was" if rest == 1 else "were"
+        rows = "was the last row" if kind == "total" else f"{verb} {counted(rest, 'row')}"
+        other_files = len({line.file for line in lines}) - 1
+        elsewhere = f" So {rows} of {counted(other_files, 'other file')}."
+    return Notice(
+        f"{kind}_rows",
+        f"{finding(file)}{quoted}.{elsewhere}",
+        in_a_report=f"{finding(os.path.basename(file))}.{elsewhere}",
+    )
 
 
 def _ranges(rows: list[int]) -> str:

@@ -1,15 +1,17 @@
 """`Table`, an opened file of any format: find its columns, scan them, and point to a bad cell in a message."""
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.notice import Notice
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import folded, listed, shown
 from maxwidth._columns.declarations import ByColumn
@@ -40,7 +42,7 @@ class Table:
     declared_missing: Mapping[int, tuple[int | float | str, ...]] = field(default_factory=dict)
     weight: int | None = None  # the column by which the file says that its rows are weighted
     shown_as_per_cent: frozenset[int] = frozenset()  # the columns in which a stored 0.075 is shown as 7.5%
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
     @property
@@ -53,7 +55,7 @@ class Table:
         """The frame's names for the file's own columns, in order."""
         return [key(index) for index in range(len(self.names))]
 
-    def account(self) -> tuple[str, ...]:
+    def account(self) -> tuple[Notice, ...]:
         """Notices on how the file was read, which name every line that is no row."""
         return *skipped_notices(self.skipped), *self.notices
 
@@ -139,22 +141,42 @@ class Table:
         met = self.frame.select(met=struct.struct.with_fields(**conditions)).unnest("met")
         return self.collect(met.select(pl.col(list(conditions)).any())).row(0, named=True)
 
-    def first_where(self, index: int, condition: pl.Expr) -> tuple[str, Any]:
-        """The place, such as "12" or "12 of a.csv", and the cell of the first row that meets a condition."""
+    def first_where(self, index: int, condition: pl.Expr) -> "Cell":
+        """A column's cell in the first row that meets a condition."""
         columns = [name for name in (key(index), "row", "file") if name in self.schema]
-        cell, *place = self.collect(self.frame.filter(condition).select(columns).head(1)).row(0)
-        return " of ".join(map(str, place)), cell
+        return Cell(*self.collect(self.frame.filter(condition).select(columns).head(1)).row(0))
 
     def bad_cell(self, index: int, condition: pl.Expr, problem: str) -> InputError:
         """An error that quotes the first cell to meet a condition: "Row 7 of column 'x' holds 'abc', <problem>"."""
-        place, cell = self.first_where(index, condition)
-        held = "nothing" if cell is None else shown(cell)
-        return InputError(f"Row {place} of column {shown(self.name(index))} holds {held}, {problem}")
+        cell = self.first_where(index, condition)
+        column = f"column {shown(self.name(index))}"
+        held = "nothing" if cell.value is None else shown(cell.value)
+        without_folders = cell._replace(file=os.path.basename(cell.file))
+        return InputError(
+            Notice(
+                "bad_cell",
+                f"Row {cell.place} of {column} holds {held}, {problem}",
+                in_a_report=f"Row {without_folders.place} of {column} could not be used.",
+            )
+        )
 
     def clash(self, index: int, first: pl.Expr, second: pl.Expr, problem: str) -> InputError:
         """An error that quotes two cells which disagree, the first to meet each condition."""
-        place, cell = self.first_where(index, second)
-        return self.bad_cell(index, first, f"but row {place} holds {shown(cell)}. {problem}")
+        other = self.first_where(index, second)
+        return self.bad_cell(index, first, f"but row {other.place} holds {shown(other.value)}. {problem}")
+
+
+class Cell(NamedTuple):
+    """`file` is there if several were read."""
+
+    value: Any
+    row: int
+    file: str = ""
+
+    @property
+    def place(self) -> str:
+        """Such as "12" or "12 of a.csv"."""
+        return f"{self.row} of {self.file}" if self.file else str(self.row)
 
 
 def key(index: int) -> str:

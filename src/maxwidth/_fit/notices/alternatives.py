@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -18,7 +19,7 @@ _MOVED = 0.05
 IF_BOTH_MATTER = "if both classes should weigh the same, use objective='youden'"
 
 
-def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options) -> Iterator[str]:
+def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options) -> Iterator[Notice]:
     cuts = len(segments_of(rule).keys)
     if 0 in tally.class_rows or options.max_cuts in (None, 0):
         return
@@ -36,10 +37,11 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
         if options.target_test and (name := options.target_test.predictive):
             theirs, ours = count(plain := refit()), count(rule)
             if theirs.fp <= ours.fp and theirs.fn <= ours.fn and theirs != ours:
-                yield (
+                yield Notice(
+                    "better_without_target",
                     f"A target for {name} takes the last cut that passes its test. Without a target the rule does "
                     f"better on these rows: {offer(plain)} Fit without the target, and see if the limit on the {name} "
-                    "is high enough."
+                    "is high enough.",
                 )
         return
     if cuts == 0:
@@ -50,30 +52,38 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
         if options.objective != "youden" and len(
             (balanced := refit(objective="youden", cost_ratio=1.0)).cuts
         ):
-            yield f"{finding} Try another measurement or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}"
+            yield Notice(
+                "no_cut",
+                f"{finding} Try another measurement or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}",
+            )
         else:
-            yield f"{finding} Get more rows, or try another measurement."
+            yield Notice("no_cut", f"{finding} Get more rows, or try another measurement.")
     if cuts >= 2 and not options.direction:
         shape = "is a range" if cuts == 2 else f"has {cuts} cuts"
-        yield (
+        yield Notice(
+            "several_cuts",
             f"The rule {shape}. Held to one cut it would be: {offer(refit(max_cuts=1))} "
-            "If that is good enough, or only one cut makes sense, set max_cuts=1."
+            "If that is good enough, or only one cut makes sense, set max_cuts=1.",
         )
     elif (
         options.max_cuts == 1
         and len(segments_of(ranged := refit(method="auto", max_cuts=2, direction=None)).keys) == 2
     ):
         how = f"direction={ranged.direction!r}" if options.direction else "max_cuts=2"
-        yield f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}."
+        yield Notice(
+            "range_fits_better",
+            f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}.",
+        )
     if options.margin:
         plain, own = refit(margin=Margin()), rule if tally.exact else refit()
         before, after = _rates(count(plain)), _rates(count(own))
         if len(plain.cuts) != len(own.cuts) or any(
             abs(before[name] - after[name]) >= _MOVED for name in before
         ):
-            yield (
+            yield Notice(
+                "margin_moved_cuts",
                 f"The margin moved the cuts. Without it the rule would be: {offer(plain)} "
-                "Keep the margin if future readings can be that far off; if not, lower it."
+                "Keep the margin if future readings can be that far off; if not, lower it.",
             )
 
 

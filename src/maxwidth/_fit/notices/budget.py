@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
@@ -15,7 +16,7 @@ from maxwidth._tally.tally import Tally
 
 def budget_notices(
     rule: Rule, certificate: Certificate, tally: Tally, scale: Scale, options: Options
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     area, budget = (
         area_under_curve(tally, rule.direction or options.direction, options.confidence),
         options.max_flagged,
@@ -27,8 +28,13 @@ def budget_notices(
     shares = tally.sizes()[order] / tally.rows
     cell = min(int(np.searchsorted(shares.cumsum(), flagged + shares.min() / 2)), len(tally) - 1)
     if shares[cell] > budget / 2 and not tally.coarse[order][cell]:
-        yield (
+        tied = (
             f"The rule flags {percent(flagged) if flagged else 'no row'}, because the next "
-            f"{percent(shares[cell])} of the rows are tied at {scale.text(tally.low[order][cell])}, and a cut cannot "
-            "split them. Raise the budget, or break the tie with a finer measurement."
+            f"{percent(shares[cell])} of the rows are tied"
+        )
+        advice = "and a cut cannot split them. Raise the budget, or break the tie with a finer measurement."
+        yield Notice(
+            "budget_tied",
+            f"{tied} at {scale.text(tally.low[order][cell])}, {advice}",
+            in_a_report=f"{tied}, {advice}",
         )

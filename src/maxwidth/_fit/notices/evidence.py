@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted
 from maxwidth._evidence.certificate import FIGURES, Certificate
@@ -10,40 +11,46 @@ from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.options import Options
 from maxwidth._tally.rows import ColumnInfo
 
-NO_GUARANTEE = (
+NO_GUARANTEE = Notice(
+    "no_guarantee",
     "Weights carry no guarantee, so there are no bounds. "
-    "If each weight is a number of separately observed rows, pass them as counts."
+    "If each weight is a number of separately observed rows, pass them as counts.",
 )
 
 
 def evidence_notices(
     certificate: Certificate, info: ColumnInfo, options: Options | None = None, has_both: bool = False
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     """A rule that was given has no `options`. A table that `has_both` classes may lack one in its hold-out."""
     positives = certificate.tp + certificate.fn
     yield from weight_notices(info)
     if certificate.clusters == certificate.rows:
-        yield "Each cluster has one row. If the rows are independent, name no cluster, and the limits will be tighter."
+        yield Notice(
+            "one_row_clusters",
+            "Each cluster has one row. If the rows are independent, name no cluster, and the limits will be tighter.",
+        )
     if positives in (0, certificate.rows) and has_both:
-        yield (
+        yield Notice(
+            "one_class_held_out",
             f"None of the {counted(certificate.rows, 'held-out row')} is labelled {info.labels[positives == 0]}, so "
             "the "
             f"{'specificity' if positives else 'sensitivity'}, and each figure that needs it, is undefined. To get "
-            "those, hold no rows out."
+            "those, hold no rows out.",
         )
     elif positives in (0, certificate.rows):
-        yield (
+        yield Notice(
+            "one_class",
             f"There is only one class: every row is {info.labels[positives > 0]}. "
-            "Such rows cannot show where a cut should lie. Check the labels, or add rows of the other class."
+            "Such rows cannot show where a cut should lie. Check the labels, or add rows of the other class.",
         )
     elif certificate.error.bound is not None and (
         weak := _no_better_than_guessing(certificate, info, options)
     ):
-        yield weak
+        yield Notice("weak_guarantee", weak)
 
 
-def weight_notices(info: ColumnInfo) -> list[str]:
-    return [NO_GUARANTEE] * info.weighted
+def weight_notices(info: ColumnInfo) -> list[Notice]:
+    return [NO_GUARANTEE] if info.weighted else []
 
 
 def _no_better_than_guessing(
@@ -104,37 +111,47 @@ def _share_of_positives(certificate: Certificate) -> float:
     return flagged * (certificate.ppv.observed or 0) + (1 - flagged) * (1 - (certificate.npv.observed or 0))
 
 
-def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[str]:
+def option_notices(certificate: Certificate, chosen_on: int, options: Options) -> Iterator[Notice]:
     if certificate._is_held_out:
-        yield (
+        yield Notice(
+            "held_out",
             f"The rule was chosen on {counted(chosen_on, 'row')}. The figures are of the other {certificate.rows:,}. "
-            "Report both numbers."
+            "Report both numbers.",
         )
     elif options.holdout and certificate.rows < chosen_on:
         yield all_rows_chose(certificate.rows)
     elif options.holdout:
-        yield (
+        yield Notice(
+            "not_held_out",
             "It was not possible to hold rows out: this large table has counts, or its rows change order between "
             "scans. The rule was chosen on all the rows, and the limits allow for that. Do not report them as held "
-            "out. To hold rows out, save the table with one line for each row, and fit that."
+            "out. To hold rows out, save the table with one line for each row, and fit that.",
         )
     if options.domain and options.clustered:
-        yield "The paper's bounds are not given, since they assume independent rows. Report the limits instead."
+        yield Notice(
+            "no_paper_bounds",
+            "The paper's bounds are not given, since they assume independent rows. Report the limits instead.",
+        )
     if options.searches > 1 and certificate.error.bound is not None:
-        yield f"The limits also allow for picking this column out of {options.searches:,}. Report how many were tried."
+        yield Notice(
+            "columns_searched",
+            f"The limits also allow for picking this column out of {options.searches:,}. Report how many were tried.",
+        )
 
 
-def all_rows_chose(held_out: int) -> str:
-    return (
+def all_rows_chose(held_out: int) -> Notice:
+    return Notice(
+        "all_rows_chose",
         "The rows that were not held out have only one class, so all the rows chose the rule. The figures are of the "
-        f"{counted(held_out, 'row')} that were held out, and their limits allow for that."
+        f"{counted(held_out, 'row')} that were held out, and their limits allow for that.",
     )
 
 
-def paper_notices(paper: PaperBounds | None) -> Iterator[str]:
+def paper_notices(paper: PaperBounds | None) -> Iterator[Notice]:
     for number, bound in ((2, paper.theorem_2), (4, paper.theorem_4)) if paper else ():
         if bound is not None and bound >= 1:
-            yield (
+            yield Notice(
+                "paper_bound_empty",
                 f"The paper's Theorem {number} says nothing here: its bound on the error is {bound:.3g}. "
-                "Report the certificate's limit instead."
+                "Report the certificate's limit instead.",
             )

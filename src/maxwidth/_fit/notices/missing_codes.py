@@ -16,6 +16,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, Way
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, series, shown
 from maxwidth._columns.codes import code_keys
 from maxwidth._columns.scale import Scale
@@ -58,38 +59,37 @@ def has_unmistakable_code(tally: Tally) -> bool:
     return bool(_suspects(tally, ())[1])
 
 
-def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
+def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[Notice]:
     if not info.scale.is_float:
         return
     ends, sure = _suspects(tally, code_keys(info.coding.real, info.scale))
     if not ends:
         return
-    codes = (
-        [code for end in sure for code in end if code.value] if info.asks and sure else [*ends[0], *ends[1]]
-    )
-
+    stops = info.asks and bool(sure)
+    codes = [code for end in sure for code in end if code.value] if stops else [*ends[0], *ends[1]]
     values = [
         int(code.value) if abs(code.value) < 1e15 and code.value.is_integer() else code.value
         for code in codes
     ]
-    where = counted(sum(code.rows for code in codes), "row") + (
-        f" of {shown(info.feature)}" if info.feature else ""
-    )
+    where = counted(sum(code.rows for code in codes), "row")
+    if info.feature:
+        where += f" of {shown(info.feature)}"
     texts = series([info.scale.text(code.value) for code in codes])
     if len(codes) > 1:
-        finding = f"The values {texts}, in {where}, lie apart from the others and look like codes for missing values."
+        apart = f"in {where}, lie apart from the others and look like codes for missing values."
+        finding, in_a_report = f"The values {texts}, {apart}", f"Some values, {apart}"
         if_code, if_real = "If they are", "If they are readings"
     else:
-        finding = (
-            f"The value {texts}, in {where}, lies apart from the others and looks like a code for a missing "
-            "value."
-        )
+        apart = f"in {where}, lies apart from the others and looks like a code for a missing value."
+        finding, in_a_report = f"The value {texts}, {apart}", f"A value, {apart}"
         if_code, if_real = "If it is", "If it is a reading"
-    if info.asks and sure:
+    if stops:
         raise ChoiceError(
-            finding, Way(if_code, "missing", values, info.feature), Way(if_real, "real", values, info.feature)
+            Notice("possible_codes", finding, in_a_report),
+            Way(if_code, "missing", values, info.feature),
+            Way(if_real, "real", values, info.feature),
         )
-    yield f"{finding} {if_code}, declare that with missing={values}."
+    yield Notice("possible_codes", f"{finding} {if_code}, declare that with missing={values}.", in_a_report)
 
 
 def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
