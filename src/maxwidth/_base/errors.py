@@ -87,8 +87,8 @@ def share(name: str, value: Any) -> float:
 def whole(name: str, value: Any, least: int = 0, most: int = 10**18) -> int:
     """A whole number from `least` to `most`, both included. A float such as 1e6 will do."""
     if real(name, value) % 1 or not least <= value <= most:
-        limits = f"at least {least:,}" if value <= most == 10**18 else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a whole number, {limits}; got {shown(value)}.")
+        allowed = f"at least {least:,}" if value <= most == 10**18 else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number, {allowed}; got {shown(value)}.")
     return int(value)
 
 

@@ -73,14 +73,15 @@ def _by_level(data: Any, name: str, coding: Coding) -> Column | None:
     for code in np.unique(rows).tolist():
         if (place := level_place(names[code], name, coding)) is not None:
             places[code] = place
-    return Column(places[rows], Scale(), None, title, coding.levels)
+    return Column(places[rows], Scale(), name=title, levels=coding.levels)
 
 
 def _without_text(column: Plain, coding: Coding) -> Plain:
     """One "?" in a file leaves a data frame's whole column as text. What is no number stays, and is refused later."""
     if column.values.dtype.kind not in "OU":
         return column
-    cells, blanks = column.values.tolist(), set(coding.missing_texts)
+    cells = column.values.tolist()
+    blanks = set(coding.missing_texts)
     read = {text: _from_text(text, blanks, coding) for text in {one for one in cells if isinstance(one, str)}}
     if not read:
         return column

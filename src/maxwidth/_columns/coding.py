@@ -57,7 +57,7 @@ class Coding:
         return replace(self, codes=read_codes([*self.codes, *codes]), real=read_codes([*self.real, *real]))
 
     def knowing(self, names: Iterable[Any]) -> "Coding":
-        """With these among its categories, which are sorted so that the order of the rows plays no part."""
+        """Add these names to the categories, which are sorted so that the order of the rows plays no part."""
         spelt = set(map(spelling, self.categories))
         new = {name: () for name in names if name is not None and spelling(name) not in spelt}
         if not new:
@@ -85,9 +85,11 @@ class Coding:
         if not (self.per_cent and len(cuts)) or len(values := values[~np.isnan(values)]) < _TELLING:
             return
         if self.per_cent == POINTS:
-            read, is_other = "7.5", cuts.min() > 1 and 0 < 10 * values.max() < cuts.min()
+            read = "7.5"
+            is_other = cuts.min() > 1 and 0 < 10 * values.max() < cuts.min()
         else:
-            read, is_other = "0.075", cuts.max() < 1 < values.min() and values.min() > 10 * cuts.max()
+            read = "0.075"
+            is_other = cuts.max() < 1 < values.min() and values.min() > 10 * cuts.max()
         if is_other:
             raise InputError(
                 f"The rule takes 7.5% as {read}, but {column} runs from {values.min():g} to {values.max():g}, which "
@@ -138,7 +140,7 @@ class Coding:
         return Coding(self.codes).knowing(self.levels)
 
     def to_dict(self) -> dict[str, Any]:
-        """Only what is not empty."""
+        """The fields that are not empty, as a saved rule holds them."""
         saved = {
             "missing_codes": list(self.codes),
             "real": list(self.real),
@@ -167,11 +169,9 @@ class Coding:
         )
         if unknown := [name for name in saved if name not in known]:
             raise InputError(f"read_as has the unknown field {listed(unknown)}; it may have {listed(known)}.")
-        levels, categories, per_cent = (
-            saved.get("levels", []),
-            saved.get("categories", []),
-            saved.get("per_cent"),
-        )
+        levels = saved.get("levels", [])
+        categories = saved.get("categories", [])
+        per_cent = saved.get("per_cent")
         if not _is_texts(levels) or len(set(levels)) < len(levels):
             raise InputError(f"levels must be a list of different texts; got {shown(levels)}.")
         if not isinstance(categories, list) or not all(map(_is_category, categories)):
@@ -204,7 +204,7 @@ class Coding:
 
     @cached_property
     def _by_identity(self) -> dict[Any, Any]:
-        """Without the identities that two categories share."""
+        """Each category by its loose spelling, leaving out any such spelling that two categories share."""
         pairs = {(category_identity(text), spelling(name)): name for text, name in self._by_spelling.items()}
         times = Counter(alike for alike, _ in pairs)
         return {alike: name for (alike, _), name in pairs.items() if times[alike] == 1}

@@ -63,7 +63,8 @@ def column_of(given: Plain, name: str, levels: tuple[Any, ...]) -> Column:
     if values.dtype.kind in "Mm":
         values = _in_known_unit(values, name)
         missing = np.isnat(values) if missing is None else missing | np.isnat(values)
-        keys, scale = values.view(np.int64), Scale(str(values.dtype), timezone and zone_name(timezone))
+        keys = values.view(np.int64)
+        scale = Scale(str(values.dtype), timezone and zone_name(timezone))
     elif values.dtype.kind in "iu" and _needs_every_digit(values if missing is None else values[~missing]):
         scale = Scale(values.dtype.name)
         keys = values.astype(scale.dtype, copy=False).view(np.int64)
@@ -71,7 +72,7 @@ def column_of(given: Plain, name: str, levels: tuple[Any, ...]) -> Column:
     else:
         keys = np.ascontiguousarray(values, dtype=np.float64)
         keys = keys if missing is None else np.where(missing, np.nan, keys)
-        return Column(keys, Scale(), None, title, levels)
+        return Column(keys, Scale(), name=title, levels=levels)
     missing = missing if missing is not None and missing.any() else None
     return Column(np.ascontiguousarray(keys), scale, missing, title)
 

@@ -1,6 +1,6 @@
 """Columns that name a patient, a lot or another unit, and whether the rows that share a unit are alike.
 
-Such rows are not independent, so limits that count each of them would be too tight. `benchmarks/refusals.py` counts
+Such rows are not independent, so bounds that count each of them would be too tight. `benchmarks/refusals.py` counts
 how often real tables are stopped.
 """
 
@@ -43,7 +43,8 @@ _CODE = re.compile(
 )
 _FEWEST_UNITS, _MANY_UNITS = 3, 10
 # Rows are alike if the variance of a mean over them is so many times that over independent rows, beyond chance.
-_DESIGN_EFFECT, _SHUFFLES = 1.2, 199
+_DESIGN_EFFECT = 1.2
+_SHUFFLES = 199
 
 
 def is_named_as_id(name: Any) -> bool:
@@ -58,7 +59,7 @@ def first_value(cells: Iterable[Any]) -> Any:
 
 
 def may_identify(name: Any, first: Any) -> bool:
-    """By its name or by its `first` cell, such as P007. This spares a wide table's other columns a second look."""
+    """Whether a column's name, or a `first` cell such as P007, makes it worth the costlier test of `identifies`."""
     return is_named_as_id(name) or _is_named_as_unit(name) or bool(_CODE.fullmatch(str(first)))
 
 
@@ -89,7 +90,8 @@ def fixes_the_class(units: Array, classes: Array) -> bool:
     known = (units >= 0) & (classes >= 0)
     sizes = np.bincount(units[known], minlength=1)
     pairs = np.unique(units[known] + len(sizes) * classes[known].astype(np.int64))
-    kinds, repeated = np.bincount(pairs % len(sizes), minlength=len(sizes)), sizes > 1
+    kinds = np.bincount(pairs % len(sizes), minlength=len(sizes))
+    repeated = sizes > 1
     if repeated.sum() < 2 * _MANY_UNITS or len(np.unique(classes[known])) < 2:
         return False
     return bool((kinds[repeated] == 1).all() and sizes.max() <= 5 * np.median(sizes[sizes > 0]))
@@ -103,21 +105,21 @@ def refuse_alike_rows(
     `units`, `classes` and `groups` number each line's from 0, with -1 for none. A missing reading is NaN. Rows are
     compared within their groups, or a watch's batches, which are expected to differ.
     """
-    rng, lines = np.random.default_rng(0), np.flatnonzero(units >= 0)
+    rng = np.random.default_rng(0)
+    lines = np.flatnonzero(units >= 0)
     if counts is not None:
         times = np.nan_to_num(counts[lines], posinf=0).clip(0, 2**53).astype(np.int64)
         lines = np.repeat(lines, rng.binomial(times, min(1, SAMPLED_ROWS / max(times.sum(), 1))))
     _, firsts, which = np.unique(units[lines], return_index=True, return_inverse=True)
-    lines = lines[
-        np.argsort(firsts[which], kind="stable")
-    ]  # so that how the units are numbered plays no part
+    # In the order of their first rows, so that how the units are numbered plays no part.
+    lines = lines[np.argsort(firsts[which], kind="stable")]
     units, classes, groups = units[lines], classes[lines], groups[lines] + 1
     starts = np.flatnonzero(np.diff(units, prepend=-1))
     if len(starts) == len(units):
         return
     each = [np.where(classes < 0, np.nan, classes == kind) for kind in np.unique(classes[classes >= 0])[1:6]]
     if 4 * len(np.unique(groups)) > len(groups):  # as when each row has a time of its own
-        groups = 0 * groups
+        groups = np.zeros_like(groups)
     scores = [_centred_ranks(one, groups) for one in each]
     scores += [_centred_ranks(one[lines], groups * (classes.max() + 2) + classes + 1) for one in readings]
     if not (scores := [one / np.linalg.norm(one) for one in scores if one.any()]):
@@ -141,10 +143,12 @@ def refuse_alike_rows(
 
 
 def _centred_ranks(values: Array, strata: Array) -> Array:
-    """Less their mean in each stratum, and 0 where there is no value."""
-    scores, there = np.zeros(len(values)), ~np.isnan(values)
+    """Each value's rank less the mean rank in its stratum, and 0 where there is no value."""
+    scores = np.zeros(len(values))
+    there = ~np.isnan(values)
     _, which, times = np.unique(values[there], return_inverse=True, return_counts=True)
-    ranks, strata = (2 * np.cumsum(times) - times)[which], np.unique(strata[there], return_inverse=True)[1]
+    ranks = (2 * np.cumsum(times) - times)[which]
+    strata = np.unique(strata[there], return_inverse=True)[1]
     scores[there] = ranks - (np.bincount(strata, ranks) / np.bincount(strata))[strata]
     return scores
 

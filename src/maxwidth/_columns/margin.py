@@ -72,5 +72,5 @@ class Margin:
 def margin_text(recorded: Any) -> str:
     """A certificate's margin in words, or nothing if it has none. That of a panel is a mapping from its columns."""
     if isinstance(recorded, Mapping):
-        return "its column's margin" * bool(recorded)
+        return "its column's margin" if recorded else ""
     return str(margin) if (margin := Margin.of(recorded)) else ""

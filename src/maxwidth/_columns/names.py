@@ -45,7 +45,7 @@ class Names:
         return +found
 
     def under(self, coding: Coding) -> "Names":
-        """With each name as the category that it spells."""
+        """Replace each name by the category that it spells."""
         known = list(map(coding.category_of, self.names))
         names = [*{spelling(name): name for name in known if name is not None}.values(), None]
         place_of = {spelling(name): place for place, name in enumerate(names)}
@@ -80,7 +80,7 @@ def read_by_type(cells: Any, name: str, coding: Coding) -> Column | Names:
 
 
 def as_categories(cells: Any, coding: Coding) -> Names:
-    """For a fit. Spellings are kept apart, and only the user's codes and the words for "missing" are no categories."""
+    """Read categories for a fit. Each spelling is one, except the user's codes and the words for "missing"."""
     names = read_names(cells)
     kept = [name for name in names.names if coding.category_of(name) is not None]
     return names.under(

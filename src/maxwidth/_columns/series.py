@@ -113,7 +113,8 @@ def _from_series(series: Any) -> Plain:
     name = None if series.name in (None, "") else str(series.name)
     native = series.to_native()
     if series.implementation.is_pandas() and native.dtype == "category":  # its categories have any type
-        categories, codes = plain(native.cat.categories, "categories"), native.cat.codes.to_numpy()
+        categories = plain(native.cat.categories, "categories")
+        codes = native.cat.codes.to_numpy()
         values = categories.values[codes] if len(categories.values) else np.zeros(len(codes))
         return Plain(values, codes < 0, name, categories.timezone)
     timezone = getattr(series.dtype, "time_zone", None)  # NumPy gets such times in UTC
@@ -125,7 +126,8 @@ def _from_series(series: Any) -> Plain:
     as_objects = series.dtype in (narwhals.Int128, narwhals.UInt128, narwhals.Decimal)
     values = _from_list(present.to_list()) if as_objects else present.to_numpy()
     if missing is not None:
-        values, known = np.zeros(len(missing), values.dtype), values
+        known = values
+        values = np.zeros(len(missing), known.dtype)
         values[~missing] = known
     return Plain(values, missing, name, timezone)
 

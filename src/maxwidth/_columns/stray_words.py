@@ -13,11 +13,15 @@ from maxwidth._columns.spellings import censoring_advice
 _WRITTEN = re.compile(r"([A-Z]{3} |[^\w#]*)\d+([.,'\s]\d{3})*([.,]\d+)?([eE][+-]?\d+)?(\s[^\d\s]{1,6})?\W*")
 # So few numbers are often the names of categories, as in 1, 2 and "3+".
 FEW_NUMBERS = 10
-_FEW_WORDS, _FEW_ROWS = 5, 0.1
+_FEW_WORDS = 5
+_FEW_ROWS = 0.1
 
 
 def refuse_stray_words(column: str, numbers: Mapping[str, int], words: Mapping[str, int]) -> None:
-    """Each mapping gives the rows of each distinct cell. To pass over such a column would let a worse one win."""
+    """Stop at a column of numbers with a few words in it, since to pass over it would let a worse column win.
+
+    Each mapping gives the number of rows of each distinct cell.
+    """
     rare = sum(words.values()) <= _FEW_ROWS * (sum(words.values()) + sum(numbers.values()))
     if len(numbers) > FEW_NUMBERS:
         stray = rare or len(words) <= _FEW_WORDS
@@ -27,16 +31,13 @@ def refuse_stray_words(column: str, numbers: Mapping[str, int], words: Mapping[s
         found = sorted(words, key=lambda word: (-words[word], word))[:_FEW_WORDS]
         finding = f"Column {shown(column)} holds numbers, but also {listed(sorted(words), _FEW_WORDS)}."
         advice = next(filter(None, map(censoring_advice, found)), None)
+        if_missing = "If that stands for a missing value"
+        if advice:
+            finding += f" {advice}"
+            if_missing = "If it stands for a missing value all the same"
         raise ChoiceError(
-            f"{finding} {advice}" if advice else finding,
-            Way(
-                "If it stands for a missing value all the same"
-                if advice
-                else "If that stands for a missing value",
-                "missing",
-                found,
-                column,
-            ),
+            finding,
+            Way(if_missing, "missing", found, column),
             Way("If the numbers are names of categories", "categories", [column]),
         )
 
@@ -68,7 +69,7 @@ def holds_readings(column: str, texts: Mapping[str, int], coding: Coding) -> boo
 
 
 def refuse_other_text(column: str, texts: Mapping[str, int], coding: Coding) -> None:
-    """For a data frame's column that was named as a measurement."""
+    """Stop at stray words in a data frame's column that was named as a measurement."""
     blanks = set(coding.missing_texts)
     numbers = {text: rows for text, rows in texts.items() if spells_a_number(text)}
     words = {

@@ -98,7 +98,8 @@ def _may_end_in_a_year(tokens: tuple[str, ...]) -> bool:
     if len(set(map(len, tokens))) > 1 or all(re.fullmatch(rf"{_YEAR}([01]\d)?", token) for token in tokens):
         return False
     padded = any(token.startswith("0") for token in tokens)  # as 1001, 1002 and so on are not
-    for form in {4: ["%m%y"] * padded, 6: ["%d%m%y", "%m%d%y"]}.get(len(tokens[0]), []):
+    forms_by_length = {4: ["%m%y"] if padded else [], 6: ["%d%m%y", "%m%d%y"]}
+    for form in forms_by_length.get(len(tokens[0]), []):
         with suppress(ValueError):
             days = [datetime.strptime(token, form) for token in sorted(tokens)]
             if days != sorted(days):
@@ -117,7 +118,7 @@ def _spans_new_year(words: list[str], fields: list[_Field]) -> bool:
     cycle = _IN_A_YEAR.get(words[varying[0] - 1]) if varying[0] else None
     if len(varying) == 2 and varying[1] == varying[0] + 1 and max(fields[varying[1]].values) <= 31:
         cycle = cycle or 12
-    if not cycle or min(first.values) < 1 or max(first.values) > cycle + (cycle == 52):
+    if not cycle or min(first.values) < 1 or max(first.values) > (53 if cycle == 52 else cycle):
         return False
     return _passes_the_end([min(value, cycle) for value in first.values], cycle)
 

@@ -42,10 +42,9 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
             names,
             "Name them by dates such as 2024-03, or give batch=, or list them earliest first and say in_order=True.",
         )
-    if len(set(map(os.path.basename, names))) == len(
-        names
-    ):  # folders are shown only where they name the batches
-        names = list(map(os.path.basename, names))
+    base_names = list(map(os.path.basename, names))
+    if len(set(base_names)) == len(names):  # folders are shown only where they name the batches
+        names = base_names
     return {paths[place]: names[place] for place in order or range(len(files))}
 
 
@@ -87,12 +86,12 @@ def refuse_repeats(table: Table, label: str | None, tallied: bool) -> None:
     several = "file" in table.schema
     if table.large and not several:
         return
-    _refuse_shared(table, table.cell_keys, tallied, True)
+    _refuse_shared(table, table.cell_keys, tallied, within_too=True)
     if several and label is not None:  # rows may have been sent again once their labels had arrived
         index = table.find(label)
         others = [name for name in table.cell_keys if name != key(index)]
         if others and table.survey(waiting=cell_text(table, index).is_null().any())["waiting"]:
-            _refuse_shared(table, others, tallied, False)
+            _refuse_shared(table, others, tallied, within_too=False)
 
 
 def _refuse_shared(table: Table, columns: list[str], tallied: bool, within_too: bool) -> None:

@@ -75,7 +75,8 @@ def _thinning(table: Table) -> int:
 
 def _meaning(table: Table, index: int) -> pl.Expr:
     """A cell in one spelling. A fraction keeps 32 bits, which every format preserves."""
-    column, dtype = pl.col(key(index)), table.dtype(index)
+    column = pl.col(key(index))
+    dtype = table.dtype(index)
     if dtype.is_float():
         return _rounded(column.cast(pl.Float64).fill_nan(None))
     if dtype != pl.String:

@@ -18,8 +18,10 @@ _COMPARED_ROWS = 50
 
 
 def joined(tables: list[Table], files: Sequence[str]) -> Table:
-    """Columns are matched by name, in any order."""
-    first, parts, skipped = tables[0], [], []
+    """One table with the rows of all. Columns are matched by name, in any order."""
+    first = tables[0]
+    parts = []
+    skipped = []
     order = _named_in_order(first)
     names = [first.names[index] for index in order.values()]
     for table, file in zip(tables, files, strict=True):
@@ -59,7 +61,7 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
 
 
 def with_optional(tables: list[Table], name: str | None) -> list[Table]:
-    """Where only some have a column, the others get an empty one."""
+    """Where only some of the tables have the column `name`, give the others an empty one."""
     lacking = [folded(name or "") not in map(folded, table.names) for table in tables]
     if name is None or all(lacking):
         return tables
@@ -72,7 +74,7 @@ def with_optional(tables: list[Table], name: str | None) -> list[Table]:
 
 
 def _renumbered(table: Table, places: dict[int, int]) -> Table:
-    """With what the file declares about each column moved to that column's new place."""
+    """Move what the file declares about each column to that column's new place."""
     return replace(
         table,
         value_labels={places[index]: labels for index, labels in table.value_labels.items()},
@@ -125,7 +127,7 @@ def _some_files(files: list[str]) -> str:
 
 
 def _refuse_namesakes(tables: list[Table], files: Sequence[str]) -> None:
-    """One table under two endings, however few its rows. `copies.py` finds it under another name."""
+    """Refuse one table under two endings, such as a.csv and a.xlsx. `copies.py` finds it under another name."""
     by_stem: dict[object, str] = {}
     for table, file in zip(tables, files, strict=True):
         cells = table.frame.select(table.cell_keys).head(_COMPARED_ROWS).collect()

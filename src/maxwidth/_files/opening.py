@@ -46,7 +46,8 @@ def open_table(
 
     Some of the files may lack the column `optional`, which is then empty in them.
     """
-    tables, heavy = [], sum(Path(file).stat().st_size for file in files if Path(file).is_file()) > LARGE_BYTES
+    tables = []
+    heavy = sum(Path(file).stat().st_size for file in files if Path(file).is_file()) > LARGE_BYTES
     names = list(map(readable, files))
     with display() if heavy else nullcontext():
         for file, name, folders in zip(files, names, own_folders(names), strict=True):

@@ -14,7 +14,9 @@ class Partitions:
     """`frame` has a whole number in its column "group". It is quickest to ask for the groups in their order."""
 
     def __init__(self, table: Table, frame: pl.LazyFrame) -> None:
-        self._table, self._frame, self._held = table, frame, dict[tuple[int], pl.DataFrame]()
+        self._table = table
+        self._frame = frame
+        self._held = dict[tuple[int], pl.DataFrame]()
         self.sizes: dict[int, int] = dict(table.collect(frame.group_by("group").len().sort("group")).rows())
 
     def rows_of(self, group: int) -> pl.DataFrame | pl.LazyFrame:

@@ -16,7 +16,7 @@ _CELLS_AT_ONCE = 2**24
 
 
 def plain_columns(table: Table, indexes: Sequence[int]) -> tuple[list[int], Array]:
-    """Those among the `indexes` that need no more than a cast, and a line of floats for each."""
+    """The columns among `indexes` that a cast alone can read, and a matrix with a row of floats for each."""
     if any(name is not None for name, _ in table.reading.missing):  # the columns are then not all read alike
         common = table.declared_for(tuple(one for one in table.reading.missing if one[0] is None), 0)
         indexes = [at for at in indexes if table.codes(at) == common]
@@ -31,11 +31,9 @@ def plain_columns(table: Table, indexes: Sequence[int]) -> tuple[list[int], Arra
             for at in indexes
             if not table.reading.missing and (table.dtype(at).is_float() or table.dtype(at).is_integer())
         ]
-    values, plain, step = (
-        np.empty((len(taken), table.rows)),
-        np.zeros(len(taken), dtype=bool),
-        _CELLS_AT_ONCE // table.rows,
-    )
+    values = np.empty((len(taken), table.rows))
+    plain = np.zeros(len(taken), dtype=bool)
+    step = _CELLS_AT_ONCE // table.rows
     for start in range(0, len(taken), step):
         part = slice(start, start + step)
         columns = table.collect(table.frame.select(pl.col([key(at) for at in taken[part]])))

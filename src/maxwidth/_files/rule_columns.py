@@ -62,9 +62,11 @@ def _refuse_other_unit(table: Table, index: int, measurement: Measurement, cuts:
     if not cuts or ends["low"] is None:
         return
     if measurement.coding.per_cent == POINTS:
-        read, is_other = "7.5", max(map(abs, cuts)) < 1 and ends["low"] > 10 * max(cuts)
+        read = "7.5"
+        is_other = max(map(abs, cuts)) < 1 and ends["low"] > 10 * max(cuts)
     else:
-        read, is_other = "0.075", min(cuts) > 1 and 10 * ends["high"] < min(cuts)
+        read = "0.075"
+        is_other = min(cuts) > 1 and 10 * ends["high"] < min(cuts)
     if is_other:
         raise InputError(
             f"Column {shown(table.name(index))} is in per cent, so that 7.5% is read as {read}, but the rule's cut of "

@@ -24,7 +24,8 @@ from maxwidth._tally.tally import Tally
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
 _OTHER_NAMES = {"min_recall": "min_sensitivity", "min_precision": "min_ppv"}
 _OBJECTIVES = ("error", "youden", *RATIOS)
-_MOST_CUTS, _MOST_COST_RATIO = 10_000, 1e12
+_MOST_CUTS = 10_000
+_MOST_COST_RATIO = 1e12
 
 
 def _cost_ratio(name: str, value: Any) -> float:
@@ -46,26 +47,31 @@ def _prevalence(name: str, value: Any) -> float:
 
 def _one_of(default: str | None, choices: Collection[str], metavar: str, help: str) -> Any:
     return option(
-        default, partial(choice, choices=choices), str, metavar, _RULE, help.format(", ".join(choices))
+        default,
+        partial(choice, choices=choices),
+        typed=str,
+        metavar=metavar,
+        panel=_RULE,
+        help=help.format(", ".join(choices)),
     )
 
 
 def _target(help: str) -> Any:
-    return option(None, share, float, "P", TARGETS_PANEL, help)
+    return option(None, share, typed=float, metavar="P", panel=TARGETS_PANEL, help=help)
 
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """Checked options. `objective` is filled in, and so is `max_cuts` unless the learner has no limit."""
+    """Checked options. `objective` is filled in, and so is `max_cuts` unless the learner chooses its own cuts."""
 
     method: str = _one_of("auto", LEARNERS, "NAME", "The learner: {}.")
     max_cuts: int | None = option(
         None,
         partial(whole, most=_MOST_CUTS),
-        int,
-        "K",
-        _RULE,
-        "At most this many cuts: 6 for auto, 1 for min-error.",
+        typed=int,
+        metavar="K",
+        panel=_RULE,
+        help="At most this many cuts: 6 for auto, 1 for min-error.",
     )
     direction: str | None = _one_of(None, DIRECTIONS, "WHERE", "Where the positives lie: {}.")
     objective: str = _one_of(
@@ -76,7 +82,13 @@ class Options:
         "another method than auto. With f1, the cost ratio is beta squared.",
     )
     cost_ratio: float = option(
-        None, _cost_ratio, float, "R", _RULE, "The cost of a missed positive, in false alarms.", if_none=1.0
+        None,
+        _cost_ratio,
+        typed=float,
+        metavar="R",
+        panel=_RULE,
+        help="The cost of a missed positive, in false alarms.",
+        if_none=1.0,
     )
     min_sensitivity: float | None = _target("The share of positives to find.")
     min_specificity: float | None = _target("The share of negatives to clear.")
@@ -86,51 +98,67 @@ class Options:
     min_recall: float | None = _target("Another name for --min-sensitivity.")
     min_precision: float | None = _target("Another name for --min-ppv.")
     observed_targets: bool = option(
-        False, switch, bool, None, TARGETS_PANEL, "The targets need only hold on these rows.", if_none=False
+        False,
+        switch,
+        typed=bool,
+        metavar=None,
+        panel=TARGETS_PANEL,
+        help="The targets need only hold on these rows.",
+        if_none=False,
     )
     margin: Margin = option(
         0.0,
         lambda _, value: Margin.of(value),
-        list[str],
-        "X",
-        GUARANTEE,
-        "The worst extra shift in future readings, in the feature's unit: 0.5, or 90min. COL=X is for one column.",
+        typed=list[str],
+        metavar="X",
+        panel=GUARANTEE,
+        help="The worst extra shift in future readings, in the feature's unit: 0.5, or 90min. COL=X is for one column.",
         if_none=0.0,
     )
     confidence: float = option(
-        0.95, share, float, "P", GUARANTEE, "The probability with which each limit holds."
+        0.95,
+        share,
+        typed=float,
+        metavar="P",
+        panel=GUARANTEE,
+        help="The probability with which each limit holds.",
     )
     prevalence: float | None = option(
         None,
         _prevalence,
-        float,
-        "P",
-        GUARANTEE,
-        "The share of positives where the rule will be used, if not the file's.",
+        typed=float,
+        metavar="P",
+        panel=GUARANTEE,
+        help="The share of positives where the rule will be used, if not the file's.",
     )
     holdout: float | None = option(
-        None, share, float, "P", GUARANTEE, "Keep this share of the rows to certify on."
+        None,
+        share,
+        typed=float,
+        metavar="P",
+        panel=GUARANTEE,
+        help="Keep this share of the rows to certify on.",
     )
     seed: int = option(
         0,
         partial(whole, most=2**64),
-        int,
-        "N",
-        GUARANTEE,
-        "Seeds --holdout, --stability and the other draws.",
+        typed=int,
+        metavar="N",
+        panel=GUARANTEE,
+        help="Seeds --holdout, --stability and the other draws.",
         if_none=0,
     )
     domain: Domain | None = option(
         None,
         lambda _, ends: Domain.of(ends),
-        tuple[str, str],
-        "A B",
-        GUARANTEE,
-        "The least and greatest possible value. It adds the paper's bounds.",
+        typed=tuple[str, str],
+        metavar="A B",
+        panel=GUARANTEE,
+        help="The least and greatest possible value. It adds the paper's bounds.",
     )
 
     searches: int = 1  # how many columns were tried
-    fixed_cuts: int | None = None  # the user's own max_cuts, on which the limits may rely
+    fixed_cuts: int | None = None  # the user's own max_cuts, on which the bounds may rely
     read_shape: str | None = None  # "one cut", "inside" or "outside", where a target left that to the rows
     clustered: bool = False
     groups: int = 1
@@ -144,15 +172,15 @@ class Options:
     @property
     def terms(self) -> GuaranteeTerms:
         return GuaranteeTerms(
-            self.confidence,
-            self.margin,
-            self.prevalence,
-            self.searches,
-            self.direction,
-            self.fixed_cuts,
-            self.seed,
-            self.groups,
-            self.void,
+            confidence=self.confidence,
+            margin=self.margin,
+            prevalence=self.prevalence,
+            searches=self.searches,
+            direction=self.direction,
+            max_cuts=self.fixed_cuts,
+            seed=self.seed,
+            groups=self.groups,
+            void=self.void,
         )
 
     @cached_property
@@ -173,7 +201,7 @@ class Options:
 
     @property
     def kept_range(self) -> str | None:
-        """Where the positives lie, if the rule must be a range with both its limits."""
+        """Where the positives lie, if the rule must be a range with both its ends."""
         return next((way for way in (self.direction, self.read_shape) if way in ("inside", "outside")), None)
 
     @property
@@ -185,25 +213,31 @@ class Options:
     def target_test(self) -> TargetTest | None:
         """The targets, if the sharp tests for one cut, or for a range, cover them."""
         if self.direction is None and (self.fixed_cuts or 0) > 1:
-            return None  # the search's limits take all of delta, whatever shape the rows then need
+            return None  # the search's bounds take all of delta, whatever shape the rows then need
         between = {"inside": 1, "outside": 0}.get(self.kept_range or "")
         walkable = self.max_cuts == 1 and self.prevalence is None and not self.clustered
         of_all_rows = sum(name not in CLASS_TARGETS for name in self.targets)
-        predictive = of_all_rows - (BUDGET in self.targets)
+        predictive = sum(name not in (*CLASS_TARGETS, BUDGET) for name in self.targets)
+        predictive_fits = predictive == 0 or (predictive == 1 and walkable)
         # A tally of clusters weighs them either by class or as a whole, so it cannot show both kinds of figure.
         one_weighing = not self.clustered or self.weighs_classes or of_all_rows == len(self.targets)
         if self.observed_targets and self.max_cuts == 1:
             covered = one_weighing
         elif BUDGET in self.targets:
-            covered = (
-                self.max_cuts == 1 and self.prevalence is None and one_weighing and predictive <= walkable
-            )
+            covered = self.max_cuts == 1 and self.prevalence is None and one_weighing and predictive_fits
         else:
-            covered = (self.max_cuts == 1 or between is not None) and predictive <= walkable
+            covered = (self.max_cuts == 1 or between is not None) and predictive_fits
         if not self.targets or not covered:
             return None
         delta = Target.level(self.terms, len(self.targets), self.clustered, self.read_shape)
-        return TargetTest(self.targets, delta, between, self.seed, self.observed_targets, self.prevalence)
+        return TargetTest(
+            self.targets,
+            delta,
+            between=between,
+            seed=self.seed,
+            observed=self.observed_targets,
+            prevalence=self.prevalence,
+        )
 
     def but(self, **changes: Any) -> "Options":
         """These options with no targets, and with some changes: those of a rule to offer beside the user's."""
@@ -216,11 +250,11 @@ class Options:
         return Problem(
             allowed,
             prices,
-            self.margin.key(scale),
-            scale,
-            self.domain,
-            self.terms.delta,
-            bool(self.kept_range),
+            margin=self.margin.key(scale),
+            scale=scale,
+            domain=self.domain,
+            delta=self.terms.delta,
+            keeps_range=bool(self.kept_range),
         )
 
     def ratio(self, share: float) -> Ratio | None:
@@ -235,7 +269,9 @@ def read_options(weighted: bool, /, **given: Any) -> Options:
     if (asked := options.objective) is None:
         counts_errors = weighted or given.get("cost_ratio") is not None or options.method != "auto"
         options = replace(options, objective="error" if counts_errors else "youden")
-    learner, most, direction = options.learner, options.max_cuts, options.direction
+    learner = options.learner
+    most = options.max_cuts
+    direction = options.direction
     if learner.needs_domain and options.domain is None:
         raise InputError(
             f"method={learner.name!r} needs a domain: the least and the greatest value that x could have."

@@ -67,15 +67,21 @@ class Ruler:
     """
 
     def __init__(self, tally: Tally, scale: Scale, name: str) -> None:
-        self.scale, self.name, self.dates = scale, name, False
-        self.origin, self.shift, self.unit = 0, 0.0, 1.0
+        self.scale = scale
+        self.name = name
+        self.dates = False
+        self.origin = 0
+        self.shift = 0.0
+        self.unit = 1.0
         if scale.is_float:
             return
-        first, span = int(tally.low[0]), (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
+        first = int(tally.low[0])
+        span = (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
         # matplotlib's dates end at the years 1 and 9999, which the margins of a plot must not pass.
         start = first * scale.tick
         drawable = _DATES[0] < start - span // 4 and start + span * 5 // 4 < _DATES[1]
-        self.origin, self.dates = first, scale.is_datetime and span >= NANOSECONDS["s"] and drawable
+        self.origin = first
+        self.dates = scale.is_datetime and span >= NANOSECONDS["s"] and drawable
         size, unit = (NANOSECONDS["D"], "") if self.dates else duration_unit(span) if scale.unit else (1, "")
         self.unit = size
         if self.dates or (scale.unit and not scale.is_datetime):

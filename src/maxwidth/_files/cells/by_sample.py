@@ -43,7 +43,9 @@ def read_by_sample(
     cell = pl.col(key(index))
     if len(first := table.collect(table.frame.select(cell).head(_FIRST_CELLS))) < _FIRST_CELLS:
         return read(table, index)
-    sample, usual, before = _of_cells(table, first), None, None
+    sample = _of_cells(table, first)
+    usual = None
+    before = None
     with suppress(InputError):
         usual = usual_form and usual_form(sample, index, before := read(sample, index))
     others = (
@@ -60,12 +62,10 @@ def read_by_sample(
         return read(table, index)
     known = counted.with_columns(value=found.values)
     dtype = known.schema["value"]
-    if (
-        usual
-        and before
-        and (found.decimal_comma, dtype) != (before.decimal_comma, first.select(before.values).dtypes[0])
-    ):
-        return read(table, index)
+    if usual and before:
+        dtype_before = first.select(before.values).dtypes[0]
+        if found.decimal_comma != before.decimal_comma or dtype != dtype_before:
+            return read(table, index)
     looked_up = cell.replace_strict(known[key(index)], known["value"], default=None, return_dtype=dtype)
     values = (
         looked_up

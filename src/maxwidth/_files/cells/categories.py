@@ -49,7 +49,10 @@ class Categories(NamedTuple):
 def read_categories(
     table: Table, index: int, known: Coding | None = None, are_groups: bool = False
 ) -> Categories:
-    """A code for every column is meant for the measurements, so site 99 stays a group."""
+    """Read a column as categories: afresh, or as a rule has `known` them.
+
+    A code for missing values in every column is meant for the measurements, so among groups site 99 stays a group.
+    """
     own = tuple((name, codes) for name, codes in table.reading.missing if name is not None or not are_groups)
     table = replace(table, reading=replace(table.reading, missing=own))
     if known is not None:
@@ -64,7 +67,7 @@ def read_categories(
 
 
 def holds_measurements(table: Table, index: int) -> bool:
-    """For a column that nobody has named as one. It stops at a measurement with stray words in it."""
+    """Whether a column that the user did not name holds measurements. Numbers with stray words raise an error."""
     if is_declared_names(table, index):
         return False
     kind = kind_of(table, index)
@@ -78,20 +81,18 @@ def holds_measurements(table: Table, index: int) -> bool:
     if not len(table.collect(strays.head(1))):
         return kind == "numbers"
     first = table.collect(table.frame.select(cell=text).drop_nulls().head(SAMPLED_ROWS))
-    words = table.collect(strays.filter(~pl.col("cell").str.contains(numbers.LOOKS)).head(SAMPLED_ROWS))[
-        "cell"
-    ]
+    unlike_numbers = strays.filter(~pl.col("cell").str.contains(numbers.LOOKS))
+    words = table.collect(unlike_numbers.head(SAMPLED_ROWS))["cell"]
     written = first["cell"].filter(first["cell"].str.contains(numbers.LOOKS))
     if not is_named_as_id(table.name(index)):
         refuse_stray_words(table.unique_name(index), _counted(written), _counted(words))
-    are_ranges = (
-        written.str.contains("^[<>≤≥]").all() and written.n_unique() <= FEW_NUMBERS
-    )  # such as <=20 and >20
+    # A few cells such as <=20 and >20 are the names of ranges.
+    are_ranges = written.str.contains("^[<>≤≥]").all() and written.n_unique() <= FEW_NUMBERS
     return not (len(words) or are_ranges)
 
 
 def is_declared_names(table: Table, index: int) -> bool:
-    """By the user or by the file."""
+    """Whether the user or the file says that a column's numbers are names of categories."""
     return table.is_categories(index) or index in table.nominal
 
 
@@ -100,7 +101,7 @@ def _counted(cells: pl.Series) -> dict[str, int]:
 
 
 def _merged(table: Table, index: int, coding: Coding, are_groups: bool) -> dict[Any, list[Any]]:
-    """Among groups such as EU and APAC, NA is a region."""
+    """Each category with all the cells that spell it. Among groups such as EU and APAC, NA is a region."""
     found = distinct_cells(table, index, keep=list(coding.real))
     if are_groups and found and all(re.fullmatch("[A-Z]{2,5}", str(name)) for name in found):
         found = distinct_cells(table, index, keep=["na"]) if not _are_truth_values(found) else found
@@ -116,7 +117,7 @@ def _merged(table: Table, index: int, coding: Coding, are_groups: bool) -> dict[
 
 
 def _as_known(table: Table, index: int, coding: Coding) -> dict[Any, list[Any]]:
-    """A value label decides before its code, which another file may give another meaning."""
+    """Match each cell to a rule's category: by its value label first, since another file may use other codes."""
     labels = table.value_labels.get(index, {})
     known = {spelling(name): name for name in coding.categories}
     found: dict[str | None, tuple[Any, list[Any]]] = {}
@@ -137,9 +138,8 @@ def _as_known(table: Table, index: int, coding: Coding) -> dict[Any, list[Any]]:
 
 def _other_spellings(name: Any, cells: Sequence[Any]) -> tuple[str, ...]:
     texts = {str(spelling(group_name(cell))) for cell in cells}
-    if isinstance(
-        name, bool
-    ):  # true and TRUE are how files write it, and a data frame's column has no spelling
+    if isinstance(name, bool):
+        # true and TRUE are how files write it, and a data frame's column has no spelling.
         texts = {text for text in texts if text.lower() != str(name).lower()}
     return tuple(sorted(texts - {spelling(group_name(name))}))
 

@@ -49,7 +49,7 @@ class Censoring:
         low, high = (found.filter(pl.col("mark").is_in(marks)) for marks in _SIDES)
         rows = int(low["len"].sum()), int(high["len"].sum())
         inner = max(low["value"], default=None), min(high["value"], default=None)
-        return cls(table, index, values, below, above, rows, inner)
+        return cls(table, index, values, below=below, above=above, rows=rows, inner=inner)
 
     def notice(self) -> Notice:
         sides = zip(self.rows, ("below", "above"), strict=True)
@@ -61,7 +61,8 @@ class Censoring:
     def settled(self, rule: Rule) -> Rule:
         """Write a learned cut between "<0.01" and 0.01 as "at least 0.01", which makes the same calls."""
         self.check(segments_of(rule))
-        segments, low = segments_of(rule), self.inner[0]
+        segments = segments_of(rule)
+        low = self.inner[0]
         if low is None or not len(segments.keys) or segments.keys[0] != low:
             return rule
         keys, equal_above = segments.keys.copy(), segments.equal_above.copy()
@@ -77,7 +78,8 @@ class Censoring:
 
     def check_ranks(self) -> None:
         """Refuse to rank the rows if an exact reading lies beyond a limit too, so that its place is not known."""
-        (low, high), exact = self.inner, ~(self.below | self.above).fill_null(False)
+        low, high = self.inner
+        exact = ~(self.below | self.above).fill_null(False)
         beyond = exact & ~self.values.is_between(
             -math.inf if low is None else low, math.inf if high is None else high
         )
@@ -87,11 +89,14 @@ class Censoring:
 
     def check(self, segments: Segments) -> None:
         """Refuse a rule unless every such reading lies beyond all its cuts, where its exact value is no matter."""
-        edges, (low, high) = segments.cut_edges(Scale()), self.inner
+        edges = segments.cut_edges(Scale())
+        low, high = self.inner
         if len(edges) and low is not None and low > edges[0]:
-            cut, unknown = segments.keys[0], self.below & (self.values > edges[0])
+            cut = segments.keys[0]
+            unknown = self.below & (self.values > edges[0])
         elif len(edges) and high is not None and high <= edges[-1]:
-            cut, unknown = segments.keys[-1], self.above & (self.values <= edges[-1])
+            cut = segments.keys[-1]
+            unknown = self.above & (self.values <= edges[-1])
         else:
             return
         raise self.table.bad_cell(

@@ -27,7 +27,7 @@ from maxwidth._tally.clusters import NAME_EACH_CLUSTER
 
 
 def cluster_names(table: Table, index: int) -> pl.Expr:
-    """Spaces and letter case do not matter, since to part one cluster in two would tighten the limits."""
+    """Spaces and letter case do not matter, since to part one cluster in two would tighten the bounds."""
     if table.dtype(index).is_nested():
         raise InputError(
             f"Column {shown(table.name(index))} has the type {table.dtype(index)}, which names no cluster."
@@ -80,8 +80,16 @@ def check_independent(
             pl.lit(1.0) if counts is None else counts,
         ]
         named = (one.alias(str(place)) for place, one in enumerate([*columns, *readings]))
-        found = [one.to_numpy() for one in table.collect(rows.head(SAMPLED_ROWS).select(named))]
-        refuse_alike_rows(table.unique_name(index), found[0], found[1], found[2], found[4:], found[3])
+        sampled = table.collect(rows.head(SAMPLED_ROWS).select(named))
+        row_units, row_classes, row_groups, row_counts, *row_readings = (one.to_numpy() for one in sampled)
+        refuse_alike_rows(
+            table.unique_name(index),
+            row_units,
+            row_classes,
+            row_groups,
+            readings=row_readings,
+            counts=row_counts,
+        )
 
 
 def _readings(table: Table, indexes: Sequence[int]) -> Iterator[pl.Expr]:

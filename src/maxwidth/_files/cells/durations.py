@@ -36,7 +36,8 @@ def read_durations(table: Table, index: int) -> Measurement:
     amount = billionths // 10**9 * size + billionths % 10**9 * size // 10**9
     ticks = pl.coalesce(sign(_CLOCK, 2) * clock, sign(_WITH_UNIT, 1) * amount)
     thousands = r"^-?[1-9][0-9]{0,2}%s[0-9]{3}[^0-9]" % (r"\." if table.reading.decimal == "comma" else ",")
-    grouped, two_parts = text.str.contains(thousands), text.str.contains(_TWO_PARTS)
+    grouped = text.str.contains(thousands)
+    two_parts = text.str.contains(_TWO_PARTS)
     unreadable = text.is_not_null() & ticks.is_null()
     problems = {
         "which could have a mark for thousands. Write it with none, or say decimal=.": grouped,

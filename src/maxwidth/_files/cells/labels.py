@@ -144,7 +144,8 @@ def _grouped(column: str, found: list[Any], chosen: list[Any]) -> Classes:
 
 def cell_counts(table: Table, index: int) -> dict[Any, int]:
     """The rows of each distinct cell that is not empty."""
-    column, dtype = shown(table.name(index)), table.dtype(index)
+    column = shown(table.name(index))
+    dtype = table.dtype(index)
     if dtype.is_nested():
         raise InputError(f"Column {column} has the type {dtype}, which is no label.")
     tallied = table.collect(table.frame.group_by(key(index)).len().head(MOST_LABELS + 1)).rows()

@@ -29,8 +29,9 @@ _SAMPLE = 1000
 
 
 def read_measurement(table: Table, index: int, known: Coding | None = None) -> Measurement:
-    """A column for a fit or, as far as it can be, in the form in which a rule has `known` it."""
-    dtype, column = table.dtype(index), pl.col(key(index))
+    """Read a column as numbers, times, durations or ordered levels. `known` is how a saved rule's fit read it."""
+    dtype = table.dtype(index)
+    column = pl.col(key(index))
     if dtype.is_nested() or dtype == pl.Binary:
         raise InputError(f"Column {shown(table.name(index))} has the type {dtype}, which is no measurement.")
     if known and known.levels:
@@ -47,7 +48,7 @@ def read_measurement(table: Table, index: int, known: Coding | None = None) -> M
 
 
 def coding_of(table: Table, index: int, decimal_comma: bool = False, coding: Coding = PLAIN) -> Coding:
-    """With the codes that the user or the file declares."""
+    """`coding`, with the codes for missing values that the user or the file declares for a column."""
     codes = typed_codes(table.codes(index), decimal_comma)
     real = typed_codes(table.declared_for(table.reading.real, index), decimal_comma)
     return coding.with_codes((*codes, *table.declared_missing.get(index, ())), real)
@@ -55,7 +56,9 @@ def coding_of(table: Table, index: int, decimal_comma: bool = False, coding: Cod
 
 def _read_values(table: Table, index: int) -> Measurement:
     """The first cells choose the reader. It then checks every cell, and takes the type from them all."""
-    dtype, column, codes = table.dtype(index), pl.col(key(index)), table.codes(index)
+    dtype = table.dtype(index)
+    column = pl.col(key(index))
+    codes = table.codes(index)
     if _is_read_as_text(dtype):
         return _READERS[kind_of(table, index) or "numbers"][1](table, index)
     values = column.cast(pl.Duration("ns")) if dtype == pl.Time else column
@@ -69,14 +72,16 @@ def _read_values(table: Table, index: int) -> Measurement:
 
 
 def _places(table: Table, index: int, known: Coding) -> pl.Expr:
-    """Each level is found by its name."""
-    labels, name = table.value_labels.get(index, {}), f"Column {shown(table.name(index))}"
+    """Each cell's place among a rule's levels, which are found by their names."""
+    labels = table.value_labels.get(index, {})
+    name = f"Column {shown(table.name(index))}"
     has_names = _levels(table, index) or any(
         known.of_levels.category_of(one) in known.levels for one in labels.values()
     )
     if kind_of(table, index) == "numbers" and not has_names and takes_places(known):
         return _read_values(table, index).values
-    cells, known = list(cell_counts(table, index)), coding_of(table, index, coding=known)
+    cells = list(cell_counts(table, index))
+    known = coding_of(table, index, coding=known)
     places = [level_place(labels.get(cell) or cell, name, known) for cell in cells]
     return pl.col(key(index)).replace_strict(
         pl.Series(cells, dtype=table.dtype(index)), places, default=None, return_dtype=pl.Int64
@@ -108,7 +113,7 @@ def kind_of(table: Table, index: int) -> str | None:
 
 
 def _levels(table: Table, index: int) -> tuple[str, ...]:
-    """Those of an ordered category, unless they spell measurements themselves."""
+    """The levels of an ordered category. There are none if they spell measurements themselves, as "5" does."""
     if not isinstance(dtype := table.dtype(index), pl.Enum):
         return ()
     any_kind = "|".join(looks for looks, _ in _READERS.values())

@@ -46,16 +46,16 @@ def _usual_numbers(sample: Table, index: int, found: Measurement) -> Usual | Non
     first = sample.survey(
         sign=cell.str.extract(r"([\p{Sc}%])").min(), letters=cell.str.contains(r"[a-zA-Z]\$").any()
     )
-    sign, point, group = first["sign"] or "", *map(pl.escape_regex, (decimal, thousands))
+    sign = first["sign"] or ""
+    point, group = pl.escape_regex(decimal), pl.escape_regex(thousands)
     digits = rf"(?:[0-9]{{1,15}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,4}})(?:{point}[0-9]{{1,30}})?"
     mark = pl.escape_regex(sign)
-    form = (
-        rf"-?{digits} ?%"
-        if sign == "%"
-        else rf"-?{digits}(?: ?{mark})|-?(?:{mark})?{digits}"
-        if sign
-        else rf"-?{digits}"
-    )
+    if sign == "%":
+        form = rf"-?{digits} ?%"
+    elif sign:
+        form = rf"-?{digits}(?: ?{mark})|-?(?:{mark})?{digits}"
+    else:
+        form = rf"-?{digits}"
     fits = cell.str.contains(f"^ *(?:{form}) *$")
     decides = (fits & ~cell.str.replace_many([sign or " ", " "], [""]).str.contains(f"^{other}$")).any()
     if (
@@ -67,16 +67,14 @@ def _usual_numbers(sample: Table, index: int, found: Measurement) -> Usual | Non
     dropped = list(dict.fromkeys([" ", thousands, sign or " "]))
     bare = cell.str.replace_many([decimal, *dropped], [".", *[""] * len(dropped)])
     values = _without_codes(sample.codes(index), bare.cast(pl.Float64, strict=False), found.decimal_comma)
-    return Usual(
-        fits & ~cell.str.strip_chars().is_in(words_for_missing(sample.codes(index)))
-        if sample.codes(index)
-        else fits,
-        values,
-    )
+    if codes := sample.codes(index):
+        fits &= ~cell.str.strip_chars().is_in(words_for_missing(codes))
+    return Usual(fits, values)
 
 
 def _read_by_patterns(table: Table, index: int) -> Measurement:
-    text, stored = cell_text(table, index), pl.lit(None, pl.Float64)
+    text = cell_text(table, index)
+    stored = pl.lit(None, pl.Float64)
     if number_key(index) in table.schema:
         stored = pl.when(text.is_not_null()).then(pl.col(number_key(index)))
         text = pl.when(stored.is_null()).then(text)
@@ -112,7 +110,7 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     if max(-least, greatest) > EXACT_INTEGERS:
         for dtype, low, high in ((pl.Int64, LEAST_INT, LARGEST_INT), (pl.UInt64, 0, 2**64 - 1)):
             if low <= least and greatest <= high and not found["fractions"] and not found["censored"]:
-                return Measurement(whole.cast(dtype), None, comma, coding)
+                return Measurement(whole.cast(dtype), decimal_comma=comma, coding=coding)
         rounded = whole != floats.cast(pl.Int128, strict=False)
         if table.survey(rounded=rounded.any())["rounded"]:
             problem = f"and no 64-bit type holds it and the other values with every digit. {DECLARE}"
@@ -183,7 +181,8 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
     """Whether 1,234 is a little over 1. Unless `decimal` says, some cell must be readable in only one way."""
     if table.dtype(index) == pl.Decimal:
         return False
-    patterns, stated = (f"^{_WITH_POINT}$", f"^{_WITH_COMMA}$", ",", r"\."), table.reading.decimal
+    patterns = (f"^{_WITH_POINT}$", f"^{_WITH_COMMA}$", ",", r"\.")
+    stated = table.reading.decimal
     point, comma, has_comma, has_point = map(pl.col("body").str.contains, patterns)
     only_point, only_comma, commas, points, hundreds = table.survey(
         body.alias("body"),

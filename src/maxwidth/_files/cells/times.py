@@ -43,14 +43,17 @@ def read_times(table: Table, index: int) -> Measurement:
 
 def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
     """ISO times that are written as the first is. Other dates have few enough values to be looked up."""
-    cell, dtype = pl.col(key(index)), sample.frame.select(found.values).collect_schema().dtypes()[0]
+    cell = pl.col(key(index))
+    dtype = sample.frame.select(found.values).collect_schema().dtypes()[0]
     first = re.fullmatch(
         r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d{3}|\.\d{6})?(Z?)",
         sample.survey(first=cell.drop_nulls().first())["first"] or "",
     )
     if not first or not isinstance(dtype, pl.Datetime) or dtype.time_unit != "us" or sample.codes(index):
         return None
-    gap, places, zone = first[1], len(first[2] or ".") - 1, first[3]
+    gap = first[1]
+    places = len(first[2] or ".") - 1
+    zone = first[3]
     fraction = rf"\.[0-9]{{{places}}}" if places else ""
     fits = cell.str.contains(rf"^{_SURE_DAY}{gap}(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]{fraction}{zone}$")
     form = f"%Y-%m-%d{gap}%H:%M:%S{f'%.{places}f' if places else ''}{zone}"
@@ -105,7 +108,8 @@ def _moment() -> dict[str, pl.Expr]:
     def number(name: str) -> pl.Expr:
         return pl.field(name).cast(pl.Int64).fill_null(0)
 
-    month, half = pl.field("month").replace_strict(_MONTHS, default=None), pl.field("half")
+    month = pl.field("month").replace_strict(_MONTHS, default=None)
+    half = pl.field("half")
     iso_date = pl.format("{}-{}-{}", pl.field("year"), month, pl.field("day"))
     date = iso_date.str.to_date("%Y-%m-%d", strict=False)
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
@@ -122,7 +126,8 @@ def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
     """Whether 01/02/2024 is 1 February. Unless `dates` says, a number above 12 in some cell must show it."""
     groups = {"first": (YEAR_LAST, 1), "second": (YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
     parts = {name: text.str.extract(*group).cast(pl.Int64) for name, group in groups.items()}
-    short, (first, second, iso_day) = text.str.contains(SHORT_YEAR), map(pl.col, parts)
+    short = text.str.contains(SHORT_YEAR)
+    first, second, iso_day = map(pl.col, parts)
     found = table.survey(
         *(part.alias(name) for name, part in parts.items()),
         short=short.any(),

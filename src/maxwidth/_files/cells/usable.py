@@ -35,7 +35,8 @@ def require_a_row(table: Table, features: Sequence[int], label: int, labelled: p
 
 
 def _has_reading(table: Table, index: int) -> pl.Expr:
-    column, dtype = pl.col(key(index)), table.dtype(index)
+    column = pl.col(key(index))
+    dtype = table.dtype(index)
     if dtype == pl.String:
         return cell_text(table, index).is_not_null()
     return (column.fill_nan(None) if dtype.is_float() else column).is_not_null()

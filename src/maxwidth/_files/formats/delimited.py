@@ -40,10 +40,12 @@ def open_delimited(
             head = list(islice(lines, HEAD_ROWS + (reading.header_row or 0)))
         dialect, layout = find_dialect(head, wanted, reading)
         in_place = dialect.cell is None and len(layout.top) == layout.has_header and not layout.row_names
-        top, misfits = len(layout.top), {}
+        top = len(layout.top)
+        misfits = {}
         if not (in_place and is_tidy(path, dialect.separator, len(layout.names))):
             with text_lines(path) as lines:
-                top, misfits = 1, _write_tidily(lines, dialect, layout, path := scratch())
+                top = 1
+                misfits = _write_tidily(lines, dialect, layout, path := scratch())
     except csv.Error:
         raise InputError(
             f"A quoted cell runs for over {LONGEST_LINE:,} characters. Close its quote."
@@ -51,19 +53,25 @@ def open_delimited(
     schema = {key(index): pl.String for index in range(len(layout.names))}
     frame = pl.scan_csv(path, has_header=False, separator=dialect.separator, schema=schema, glob=False)
     frame = frame.with_row_index("row", len(layout.top) + 1 - top).slice(top)
-    return Table(frame, layout.names, reading, dialect.separator, layout.decimal_commas), layout, misfits
+    table = Table(
+        frame, layout.names, reading, separator=dialect.separator, decimal_commas=layout.decimal_commas
+    )
+    return table, layout, misfits
 
 
 def is_tidy(path: Path, separator: str, width: int) -> bool:
     """Whether quotes enclose whole cells, and each line is blank or has `width` cells."""
-    state, shape = np.array([0, 1, 0, _NEWLINE]), (ord(separator), width)
+    state = np.array([0, 1, 0, _NEWLINE])
     with path.open("rb") as file:
         if file.peek().startswith(_ZLIB):
             return False
         while block := file.read(2**22):
-            if not _stays_tidy(np.frombuffer(block, np.uint8), *shape, state):
+            if not _stays_tidy(np.frombuffer(block, np.uint8), ord(separator), width, state):
                 return False
-    return state[3] != _RETURN and _stays_tidy(np.frombuffer(b"\n", np.uint8), *shape, state) and not state[0]
+    if state[3] == _RETURN:
+        return False
+    last_line_fits = _stays_tidy(np.frombuffer(b"\n", np.uint8), ord(separator), width, state)
+    return last_line_fits and not state[0]  # and no quote is left open
 
 
 def _write_tidily(
@@ -73,7 +81,8 @@ def _write_tidily(
 
     A short row is filled up, unless spaces or row names leave it unclear which of its cells is lacking.
     """
-    width, misfits = len(layout.names), dict[int, list[str]]()
+    width = len(layout.names)
+    misfits = dict[int, list[str]]()
     named = max(index + 1 for index, name in enumerate(layout.names) if name.strip())
     least = width if dialect.cell or layout.row_names else 0
     with target.open("w", encoding="utf-8", newline="") as copy:
@@ -85,7 +94,8 @@ def _write_tidily(
             if any(map(str.strip, unplaced)):
                 if len(misfits) == _MOST_MISFITS:
                     raise misfit_error(number, row, layout, dialect.separator)
-                misfits[number], row = row, ["?"]
+                misfits[number] = row
+                row = ["?"]
             writer.writerow(row and row[:width] + [""] * (width - len(row)))
     return misfits
 

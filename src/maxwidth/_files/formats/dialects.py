@@ -48,7 +48,8 @@ class Dialect(NamedTuple):
 
 def find_dialect(lines: Sequence[str], wanted: Sequence[str], reading: Reading) -> tuple[Dialect, Layout]:
     hinted = re.fullmatch(r'"?sep=([,;\t|])"?\s*', lines[0]) if lines else None
-    text, ranked = "".join(lines), []
+    text = "".join(lines)
+    ranked = []
     for dialect in [_separated(text, hinted[1])] if hinted else _candidates(text):
         layout = find_layout(list(dialect.rows(lines)), wanted, reading, bool(dialect.cell) or '\n"' in text)
         # Only a header can show that a date and the time after it are two columns.
@@ -73,7 +74,9 @@ def _candidates(text: str) -> Iterator[Dialect]:
 
 def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Reading) -> tuple[Any, ...]:
     """A sort key for a dialect. The best finds the most wanted columns, then fits its header, then has more values."""
-    fitting, width, values = _share_that_fits(layout), len(layout.names), len(layout.profile.values)
+    fitting = _share_that_fits(layout)
+    width = len(layout.names)
+    values = len(layout.profile.values)
     separates = dialect.cell is None and width > 1
     return (
         layout.found,
@@ -95,7 +98,8 @@ def _rank(dialect: Dialect, layout: Layout, lines: Sequence[str], reading: Readi
 
 def _share_that_fits(layout: Layout) -> float:
     """The share of the rows with a value that have the header's cells, and nothing beyond them."""
-    width, rows = len(layout.names), likely_data(layout.head)
+    width = len(layout.names)
+    rows = likely_data(layout.head)
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows) if rows else 1
 
 

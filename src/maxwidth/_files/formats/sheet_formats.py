@@ -62,7 +62,8 @@ def sheet_formats(content: bytes, sheet: str, left: int) -> SheetFormats:
 
 def _formats(xml: bytes) -> list[str]:
     """Each style's format for numbers, in lower case and without its literal parts."""
-    styles, codes = ElementTree.fromstring(xml), dict(_BUILT_IN)
+    styles = ElementTree.fromstring(xml)
+    codes = dict(_BUILT_IN)
     for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[custom.get("numFmtId", "")] = _LITERAL.sub("", custom.get("formatCode", "").lower())
     return [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]

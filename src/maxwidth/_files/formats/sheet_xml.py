@@ -68,7 +68,9 @@ def _is_sparse(xml: bytes) -> bool:
 
 def _closed_up(numbers: Iterable[int], kept: int = 0) -> dict[int, int]:
     """A new place for each row or column, in rising order, with no wide gap. Those up to `kept` stay."""
-    places, before, place = {}, 0, 0
+    places = {}
+    before = 0
+    place = 0
     for number in sorted(set(numbers)):
         places[number] = place = number if number <= kept else place + min(number - before, _WIDEST_GAP)
         before = number

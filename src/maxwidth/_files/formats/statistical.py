@@ -128,12 +128,13 @@ def _catalogued(path: Path, about: Any, options: dict[str, str]) -> dict[str, An
 
 def _column(name: str, values: list[Any], form: str, about: Any) -> pl.Series:
     """These programs store whole numbers as floats. They become integers again, so that a label is 1 and not 1.0."""
-    package, display = form.split()[0], about.original_variable_types.get(name)
+    package = form.split()[0]
+    display = about.original_variable_types.get(name)
     column = pl.Series(name, [None if value != value else value for value in values], strict=False)
     if column.dtype.is_numeric() and time_kind(package, display):
         return as_times(column, package, display)
     if about.readstat_variable_types[name] == "float":
-        # Stata keeps 5.1 in 32 bits, and it would fall below a limit of 5.1.
+        # Stata keeps 5.1 in 32 bits, and it would fall below a cut at 5.1.
         column = column.cast(pl.Float32).cast(pl.String).cast(pl.Float64)
     whole = column.dtype.is_float() and ((column == column.round()) & (column.abs() <= EXACT_INTEGERS)).all()
     return column.cast(pl.Int64) if whole else column

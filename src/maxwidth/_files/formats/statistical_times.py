@@ -54,7 +54,9 @@ def time_kind(package: str, display: str | None) -> str | None:
 
 def as_times(numbers: pl.Series, package: str, display: str) -> pl.Series:
     """A period becomes its first day. Durations that all lie within one day become times of day."""
-    kind, origin, numbers = time_kind(package, display), _ORIGINS[package], numbers.cast(pl.Float64)
+    kind = time_kind(package, display)
+    origin = _ORIGINS[package]
+    numbers = numbers.cast(pl.Float64)
     if kind in _PERIODS:
         in_a_year, length, unit = _PERIODS[kind]
         _check_range(numbers, numbers * (365.25 * _DAY / in_a_year), origin)

@@ -33,7 +33,8 @@ def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> Table:
         content, true_rows = repaired(path, HEAD_ROWS + (reading.header_row or 0))
         book = fastexcel.read_excel(content)
         sheet, text, layout = _choose_sheet(book, reading, wanted)
-        top, formats = len(layout.top), sheet_formats(content, sheet, _first_column(book, sheet))
+        top = len(layout.top)
+        formats = sheet_formats(content, sheet, _first_column(book, sheet))
         cells = _exact_cells(book, sheet, text.slice(top), top, formats).with_row_index("row", top + 1)
     except (fastexcel.FastExcelError, *_DAMAGE) as error:
         cause = str(error).splitlines()[0]
@@ -127,7 +128,8 @@ def _exact_cells(
     fastexcel's own text rounds numbers, and gives a duration or a time of day as an early date, so both are read
     again.
     """
-    floats, truths = _load(book, sheet, "float", skip), _load(book, sheet, "boolean", skip)
+    floats = _load(book, sheet, "float", skip)
+    truths = _load(book, sheet, "boolean", skip)
     durations = cache(lambda: _load(book, sheet, "duration", skip))
     rows = pl.int_range(skip + 1, skip + 1 + len(texts), eager=True)
     columns = []

@@ -9,8 +9,7 @@
     6,yes
 
 A line between two rows of data is data, unless its first cell plainly marks a subtotal. `profile.py` defines the
-terms. Empty rows are dropped and counted, except in a table of one column, whose missing values they
-are.
+terms. Empty rows are dropped and counted. In a table of one column they are kept, as its missing values.
 """
 
 import re
@@ -55,7 +54,8 @@ def data_rows(table: Table, layout: Layout, misfits: Mapping[int, Sequence[str]]
         for row, cells in enumerate(titles, 1)
         if not _SAYS_NOTHING.fullmatch("".join(cells))
     ]
-    titled, profile = bool(skipped), lines.profile(layout)
+    titled = bool(skipped)
+    profile = lines.profile(layout)
     skipped += [Skipped.of("repeat", line.row, line.cells) for line in headers]
     for start, end in pairwise([len(layout.top), *(line.row for line in headers), lines.end]):
         top = list(takewhile(lambda line: _is_heading(line, profile), lines.between(start, end)))
@@ -99,13 +99,14 @@ class _Lines:
             parts.append(frame.filter(pl.col("row").is_in(sorted(near))))
         self._frame = pl.concat(map(table.collect, parts))
         self._places = {row: place for place, row in enumerate(self._frame["row"].to_list())}
-        self._rows, self._misfits = sorted(self._places), misfits
+        self._rows = sorted(self._places)
+        self._misfits = misfits
         self.end = self._rows[-1] + 1 if self._rows else 0
 
     def at(self, row: int) -> Line:
         if row in self._misfits:
-            return Line(row, self._misfits[row], False)
-        return Line(row, [cell or "" for cell in self._frame.row(self._places[row])[1:]], True)
+            return Line(row, self._misfits[row], fits=False)
+        return Line(row, [cell or "" for cell in self._frame.row(self._places[row])[1:]], fits=True)
 
     def between(self, start: int, end: int, upwards: bool = False) -> Iterator[Line]:
         rows = self._rows[bisect_right(self._rows, start) : bisect_left(self._rows, end)]
@@ -116,7 +117,8 @@ class _Lines:
 
     def profile(self, layout: Layout) -> Profile:
         """A profile of both ends of the table, since a file sorted by label has other labels at its end."""
-        known, head_end = layout.profile, len(layout.top) + len(layout.head)
+        known = layout.profile
+        head_end = len(layout.top) + len(layout.head)
         tail = [self.at(row).cells for row in self._rows[-_AROUND:] if row > head_end]
         return Profile.of([*layout.head, *tail], known.missing, known.cells) if tail else known
 
@@ -124,7 +126,8 @@ class _Lines:
 def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int], int]:
     """The table less its empty rows, the numbers of the rows that may repeat the header, and how many rows are left."""
     names = [name.strip(_PADDING) for name in table.names]
-    row, repeats = pl.col("row"), {}
+    row = pl.col("row")
+    repeats = {}
     if layout.has_header and not layout.in_doubt and not all(is_value(name) or not name for name in names):
         # Searching one column is enough. Prefer one whose name is not among its own cells, as "case" may be.
         cells = layout.profile.cells

@@ -41,7 +41,9 @@ def footer(upwards: Iterable[Line], profile: Profile, *, last: bool, titled: boo
 
     If the file is `titled`, the title of the next section may be among them.
     """
-    run, sure, total = list[Skipped](), 0, False
+    run = list[Skipped]()
+    sure = 0
+    total = False
     for line, above in pairwise(chain(upwards, [None])):
         assert line is not None
         set_off = above is not None and above.row < line.row - 1
@@ -91,7 +93,8 @@ def _summary_score(line: Line, profile: Profile, supported: bool) -> int:
     """
     sampled = {*range(SAMPLED_COLUMNS), *profile.cells}
     texts = {index: folded(line.cells[index]).rstrip(":.") for index in sampled if index < len(line.cells)}
-    (first, lead), found = _lead(line.cells), profile.likeness(line.cells)
+    first, lead = _lead(line.cells)
+    found = profile.likeness(line.cells)
 
     def is_own(index: int) -> bool:
         """In a column of ratings "average" is one of them, and in one of per cents "50%" is."""
@@ -106,7 +109,7 @@ def _summary_score(line: Line, profile: Profile, supported: bool) -> int:
         return 2
     numbers = [texts.get(index, "") for index in found.new & profile.values & found.like] if line.fits else []
     if first in texts and _SUMMARY_OR_NAME.fullmatch(lead) and not is_own(first):
-        return 1 + (supported or not line.fits or bool(numbers) or first in found.words)
+        return 2 if supported or not line.fits or numbers or first in found.words else 1
     required = filter(profile.is_required, profile.cells)
     unlabelled = any(profile.labels(index) and not texts.get(index) for index in required)
     if first in found.words and any(not number.isdecimal() for number in numbers):
@@ -121,12 +124,14 @@ def _note_score(line: Line, profile: Profile, set_off: bool, title_due: bool) ->
     a single cell that reads as a sentence.
     """
     if not line.fits:
-        return 2 * (profile.is_sentence(line.cells) or (title_due and not is_value(line.cells[0])))
-    (index, lead), found = _lead(line.cells), profile.likeness(line.cells)
+        is_note = profile.is_sentence(line.cells) or (title_due and not is_value(line.cells[0]))
+        return 2 if is_note else 0
+    index, lead = _lead(line.cells)
+    found = profile.likeness(line.cells)
     if not lead or found.like:
         titles = title_due and index in found.words and index in found.new
         mostly_unlike = len(found.unlike - found.like) > len(found.like) > 0
-        return 2 * (titles or (set_off and mostly_unlike and lead[0] == "("))
+        return 2 if titles or (set_off and mostly_unlike and lead[0] == "(") else 0
     spaces_are_usual = sum(times for text, times in profile.cells.get(index, {}).items() if " " in text) > 1
     prose = lead[0] in "#*(" or ":" in lead or (lead.count(" ") > 1 and not spaces_are_usual)
     sentence = prose and count_filled(line.cells) == 1

@@ -44,11 +44,11 @@ class Layout:
     names: list[str]
     profile: Profile
     has_header: bool
-    named: int
     found: int
     measures: bool  # whether one of those is a column of values
-    row_names: bool
-    in_doubt: bool  # whether the header could be a row of data
+    named: int = 0
+    row_names: bool = False  # whether each row begins with a name that has no cell in the header
+    in_doubt: bool = False  # whether the header could be a row of data
 
     @property
     def decimal_commas(self) -> bool:
@@ -61,7 +61,8 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
     `wanted` are the columns that the user asked for. `like_r` says that cells are quoted or spaced as R writes
     them.
     """
-    stated, names = reading.header_row, set(map(folded, wanted))
+    stated = reading.header_row
+    names = set(map(folded, wanted))
     filled = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled or (stated and stated - 1 not in filled):
         return None
@@ -75,11 +76,18 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
     if header is None:
         start = next((place for place in filled if _begins_data(rows[place], profile)), filled[0])
         width = _checked_width(profile.width)
-        found, measures = sum(index < width for index in numbered), bool(numbered & profile.values)
-        numbers = [f"#{index + 1}" for index in range(width)]
-        return Layout(rows[:start], rows[start:], numbers, profile, False, 0, found, measures, False, False)
+        return Layout(
+            top=rows[:start],
+            head=rows[start:],
+            names=[f"#{index + 1}" for index in range(width)],
+            profile=profile,
+            has_header=False,
+            found=sum(index < width for index in numbered),
+            measures=bool(numbered & profile.values),
+        )
 
-    cells, head = list(rows[header]), rows[header + 1 :]
+    cells = list(rows[header])
+    head = rows[header + 1 :]
     asked = [index for index, cell in enumerate(cells) if folded(cell) in names]
     around_asked = {index + shift for index in asked for shift in (-1, 0, 1)}
     profile = Profile.of(head, reading.missing_words, numbered | around_asked)
@@ -87,13 +95,24 @@ def find_layout(rows: Rows, wanted: Sequence[str], reading: Reading, like_r: boo
         del cells[0]
     row_names = _has_row_names(len(cells), head, profile, like_r)
     cells = ["", *cells] if row_names else cells
-    named, likeness = len(names.intersection(map(folded, cells))), profile.likeness(cells)
+    named = len(names.intersection(map(folded, cells)))
+    likeness = profile.likeness(cells)
     guessed = not named and stated is None
     in_doubt = named < 2 and bool(likeness.like & profile.values) and (guessed or profile.is_plain(cells))
     found = named + len(numbered.intersection(range(_checked_width(len(cells)))))
     wanted_columns = {index for index, cell in enumerate(cells) if index in numbered or folded(cell) in names}
-    measures = bool(wanted_columns & profile.values)
-    return Layout(rows[: header + 1], head, cells, profile, True, named, found, measures, row_names, in_doubt)
+    return Layout(
+        top=rows[: header + 1],
+        head=head,
+        names=cells,
+        profile=profile,
+        has_header=True,
+        found=found,
+        measures=bool(wanted_columns & profile.values),
+        named=named,
+        row_names=row_names,
+        in_doubt=in_doubt,
+    )
 
 
 def _by_names(
@@ -108,7 +127,8 @@ def _by_names(
         row = rows[place]
         line = folded(" ".join(row))  # which spares folding each cell of a wide table
         if any(name in line for name in names) and (matches := len(names.intersection(map(folded, row)))):
-            plain, early = profile.is_plain(row), place <= first_plain
+            plain = profile.is_plain(row)
+            early = place <= first_plain
             if early or not _is_data(row, profile):
                 words = sum(not is_value(cell) and folded(cell) not in profile.missing for cell in row)
                 fits = abs(len(row) - profile.width) <= 1 and profile.spans(row)
@@ -127,7 +147,8 @@ def _by_shape(rows: Rows, asked: Collection[int], profile: Profile, like_r: bool
         if not profile.spans(row) or (like_r and row[0] == "#"):
             return False
         found = profile.likeness(row)
-        unlike, like = found.unlike - found.like, found.like - found.new
+        unlike = found.unlike - found.like
+        like = found.like - found.new
         if len(found.unlike) >= len(like) or profile.is_far(row):
             return True
         return any(index in asked for index in unlike) or not profile.values

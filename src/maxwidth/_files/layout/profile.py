@@ -65,8 +65,11 @@ class Profile:
         later = body[len(body) // 2 :]  # clear of a long preamble
         widths = Counter(map(len, later))
         width = max(widths, key=lambda size: (widths[size], sum(len(row) == size for row in body)), default=0)
-        body, absent = [row for row in body if len(row) == width], frozenset([*missing, "?"])
-        cells, values, serials = {}, set(), {}
+        body = [row for row in body if len(row) == width]
+        absent = frozenset([*missing, "?"])
+        cells = {}
+        values = set()
+        serials = {}
         for index in {*range(SAMPLED_COLUMNS), width - 1, *also}.intersection(range(width)):
             texts = (row[index].strip().lower() for row in body)
             cells[index] = found = Counter(text for text in texts if text not in absent)
@@ -77,7 +80,7 @@ class Profile:
                 if "0" in form and times > 2:
                     serials[index] = form
         filled = median_low([count_filled(row) for row in body[-21:]] or [0])
-        return cls(width, filled, frozenset(values), cells, absent, serials)
+        return cls(width, filled, values=frozenset(values), cells=cells, missing=absent, serials=serials)
 
     def labels(self, index: int) -> Collection[str]:
         """The few cells that make up most of a column, if it is such a column."""
@@ -117,7 +120,8 @@ class Profile:
         far = 0
         for index in self.values.intersection(range(len(row))):
             if own := _numbers([row[index]]):
-                value, others = own[0], _numbers(self.cells[index].elements())
+                value = own[0]
+                others = _numbers(self.cells[index].elements())
                 if len(others) < 4 or value < others[-1] or value - others[-2] < 3 * (others[-2] - others[0]):
                     return False
                 far += 1

@@ -35,17 +35,32 @@ def _one_of(choices: tuple[str, str], metavar: str, help: str) -> Any:
     def check(name: str, value: str) -> str:
         return choice(f"{name}=", value, choices)
 
-    return option(None, check, str, metavar, _PANEL, f"{help}: {' or '.join(choices)}.")
+    return option(
+        None, check, typed=str, metavar=metavar, panel=_PANEL, help=f"{help}: {' or '.join(choices)}."
+    )
 
 
 @dataclass(frozen=True)
 class Reading(Declarations):
-    sheet: str | None = option(None, lambda _, name: str(name), str, "NAME", _PANEL, "The workbook's sheet.")
+    sheet: str | None = option(
+        None, lambda _, name: str(name), typed=str, metavar="NAME", panel=_PANEL, help="The workbook's sheet."
+    )
     encoding: str = option(
-        "utf-8", _encoding, str, "NAME", _PANEL, "The encoding of the text, such as cp1252.", if_none="utf-8"
+        "utf-8",
+        _encoding,
+        typed=str,
+        metavar="NAME",
+        panel=_PANEL,
+        help="The encoding of the text, such as cp1252.",
+        if_none="utf-8",
     )
     header_row: int | None = option(
-        None, _row_number, int, "N", _PANEL, "The row of column names, counted from 1; or 0 if there is none."
+        None,
+        _row_number,
+        typed=int,
+        metavar="N",
+        panel=_PANEL,
+        help="The row of column names, counted from 1; or 0 if there is none.",
     )
     decimal: str | None = _one_of(("point", "comma"), "MARK", "The decimal mark")
     dates: str | None = _one_of(("day-first", "month-first"), "ORDER", "How to read 01/02/2024")
@@ -57,7 +72,7 @@ class Reading(Declarations):
 
     @property
     def missing_words(self) -> list[str]:
-        """Those of any column, for use before the columns are known."""
+        """The texts that stand for a missing value in any column, for use before the columns are known."""
         return words_for_missing([str(code) for _, codes in self.missing for code in codes])
 
 
@@ -66,7 +81,7 @@ def words_for_missing(codes: Sequence[str]) -> list[str]:
 
 
 def typed_codes(codes: Sequence[Any], decimal_comma: bool) -> Codes:
-    """As a rule keeps them: numbers where they spell finite ones."""
+    """Codes as a rule keeps them: a text that spells a finite number becomes that number."""
 
     def typed(code: str) -> int | float | str:
         for kind in (int, float):

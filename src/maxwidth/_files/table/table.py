@@ -95,7 +95,7 @@ class Table:
         return found[0]
 
     def codes(self, index: int) -> list[str]:
-        """Those that stand for a missing value in a column."""
+        """The codes that the user declared for missing values in a column."""
         return self.declared_for(self.reading.missing, index)
 
     def label_codes(self, index: int) -> list[str]:

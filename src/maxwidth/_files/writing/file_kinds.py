@@ -29,7 +29,7 @@ def _start(path: Path, size: int = _START_BYTES) -> bytes:
 
 
 def _is_saved(path: Path) -> bool:
-    """In any format, later ones too. The screening of very many columns is too large to parse."""
+    """Whether it is a saved rule of any format. A screening may be too large to parse, so its start decides."""
     text = _start(path, MOST_BYTES + 1)
     if len(text) > MOST_BYTES:
         return text.startswith(b'{\n  "rule": {\n    "format": ')

@@ -15,7 +15,8 @@ from maxwidth._files.table.scratch import naming_scratch
 from maxwidth._files.writing.sheet_cells import Cells
 
 # Excel's own limits. The names of the columns take a row.
-MOST_SHEET_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
+MOST_SHEET_ROWS = 1_048_575
+_MOST_COLUMNS = 16_384
 
 
 class _Exact(float):
@@ -31,7 +32,8 @@ def write_sheet(output: BinaryIO, names: Sequence[str], rows: int, columns: Iter
         raise InputError(
             f"A sheet holds {MOST_SHEET_ROWS:,} rows and {_MOST_COLUMNS:,} columns. Write a .csv or .parquet file."
         )
-    columns, packed = list(columns), io.BytesIO()
+    columns = list(columns)
+    packed = io.BytesIO()
     with naming_scratch(), TemporaryDirectory(prefix="maxwidth-") as folder:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": folder})
         _fill(book, names, columns)
@@ -43,7 +45,8 @@ def write_sheet(output: BinaryIO, names: Sequence[str], rows: int, columns: Iter
 
 
 def _fill(book: Workbook, names: Sequence[str], columns: Sequence[Cells]) -> None:
-    sheet, style = book.add_worksheet(), cache(lambda form: book.add_format({"num_format": form}))
+    sheet = book.add_worksheet()
+    style = cache(lambda form: book.add_format({"num_format": form}))
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(names) - 1, 20)  # a number or a time that does not fit would show as ####
 

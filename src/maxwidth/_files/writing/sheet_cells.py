@@ -14,7 +14,8 @@ from maxwidth._files.cells.durations import duration_texts
 # Each cell's value, and Excel's format for it.
 Cells: TypeAlias = Iterable[tuple[Any, str]]
 
-_LONGEST_TEXT, _MOST_PLACES = 32_767, 20
+_LONGEST_TEXT = 32_767
+_MOST_PLACES = 20
 _DIGITS_SHOWN, _DIGITS_STORED = 15, 17
 _GENERAL = "General"
 _FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
@@ -38,7 +39,7 @@ def typed_cells(name: str, cells: pl.Series) -> Cells:
 
 
 def stored_cells(name: str, texts: pl.Series, numbers: pl.Series) -> Cells:
-    """From a workbook. What it stored as a number stays one, and nothing else becomes one."""
+    """The cells of a column that came from a workbook. Only those that it stored as numbers are numbers."""
     pairs = zip(_short(name, texts), numbers, strict=True)
     return _plain(text if number is None else number for text, number in pairs)
 

@@ -35,7 +35,9 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
 
     if options.targets:
         if options.target_test and (name := options.target_test.predictive):
-            theirs, ours = count(plain := refit()), count(rule)
+            plain = refit()
+            theirs = count(plain)
+            ours = count(rule)
             if theirs.fp <= ours.fp and theirs.fn <= ours.fn and theirs != ours:
                 yield Notice(
                     "better_without_target",
@@ -49,9 +51,8 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
         if options.direction:
             finding += f", in the direction {options.direction!r}"
         finding += "." if options.cost_ratio == 1 else ", at these costs."
-        if options.objective != "youden" and len(
-            (balanced := refit(objective="youden", cost_ratio=1.0)).cuts
-        ):
+        balanced = None if options.objective == "youden" else refit(objective="youden", cost_ratio=1.0)
+        if balanced is not None and len(balanced.cuts):
             yield Notice(
                 "no_cut",
                 f"{finding} Try another measurement or, {IF_BOTH_MATTER}, which gives: {offer(balanced)}",
@@ -65,17 +66,17 @@ def alternative_notices(rule: Rule, tally: Tally, scale: Scale, options: Options
             f"The rule {shape}. Held to one cut it would be: {offer(refit(max_cuts=1))} "
             "If that is good enough, or only one cut makes sense, set max_cuts=1.",
         )
-    elif (
-        options.max_cuts == 1
-        and len(segments_of(ranged := refit(method="auto", max_cuts=2, direction=None)).keys) == 2
-    ):
-        how = f"direction={ranged.direction!r}" if options.direction else "max_cuts=2"
-        yield Notice(
-            "range_fits_better",
-            f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}.",
-        )
+    elif options.max_cuts == 1:
+        ranged = refit(method="auto", max_cuts=2, direction=None)
+        if len(segments_of(ranged).keys) == 2:
+            how = f"direction={ranged.direction!r}" if options.direction else "max_cuts=2"
+            yield Notice(
+                "range_fits_better",
+                f"A range fits clearly better than one cut: {offer(ranged)} If a range makes sense, set {how}.",
+            )
     if options.margin:
-        plain, own = refit(margin=Margin()), rule if tally.exact else refit()
+        plain = refit(margin=Margin())
+        own = rule if tally.exact else refit()
         before, after = _rates(count(plain)), _rates(count(own))
         if len(plain.cuts) != len(own.cuts) or any(
             abs(before[name] - after[name]) >= _MOVED for name in before
@@ -92,7 +93,8 @@ def _rates(counts: Counts) -> dict[str, float]:
 
 
 def _observed_text(rule: Rule, tally: Tally, scale: Scale, options: Options) -> str:
-    counts, about = count_on_tally(segments_of(rule), scale, Margin(), tally), "" if tally.exact else "about "
+    counts = count_on_tally(segments_of(rule), scale, Margin(), tally)
+    about = "" if tally.exact else "about "
     return (
         f"sensitivity {about}{percent(counts.tp / counts.positives)}, "
         f"specificity {about}{percent(counts.tn / counts.negatives)} and "

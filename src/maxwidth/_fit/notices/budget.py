@@ -17,10 +17,8 @@ from maxwidth._tally.tally import Tally
 def budget_notices(
     rule: Rule, certificate: Certificate, tally: Tally, scale: Scale, options: Options
 ) -> Iterator[Notice]:
-    area, budget = (
-        area_under_curve(tally, rule.direction or options.direction, options.confidence),
-        options.max_flagged,
-    )
+    area = area_under_curve(tally, rule.direction or options.direction, options.confidence)
+    budget = options.max_flagged
     flagged = (certificate.tp + certificate.fp) / certificate.rows
     if not (budget and area) or len(rule.cuts) > 1 or flagged > budget / 2:
         return

@@ -21,7 +21,10 @@ NO_GUARANTEE = Notice(
 def evidence_notices(
     certificate: Certificate, info: ColumnInfo, options: Options | None = None, has_both: bool = False
 ) -> Iterator[Notice]:
-    """A rule that was given has no `options`. A table that `has_both` classes may lack one in its hold-out."""
+    """Notices on weights, clusters, a missing class and a weak guarantee.
+
+    A rule that was given has no `options`. A table that `has_both` classes may still lack one in its hold-out.
+    """
     positives = certificate.tp + certificate.fn
     yield from weight_notices(info)
     if certificate.clusters == certificate.rows:
@@ -63,12 +66,14 @@ def _no_better_than_guessing(
     """
     if options and options.max_cuts and certificate.cuts == 0:
         return None  # the notice that no cut helps says so, and knows what else to try
-    share, bound = certificate.prevalence or _share_of_positives(certificate), certificate.error.bound or 1.0
+    share = certificate.prevalence or _share_of_positives(certificate)
+    bound = certificate.error.bound or 1.0
     by_error = options and not options.targets and options.objective == "error" and options.cost_ratio == 1
     if by_error and bound < min(share, 1 - share):
         return None
     bounds = {measure.name: figure.bound for measure, figure in certificate._figures()}
-    least_positive, most_negative = bounds["lr_positive"] or 0, bounds["lr_negative"] or math.inf
+    least_positive = bounds["lr_positive"] or 0
+    most_negative = bounds["lr_negative"] or math.inf
     rates = (bounds["sensitivity"] or 0) + (bounds["specificity"] or 0)
     helps = (bounds["youden"] or 0) > 0 or least_positive > 1 or most_negative < 1 or rates > 1
     more = f"more {'clusters' if certificate.clusters else 'rows'}"
@@ -82,8 +87,8 @@ def _no_better_than_guessing(
             return None
         if options is None and certificate.tp * certificate.tn < certificate.fp * certificate.fn:
             remedy = "On these rows the rule does worse than chance. Check its direction, and which label is positive."
-        limit = FIGURES["youden"].limit_text(bounds["youden"])
-        return f"The guarantee is no better than chance: Youden's J is {limit}, and chance has 0. {remedy}"
+        youden = FIGURES["youden"].limit_text(bounds["youden"])
+        return f"The guarantee is no better than chance: Youden's J is {youden}, and chance has 0. {remedy}"
     ratio = options.cost_ratio
     odds = (1 - share) / (share * ratio)
     if least_positive > odds if odds >= 1 else most_negative < odds:

@@ -24,12 +24,13 @@ def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[str]:
 
 
 def _uneven(info: ColumnInfo, tally: Tally) -> Iterator[Notice]:
-    """At least twice as common and 5 points more, and by over two standard errors."""
+    """Say if missing values are twice as common in one class, and by over 5 points and two standard errors."""
     sizes = [rows + absent for rows, absent in zip(tally.class_rows, info.unmeasured, strict=True)]
     if 0 in sizes:
         return
     shares = [absent / size for absent, size in zip(info.unmeasured, sizes, strict=True)]
-    pooled, more = sum(info.unmeasured) / sum(sizes), shares[1] > shares[0]
+    pooled = sum(info.unmeasured) / sum(sizes)
+    more = shares[1] > shares[0]
     error = (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1])) ** 0.5
     if max(shares) - min(shares) > max(min(shares), 0.05, 2 * error):
         yield Notice(

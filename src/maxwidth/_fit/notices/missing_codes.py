@@ -77,11 +77,13 @@ def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[Notice]:
     texts = series([info.scale.text(code.value) for code in codes])
     if len(codes) > 1:
         apart = f"in {where}, lie apart from the others and look like codes for missing values."
-        finding, in_a_report = f"The values {texts}, {apart}", f"Some values, {apart}"
+        finding = f"The values {texts}, {apart}"
+        in_a_report = f"Some values, {apart}"
         if_code, if_real = "If they are", "If they are readings"
     else:
         apart = f"in {where}, lies apart from the others and looks like a code for a missing value."
-        finding, in_a_report = f"The value {texts}, {apart}", f"A value, {apart}"
+        finding = f"The value {texts}, {apart}"
+        in_a_report = f"A value, {apart}"
         if_code, if_real = "If it is", "If it is a reading"
     if stops:
         raise ChoiceError(
@@ -93,7 +95,7 @@ def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[Notice]:
 
 
 def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
-    """For a caller that has no place for a notice."""
+    """Stop at an unmistakable code, and say nothing of a doubtful one."""
     list(code_notices(tally, info))
 
 
@@ -110,10 +112,11 @@ def could_be_codes(least: Array, greatest: Array) -> Array:
 
 def _sentinel(tally: Tally) -> list[_Value]:
     """The one negative value of a column, where it is common and far below. A long upper tail would hide its gap."""
-    value, rows = float(tally.low[0]), int(tally.count[1].sum())
+    value = float(tally.low[0])
+    rows = int(tally.count[1].sum())
     is_alone = -np.inf < value == tally.high[0] <= -9 and tally.low[1] >= 0 and len(tally) > _NEIGHBOURS
     is_far = is_alone and rows >= 3 and -value > _quantile(tally, range(1, len(tally)), 0.25)
-    return [_Value(value, rows, True)] if is_far else []
+    return [_Value(value, rows, single=True)] if is_far else []
 
 
 def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
@@ -137,16 +140,15 @@ def _codes(tally: Tally, cells: range) -> list[_Value]:
     """The most values at the start of `cells`, which run inwards from one end, that all look like codes."""
     ends = tally.low if cells.step > 0 else tally.high
     first = np.array(cells[: _MOST_CODES + _NEIGHBOURS], dtype=np.int64)
-    rows, single = (
-        (tally.count[first + 1] - tally.count[first]).sum(axis=1),
-        tally.low[first] == tally.high[first],
-    )
+    rows = (tally.count[first + 1] - tally.count[first]).sum(axis=1)
+    single = tally.low[first] == tally.high[first]
     outer = list(map(_Value, ends[first].tolist(), rows.astype(np.int64).tolist(), single.tolist()))
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):
         if not outer[size - 1].single:
             break
-        inner, near = outer[size - 1], outer[size : size + _NEIGHBOURS]
+        inner = outer[size - 1]
+        near = outer[size : size + _NEIGHBOURS]
         is_plain = inner.rows < 3 and inner.value not in (0, 8, 9) and not _is_usual(inner)
         if is_plain and abs(near[0].value - inner.value) <= abs(near[-1].value - near[0].value):
             continue  # an ordinary reading beside its neighbours, which spares most columns the rest
@@ -164,9 +166,13 @@ def _lie_apart(codes: list[_Value], near: list[_Value], tally: Tally, rest: rang
     `rest` are the other cells, running inwards, and `near` are the first few of them. The gap is compared with the
     usual step between those, and with the distances to quantiles of the rest.
     """
-    edge, inner, rows = near[0].value, codes[-1], sum(code.rows for code in codes)
-    gap, step = abs(edge - inner.value), median(abs(a.value - b.value) for a, b in pairwise(near))
-    usual, many = all(_is_usual(code) or code.value == 0 for code in codes), len(rest) >= _NEIGHBOURS
+    edge = near[0].value
+    inner = codes[-1]
+    rows = sum(code.rows for code in codes)
+    gap = abs(edge - inner.value)
+    step = median(abs(a.value - b.value) for a, b in pairwise(near))
+    usual = all(_is_usual(code) or code.value == 0 for code in codes)
+    many = len(rest) >= _NEIGHBOURS
     heavy = rows >= max(3, 2 * median(value.rows for value in near))
     if usual and rest.step > 0 and inner.value < 0 <= edge:  # the only negative values
         odd = codes[0].value <= -9 or not all(value.value.is_integer() for value in near)
