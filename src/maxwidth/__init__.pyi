@@ -32,6 +32,7 @@ from ._analyses.watch.findings import Shift as Shift
 from ._analyses.watch.function import watch as watch
 from ._analyses.watch.result import Watch as Watch
 from ._base.errors import InputError as InputError
+from ._base.notice import Notice as Notice
 from ._data.read import Files as Files
 from ._data.read import read as read
 from ._estimators.panel import PanelClassifier as PanelClassifier

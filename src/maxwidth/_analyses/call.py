@@ -11,7 +11,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from maxwidth._data.read import Files, file_errors, names_files
+from maxwidth._data.read import Files, names_files
+from maxwidth._files.damage import file_errors
 from maxwidth._files.paths import without_folders
 from maxwidth._show.result import Result
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 
 
@@ -16,6 +17,17 @@ class InputError(ValueError):
     """The data, an option or a file cannot be used. The message names the cause and the way out."""
 
     __module__ = "maxwidth"
+
+
+def notice_of(error: InputError) -> Notice:
+    """An error's message, for an analysis that passes over the bad column or group and says why.
+
+    An error that quotes a row is raised with a `Notice`, which has the wording for a report.
+    """
+    message = error.args[0]
+    if isinstance(message, Notice):
+        return Notice(message.code, str(error), message.in_a_report)
+    return Notice("bad_input", str(error))
 
 
 class Way(NamedTuple):
@@ -75,8 +87,8 @@ def share(name: str, value: Any) -> float:
 def whole(name: str, value: Any, least: int = 0, most: int = 10**18) -> int:
     """A whole number from `least` to `most`, both included. A float such as 1e6 will do."""
     if real(name, value) % 1 or not least <= value <= most:
-        limits = f"at least {least:,}" if value <= most == 10**18 else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a whole number, {limits}; got {shown(value)}.")
+        allowed = f"at least {least:,}" if value <= most == 10**18 else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number, {allowed}; got {shown(value)}.")
     return int(value)
 
 

@@ -15,6 +15,7 @@ from maxwidth._cli.output import check_outputs, show
 from maxwidth._cli.progress import Bar
 from maxwidth._cli.spelling import with_flag_names
 from maxwidth._columns.declarations import Declarations
+from maxwidth._files.damage import file_errors
 from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, PREDICTIONS, REPORT, SAVED
 from maxwidth._show.result import Result
 
@@ -48,6 +49,7 @@ class Job:
     ) -> None:
         """`reading` has the flags that say how to read the files, and what their rows mean."""
         self._outputs, self._open = outputs, ExitStack()
+        self._open.enter_context(file_errors())
         self.bar = self._open.enter_context(Bar())
         self.declared = {name: value for name, value in reading.items() if name in options_of(Declarations)}
         of_files = {name: value for name, value in reading.items() if name not in self.declared}
@@ -63,8 +65,8 @@ class Job:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
+    def __exit__(self, *raised: Any) -> None:
+        self._open.__exit__(*raised)
 
     def deliver(self, result: Result) -> None:
         """Write the files that were asked for, and print the result."""

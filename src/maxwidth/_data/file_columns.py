@@ -58,7 +58,7 @@ def screened_columns(data: FileData) -> tuple[list[str], dict[str, str], Block |
     """The columns to screen, why each of the others is not screened, and those that can be ranked in bulk."""
     table, by = data.table, data.roles.by
     columns, skipped, block = [], {}, None
-    taken = data.taken | ({table.find(by, "--by")} if by else set())
+    taken = data.taken | ({table.find(by)} if by else set())
     indexes = [index for index in range(len(table.names)) if index not in taken]
     if len(indexes) >= FEWEST_IN_A_BLOCK and not data.amounts and 0 < table.rows <= MOST_ROWS_IN_A_BLOCK:
         plain, values = plain_columns(table, [at for at in indexes if not is_declared_names(table, at)])

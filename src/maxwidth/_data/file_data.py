@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown, unused_name
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import Coding
@@ -54,7 +55,7 @@ class FileData(TableData):
         refuse_copies(table, roles.counts)
         self.names = table.names
         self.feature = next(iter(roles.features), None)
-        self._label = -1 if roles.label is None else table.find(roles.label, "--label")
+        self._label = -1 if roles.label is None else table.find(roles.label)
         self._cells_of_classes: dict[Any, list[Any]] = {}
         self.labels = self._read_labels()
         self.classes = list(self._cells_of_classes)
@@ -66,7 +67,7 @@ class FileData(TableData):
         self._role_names = {"y": table.name(self._label) if self._label >= 0 else "label"}
         for role, name in roles.amounts.items():
             if name is not None:
-                self._read_amounts(role, table.find(name, f"--{role.replace('_', '-')}"))
+                self._read_amounts(role, table.find(name))
         if roles.cluster is None and roles.sample_weight is None and not table.reading.independent:
             self._check_independent(roles)
         self.kept_roles = kept_roles(table, roles)
@@ -92,7 +93,9 @@ class FileData(TableData):
         else:
             self.amounts[role] = read_amounts(table, index, whole=role == "counts")
         if role == "sample_weight" and (idle := table.survey(idle=(self.amounts[role] == 0).sum())["idle"]):
-            self.notices += (f"{counted(idle, 'row')} with a weight of 0 played no part.",)
+            self.notices += (
+                Notice("zero_weights", f"{counted(idle, 'row')} with a weight of 0 played no part."),
+            )
         self.taken.add(index)
         self._role_names[role] = table.name(index)
 
@@ -101,7 +104,7 @@ class FileData(TableData):
         taken = set(self.taken)
         groups = pl.col("row") * 0
         if roles.by:
-            taken.add(by := table.find(roles.by, "--by"))
+            taken.add(by := table.find(roles.by))
             groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
         elif roles.in_batches and "file" in table.schema:
             groups = pl.col("file")
@@ -177,7 +180,7 @@ class FileData(TableData):
     def _groups(self, feature: str, known: Coding | None) -> GroupSources:
         """Rows with no group make one of their own."""
         table, by = self.table, self.roles.by
-        groups = read_categories(table, table.find(by, "--by"), known, are_groups=True)
+        groups = read_categories(table, table.find(by), known, are_groups=True)
         if len(groups.cells) > MOST_GROUPS:
             raise too_many_groups(by)
         names = in_natural_order(groups.cells)

@@ -1,8 +1,8 @@
 """`read`: name some files, and say how they are to be read."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from copy import copy
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -149,15 +149,3 @@ def names_files(table: Any) -> bool:
 
 def as_files(table: Any) -> Files:
     return table if isinstance(table, Files) else read(table)
-
-
-@contextmanager
-def file_errors() -> Iterator[None]:
-    """Polars reads a file only when its rows are needed, so it may find the damage in any step of an analysis."""
-    from polars.exceptions import PolarsError
-
-    try:
-        yield
-    except PolarsError as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"The file cannot be read: {cause}") from None

@@ -2,7 +2,6 @@
 
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -38,12 +37,14 @@ def files_in_order(files: Sequence[str], typed: Sequence[str], as_typed: bool) -
     letters = [re.sub(r"[\W_]", "", path.casefold()) for path in paths]
     chosen = set(files) <= set(typed) and paths != sorted(paths) and letters != sorted(letters)
     if order is None and not (as_typed or chosen):
-        advice = "Name them by dates such as 2024-03, or give --batch, or list them earliest first and say --in-order."
-        raise in_doubt("the files", names, advice)
-    if len(set(map(os.path.basename, names))) == len(
-        names
-    ):  # folders are shown only where they name the batches
-        names = list(map(os.path.basename, names))
+        raise in_doubt(
+            "the files",
+            names,
+            "Name them by dates such as 2024-03, or give batch=, or list them earliest first and say in_order=True.",
+        )
+    base_names = list(map(os.path.basename, names))
+    if len(set(base_names)) == len(names):  # folders are shown only where they name the batches
+        names = base_names
     return {paths[place]: names[place] for place in order or range(len(files))}
 
 
@@ -51,7 +52,7 @@ def is_blank(file: str) -> bool:
     """Whether it lacks even a header. pandas writes a frame with no columns as a line break, or as two quotes."""
     path = Path(file)
     small = path.is_file() and path.stat().st_size <= _BLANK_BYTES
-    return small and not path.read_bytes().removeprefix(BOM_UTF8).strip(b'" \r\n')
+    return small and not path.read_text("utf-8-sig", errors="replace").strip('" \n')
 
 
 def batch_cells(table: Table, index: int, timed: bool) -> pl.Expr:
@@ -85,12 +86,12 @@ def refuse_repeats(table: Table, label: str | None, tallied: bool) -> None:
     several = "file" in table.schema
     if table.large and not several:
         return
-    _refuse_shared(table, table.cell_keys, tallied, True)
+    _refuse_shared(table, table.cell_keys, tallied, within_too=True)
     if several and label is not None:  # rows may have been sent again once their labels had arrived
-        index = table.find(label, "--label")
+        index = table.find(label)
         others = [name for name in table.cell_keys if name != key(index)]
         if others and table.survey(waiting=cell_text(table, index).is_null().any())["waiting"]:
-            _refuse_shared(table, others, tallied, False)
+            _refuse_shared(table, others, tallied, within_too=False)
 
 
 def _refuse_shared(table: Table, columns: list[str], tallied: bool, within_too: bool) -> None:

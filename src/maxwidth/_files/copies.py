@@ -61,7 +61,7 @@ def _twins(table: Table, columns: list[int], counts: str | None) -> list[str] | 
     if pair := contained(marks, files):
         return [names[one] for one in pair]
     if counts is not None:
-        return _same_tallies(table, table.find(counts, "--counts"), list(cells.values()))
+        return _same_tallies(table, table.find(counts), list(cells.values()))
     if pair := overlapping(marks, files):
         both = [names[one] for one in pair]
         frame = table.frame.filter(pl.col("file").is_in(both)).select(*cells.values(), "file")
@@ -75,7 +75,8 @@ def _thinning(table: Table) -> int:
 
 def _meaning(table: Table, index: int) -> pl.Expr:
     """A cell in one spelling. A fraction keeps 32 bits, which every format preserves."""
-    column, dtype = pl.col(key(index)), table.dtype(index)
+    column = pl.col(key(index))
+    dtype = table.dtype(index)
     if dtype.is_float():
         return _rounded(column.cast(pl.Float64).fill_nan(None))
     if dtype != pl.String:

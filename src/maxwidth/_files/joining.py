@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import folded, listed, shown
 from maxwidth._files.table.table import Table, key, number_key
 
@@ -17,8 +18,10 @@ _COMPARED_ROWS = 50
 
 
 def joined(tables: list[Table], files: Sequence[str]) -> Table:
-    """Columns are matched by name, in any order."""
-    first, parts, skipped = tables[0], [], []
+    """One table with the rows of all. Columns are matched by name, in any order."""
+    first = tables[0]
+    parts = []
+    skipped = []
     order = _named_in_order(first)
     names = [first.names[index] for index in order.values()]
     for table, file in zip(tables, files, strict=True):
@@ -58,7 +61,7 @@ def joined(tables: list[Table], files: Sequence[str]) -> Table:
 
 
 def with_optional(tables: list[Table], name: str | None) -> list[Table]:
-    """Where only some have a column, the others get an empty one."""
+    """Where only some of the tables have the column `name`, give the others an empty one."""
     lacking = [folded(name or "") not in map(folded, table.names) for table in tables]
     if name is None or all(lacking):
         return tables
@@ -71,7 +74,7 @@ def with_optional(tables: list[Table], name: str | None) -> list[Table]:
 
 
 def _renumbered(table: Table, places: dict[int, int]) -> Table:
-    """With what the file declares about each column moved to that column's new place."""
+    """Move what the file declares about each column to that column's new place."""
     return replace(
         table,
         value_labels={places[index]: labels for index, labels in table.value_labels.items()},
@@ -102,19 +105,29 @@ def _shared_weight(tables: list[Table], files: Sequence[str]) -> int | None:
     return next(iter(holders), None)
 
 
-def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[str]:
-    holders: dict[str, list[str]] = {}
+def _own_notices(tables: list[Table], files: Sequence[str]) -> Iterator[Notice]:
+    """Each different notice once, with the files that have it."""
+    holders: dict[Notice, list[str]] = {}
     for table, file in zip(tables, files, strict=True):
         for notice in table.notices:
             holders.setdefault(notice, []).append(file)
-    for notice, names in holders.items():  # with no path cut short, so that a report can take its folders out
-        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-        quoted = ", ".join(f"'{name}'" for name in names[:3])
-        yield f"In {quoted}{more}: {notice}"
+    for notice, paths in holders.items():
+        names = [os.path.basename(path) for path in paths]
+        yield Notice(
+            notice.code,
+            f"In {_some_files(paths)}: {notice}",
+            in_a_report=f"In {_some_files(names)}: {notice.in_a_report}",
+        )
+
+
+def _some_files(files: list[str]) -> str:
+    """Unlike `listed`, this cuts no path short, since paths differ at their ends."""
+    quoted = ", ".join(f"'{file}'" for file in files[:3])
+    return f"{quoted} and {len(files) - 3:,} more" if len(files) > 3 else quoted
 
 
 def _refuse_namesakes(tables: list[Table], files: Sequence[str]) -> None:
-    """One table under two endings, however few its rows. `copies.py` finds it under another name."""
+    """Refuse one table under two endings, such as a.csv and a.xlsx. `copies.py` finds it under another name."""
     by_stem: dict[object, str] = {}
     for table, file in zip(tables, files, strict=True):
         cells = table.frame.select(table.cell_keys).head(_COMPARED_ROWS).collect()

@@ -1,12 +1,12 @@
 """What the plots share: colours, titles and legends, and an axis for any type of measurement."""
 
 import textwrap
-import unicodedata
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from rich.cells import cell_len
 
 from maxwidth._base.compiled import Array
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
@@ -35,9 +35,9 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
 def label(ax: Axes, title: str, x: str, y: str, tally: Tally | None) -> None:
     """Users' names are plain text: a dollar sign starts no formula."""
     title, families = lettered(title)
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in title)
     room = max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 40)
-    title = textwrap.fill(title, room * len(title) // (len(title) + wide), max_lines=2, placeholder=" ...")
+    characters = room * len(title) // cell_len(title)
+    title = textwrap.fill(title, characters, max_lines=2, placeholder=" ...")
     ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
     x, families = lettered(x)
     x += "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
@@ -67,15 +67,21 @@ class Ruler:
     """
 
     def __init__(self, tally: Tally, scale: Scale, name: str) -> None:
-        self.scale, self.name, self.dates = scale, name, False
-        self.origin, self.shift, self.unit = 0, 0.0, 1.0
+        self.scale = scale
+        self.name = name
+        self.dates = False
+        self.origin = 0
+        self.shift = 0.0
+        self.unit = 1.0
         if scale.is_float:
             return
-        first, span = int(tally.low[0]), (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
+        first = int(tally.low[0])
+        span = (int(tally.high[-1]) - int(tally.low[0])) * scale.tick
         # matplotlib's dates end at the years 1 and 9999, which the margins of a plot must not pass.
         start = first * scale.tick
         drawable = _DATES[0] < start - span // 4 and start + span * 5 // 4 < _DATES[1]
-        self.origin, self.dates = first, scale.is_datetime and span >= NANOSECONDS["s"] and drawable
+        self.origin = first
+        self.dates = scale.is_datetime and span >= NANOSECONDS["s"] and drawable
         size, unit = (NANOSECONDS["D"], "") if self.dates else duration_unit(span) if scale.unit else (1, "")
         self.unit = size
         if self.dates or (scale.unit and not scale.is_datetime):

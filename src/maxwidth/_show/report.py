@@ -47,7 +47,7 @@ def parts_html(parts: Sequence[Part]) -> str:
 
 def report(page: Page, call: str | None, spell: Callable[[str], str] | None) -> str:
     def public(parts: Sequence[Part]) -> list[Part]:
-        withheld = for_a_report(parts, ())
+        withheld = for_a_report(parts)
         return reworded(withheld, spell) if spell else withheld
 
     if page.front:

@@ -8,9 +8,10 @@ from maxwidth._analyses.predict.predictions import Predictions
 from maxwidth._base.errors import InputError
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.opening import native_frame
-from maxwidth._data.read import Files, as_files, file_errors, names_files, read
+from maxwidth._data.read import Files, as_files, names_files, read
 from maxwidth._data.roles import Roles
 from maxwidth._evidence.saved import Evidence
+from maxwidth._files.damage import file_errors
 from maxwidth._files.table.scratch import Scratch
 
 

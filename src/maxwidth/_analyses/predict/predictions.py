@@ -22,9 +22,10 @@ from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._data.classes import one_class
-from maxwidth._data.read import Files, file_errors
+from maxwidth._data.read import Files
 from maxwidth._data.roles import Roles
 from maxwidth._files.cells.durations import duration_texts
+from maxwidth._files.damage import file_errors
 from maxwidth._files.formats.parquet import sink
 from maxwidth._files.paths import identity_of
 from maxwidth._files.rule_columns import rule_columns

@@ -56,7 +56,7 @@ def calls_in_files(
     read = rule_columns(table, rule, features)
     columns = dict(zip(features, read.values, strict=True))
     if batch:
-        columns[column] = batch_cells(table, table.find(batch, "--batch"), bool(period))
+        columns[column] = batch_cells(table, table.find(batch), bool(period))
     elif "file" in table.schema:
         columns[column] = pl.col("file").replace(file_names)
     else:
@@ -70,5 +70,5 @@ def calls_in_files(
 
 def _has_any(table: Table, label: str) -> bool:
     """Whether any label has arrived."""
-    labels = table.frame.select(cell_text(table, table.find(label, "--label"))).drop_nulls()
+    labels = table.frame.select(cell_text(table, table.find(label))).drop_nulls()
     return len(table.collect(labels.head(1))) > 0

@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.labels import (
@@ -37,7 +38,7 @@ class FileLabels:
     positive: pl.Expr  # true, false, or null where the label is missing
     labels: tuple[Any, Any]
     distinct: int  # how many labels the file has
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def read_file_labels(
@@ -78,7 +79,9 @@ def read_file_labels(
         return holds(table, index, [cell for label in labels for cell in spellings.get(label, [])])
 
     rest = [label for label in found if label not in (classes.labels[0], *classes.positives)]
-    notice = f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
+    notice = Notice(
+        "labels_joined", f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
+    )
     positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
     return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
 
@@ -138,7 +141,8 @@ def _with_negatives_joined(
 
 def cell_counts(table: Table, index: int) -> dict[Any, int]:
     """The rows of each distinct cell that is not empty."""
-    column, dtype = shown(table.name(index)), table.dtype(index)
+    column = shown(table.name(index))
+    dtype = table.dtype(index)
     if dtype.is_nested():
         raise InputError(f"Column {column} has the type {dtype}, which is no label.")
     tallied = table.collect(table.frame.group_by(key(index)).len().head(MOST_LABELS + 1)).rows()

@@ -9,6 +9,7 @@ import re
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._columns.dates import DAY_AND_NAME, NAME_AND_DAY, SHORT_YEAR, UNSPACED, YEAR_LAST
 from maxwidth._columns.ordering import MONTH_NAMES
 from maxwidth._files.cells.by_sample import Usual, read_by_sample
 from maxwidth._files.cells.text import DECLARE, Measurement, cell_text, nanoseconds
@@ -19,25 +20,13 @@ _MONTHS = {
     for number, name in enumerate(MONTH_NAMES.split(), 1)
     for spelt in (name, name[:3], name[:4], str(number), f"{number:02}")
 }
-_YEAR_LAST = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b"
 _ISO_DAY = r"^[0-9]{4}-[0-9]{2}-([0-9]{2})"
-_DAY_AND_NAME = r"^([0-9]{1,2})[ /-]([a-z]{3,9})[.,]?[ /-]([0-9]{4})\b"
-# As Stata and SAS write: 01jan2024. SAS puts a colon before the time.
-_SHORT_MONTH = "|".join(name[:3] for name in MONTH_NAMES.split())
-_UNSPACED = rf"^([0-9]{{1,2}})({_SHORT_MONTH})([0-9]{{4}})\b"
-_NAME_AND_DAY = r"^([a-z]{3,9})\.? ([0-9]{1,2}),? ([0-9]{4})\b"
-_SHORT_YEAR = (
-    r"^[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[a-z]{3})[-/. ][0-9]{2}(?: |$)"
-    rf"|^[0-9]{{1,2}}(?:{_SHORT_MONTH})[0-9]{{2}}(?:[ :]|$)"
-)
 _PARTS = (
     r"^(?<year>[0-9]{4})[-/.](?<month>[0-9]{1,2}|[a-z]{3,9})[-/.](?<day>[0-9]{1,2})"
     r"(?:(?:[t:]|,? +)(?<hour>[01]?[0-9]|2[0-3]):(?<minute>[0-5][0-9])"
     r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]{1,9}))?)?\s?(?<half>[ap]m)?"
     r" ?(?<zone>z|utc|(?<sign>[+-])(?<zone_hour>[01][0-9])(?::?(?<zone_minute>[0-5][0-9]))?)?)?$"
 )
-_YEAR_FIRST = r"^[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]"
-LOOKS = "|".join([_YEAR_FIRST, _YEAR_LAST, _DAY_AND_NAME, _UNSPACED, _NAME_AND_DAY, _SHORT_YEAR])
 
 # A day that every year has.
 _SURE_DAY = (
@@ -54,14 +43,17 @@ def read_times(table: Table, index: int) -> Measurement:
 
 def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
     """ISO times that are written as the first is. Other dates have few enough values to be looked up."""
-    cell, dtype = pl.col(key(index)), sample.frame.select(found.values).collect_schema().dtypes()[0]
+    cell = pl.col(key(index))
+    dtype = sample.frame.select(found.values).collect_schema().dtypes()[0]
     first = re.fullmatch(
         r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d{3}|\.\d{6})?(Z?)",
         sample.survey(first=cell.drop_nulls().first())["first"] or "",
     )
     if not first or not isinstance(dtype, pl.Datetime) or dtype.time_unit != "us" or sample.codes(index):
         return None
-    gap, places, zone = first[1], len(first[2] or ".") - 1, first[3]
+    gap = first[1]
+    places = len(first[2] or ".") - 1
+    zone = first[3]
     fraction = rf"\.[0-9]{{{places}}}" if places else ""
     fits = cell.str.contains(rf"^{_SURE_DAY}{gap}(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]{fraction}{zone}$")
     form = f"%Y-%m-%d{gap}%H:%M:%S{f'%.{places}f' if places else ''}{zone}"
@@ -71,9 +63,9 @@ def _usual_times(sample: Table, index: int, found: Measurement) -> Usual | None:
 
 def _read_by_patterns(table: Table, index: int) -> Measurement:
     text = cell_text(table, index)
-    ordered = text.str.replace(_YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
-    ordered = ordered.str.replace(_DAY_AND_NAME, "$3-$2-$1").str.replace(_NAME_AND_DAY, "$3-$1-$2")
-    ordered = ordered.str.replace(_UNSPACED, "$3-$2-$1")
+    ordered = text.str.replace(YEAR_LAST, "$3-$2-$1" if _day_first(table, index, text) else "$3-$1-$2")
+    ordered = ordered.str.replace(DAY_AND_NAME, "$3-$2-$1").str.replace(NAME_AND_DAY, "$3-$1-$2")
+    ordered = ordered.str.replace(UNSPACED, "$3-$2-$1")
     # The text is a group too: Polars 2.0 cannot filter Parquet by a struct's field that uses a column outside it.
     groups = ordered.fill_null("").str.extract_groups(f"(?<text>{_PARTS}|(?s:.+))")
     parts = groups.struct.with_fields(**_moment())
@@ -95,7 +87,7 @@ def _read_by_patterns(table: Table, index: int) -> Measurement:
     unreadable, zoned, local, far = map(whole, faults.values())
     if found["unreadable"]:
         order = table.reading.dates
-        form = f"in the order of --dates {order}" if order else "such as 2024-03-01 12:30"
+        form = f"in the order of dates={order!r}" if order else "such as 2024-03-01 12:30"
         raise table.bad_cell(index, unreadable, f"which is not a date or time {form}. {DECLARE}")
     if found["zoned"] and found["local"]:
         raise table.clash(index, zoned, local, "Give every time an offset from UTC, or none.")
@@ -116,7 +108,8 @@ def _moment() -> dict[str, pl.Expr]:
     def number(name: str) -> pl.Expr:
         return pl.field(name).cast(pl.Int64).fill_null(0)
 
-    month, half = pl.field("month").replace_strict(_MONTHS, default=None), pl.field("half")
+    month = pl.field("month").replace_strict(_MONTHS, default=None)
+    half = pl.field("half")
     iso_date = pl.format("{}-{}-{}", pl.field("year"), month, pl.field("day"))
     date = iso_date.str.to_date("%Y-%m-%d", strict=False)
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
@@ -130,10 +123,11 @@ def _moment() -> dict[str, pl.Expr]:
 
 
 def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
-    """Whether 01/02/2024 is 1 February. Unless --dates says, a number above 12 in some cell must show it."""
-    groups = {"first": (_YEAR_LAST, 1), "second": (_YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
+    """Whether 01/02/2024 is 1 February. Unless `dates` says, a number above 12 in some cell must show it."""
+    groups = {"first": (YEAR_LAST, 1), "second": (YEAR_LAST, 2), "iso_day": (_ISO_DAY, 1)}
     parts = {name: text.str.extract(*group).cast(pl.Int64) for name, group in groups.items()}
-    short, (first, second, iso_day) = text.str.contains(_SHORT_YEAR), map(pl.col, parts)
+    short = text.str.contains(SHORT_YEAR)
+    first, second, iso_day = map(pl.col, parts)
     found = table.survey(
         *(part.alias(name) for name, part in parts.items()),
         short=short.any(),
@@ -154,7 +148,7 @@ def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
         return bool(found["day"])
 
     def unclear(problem: str) -> InputError:
-        return table.bad_cell(index, first != second, f"{problem} --dates day-first or --dates month-first.")
+        return table.bad_cell(index, first != second, f"{problem} dates='day-first' or dates='month-first'.")
 
     if found["early"] and not found["either"] and number_key(index) in table.schema:
         raise unclear(

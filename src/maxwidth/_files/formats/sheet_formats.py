@@ -1,4 +1,7 @@
-"""What a sheet's XML declares and fastexcel does not report: the formats of its numbers, and its merged cells."""
+"""What a sheet's XML declares and fastexcel does not report: the formats of its numbers, and its merged cells.
+
+openpyxl reports both, but only by loading every cell, which takes about 20 times as long as these patterns do.
+"""
 
 import io
 import posixpath
@@ -59,7 +62,8 @@ def sheet_formats(content: bytes, sheet: str, left: int) -> SheetFormats:
 
 def _formats(xml: bytes) -> list[str]:
     """Each style's format for numbers, in lower case and without its literal parts."""
-    styles, codes = ElementTree.fromstring(xml), dict(_BUILT_IN)
+    styles = ElementTree.fromstring(xml)
+    codes = dict(_BUILT_IN)
     for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[custom.get("numFmtId", "")] = _LITERAL.sub("", custom.get("formatCode", "").lower())
     return [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]

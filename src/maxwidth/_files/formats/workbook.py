@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
-from maxwidth._base.wording import folded, listed, shown
+from maxwidth._base.wording import folded, listed
 from maxwidth._files.formats.sheet_formats import SheetFormats, sheet_formats
 from maxwidth._files.formats.sheet_xml import repaired
 from maxwidth._files.layout.body import data_rows
@@ -33,7 +33,8 @@ def open_workbook(path: Path, reading: Reading, wanted: Sequence[str]) -> Table:
         content, true_rows = repaired(path, HEAD_ROWS + (reading.header_row or 0))
         book = fastexcel.read_excel(content)
         sheet, text, layout = _choose_sheet(book, reading, wanted)
-        top, formats = len(layout.top), sheet_formats(content, sheet, _first_column(book, sheet))
+        top = len(layout.top)
+        formats = sheet_formats(content, sheet, _first_column(book, sheet))
         cells = _exact_cells(book, sheet, text.slice(top), top, formats).with_row_index("row", top + 1)
     except (fastexcel.FastExcelError, *_DAMAGE) as error:
         cause = str(error).splitlines()[0]
@@ -108,7 +109,7 @@ def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[s
     if len(best) > 1:
         raise InputError(
             f"The workbook has the sheets {listed([one[0] for one in best])}. "
-            f"Say which to read, as in --sheet {shown(best[0][0])}."
+            f"Say which to read, as in sheet={best[0][0]!r}."
         )
     return best[0]
 
@@ -127,7 +128,8 @@ def _exact_cells(
     fastexcel's own text rounds numbers, and gives a duration or a time of day as an early date, so both are read
     again.
     """
-    floats, truths = _load(book, sheet, "float", skip), _load(book, sheet, "boolean", skip)
+    floats = _load(book, sheet, "float", skip)
+    truths = _load(book, sheet, "boolean", skip)
     durations = cache(lambda: _load(book, sheet, "duration", skip))
     rows = pl.int_range(skip + 1, skip + 1 + len(texts), eager=True)
     columns = []

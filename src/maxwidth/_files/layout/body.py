@@ -9,8 +9,7 @@
     6,yes
 
 A line between two rows of data is data, unless its first cell plainly marks a subtotal. `profile.py` defines the
-terms. Empty rows are dropped and counted, except in a table of one column, whose missing values they
-are.
+terms. Empty rows are dropped and counted. In a table of one column they are kept, as its missing values.
 """
 
 import re
@@ -23,6 +22,7 @@ from itertools import pairwise, takewhile
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, folded, listed
 from maxwidth._files.layout.footers import Line, footer, subtotals
 from maxwidth._files.layout.header import HEAD_ROWS, Layout
@@ -54,7 +54,8 @@ def data_rows(table: Table, layout: Layout, misfits: Mapping[int, Sequence[str]]
         for row, cells in enumerate(titles, 1)
         if not _SAYS_NOTHING.fullmatch("".join(cells))
     ]
-    titled, profile = bool(skipped), lines.profile(layout)
+    titled = bool(skipped)
+    profile = lines.profile(layout)
     skipped += [Skipped.of("repeat", line.row, line.cells) for line in headers]
     for start, end in pairwise([len(layout.top), *(line.row for line in headers), lines.end]):
         top = list(takewhile(lambda line: _is_heading(line, profile), lines.between(start, end)))
@@ -98,13 +99,14 @@ class _Lines:
             parts.append(frame.filter(pl.col("row").is_in(sorted(near))))
         self._frame = pl.concat(map(table.collect, parts))
         self._places = {row: place for place, row in enumerate(self._frame["row"].to_list())}
-        self._rows, self._misfits = sorted(self._places), misfits
+        self._rows = sorted(self._places)
+        self._misfits = misfits
         self.end = self._rows[-1] + 1 if self._rows else 0
 
     def at(self, row: int) -> Line:
         if row in self._misfits:
-            return Line(row, self._misfits[row], False)
-        return Line(row, [cell or "" for cell in self._frame.row(self._places[row])[1:]], True)
+            return Line(row, self._misfits[row], fits=False)
+        return Line(row, [cell or "" for cell in self._frame.row(self._places[row])[1:]], fits=True)
 
     def between(self, start: int, end: int, upwards: bool = False) -> Iterator[Line]:
         rows = self._rows[bisect_right(self._rows, start) : bisect_left(self._rows, end)]
@@ -115,7 +117,8 @@ class _Lines:
 
     def profile(self, layout: Layout) -> Profile:
         """A profile of both ends of the table, since a file sorted by label has other labels at its end."""
-        known, head_end = layout.profile, len(layout.top) + len(layout.head)
+        known = layout.profile
+        head_end = len(layout.top) + len(layout.head)
         tail = [self.at(row).cells for row in self._rows[-_AROUND:] if row > head_end]
         return Profile.of([*layout.head, *tail], known.missing, known.cells) if tail else known
 
@@ -123,7 +126,8 @@ class _Lines:
 def _without_empty_rows(table: Table, layout: Layout) -> tuple[Table, list[int], int]:
     """The table less its empty rows, the numbers of the rows that may repeat the header, and how many rows are left."""
     names = [name.strip(_PADDING) for name in table.names]
-    row, repeats = pl.col("row"), {}
+    row = pl.col("row")
+    repeats = {}
     if layout.has_header and not layout.in_doubt and not all(is_value(name) or not name for name in names):
         # Searching one column is enough. Prefer one whose name is not among its own cells, as "case" may be.
         cells = layout.profile.cells
@@ -171,19 +175,26 @@ def _is_heading(line: Line, profile: Profile) -> bool:
     return bool(found.words) and not found.like
 
 
-def _notices(layout: Layout, empty: int, guessed: bool) -> Iterator[str]:
+def _notices(layout: Layout, empty: int, guessed: bool) -> Iterator[Notice]:
     row = len(layout.top)
     if guessed and not layout.has_header:
-        yield (
+        yield Notice(
+            "no_header",
             f"The file has no header, so its columns are #1, #2 and so on, and row {row + 1} is data. "
-            f"If that row holds their names, say --header-row {row + 1}."
+            f"If that row holds their names, say header_row={row + 1}.",
         )
     if layout.in_doubt:
-        yield (
-            f"Row {row} ({listed(layout.names)}) was taken as the header, but looks like data. "
-            "If the file has no header, say --header-row 0."
+        doubt = "was taken as the header, but looks like data. If the file has no header, say header_row=0."
+        yield Notice(
+            "header_in_doubt", f"Row {row} ({listed(layout.names)}) {doubt}", in_a_report=f"Row {row} {doubt}"
         )
     if layout.row_names:
-        yield "Each row has one cell more than the header, so its first cell was taken as its name, as in R."
+        yield Notice(
+            "row_names",
+            "Each row has one cell more than the header, so its first cell was taken as its name, as in R.",
+        )
     if empty:
-        yield f"{counted(empty, 'empty row')} among the data {'was' if empty == 1 else 'were'} left out."
+        yield Notice(
+            "empty_rows",
+            f"{counted(empty, 'empty row')} among the data {'was' if empty == 1 else 'were'} left out.",
+        )

@@ -14,7 +14,8 @@ from maxwidth._files.cells.durations import duration_texts
 # Each cell's value, and Excel's format for it.
 Cells: TypeAlias = Iterable[tuple[Any, str]]
 
-_LONGEST_TEXT, _MOST_PLACES = 32_767, 20
+_LONGEST_TEXT = 32_767
+_MOST_PLACES = 20
 _DIGITS_SHOWN, _DIGITS_STORED = 15, 17
 _GENERAL = "General"
 _FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
@@ -23,7 +24,7 @@ _FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: 
 def typed_cells(name: str, cells: pl.Series) -> Cells:
     dtype = cells.dtype
     if dtype.is_nested() or dtype == pl.Binary:
-        raise InputError(f"A sheet cannot hold the type of column {shown(name)}. Use --output FILE.parquet.")
+        raise InputError(f"A sheet cannot hold the type of column {shown(name)}. Write a .parquet file.")
     if isinstance(dtype, pl.Duration):
         return _plain(pl.select(duration_texts(pl.lit(cells), dtype.time_unit)).to_series())
     if dtype == pl.Float32:  # by its text, so that 0.1 does not become 0.10000000149
@@ -38,7 +39,7 @@ def typed_cells(name: str, cells: pl.Series) -> Cells:
 
 
 def stored_cells(name: str, texts: pl.Series, numbers: pl.Series) -> Cells:
-    """From a workbook. What it stored as a number stays one, and nothing else becomes one."""
+    """The cells of a column that came from a workbook. Only those that it stored as numbers are numbers."""
     pairs = zip(_short(name, texts), numbers, strict=True)
     return _plain(text if number is None else number for text, number in pairs)
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, Way
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, series, shown
 from maxwidth._columns.codes import code_keys
 from maxwidth._columns.scale import Scale
@@ -58,43 +59,43 @@ def has_unmistakable_code(tally: Tally) -> bool:
     return bool(_suspects(tally, ())[1])
 
 
-def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[str]:
+def code_notices(tally: Tally, info: ColumnInfo) -> Iterator[Notice]:
     if not info.scale.is_float:
         return
     ends, sure = _suspects(tally, code_keys(info.coding.real, info.scale))
     if not ends:
         return
-    codes = (
-        [code for end in sure for code in end if code.value] if info.asks and sure else [*ends[0], *ends[1]]
-    )
-
+    stops = info.asks and bool(sure)
+    codes = [code for end in sure for code in end if code.value] if stops else [*ends[0], *ends[1]]
     values = [
         int(code.value) if abs(code.value) < 1e15 and code.value.is_integer() else code.value
         for code in codes
     ]
-    where = counted(sum(code.rows for code in codes), "row") + (
-        f" of {shown(info.feature)}" if info.feature else ""
-    )
+    where = counted(sum(code.rows for code in codes), "row")
+    if info.feature:
+        where += f" of {shown(info.feature)}"
     texts = series([info.scale.text(code.value) for code in codes])
     if len(codes) > 1:
-        finding = f"The values {texts}, in {where}, lie apart from the others and look like codes for missing values."
+        apart = f"in {where}, lie apart from the others and look like codes for missing values."
+        finding = f"The values {texts}, {apart}"
+        in_a_report = f"Some values, {apart}"
         if_code, if_real = "If they are", "If they are readings"
     else:
-        finding = (
-            f"The value {texts}, in {where}, lies apart from the others and looks like a code for a missing "
-            "value."
-        )
+        apart = f"in {where}, lies apart from the others and looks like a code for a missing value."
+        finding = f"The value {texts}, {apart}"
+        in_a_report = f"A value, {apart}"
         if_code, if_real = "If it is", "If it is a reading"
-    if info.asks and sure:
+    if stops:
         raise ChoiceError(
-            finding, Way(if_code, "missing", values, info.feature), Way(if_real, "real", values, info.feature)
+            Notice("possible_codes", finding, in_a_report),
+            Way(if_code, "missing", values, info.feature),
+            Way(if_real, "real", values, info.feature),
         )
-    flags = " ".join(f"--missing={info.scale.text(code.value)}" for code in codes)
-    yield f"{finding} {if_code}, declare that; on the command line, with {flags}."
+    yield Notice("possible_codes", f"{finding} {if_code}, declare that with missing={values}.", in_a_report)
 
 
 def refuse_codes(tally: Tally, info: ColumnInfo) -> None:
-    """For a caller that has no place for a notice."""
+    """Stop at an unmistakable code, and say nothing of a doubtful one."""
     list(code_notices(tally, info))
 
 
@@ -111,10 +112,11 @@ def could_be_codes(least: Array, greatest: Array) -> Array:
 
 def _sentinel(tally: Tally) -> list[_Value]:
     """The one negative value of a column, where it is common and far below. A long upper tail would hide its gap."""
-    value, rows = float(tally.low[0]), int(tally.count[1].sum())
+    value = float(tally.low[0])
+    rows = int(tally.count[1].sum())
     is_alone = -np.inf < value == tally.high[0] <= -9 and tally.low[1] >= 0 and len(tally) > _NEIGHBOURS
     is_far = is_alone and rows >= 3 and -value > _quantile(tally, range(1, len(tally)), 0.25)
-    return [_Value(value, rows, True)] if is_far else []
+    return [_Value(value, rows, single=True)] if is_far else []
 
 
 def _is_unmistakable(code: _Value, tally: Tally, rest: Array) -> bool:
@@ -138,16 +140,15 @@ def _codes(tally: Tally, cells: range) -> list[_Value]:
     """The most values at the start of `cells`, which run inwards from one end, that all look like codes."""
     ends = tally.low if cells.step > 0 else tally.high
     first = np.array(cells[: _MOST_CODES + _NEIGHBOURS], dtype=np.int64)
-    rows, single = (
-        (tally.count[first + 1] - tally.count[first]).sum(axis=1),
-        tally.low[first] == tally.high[first],
-    )
+    rows = (tally.count[first + 1] - tally.count[first]).sum(axis=1)
+    single = tally.low[first] == tally.high[first]
     outer = list(map(_Value, ends[first].tolist(), rows.astype(np.int64).tolist(), single.tolist()))
     found: list[_Value] = []
     for size in range(1, min(_MOST_CODES, len(cells) - 2) + 1):
         if not outer[size - 1].single:
             break
-        inner, near = outer[size - 1], outer[size : size + _NEIGHBOURS]
+        inner = outer[size - 1]
+        near = outer[size : size + _NEIGHBOURS]
         is_plain = inner.rows < 3 and inner.value not in (0, 8, 9) and not _is_usual(inner)
         if is_plain and abs(near[0].value - inner.value) <= abs(near[-1].value - near[0].value):
             continue  # an ordinary reading beside its neighbours, which spares most columns the rest
@@ -165,9 +166,13 @@ def _lie_apart(codes: list[_Value], near: list[_Value], tally: Tally, rest: rang
     `rest` are the other cells, running inwards, and `near` are the first few of them. The gap is compared with the
     usual step between those, and with the distances to quantiles of the rest.
     """
-    edge, inner, rows = near[0].value, codes[-1], sum(code.rows for code in codes)
-    gap, step = abs(edge - inner.value), median(abs(a.value - b.value) for a, b in pairwise(near))
-    usual, many = all(_is_usual(code) or code.value == 0 for code in codes), len(rest) >= _NEIGHBOURS
+    edge = near[0].value
+    inner = codes[-1]
+    rows = sum(code.rows for code in codes)
+    gap = abs(edge - inner.value)
+    step = median(abs(a.value - b.value) for a, b in pairwise(near))
+    usual = all(_is_usual(code) or code.value == 0 for code in codes)
+    many = len(rest) >= _NEIGHBOURS
     heavy = rows >= max(3, 2 * median(value.rows for value in near))
     if usual and rest.step > 0 and inner.value < 0 <= edge:  # the only negative values
         odd = codes[0].value <= -9 or not all(value.value.is_integer() for value in near)
