@@ -273,7 +273,7 @@ MUTATIONS = {
         (PANELS, " * max(size, 2)", "", "panel: no price for how many must hold"),
         (PANELS, " + dealt", "", "panel: no price for dealing out the cells"),
         (PANELS, " * (extra + 1) * (extra + 2)", "", "panel: no price for the sizes of the sets"),
-        (BY_PANEL, "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
+        ("_rules/panel.py", "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
         (BY_PANEL, "round(sum(table)), *shape", "round(sum(table)), *shape[:3]", "panel: the ppv pays for no list"),
         (EVIDENCE, "max(in_table - 1, evidence.searched)", "evidence.searched",
          "panel: a written one pays only for its own columns"),

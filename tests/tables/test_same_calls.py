@@ -24,10 +24,8 @@ import sqlglot
 import maxwidth as mw
 from every_column import CODE, CODED, MEASURES, NAMES, WRITERS, as_text, in_a_sheet, rows
 from maxwidth._cli.main import run
-from maxwidth._sources.calls import classes_of
-from maxwidth._sources.engines.cells import lazy_cells
+from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
-from maxwidth._sources.engines.lazy_calls import lazy_call
 from spreadsheet import in_excel
 
 SEED = int(os.environ.get("MAXWIDTH_SEED", "0"))  # which also decides whose turn it is
@@ -250,8 +248,9 @@ def test_what_an_engine_counts_for_a_panel_or_a_watch(cases, read):
     def route(case):
         uses = {f"x{place}": use for place, use in enumerate(case.rule._uses)}
         table, cells = lazy_cells(frame.select([("x", use.name) for use in uses.values()], list(uses)), uses)
-        calls = table.with_columns(call=lazy_call(case.rule, cells)).select(nw.col("call")).collect()["call"]
-        return [[*classes_of(case.rule), None][call] for call in calls]
+        expression = case.rule._lazy_call(cells, as_whole, nw.lit(0))
+        calls = table.with_columns(call=expression).select(nw.col("call")).collect()["call"]
+        return [[*case.rule._classes, None][call] for call in calls]
 
     assert refusals(cases, route) <= {"worded", "per_cent", "spelt_as_numbers"}
 

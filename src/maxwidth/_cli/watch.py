@@ -29,7 +29,6 @@ from maxwidth._files.rule_columns import rule_columns
 from maxwidth._files.table.reading import Reading
 from maxwidth._files.table.table import Table
 from maxwidth._fit.options import GUARANTEE
-from maxwidth._sources.calls import classes_of
 
 ALARM = 3  # the exit status
 _BATCHES, _PROMISES = "Batches", "Promises, in place of the saved ones"
@@ -127,7 +126,7 @@ def watch(
                 if batch
                 else _file_names(table, names, filled)
             )
-            places = rows.class_places(len(classes_of(rule)) - 1) if arrived else pl.lit(None, pl.Int32)
+            places = rows.class_places(len(rule._classes) - 1) if arrived else pl.lit(None, pl.Int32)
             frame, named, _ = rows.as_frame(columns, places)
             asked = Watched(features, named | {"batch": by}, list, period, listed, False, table.display)
             calls = count_calls(Frame(frame if table.large else table.collect(frame)), rule, asked)

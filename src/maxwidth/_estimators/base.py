@@ -23,13 +23,9 @@ from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.notices.evidence import NO_GUARANTEE, option_notices
 from maxwidth._fit.options import Options
-from maxwidth._rules.panel import Panel
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.identifiers import check_independent
 from maxwidth._tally.rows import read_amounts
-
-# What stands for a panel's infinite width, so that sums of widths stay finite.
-_FAR = 1e100
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -40,6 +36,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # Clusters that went unnoticed would break the guarantee, so they are taken whenever they are offered.
     __metadata_request__fit: ClassVar = {"groups": True}
     _options: ClassVar[list[str]]
+    _largest_width: ClassVar[float] = LARGEST_FLOAT
     certificate_: Certificate | None
     rule_: Any
 
@@ -73,8 +70,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         values = self._values(X)
         sign = np.where(self.rule_.predict(values) == self.classes_[0], -1.0, 1.0)
         distance = np.abs(self.rule_.width(values)) if len(getattr(self, "cuts_", [0])) else 1.0
-        distance = np.minimum(distance, _FAR) if isinstance(self.rule_, Panel) else distance
-        return sign * np.clip(distance, np.finfo(float).tiny, LARGEST_FLOAT)
+        return sign * np.clip(distance, np.finfo(float).tiny, self._largest_width)
 
     def predict(self, X: Any) -> Array:
         second = self.decision_function(X) > 0

@@ -45,6 +45,8 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
       [ ] x1 > 3.5
     """
 
+    _largest_width = 1e100  # infinite widths are common here, and sums of widths must stay finite
+
     def __init__(
         self,
         *,

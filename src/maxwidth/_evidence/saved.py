@@ -16,8 +16,6 @@ from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kind import RuleKind
 from maxwidth._rules.kinds import AnyRule, load_file, with_groups
 
@@ -98,7 +96,12 @@ class Evidence:
 
     @property
     def joint(self) -> bool:
-        return isinstance(self.rule, GroupRule) and self.whole.get("joint") is True
+        return self.rule._by is not None and self.whole.get("joint") is True
+
+    @property
+    def pooled(self) -> "Evidence":
+        """That of the rule for the groups that have none of their own."""
+        return Evidence(with_groups(self.rule, by_group=False), self.whole)
 
     @property
     def roles(self) -> Saved:
@@ -144,17 +147,15 @@ class Evidence:
 
     def _certificates(self) -> Iterator[Certified]:
         saved = self.whole
-        if isinstance(self.rule, Bands):
-            parts = [saved[name] for name in ("rule_out", "rule_in") if name in saved] or saved.get(
-                "boundaries", ()
-            )
-            for place, part in zip(range(1, len(self.rule.order)), parts, strict=False):
-                yield Certified(part["certificate"], place)
-        elif isinstance(self.rule, GroupRule):
+        boundaries = [saved[name] for name in ("rule_out", "rule_in") if name in saved]
+        if self.rule._by is not None:
             for one in saved.get("groups", ()) if "rule" in saved else ():
-                is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule.rules
+                is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule._groups
                 if one["certificate"]:
                     yield Certified(one["certificate"], 1, (None if is_none else one["group"],))
+        elif boundaries := boundaries or saved.get("boundaries", []):
+            for question, part in zip(self.rule._questions, boundaries, strict=False):
+                yield Certified(part["certificate"], question.place)
         elif "certificate" in saved:
             yield Certified(saved["certificate"])
         elif "rule" in saved and saved.get("pooled"):

@@ -13,7 +13,6 @@ from maxwidth._files.cells.measurement import kind_of, read_measurement
 from maxwidth._files.cells.text import Measurement
 from maxwidth._files.table.table import Table
 from maxwidth._rules.kind import ColumnUse, RuleKind
-from maxwidth._rules.panel import Panel
 
 
 class RuleColumns(NamedTuple):
@@ -29,9 +28,9 @@ def rule_columns(table: Table, rule: RuleKind, names: Sequence[str]) -> RuleColu
     """`names` has a column for each of the rule's features. A reading that the rule cannot answer is refused."""
     values, measurements = [], {}
     for use, index in zip(rule._uses, map(table.find, names), strict=True):
-        only_if_missing = not any(len(cut.keys) for cut in use.cuts) and isinstance(rule, Panel)
+        only_if_missing = rule._calls_blanks and not any(len(cut.keys) for cut in use.cuts)
         if not use.cuts or (only_if_missing and not kind_of(table, index)):
-            found = read_categories(table, index, use.coding, not isinstance(rule, Panel))
+            found = read_categories(table, index, use.coding, are_groups=rule._by is not None)
             use.coding.check_kind(found.cells, table.name(index))
             values.append(found.values)
             continue

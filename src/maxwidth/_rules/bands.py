@@ -13,6 +13,7 @@ from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column, read_column
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
+from maxwidth._rules.kind import Question
 from maxwidth._rules.one_column import OneColumnRule, usable_labels
 from maxwidth._rules.prediction import segment_places
 from maxwidth._rules.saved import read_bands, read_coding, write_bands
@@ -99,6 +100,13 @@ class Bands(OneColumnRule):
     def _two_classes(self) -> tuple[Any, Any] | None:
         """The negative and the positive label, if this is a grey zone."""
         return (self.order[0], self.order[2]) if len(self.order) == 3 and self.order[1] == UNDECIDED else None
+
+    @property
+    def _questions(self) -> list[Question]:
+        return [Question(self._boundary_name(label), place) for place, label in enumerate(self.order[1:], 1)]
+
+    def _answering(self, place: int, group: tuple[Any, ...]) -> tuple[Question, Rule]:
+        return self._questions[place - 1], self.boundary(self.order[place])
 
     def _boundary_name(self, label: Any) -> str:
         """Such as "moderate or later". The boundaries of a grey zone are named for what they do."""

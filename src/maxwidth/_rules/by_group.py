@@ -1,6 +1,6 @@
 """`GroupRule`, which gives each group of rows its own `Rule`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -16,10 +16,11 @@ from maxwidth._columns.groups import group_name, read_groups, spelling
 from maxwidth._columns.series import columns_of
 from maxwidth._rules.conditions import Switch
 from maxwidth._rules.cuts import Rule, segments_of
-from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.kind import ColumnUse, Question, RuleKind
 from maxwidth._rules.migrations import FORMAT
-from maxwidth._rules.prediction import REFUSE, Answers, labelled
+from maxwidth._rules.prediction import REFUSE, Answers, labelled, lazy_sum
 from maxwidth._rules.saved import check_fields
+from maxwidth._rules.text import group_text
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -93,6 +94,22 @@ class GroupRule(RuleKind):
     @property
     def _by(self) -> str:
         return self.by
+
+    @property
+    def _groups(self) -> dict[Any, Rule]:
+        return self.rules
+
+    @property
+    def _pooled(self) -> Rule:
+        return self.pooled
+
+    def _answering(self, place: int, group: tuple[Any, ...]) -> tuple[Question, Rule]:
+        [name] = group
+        return Question(group_text(self.by, name), group=(spelling(name),)), self.rule_for(name)
+
+    def _with_codes(self, codes: Sequence[Codes]) -> Self:
+        rules = {name: rule._with_codes(codes[:1]) for name, rule in self.rules.items()}
+        return type(self)(rules, self.pooled._with_codes(codes[:1]), self.by)._read_as(self._coding)
 
     def rule_for(self, group: Any) -> Rule:
         """A group's own rule, or else the pooled one. Letter case matters only between groups that the rule knows."""
@@ -190,7 +207,16 @@ class GroupRule(RuleKind):
                     found[rows] = rule._widths(values)
             return found
 
-        return Answers(np.where(column.absent(), -1, calls), widths)
+        return Answers(np.where(column.absent(), -1, calls), widths, {str(self.feature): column})
+
+    def _lazy_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        values, groups = cells[str(self.feature)], cells[self.by]
+        pooled = self.pooled._lazy_place(values, whole, zero)
+        terms = [pooled + 1]
+        for name, rule in self.rules.items():
+            is_member = groups.absent() if name is None else groups.is_one_of([name])
+            terms.append(whole(is_member) * (rule._lazy_place(values, whole, zero) - pooled))
+        return lazy_sum(terms) * whole(values.present) - 1
 
 
 def _shared(rule: Rule) -> tuple[Any, ...]:

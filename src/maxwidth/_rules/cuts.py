@@ -140,6 +140,10 @@ class Rule(OneColumnRule):
         outcomes = tuple(self.labels[(self.starts_positive + place) % 2] for place in places)
         return Conditions(self.feature, self._segments, outcomes, self.labels, self._coding)
 
+    @property
+    def _flagging_cuts(self) -> Segments:
+        return self._segments
+
     def _calls(self, column: Column) -> Array:
         return flagged(self._segments, column).astype(np.int64)
 

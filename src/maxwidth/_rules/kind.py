@@ -1,17 +1,19 @@
 """The base class of the kinds of rule.
 
 A kind makes its calls, and gives its conditions and its saved form. It inherits its sentence, its exports, JSON and
-equality, which are all written from those.
+equality, which are all written from those. It also says which yes/no questions it answers and how it reads its
+columns, so that no code outside this folder has to ask which kind it is.
 """
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._rules.conditions import Tree, Votes
 from maxwidth._rules.exports.engines import engine_expression
@@ -30,8 +32,19 @@ class ColumnUse(NamedTuple):
     coding: Coding = PLAIN
 
 
+class Question(NamedTuple):
+    """The yes/no question "is it the class at this `place`, or a later one?", perhaps in one group."""
+
+    name: str | None = None
+    place: int = 1
+    group: tuple[str | None, ...] = ()  # its spelling, or nothing for all the rows
+    others: bool = False  # whether it is about every group but those
+
+
 class RuleKind(ABC):
     kind: ClassVar[str]  # its name in a saved file
+    _calls_blanks: ClassVar[bool] = False  # whether a row that lacks a value can still get a call
+    _names_its_columns: ClassVar[bool] = False  # whether its errors say which column is at fault
     labels: tuple[Any, ...]
     _saved_with: Mapping[str, Any] = MappingProxyType({})  # all that its file held, if it was loaded from one
 
@@ -87,9 +100,64 @@ class RuleKind(ABC):
             return [measurement]
         return [measurement, self._by if group_column is None else group_column]
 
+    @property
+    def _questions(self) -> list[Question]:
+        """The yes/no questions that it answers about all the rows: one for each class but the first."""
+        return [Question()]
+
+    def _answering(self, place: int, group: tuple[Any, ...]) -> tuple[Question, "RuleKind"]:
+        """The question about the class at a `place`, in one `group` or in none, and the yes/no rule that answers it."""
+        return Question(), self
+
+    @property
+    def _groups(self) -> Mapping[Any, "RuleKind"]:
+        """The groups that have a rule of their own."""
+        return {}
+
+    @property
+    def _pooled(self) -> "RuleKind":
+        """The rule for every other row."""
+        return self
+
+    @property
+    def _flagging_cuts(self) -> Segments | None:
+        """The cuts, if the rule says yes or no by where one reading lies among them, and by nothing else."""
+        return None
+
+    @property
+    def _cuts_each(self) -> tuple[int, ...]:
+        """How many cuts a search had to choose for each of the rule's conditions."""
+        return tuple(len(cuts.keys) for use in self._uses for cuts in use.cuts)
+
+    @property
+    def _seen(self) -> dict[str, list[Any]]:
+        """The categories that the fit saw, for each column in which a new one deserves a notice."""
+        return {}
+
+    def _unseen(self, cells: Mapping[str, Any]) -> dict[str, Any]:
+        """For each of those columns, which rows have a new category."""
+        return {
+            name: ~cells[name].absent() & ~cells[name].is_one_of(known) for name, known in self._seen.items()
+        }
+
     @abstractmethod
     def _answers(self, columns: Sequence[Any]) -> Answers:
-        """For one column of each of the `features` or, if there are none, any one column."""
+        """The calls and widths, given a column for each of the `features`. A rule that has none takes any one."""
+
+    @abstractmethod
+    def _lazy_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        """An engine's expression for each row's call, as a place among the `_classes` or -1 for none.
+
+        `cells` has the engine's column for each feature, `whole` makes a truth value a number, and `zero` is its 0.
+        """
+
+    @abstractmethod
+    def _with_codes(self, codes: Sequence[Codes]) -> Self:
+        """The same rule with further codes for missing values, for each of its `features`."""
+
+    def _sentence(self) -> str:
+        """The rule on one line."""
+        return str(self)
 
     def export(
         self,

@@ -71,16 +71,4 @@ def with_groups(rule: AnyRule, by_group: bool | None) -> AnyRule:
 
 def with_codes(rule: AnyRule, codes: Sequence[Codes]) -> AnyRule:
     """The same rule with further codes for missing values, for each of its features."""
-    if not any(codes):
-        return rule
-    saved = rule.to_dict()
-    if isinstance(rule, Panel):
-        parts = list(saved["read_as"].values())
-    elif isinstance(rule, GroupRule):
-        parts = [saved["pooled"], *(one["rule"] for one in saved["groups"])]
-        codes = [codes[0]] * len(parts)
-    else:
-        parts = [saved]
-    for part, more in zip(parts, codes, strict=True):
-        part["missing_codes"] = [*part.get("missing_codes", ()), *more]
-    return type(rule)._from_dict(saved)
+    return rule._with_codes(codes) if any(codes) else rule

@@ -1,9 +1,10 @@
 """What the kinds of rule that cut a single column share."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,9 +18,10 @@ from maxwidth._columns.column import Column
 from maxwidth._columns.labels import python_label
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import is_missing
+from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.kind import ColumnUse, RuleKind
 from maxwidth._rules.migrations import could_be_places
-from maxwidth._rules.prediction import REFUSE, Answers, labelled, signed_widths
+from maxwidth._rules.prediction import REFUSE, Answers, labelled, lazy_sum, signed_widths
 from maxwidth._rules.segments import Segments
 
 
@@ -54,6 +56,10 @@ class OneColumnRule(RuleKind):
         return self._segments.equal
 
     @property
+    @abstractmethod
+    def _conditions(self) -> Conditions: ...
+
+    @property
     def _uses(self) -> tuple[ColumnUse, ...]:
         return (ColumnUse(self.feature, (self._segments,), self._coding),)
 
@@ -86,7 +92,25 @@ class OneColumnRule(RuleKind):
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
         column = self._read(columns[0])
-        return Answers(np.where(column.absent(), -1, self._calls(column)), lambda: self._widths(column))
+        calls = np.where(column.absent(), -1, self._calls(column))
+        return Answers(calls, lambda: self._widths(column), {str(self.feature): column})
+
+    def _lazy_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        values = cells[str(self.feature)]
+        return (self._lazy_place(values, whole, zero) + 1) * whole(values.present) - 1
+
+    def _lazy_place(self, values: Any, whole: Callable[[Any], Any], zero: Any) -> Any:
+        """As `_lazy_call`, except that the answer for a missing value means nothing."""
+        edges = self._segments.cut_edges(values.scale).tolist()
+        places = list(map(self._classes.index, self._conditions.outcomes))[-len(edges) - 1 :]
+        steps = [
+            whole(values.above(edge)) * (above - below)
+            for edge, (below, above) in zip(edges, pairwise(places), strict=True)
+        ]
+        return lazy_sum(steps or [zero]) + places[0]
+
+    def _with_codes(self, codes: Sequence[Codes]) -> Self:
+        return self._from_dict(self.to_dict() | {"missing_codes": [*self.missing_codes, *codes[0]]})
 
     def _read(self, x: Any) -> Column:
         values = [x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x

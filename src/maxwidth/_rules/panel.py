@@ -62,6 +62,8 @@ class Panel(RuleKind):
     __module__ = "maxwidth"
 
     kind = "panel"
+    _calls_blanks = True
+    _names_its_columns = True
     conditions: tuple[Condition, ...]
     at_least: int
     labels: tuple[Any, Any]
@@ -223,10 +225,14 @@ class Panel(RuleKind):
         held = [one._held(cells[one.feature], Margin()).met for one in self.conditions]
         return np.array(held, dtype=bool).reshape(len(held), rows)
 
-    def _unseen(self, cells: Mapping[str, Any]) -> dict[str, Any]:
-        return {
-            name: ~cells[name].absent() & ~cells[name].is_one_of(known) for name, known in self._seen.items()
-        }
+    @property
+    def _cuts_each(self) -> tuple[int, ...]:
+        """A set of categories is as many ranges, in their alphabetical order."""
+        return tuple(2 * len(one.one_of or ()) or 1 for one in self.conditions)
+
+    def _with_codes(self, codes: Sequence[Codes]) -> Self:
+        pairs = zip(self._codings.items(), codes, strict=True)
+        return self._read_as({name: coding.with_codes(more) for (name, coding), more in pairs})
 
     @property
     def _seen(self) -> dict[str, list[Any]]:
@@ -272,7 +278,11 @@ class Panel(RuleKind):
                     own[cells[one.feature].absent() & (calls == 0)] = np.inf
             return np.where(calls < 0, np.nan, np.sort(each, axis=0)[-self.at_least] + 0.0)
 
-        return Answers(calls, widths)
+        return Answers(calls, widths, cells)
+
+    def _lazy_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        met = sum((whole(one._held(cells[one.feature], Margin()).met) for one in self.conditions), zero)
+        return whole(met >= self.at_least) - whole(self._has_no_call(cells, whole, zero))
 
     def __str__(self) -> str:
         negative, positive = (printable(str(label)) for label in self.labels)

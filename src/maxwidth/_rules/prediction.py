@@ -1,7 +1,7 @@
 """Apply a rule to a column: each value's label, and its *width*, the signed distance to the nearest cut."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,10 +24,17 @@ REFUSE = _Default.REFUSE
 
 
 class Answers(NamedTuple):
-    """Each row's call, as a place among the rule's labels or -1 if it has none, and a function for the widths."""
+    """What a rule makes of some rows."""
 
-    calls: Array
+    calls: Array  # places among the rule's labels, or -1 for a row that has no call
     widths: Callable[[], Array]
+    cells: Mapping[str, Any]  # the columns that it tested, as it read them, by feature
+
+
+def lazy_sum(terms: Sequence[Any]) -> Any:
+    """Dask fails on a horizontal sum that is then grouped. Halving keeps the expression shallow for many groups."""
+    half = len(terms) // 2
+    return lazy_sum(terms[:half]) + lazy_sum(terms[half:]) if half else terms[0]
 
 
 def labelled(calls: Array, labels: tuple[Any, ...], missing: Any) -> Array:

@@ -7,8 +7,9 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.unknown_labels import two_classes, unlabelled
-from maxwidth._rules.bands import Bands, check_in_order
+from maxwidth._rules.bands import check_in_order
 from maxwidth._rules.kinds import AnyRule
+from maxwidth._rules.segments import Segments
 
 # Gives each label that was found its class's place in the rule's order.
 PlaceLabels: TypeAlias = Callable[[Sequence[Any]], list[int]]
@@ -39,23 +40,19 @@ class Calls(NamedTuple):
     cluster: Array | None
     rows: Array
     unseen: Mapping[str, int]
-    # For a rule with one cut, given a batch: the distances in keys from the cut to the readings from then on, rising,
+    # Given a rule's one cut and a batch: the distances in keys from the cut to the readings from then on, rising,
     # and the rows at each.
-    distances: Callable[[int], tuple[Array, Array]]
+    distances: Callable[[Segments, int], tuple[Array, Array]]
     # For a rule on one column. An engine scans the rows again for them.
     readings: Callable[[], Readings]
-
-
-def classes_of(rule: AnyRule) -> tuple[Any, ...]:
-    return rule.order if isinstance(rule, Bands) else rule.labels
 
 
 def label_places(
     rule: AnyRule, declared: Declarations, column: Any, pos_label: Any, found: Sequence[Any]
 ) -> list[int]:
     """A label that stands for a missing one has the place -1."""
-    order = classes_of(rule)
-    if isinstance(rule, Bands) and not rule._two_classes:
+    order = rule._classes
+    if rule._two_classes is None:
         if pos_label is not None:
             raise InputError(
                 "pos_label is for two classes. The rows must have the labels of the rule's order."
@@ -65,7 +62,7 @@ def label_places(
         return [-1 if label in unknown else order.index(label) for label in found]
     if not found:
         return []
-    classes = two_classes(declared, column, pos_label, (order[0], order[-1]), found)
+    classes = two_classes(declared, column, pos_label, rule._two_classes, found)
     return [
         -1 if label in classes.unknown else (len(order) - 1) * (label in classes.positives) for label in found
     ]

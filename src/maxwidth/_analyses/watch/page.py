@@ -11,7 +11,6 @@ from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.margin import Margin
-from maxwidth._rules.panel import Panel
 from maxwidth._show.page import Presentation, drawn_by
 from maxwidth._show.section import Plot, Section
 
@@ -23,7 +22,7 @@ def present_watch(seen: Watching) -> Presentation:
     batches, alarms = seen._columns["batch"], [one.sentence for one in seen.alarms]
     ends = " to ".join(dict.fromkeys(batch_text(name, seen._period) for name in batches[:1] + batches[-1:]))
     size = f"{counted(int(seen._columns['rows'].sum()), 'row')} in {len(batches):,} batch{'es' * (len(batches) != 1)}"
-    rule = seen.rule._sentence() if isinstance(seen.rule, Panel) else str(seen.rule)
+    rule = seen.rule._sentence()
     verdict = [f"Alarm: {one}" for one in alarms] or [_nothing_shown(seen)]
     return Presentation(
         f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",

@@ -19,14 +19,9 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts
-from maxwidth._evidence.saved import Certified, Evidence
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.cuts import Rule
-from maxwidth._rules.kinds import AnyRule
-from maxwidth._rules.panel import Panel
-from maxwidth._rules.text import group_text
+from maxwidth._rules.kind import Question, RuleKind
 
 _OF_A_CLASS = ("sensitivity", "specificity")
 WITH_LABELS = (*_OF_A_CLASS, "ppv", "npv", "error")
@@ -45,15 +40,6 @@ GIVEN = (
 _IN_A_ZONE = {1: ("sensitivity", "npv", "flagged"), 2: ("specificity", "ppv")}
 
 Saved = Mapping[str, Any]
-
-
-class Question(NamedTuple):
-    """The yes/no question "is it the class at this `place`, or a later one?", perhaps in one group."""
-
-    name: str | None = None
-    place: int = 1
-    group: tuple[str | None, ...] = ()  # its spelling, or nothing for all the rows
-    others: bool = False  # whether it is about every group but those
 
 
 class Promise(NamedTuple):
@@ -95,15 +81,13 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         saved = [
             promise
             for one in evidence.certificates
-            for promise in _saved(*_asked(rule, one), one.certificate)
+            for promise in _saved(*rule._answering(one.place, one.group), one.certificate)
         ]
         saved += _of_limits(whole) if "coverage" in whole else []
-        if isinstance(rule, GroupRule) and saved:
-            saved += _of_other_groups(rule, Evidence(rule.pooled, whole), [one.question for one in saved])
+        if rule._by is not None and saved:
+            saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise InputError("The evidence that was saved with the rule is damaged. Save it again.") from None
-    if isinstance(rule, Bands):  # its boundaries share their rows
-        saved = [one._replace(question=Question()) if one.check == "missing" else one for one in saved]
     own = list(_given(rule, given))
     for one in own:
         if reason := _unwatchable(one, labelled, clustered):
@@ -137,23 +121,7 @@ def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
     return InputError(f"The rule {cause}. Give its promises as arguments, such as {example}.")
 
 
-def _asked(rule: AnyRule, certified: Certified) -> tuple[Question, Rule | Panel]:
-    """The question that a certificate is about, and the yes/no rule that answers it."""
-    if isinstance(rule, Bands):
-        return _questions(rule)[certified.place - 1], rule.boundary(rule.order[certified.place])
-    if isinstance(rule, GroupRule):
-        [name] = certified.group
-        return Question(group_text(rule.by, name), 1, (spelling(name),)), rule.rule_for(name)
-    return Question(), rule
-
-
-def _questions(rule: AnyRule) -> list[Question]:
-    if not isinstance(rule, Bands):
-        return [Question()]
-    return [Question(rule._boundary_name(name), place) for place, name in enumerate(rule.order[1:], 1)]
-
-
-def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Promise]:
+def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise]:
     if found["error"]["bound"] is None and found["sensitivity"]["bound"] is None:
         return
     delta, reweighted = 1 - found["confidence"], bool(found.get("prevalence"))
@@ -167,17 +135,18 @@ def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Pro
             low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
             yield Promise(name, question, low, high, delta, asked=name in targets)
     yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
-    if not (reweighted or found.get("clusters") or isinstance(rule, Panel)):
-        yield _missing(question, found, delta)
-    if isinstance(rule, Panel):
+    if rule._calls_blanks:
         yield from _uncalled(rule, found, delta)
+    elif not (reweighted or found.get("clusters")):
+        # The boundaries between classes share their rows, so only a group has a share missing of its own.
+        yield _missing(question if question.group else Question(), found, delta)
 
 
-def _uncalled(panel: Panel, found: Saved, delta: float) -> Iterator[Promise]:
+def _uncalled(rule: RuleKind, found: Saved, delta: float) -> Iterator[Promise]:
     """A row has no call only if it has a blank in a column that had none, and each such column bounds its own."""
-    if not (complete := sum(coding.complete for coding in panel._codings.values())):
+    if not (complete := sum(use.coding.complete for use in rule._uses)):
         return
-    units, ways = found.get("clusters") or found["rows"], max(found.get("searched") or 1, len(panel.features))
+    units, ways = found.get("clusters") or found["rows"], max(found.get("searched") or 1, len(rule.features))
     if found.get("prevalence"):  # the classes may come in other shares, so each bounds its own
         positives = found.get("positive_clusters") or found["tp"] + found["fn"]
         units, ways = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"]), 2 * ways
@@ -185,12 +154,12 @@ def _uncalled(panel: Panel, found: Saved, delta: float) -> Iterator[Promise]:
     yield Promise("uncalled", Question(), 0.0, min(high, 1.0), delta)
 
 
-def _of_other_groups(rule: GroupRule, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
+def _of_other_groups(rule: RuleKind, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
     """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
     for found, *_ in pooled.certificates:
-        own = (*(name for question in promised for name in question.group), *map(spelling, rule.rules))
+        own = (*(name for question in promised for name in question.group), *map(spelling, rule._groups))
         known = tuple(dict.fromkeys(own))
-        for one in _saved(Question(f"any other {rule.by}", 1, known, others=True), rule.pooled, found):
+        for one in _saved(Question(f"any other {rule._by}", group=known, others=True), pooled.rule, found):
             if one.check in (*_OF_A_CLASS, "flagged"):
                 yield one._replace(delta=0.0, asked=False)
 
@@ -201,7 +170,7 @@ def _checked(bound: Any) -> float:
     return float(bound)
 
 
-def _flagged(question: Question, rule: Rule | Panel, found: Saved, delta: float) -> Promise:
+def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> Promise:
     """With no margin, since a low share after the margin's move says nothing of the share before it."""
     saved = found.get("flagged") or {}
     is_budget = saved.get("basis") == Target.name
@@ -252,13 +221,16 @@ def _by_class(found: Saved, delta: float) -> tuple[tuple[float, float], ...]:
     )
 
 
-def _basis(rule: Rule | Panel, found: Saved) -> Basis:
+def _basis(rule: RuleKind, found: Saved) -> Basis:
     """Where the rows chose the rule, as if nothing had been fixed beforehand. That is never tighter."""
     if found["error"]["basis"] == HeldOut.name:
         return HeldOut()
-    if isinstance(rule, Panel) and found.get("level") is None:
+    if rule._flagging_cuts is not None:
+        cuts = len(rule._flagging_cuts.keys)
+    elif found.get("level") is not None:  # a target moved the cuts of a rule that other rows had chosen
+        cuts = found["cuts"]
+    else:
         return PanelSearch.of_panel(rule, found.get("searched") or 1)
-    cuts = found["cuts"] if isinstance(rule, Panel) else len(rule.cuts)
     both = share_of_cuts(cuts)
     return Search(cuts, both / 2, both if cuts == 2 else both / 2)
 
@@ -280,14 +252,14 @@ def _of_limits(whole: Saved) -> list[Promise]:
     return promises
 
 
-def _given(rule: AnyRule, given: Mapping[str, Any]) -> Iterator[Promise]:
+def _given(rule: RuleKind, given: Mapping[str, Any]) -> Iterator[Promise]:
     """They are taken on trust, and hold for each boundary, and for all the groups together."""
     levels = {name: share(name, level) for name, level in given.items() if level is not None}
-    is_zone = isinstance(rule, Bands) and rule._two_classes
+    is_zone = rule._two_classes is not None and len(rule._questions) == 2
     for check in dict.fromkeys(name[4:] for name in levels):
         low, high = levels.get(f"min_{check}", 0.0), levels.get(f"max_{check}", 1.0)
         if low > high:
             raise InputError(f"min_flagged must not be above max_flagged; got {low:g} and {high:g}.")
-        for question in [Question()] if check == "missing" else _questions(rule):
+        for question in [Question()] if check == "missing" else rule._questions:
             if not is_zone or check in (*_IN_A_ZONE[question.place], "error", "missing"):
                 yield Promise(check, question, low, high, 0.0, asked=True)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._analyses.watch.promises import Question
 from maxwidth._base.compiled import Array
 from maxwidth._columns.groups import spelling
+from maxwidth._rules.kind import Question
 from maxwidth._sources.calls import Calls, Readings
 
 

@@ -9,7 +9,6 @@ from scipy.special import xlogy
 from maxwidth._analyses.watch.findings import Shift
 from maxwidth._base.compiled import Array
 from maxwidth._columns.margin import Margin
-from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._sources.calls import Calls
 
@@ -21,7 +20,8 @@ _PRICE = 2.0
 
 def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shift | None:
     """It takes no batch before the one in which the share flagged most likely changed."""
-    if not isinstance(rule, Rule) or len(rule.cuts) != 1 or not certificate or certificate.get("prevalence"):
+    cut = rule._flagging_cuts
+    if cut is None or len(cut.keys) != 1 or not certificate or certificate.get("prevalence"):
         return None
     flagged, since = (
         np.bincount(calls.batch, calls.rows * lines, len(calls.batches))[::-1].cumsum()[::-1]
@@ -34,15 +34,15 @@ def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shi
     latest = max(int((since >= _ENOUGH).sum()) - 1, 0)
     began = _likeliest_change(flagged, since, latest, old_flagged, certificate["rows"])
     first = max(latest, began)
-    away, rows = calls.distances(first)
+    away, rows = calls.distances(cut, first)
     away, below = away[rows > 0].clip(-1e300, 1e300), rows[rows > 0].cumsum() / rows.sum()
     # Between the gaps, and not the values, so that a score in whole points shows no shift where there is none.
     gaps = (away[1:] + away[:-1]) / 2
-    distance = np.interp(old if rule.starts_positive else 1 - old, [0, *below], [away[0], *gaps, away[-1]])
+    distance = np.interp(old if cut.starts_positive else 1 - old, [0, *below], [away[0], *gaps, away[-1]])
     # So small a part of the way to the nearest reading is the rounding of floats.
     distance = 0 if abs(distance) < np.abs(away).min() / 1000 else distance
     rounded, margin = float(f"{distance:.2g}"), Margin.of(certificate["margin"])
-    value = np.timedelta64(round(rounded / 1000), "us") if segments_of(rule).scale.unit else rounded
+    value = np.timedelta64(round(rounded / 1000), "us") if cut.scale.unit else rounded
     return Shift(value, margin.value if margin else None, calls.batches[began], round(since[first]))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from maxwidth._analyses.watch.findings import Alarm, Check, Shift
 from maxwidth._analyses.watch.labels import BIASED_BY, collapse, favoured_call
-from maxwidth._analyses.watch.promises import Promise, Promises, Question
+from maxwidth._analyses.watch.promises import Promise, Promises
 from maxwidth._analyses.watch.sentences import alarm_sentence, batch_text, rows_text, share_text
 from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_of, repeated
 from maxwidth._analyses.watch.shift import shift_of
@@ -18,7 +18,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import counted, listed, series
 from maxwidth._bounds.sequential import alarming_rate, likeliest_start, log_evidence
 from maxwidth._columns.groups import spelling
-from maxwidth._rules.by_group import GroupRule
+from maxwidth._rules.kind import Question
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.panel import unseen_notices
 from maxwidth._rules.saved import json_value
@@ -291,13 +291,13 @@ def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[st
             yield f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last."
     yield from unseen_notices(calls.unseen)
     questions = [one.question for one in promises.each]
-    if isinstance(rule, GroupRule) and all(one.group for one in questions):
+    if all(one.group for one in questions):
         covered = {one.group[0] for one in questions if not one.others}
         pooled_is_watched = any(one.others for one in questions)
         if others := [
             name
             for name in map(calls.groups.__getitem__, np.unique(calls.group))
             if spelling(name) not in covered
-            and not (pooled_is_watched and rule.rule_for(name) is rule.pooled)
+            and not (pooled_is_watched and rule._answering(1, (name,))[1] is rule._pooled)
         ]:
-            yield f"Nothing was promised where {rule.by} is {listed(others)}, so those rows are not watched."
+            yield f"Nothing was promised where {rule._by} is {listed(others)}, so those rows are not watched."

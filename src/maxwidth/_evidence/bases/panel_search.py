@@ -10,7 +10,7 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Share
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._rules.panel import Panel
+from maxwidth._rules.kind import RuleKind
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,8 @@ class PanelSearch(Basis):
     columns: int
 
     @classmethod
-    def of_panel(cls, panel: Panel, columns: int) -> "PanelSearch":
-        """A set of categories is as many ranges, in their alphabetical order."""
-        return cls(
-            tuple(2 * len(one.one_of or ()) or 1 for one in panel.conditions),
-            max(columns, len(panel.features)),
-        )
+    def of_panel(cls, panel: RuleKind, columns: int) -> "PanelSearch":
+        return cls(panel._cuts_each, max(columns, len(panel.features)))
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         wrong, rows = share.whole_calls(table)

@@ -24,17 +24,13 @@ from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
 from maxwidth._columns.series import plain
 from maxwidth._columns.time_order import in_doubt, period_start, time_order
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
-from maxwidth._rules.panel import Panel
+from maxwidth._rules.segments import Segments
 from maxwidth._sources.calls import Calls, PlaceLabels, Readings
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.grouping import amounts, collected, grouped
-from maxwidth._sources.engines.lazy_calls import lazy_call
 from maxwidth._sources.engines.numbers import Lazy, rounded
 from maxwidth._sources.engines.survey import is_bad
 from maxwidth._sources.repeats import copied, doubled_rows, looks_doubled, shared_rows
@@ -53,8 +49,8 @@ _Lines = dict[str, Any]
 
 class _Counted(NamedTuple):
     lines: _Lines
-    # Given which lines to take, the distances from the cut to their readings, and the rows at each.
-    distances: Callable[[Array], tuple[Array, Array]]
+    # Given a cut and which lines to take, the distances from the cut to their readings, and the rows at each.
+    distances: Callable[[Segments, Array], tuple[Array, Array]]
     # Lines that also have the reading, as "value", and say whether it is "present".
     readings: Callable[[], _Lines]
 
@@ -102,10 +98,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     if searched and asked.repeats and looks_doubled(_marks(list(table.values()))):
         raise doubled_rows()
     count = _in_engine if series is None else _in_memory
-    try:
-        lines, distances, read_again = count(table, rule, columns, asked)
-    except _Unusable as error:
-        raise InputError(f"Column {shown(asked.features[0])} cannot be used. {error}") from None
+    lines, distances, read_again = count(table, rule, columns, asked)
     batches, batch = _batches(lines, asked, levels_of(dtype) if dtype == nw.Enum else ())
     compared = searched and asked.batches is None and len(batches) > 1 and len(table) > 1
     if compared and (pair := copied(_marks([table[name] for name in table if name != "batch"]), batch)):
@@ -116,10 +109,10 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     if "y" in lines:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
-    if isinstance(rule, GroupRule):
-        groups = Names(*read_groups(lines.get("group_name", lines.get("x1"))))
-        groups = groups.under(rule._coding)
-        rule._coding.check_kind(groups.names, asked.features[1])
+    if rule._by is not None:
+        coding = rule._uses[1].coding
+        groups = Names(*read_groups(lines.get("group_name", lines.get("x1")))).under(coding)
+        coding.check_kind(groups.names, asked.features[1])
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -153,7 +146,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         groups.names,
         **arrays,
         unseen=unseen,
-        distances=lambda first: distances(batch >= first),
+        distances=lambda cut, first: distances(cut, batch >= first),
         readings=readings,
     )
 
@@ -172,8 +165,11 @@ def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
     return {name: one - 1 for name, one in zip(parts, found, strict=True)} | {"rows": totals[totals > 0]}
 
 
-class _Unusable(InputError):
-    """The one measurement is not of the rule's kind."""
+def _unusable(error: InputError, rule: AnyRule, asked: Watched) -> InputError:
+    """An error from reading the rule's columns, with the name of the one at fault."""
+    if rule._names_its_columns:
+        return error
+    return InputError(f"Column {shown(asked.features[0])} cannot be used. {error}")
 
 
 def _refuse_truth_values(dtype: Any, name: Any, use: ColumnUse) -> None:
@@ -206,29 +202,23 @@ def _in_memory(table: _Lines, rule: AnyRule, columns: list[str], asked: Watched)
     counts = read_amounts(lines.get("counts"), "counts", size)
     lines["rows"] = np.ones(size) if counts is None else counts
     values = [lines[name] for name in columns] or [lines["rows"]]
-    if isinstance(rule, Panel):
-        cells = rule._read(values)
-        lines |= {"call": rule._answers(values).calls, **_panel_keys(rule, cells)}
-    else:
-        try:
-            calls = rule._answers(values).calls
-        except InputError as error:
-            raise _Unusable(error) from None
-        lines["call"] = (
-            np.array([*map(rule.order.index, rule.labels), -1])[calls] if isinstance(rule, Bands) else calls
-        )
+    try:
+        calls, _, cells = rule._answers(values)
+    except InputError as error:
+        raise _unusable(error, rule, asked) from None
+    if rule._classes != rule.labels:
+        calls = np.array([*map(rule._classes.index, rule.labels), -1])[calls]
+    lines |= {"call": calls, **_keys_of_cells(rule, cells)}
 
-    def distances(taken: Array) -> tuple[Array, Array]:
-        assert isinstance(rule, Rule)
-        column = rule._read(values[0])
+    def distances(cut: Segments, taken: Array) -> tuple[Array, Array]:
+        [column] = cells.values()
         taken = taken & ~column.absent()
-        away = (column.keys[taken] - float(segments_of(rule).cut_edges(column.scale)[0])) * column.scale.tick
+        away = (column.keys[taken] - float(cut.cut_edges(column.scale)[0])) * column.scale.tick
         distinct, which = np.unique(away, return_inverse=True)
         return distinct, np.bincount(which, lines["rows"][taken], len(distinct))
 
     def readings() -> _Lines:
-        assert isinstance(rule, Rule)
-        column = rule._read(values[0])
+        [column] = cells.values()
         return lines | {"value": column.keys, "present": ~column.absent()}
 
     return _Counted(lines, distances, readings)
@@ -238,15 +228,14 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     if asked.period and table.collect_schema().get("batch") == nw.Datetime:
         table = table.with_columns(nw.col("batch").dt.truncate("1d"))
     uses = dict(zip(columns, rule._uses, strict=True))
-    if isinstance(rule, GroupRule):  # not "group", which DuckDB would take for the word of SQL
+    if rule._by is not None:  # not "group", which DuckDB would take for the word of SQL
         table = table.with_columns(group_name=nw.col("x1"))
     try:
         table, cells = lazy_cells(table, uses)
-        tests = {"call": lazy_call(rule, cells)}
+        tests = {"call": rule._lazy_call(cells, as_whole, nw.lit(0))}
     except InputError as error:
-        raise error if isinstance(rule, Panel) else _Unusable(error) from None
-    if isinstance(rule, Panel):
-        tests |= {name: as_whole(test) for name, test in _panel_keys(rule, cells).items()}
+        raise _unusable(error, rule, asked) from None
+    tests |= {name: as_whole(test) for name, test in _keys_of_cells(rule, cells).items()}
     schema, checks = table.collect_schema(), {}
     kept = [name for name in ("batch", "y", "cluster", "group_name") if name in schema]
     if "counts" in schema:
@@ -267,15 +256,15 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     }
     lines |= {name: found[name] for name in kept} | {"rows": amounts(found)[0]}
 
-    def distances(taken: Array) -> tuple[Array, Array]:
+    def distances(cut: Segments, taken: Array) -> tuple[Array, Array]:
         """One more scan, of those batches alone."""
-        assert isinstance(rule, Rule)
-        values, part = cells[str(rule.feature)], table
+        [values] = cells.values()
+        part = table
         if not taken.all():
             own = lines["batch"][np.flatnonzero(taken)].unique().to_list()
             ordered = schema["batch"].is_numeric() or schema["batch"].is_temporal()
             part = part.filter(nw.col("batch") >= min(own) if ordered else nw.col("batch").is_in(own))
-        edge = segments_of(rule).cut_edges(values.scale)[0].item() + values.scale.offset
+        edge = cut.cut_edges(values.scale)[0].item() + values.scale.offset
         away = rounded(values.value.cast(nw.Float64) - float(edge), 10)
         bands = grouped(part.filter(values.present), {"away": away}, asked.display, _MOST_LINES)
         assert bands is not None
@@ -284,8 +273,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
 
     def readings() -> _Lines:
         """One more scan. A cluster's share of each value needs all of its rows."""
-        assert isinstance(rule, Rule)
-        values, by = cells[str(rule.feature)], [name for name in ("batch", "cluster") if name in schema]
+        [values] = cells.values()
+        by = [name for name in ("batch", "cluster") if name in schema]
         least = 0.0 if "cluster" in schema else float(lines["rows"].sum()) / _MOST_READINGS
         query = (
             table.filter(values.present)
@@ -309,9 +298,13 @@ def _too_many_lines(what: str) -> InputError:
     return InputError(f"There are over {_MOST_LINES:,} clusters, batches and {what}. Watch fewer at a time.")
 
 
-def _panel_keys(rule: Panel, cells: Mapping[str, Any]) -> _Lines:
+def _keys_of_cells(rule: AnyRule, cells: Mapping[str, Any]) -> _Lines:
     """Whether a row lacks any value and, for each column of known categories, whether it has one and if that is new."""
-    keys = {"lacks": reduce(or_, (one.absent() for one in cells.values()))} if cells else {}
+    keys = (
+        {"lacks": reduce(or_, (one.absent() for one in cells.values()))}
+        if rule._calls_blanks and cells
+        else {}
+    )
     for name, new in rule._unseen(cells).items():
         keys |= {f"new {name}": new, f"has {name}": ~cells[name].absent()}
     return keys
