@@ -1,7 +1,7 @@
 """Meet guaranteed targets, or say what these rows can guarantee and how many more it would take."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
@@ -35,6 +35,10 @@ _Attempt: TypeAlias = Callable[[Mapping[str, float], float], ChosenRule | None]
 _MORE_ROWS = (1.1, 1.25, 1.5, 2, 3, 4, 6, 10, 15, 25, 50, 100, 300, 1000)
 # A predictive value of fewer calls than this says little about what more rows would show.
 _FEW_CALLS = 20
+
+
+class HopelessTargetsError(InputError):
+    """The targets are out of reach, and more rows like these would not help."""
 
 
 def try_targets(
@@ -76,27 +80,29 @@ def _towards_the_positives(tally: Tally, options: Options) -> Options:
     return options
 
 
-def out_of_reach(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> InputError:
+def out_of_reach(
+    tally: Tally, scale: Scale, options: Options, source: Source | None = None, notices: Sequence[str] = ()
+) -> InputError:
+    """The error for targets that no rule meets. It says what is within reach, and ends with the `notices`."""
     attempt = attempt_on(tally, scale, options, source)
     wanted = targets_text(options.targets)
+    best = _within_reach(attempt, options.targets)
+    rows = counted(tally.rows, "row")
     if options.observed_targets:
-        best = _within_reach(attempt, options.targets)
-        return InputError(
-            f"No rule has {wanted} on these {counted(tally.rows, 'row')}. "
-            + (f"The nearest has {best}." if best else "None comes near.")
-        )
-    best = _within_reach(attempt, options.targets) or "nothing of the kind"
+        nearest = f"The nearest has {best}." if best else "None comes near."
+        return InputError(" ".join([f"No rule has {wanted} on these {rows}.", nearest, *notices]))
     shape = one_cut = ""
     if options.read_shape in ("inside", "outside"):
         shape = f"The positives lie {options.read_shape} a range, so the rule needs both its limits. "
         one_cut = " If one cut will do, set max_cuts=1."
-    return InputError(
-        f"{shape}These {counted(tally.rows, 'row')}{', in their clusters,' if options.clustered else ''} "
-        f"cannot guarantee {wanted} with "
-        f"{stated_percent(options.confidence)} confidence. "
-        f"They can guarantee {best}. "
-        f"{_rows_lacking(attempt, tally, scale, options)}{one_cut or _other_test(tally, scale, options)}"
+    lacking = _rows_lacking(attempt, tally, scale, options)
+    finding = (
+        f"{shape}These {rows}{', in their clusters,' if options.clustered else ''} cannot guarantee {wanted} with "
+        f"{stated_percent(options.confidence)} confidence. They can guarantee {best or 'nothing of the kind'}. "
+        f"{lacking or _no_hope(tally, options)}{one_cut or _other_test(tally, scale, options)}"
     )
+    kind = InputError if lacking else HopelessTargetsError
+    return kind(" ".join([finding, *notices]))
 
 
 def targets_text(levels: Mapping[str, float]) -> str:
@@ -137,20 +143,25 @@ def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
     )
 
 
-def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str:
+def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str | None:
+    """A sentence on how many more rows it would take, or None if no number would do."""
     if (needs := list(_class_needs(tally, options))) and not _is_hopeless(attempt, tally, options):
         hint = "" if options.direction else " Stating the direction would need fewer."
         return f"It takes at least {' and '.join(needs)}.{hint}"
     if (found := rows_to_add(partial(attempt, options.targets), tally.rows)) is None:
-        cause = "there is only one class" if 0 in tally.class_rows else "the classes overlap too much"
-        if options.margin and 0 not in tally.class_rows:
-            cause += " for this margin"
-        return f"More rows like these would not help: {cause}."
+        return None
     more, chosen = found
     return (
         f"It would take about {more:,} more rows like these{', in new clusters' if options.clustered else ''}."
         + _doubt(count_on_tally(chosen.segments, scale, options.margin, tally), options.targets)
     )
+
+
+def _no_hope(tally: Tally, options: Options) -> str:
+    cause = (
+        "the classes overlap too much for this margin" if options.margin else "the classes overlap too much"
+    )
+    return f"More rows like these would not help: {'there is only one class' if 0 in tally.class_rows else cause}."
 
 
 def _is_hopeless(attempt: _Attempt, tally: Tally, options: Options) -> bool:

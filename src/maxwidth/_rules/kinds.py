@@ -63,8 +63,7 @@ def with_groups(rule: AnyRule, by_group: bool | None) -> AnyRule:
         return rule if switch("by_group", by_group) else rule.pooled
     if switch("by_group", by_group):
         raise InputError(
-            "It has no cut for each group. To save those, use maxwidth fit with --by and --save, and without "
-            "--grey-zone."
+            "It has no cut for each group. To get those, fit with by= and without a grey zone, and save the result."
         )
     return rule
 

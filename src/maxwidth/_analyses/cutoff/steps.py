@@ -54,7 +54,7 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
 
     chosen = ChosenRule(learned, {}) if learned else choose(tally, scale, options, seen)
     if chosen is None:
-        raise InputError(" ".join([str(out_of_reach(tally, scale, options, seen)), *coarse_notices]))
+        raise out_of_reach(tally, scale, options, seen, coarse_notices)
     rule, best = info.rule(chosen.segments), best_on_rows(chosen.segments, tally, scale, options, seen)
     compact = whole.compact()
     chosen_on = tally.compact() if unseen else compact

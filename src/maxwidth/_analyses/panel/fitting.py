@@ -40,7 +40,7 @@ from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER
 from maxwidth._fit.notices.evidence import all_rows_chose
 from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import Swept, best_swept
-from maxwidth._fit.targeting import targets_text
+from maxwidth._fit.targeting import HopelessTargetsError, targets_text
 from maxwidth._rules.cuts import segments_of
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.segments import Segments
@@ -245,7 +245,7 @@ def _on_held_out(ladder: Ladder, rows: WideRows, options: Options) -> _Settled:
     try:
         found = fit_source(ArraySource(scored(ladder, rows, options)), own)
     except InputError as error:
-        hope = "" if "would not help" in str(error) else ", so a greater holdout may help"
+        hope = "" if isinstance(error, HopelessTargetsError) else ", so a greater holdout may help"
         raise InputError(f"{error} These are only the rows that were held out{hope}.") from None
     rung = segments_of(found.rule)
     met = {
