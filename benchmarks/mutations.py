@@ -202,8 +202,8 @@ MUTATIONS = {
         (BASIS, "table, terms.shared(2), bad_side)", "table, terms, bad_side)",
          "LR and J: doubled delta for the specificity"),
         (CLUSTERED, "    def total(",
-         "    def joint_limit(self, measure, table, terms, bad_side):\n"
-         "        return self.basis.joint_limit(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
+         "    def joint_bound(self, measure, table, terms, bad_side):\n"
+         "        return self.basis.joint_bound(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
          "    def total(", "LR and J: the classes of a cluster taken as independent"),
         (YOUDEN, "*table, level.read,", "*table, 2 * level.read,", "J: doubled delta, low end"),
         (YOUDEN, "table.fp, level.read,", "table.fp, 2 * level.read,", "J: doubled delta, high end"),
@@ -259,7 +259,7 @@ MUTATIONS = {
         (CLUSTERED, "halved = terms.shared(2)", "halved = terms", "clusters: doubled delta"),
         (TARGET, "(2 if clustered else 1)", "1", "clusters: doubled delta for a target"),
         (MEASURE, "math.ceil(wrong - ROUNDING)", "math.floor(wrong + ROUNDING)", "clusters: an error fewer"),
-        (CLUSTERED, "limits[_RANK - 1]", "limits[0]", "clusters: the best draw"),
+        (CLUSTERED, "bounds[_RANK - 1]", "bounds[0]", "clusters: the best draw"),
         (CLUSTERED, "= 101, 59, 16", "= 101, 51, 16", "clusters: no price for trying rules"),
         (CLUSTERED, "(table, not share.needs_prevalence)", "(table, False)", "clusters: not weighed by class"),
         ("_fit/targeting.py", "if options.clustered else tally", "if False else tally", "clusters: rows meet a target"),

@@ -1,4 +1,4 @@
-"""The exact binomial (Clopper-Pearson) limit, on which every guarantee rests."""
+"""The exact binomial (Clopper-Pearson) bound, on which every guarantee rests."""
 
 import math
 
@@ -18,7 +18,7 @@ def upper_limit(errors: float, rows: float, log_alpha: float) -> float:
     if errors == 0:
         return -math.expm1(log_alpha / rows)
     if log_alpha < _LEAST_LOG_LEVEL:
-        return _chernoff_limit(errors, rows, log_alpha)
+        return _chernoff_bound(errors, rows, log_alpha)
     alpha = math.exp(log_alpha)
 
     def excess(p: float) -> float:
@@ -42,7 +42,7 @@ def rows_for_no_errors(level: float, delta: float) -> int:
     return max(1, math.ceil(math.log(delta) / math.log(level)))
 
 
-def _chernoff_limit(errors: float, rows: float, log_alpha: float) -> float:
+def _chernoff_bound(errors: float, rows: float, log_alpha: float) -> float:
     """The p at which m KL(e/m || p) = -ln(alpha). It is never below U."""
     seen = errors / rows
 

@@ -1,4 +1,4 @@
-"""Limits for a target on one class. How many of its rows may be lost is fixed from their number alone."""
+"""Bounds for a target on one class. How many of its rows may be lost is fixed from their number alone."""
 
 import math
 from bisect import bisect_left
@@ -11,7 +11,7 @@ Kept: TypeAlias = Literal["beside", "between", "beyond"]
 
 
 def target_bound(errors: float, rows: int, delta: float, kept: Kept = "beside") -> float:
-    """An upper limit on the true share that is lost, by every rule at once that loses at most `errors` rows."""
+    """An upper bound on the true share that is lost, by every rule at once that loses at most `errors` rows."""
     if kept == "between":  # the errors can be split between the two ends in errors + 1 ways
         return upper_limit(errors + 1, rows, math.log(delta / (errors + 1)))
     return upper_limit(errors, rows, math.log(delta if kept == "beside" else delta / (rows + 1)))

@@ -32,7 +32,7 @@ def target_share(direction: str | None, read_shape: str | None) -> float:
 
 
 def direction_level(auc: float, smaller_class: float, delta: float) -> float:
-    """The part of delta for the cuts of one direction, given a lower limit on the rows' AUC in that direction.
+    """The part of delta for the cuts of one direction, given a lower bound on the rows' AUC in that direction.
 
     Where the rows leave no doubt about the direction, it gets nearly all.
     """

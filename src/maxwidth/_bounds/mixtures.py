@@ -1,11 +1,11 @@
-"""The evidence against a true share, from which the limits for one cut are solved. docs/guarantee.md has the lemma.
+"""The evidence against a true share, from which the bounds for one cut are solved. docs/guarantee.md has the lemma.
 
 As a cut moves, a cell of the 2x2 table shrinks. If it holds N of a class's n rows and the true share s, then
 
     K_k = C(N, k) / (C(n, k) s^k)    and    L_k = C(n + k, k) s^k / C(N + k, k)
 
 are supermartingales. K grows when s is smaller than N / n suggests, and L when it is larger. A weighted mean over
-the *shifts* k ever reaches 1 / delta with a chance of at most delta. The weights affect only how tight a limit is.
+the *shifts* k ever reaches 1 / delta with a chance of at most delta. The weights affect only how tight a bound is.
 """
 
 import math
@@ -150,7 +150,7 @@ def _evidence(terms: Array, shifts: Array, y: float) -> tuple[float, float]:
 
 @kernel
 def _root(terms: Array, shifts: Array, log_evidence: float) -> float:
-    """Newton's method on a convex function, started above the root, so that every step is still a valid limit."""
+    """Newton's method on a convex function, started above the root, so that every step is still a valid bound."""
     y = math.inf
     for place in range(len(terms)):
         if shifts[place] > 0:

@@ -14,7 +14,7 @@ MOST_ROWS = 10_000
 
 
 def one_cut_bound(errors: int, rows: int, delta: float) -> float:
-    """An upper limit on the share of one class that any single cut gets wrong. The caller has validated."""
+    """An upper bound on the share of one class that any single cut gets wrong. The caller has validated."""
     if rows > MOST_ROWS:
         return search_bound(errors, rows, 1, delta)
     if errors >= rows:

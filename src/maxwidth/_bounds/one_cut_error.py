@@ -1,6 +1,6 @@
-"""A limit on the error that holds for every cut of one direction at once. docs/guarantee.md has the proof.
+"""A bound on the error that holds for every cut of one direction at once. docs/guarantee.md has the proof.
 
-The error mixes the two classes' error rates by the prevalence. The limit is its worst value among the rates and
+The error mixes the two classes' error rates by the prevalence. The bound is its worst value among the rates and
 prevalences that the rows do not rule out together. Callers have validated.
 """
 
@@ -28,7 +28,7 @@ def error_bound(
     prevalence: float | None = None,
     shapes: tuple[Any, ...] = FOR_FEW_ERRORS,
 ) -> float:
-    """At a stated `prevalence` it is a limit on p (1 - sensitivity) + (1 - p)(1 - specificity)."""
+    """At a stated `prevalence` it is a bound on p (1 - sensitivity) + (1 - p)(1 - specificity)."""
     rows, swap = tp + fp + fn + tn, tp + fn > tn + fp
     # K is on the smaller class, and L on the larger.
     (right, wrong), (other_right, other_wrong) = ((tn, fp), (tp, fn)) if swap else ((tp, fn), (tn, fp))
@@ -42,7 +42,7 @@ def error_bound(
         return worst_loss(kept, lost, np.array([[share, 1 - share, -math.log(delta), 0.0]]))
 
     low, high, shares, room = prevalences(right + wrong, rows, delta, _RARE)
-    limits = (
+    bounds = (
         [worst_loss(kept, lost, np.column_stack([shares, 1 - shares, room, 0 * room]))] if len(room) else []
     )
     for rare_wrong, common_right, common_rows, common_share in (
@@ -55,5 +55,5 @@ def error_bound(
                 lost_mixture(rare_wrong, rows, *for_rare),
             )
             case = [common_share, 1.0, -math.log(0.9 * delta), 0.0]
-            limits.append(worst_loss(common, rare, np.array([case])))
-    return min(1.0, max(limits))
+            bounds.append(worst_loss(common, rare, np.array([case])))
+    return min(1.0, max(bounds))

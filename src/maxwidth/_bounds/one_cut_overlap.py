@@ -1,4 +1,4 @@
-"""Limits on the overlap, tp / (tp + fp + fn), that hold for every cut of one direction at once. F1 is a function of it.
+"""Bounds on the overlap, tp / (tp + fp + fn), that hold for every cut of one direction at once. F1 is a function of it.
 
 Each is the overlap's extreme among the error rates and prevalences that the rows do not rule out together.
 docs/guarantee.md has the proof. Callers have validated.

@@ -20,11 +20,11 @@ Passes: TypeAlias = Callable[[int, int], bool]
 _MOST_TERMS = 300
 
 
-def surely_enough(rate: float, limit: float, delta: float, power: float) -> int:
-    """By Chernoff's bound, from here on a true `rate` of failures is shown, at level `delta`, to be below `limit`."""
-    between = np.linspace(rate, limit, 101)[1:-1]
-    to_limit, to_rate = (rel_entr(between, end) + rel_entr(1 - between, 1 - end) for end in (limit, rate))
-    return math.ceil(np.maximum(-math.log(delta) / to_limit, -math.log1p(-power) / to_rate).min())
+def surely_enough(rate: float, bound: float, delta: float, power: float) -> int:
+    """By Chernoff's bound, from here on a true `rate` of failures is shown, at level `delta`, to be below `bound`."""
+    between = np.linspace(rate, bound, 101)[1:-1]
+    to_bound, to_rate = (rel_entr(between, end) + rel_entr(1 - between, 1 - end) for end in (bound, rate))
+    return math.ceil(np.maximum(-math.log(delta) / to_bound, -math.log1p(-power) / to_rate).min())
 
 
 def fewest_trials(passes: Passes, rate: float, power: float, enough: int) -> int:

@@ -1,4 +1,4 @@
-"""The prevalences that the sizes of the classes do not rule out, for the limits that mix the two classes."""
+"""The prevalences that the sizes of the classes do not rule out, for the bounds that mix the two classes."""
 
 import math
 from functools import lru_cache

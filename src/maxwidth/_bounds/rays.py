@@ -1,4 +1,4 @@
-"""Limits on a share, or a ratio of two, that hold for every cut of one direction at once.
+"""Bounds on a share, or a ratio of two, that hold for every cut of one direction at once.
 
 Each is wrong with a chance of at most `delta`. docs/guarantee.md has the proofs. Callers have validated.
 """
@@ -13,7 +13,7 @@ _FOR_RATIOS = 0.45
 
 
 def ray_bound(errors: float, rows: float, delta: float, centre: float = SMALL_SHARE) -> float:
-    """An upper limit on the true share of a ray that holds `errors` of the rows."""
+    """An upper bound on the true share of a ray that holds `errors` of the rows."""
     if errors >= rows:
         return 1.0
     return -math.expm1(-solve(kept_mixture(rows - errors, rows, centre), -math.log(delta)))
@@ -25,12 +25,12 @@ def arc_bound(errors: float, rows: float, delta: float, centre: float = SMALL_SH
 
 
 def odds_bound(right: float, wrong: float, rows: float, delta: float) -> float:
-    """An upper limit on the true odds of wrong calls to right ones, among those that a cut flags out of `rows`."""
+    """An upper bound on the true odds of wrong calls to right ones, among those that a cut flags out of `rows`."""
     mixture = Mixture(*weights(rows, _FOR_RATIOS), float(right), -1.0, float(wrong), -1.0)
     return math.exp(solve(mixture, -math.log(delta)))
 
 
 def ratio_bound(right: float, positives: float, wrong: float, negatives: float, delta: float) -> float:
-    """A lower limit on the true share of the positives that a cut flags, over that of the negatives."""
+    """A lower bound on the true share of the positives that a cut flags, over that of the negatives."""
     counts = float(right), float(positives), float(wrong), float(negatives)
     return math.exp(-solve(Mixture(*weights(positives + negatives, _FOR_RATIOS), *counts), -math.log(delta)))

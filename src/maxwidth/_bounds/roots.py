@@ -7,7 +7,7 @@ _PRECISION = 1e-13
 
 
 def falling_root(function: Callable[[float], float], low: float, high: float) -> float:
-    """A point just at or past the root, where `function` is at most 0, so that a limit errs outwards.
+    """A point just at or past the root, where `function` is at most 0, so that a bound errs outwards.
 
     The caller knows that `function(low) > 0 >= function(high)`. This is the Illinois method, with a
     bisection every fourth step, which bounds the time and copes with infinite values.

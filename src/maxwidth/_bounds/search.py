@@ -19,28 +19,28 @@ def cuts_share(cuts: int) -> float:
 def search_bound(
     errors: int, rows: int, cuts: int, delta: float, shifted: bool = False, lists: float = 0.0
 ) -> float:
-    """An upper limit on the true error of any rule. `lists` is the log of how many such lists of rules share delta."""
-    limits = (
+    """An upper bound on the true error of any rule. `lists` is the log of how many such lists of rules share delta."""
+    bounds = (
         upper_limit(errors, rows, log_level - lists) + slack
         for log_level, slack in _grids(rows, cuts, delta, shifted)
     )
-    return min(1.0, *limits)
+    return min(1.0, *bounds)
 
 
 def predictive_bound(
     right: int, wrong: int, rows: int, cuts: int, delta: float, shifted: bool = False, lists: float = 0.0
 ) -> float:
-    """A lower limit on the share of right calls among the rows that any rule flags."""
+    """A lower bound on the share of right calls among the rows that any rule flags."""
     if delta / 10 == 0:
         return 0.0
     least_flagged = 1 - search_bound(rows - right - wrong, rows, cuts, delta / 10, shifted, lists)
     if least_flagged <= 0:
         return 0.0
-    limits = (
+    bounds = (
         1 - upper_limit(wrong, right + wrong, log_level - lists) - slack / least_flagged
         for log_level, slack in _grids(rows, cuts, 0.9 * delta, shifted)
     )
-    return max(0.0, *limits)
+    return max(0.0, *bounds)
 
 
 def _grids(rows: int, cuts: int, delta: float, shifted: bool) -> Iterator[tuple[float, float]]:

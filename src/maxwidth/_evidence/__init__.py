@@ -1,1 +1,1 @@
-"""From a rule's counts to its figures, their limits and the certificate."""
+"""From a rule's counts to its figures, their bounds and the certificate."""

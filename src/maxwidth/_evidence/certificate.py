@@ -1,4 +1,4 @@
-"""The certificate: a rule's counts, and each of its figures with its limit. The figures are listed here."""
+"""The certificate: a rule's counts, and each of its figures with its bound. The figures are listed here."""
 
 from dataclasses import dataclass, field, fields
 from functools import partial
@@ -48,7 +48,7 @@ class Certificate:
     Attributes
     ----------
     error, sensitivity, specificity, ppv, npv, flagged
-        The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
+        The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper bound.
     lr_positive, lr_negative, youden, f1, mcc
         More figures: the likelihood ratios, Youden's J, the F1 score and Matthews' correlation.
     clusters

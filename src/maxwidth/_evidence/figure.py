@@ -17,7 +17,7 @@ class Figure:
     worst_case
         The same, with every row nearer to a cut than the margin counted as wrong.
     bound
-        The limit on the worst case in the population: upper for the error, the share flagged and the negative
+        The bound on the worst case in the population: upper for the error, the share flagged and the negative
         likelihood ratio, and lower for the rest.
     basis
         Why the bound holds: "search" (for every rule at once), "target" or "held-out".

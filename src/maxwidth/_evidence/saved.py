@@ -62,7 +62,7 @@ class Evidence:
             for one in found:
                 _check(one.certificate)
             if "coverage" in self.whole:
-                _check_limits(self.whole)
+                _check_tolerance_limits(self.whole)
             _check_roles(self.whole.get("roles", {}))
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             cause = f" {error}" if isinstance(error, InputError) else ""
@@ -205,12 +205,12 @@ def _check(saved: Saved) -> None:
     for margin in saved["margin"].values() if isinstance(saved["margin"], Mapping) else [saved["margin"]]:
         Margin.of(margin)
     for name in (*_PROMISED, "flagged") if saved.get("flagged") else _PROMISED:
-        for limit in (saved[name]["bound"], *(saved[name].get("interval") or ())):
-            if limit is not None and not 0 <= real(f"A limit on the {name}", limit) <= 1:
-                raise InputError(f"A limit on the {name} must lie from 0 to 1; got {limit}.")
+        for bound in (saved[name]["bound"], *(saved[name].get("interval") or ())):
+            if bound is not None and not 0 <= real(f"A limit on the {name}", bound) <= 1:
+                raise InputError(f"A limit on the {name} must lie from 0 to 1; got {bound}.")
 
 
-def _check_limits(saved: Saved) -> None:
+def _check_tolerance_limits(saved: Saved) -> None:
     for name in ("coverage", "confidence"):
         share(name, saved[name])
     for name in ("rows", "missing"):

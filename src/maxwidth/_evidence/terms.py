@@ -12,18 +12,18 @@ class GuaranteeTerms:
     confidence: float
     margin: Margin
     prevalence: float | None = None
-    searches: int = 1  # how many columns, or limits, share delta
+    searches: int = 1  # how many columns, or bounds, share delta
     direction: str | None = None
     max_cuts: int | None = None
     seed: int = 0  # for the draws from clusters
-    groups: int = 1  # how many groups' limits must hold at once
+    groups: int = 1  # how many groups' bounds must hold at once
     void: bool = False  # whether nothing can be guaranteed, as when the rows are known not to be independent
 
     @property
     def delta(self) -> float:
-        """The chance that one limit may be wrong."""
+        """The chance that one bound may be wrong."""
         return (1 - self.confidence) / self.searches / self.groups
 
     def shared(self, ways: int) -> "GuaranteeTerms":
-        """The terms for each of several limits that must hold together."""
+        """The terms for each of several bounds that must hold together."""
         return replace(self, searches=self.searches * ways)

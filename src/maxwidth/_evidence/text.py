@@ -79,7 +79,7 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
 
 
 def small_print(certificate: Figures, beside_usual: bool = True) -> str:
-    """What the limits mean and assume, and how a usual interval differs. It is empty when there are none."""
+    """What the bounds mean and assume, and how a usual interval differs. It is empty when there are none."""
     if all(figure.bound is None for _, figure in certificate._figures()):
         return ""
     text = BASES[certificate._figures()[0][1].basis].small_print.format(

@@ -32,7 +32,7 @@ class Widths(NamedTuple):
 
 @dataclass(frozen=True)
 class PaperBounds:
-    """The paper's limits on a rule's true error. One of 1 or more says nothing.
+    """The paper's bounds on a rule's true error. One of 1 or more says nothing.
 
     `theorem_2` is at its best width, `gamma`. `theorem_4` is at the sample width, and None unless that is
     positive. Both are None if the rows had weights.

@@ -27,7 +27,7 @@ from maxwidth._tally.tally import Tally
 
 # The cost of losing all the positives, in units of losing all the negatives.
 _RATIOS = (1e-9, *np.geomspace(1e-3, 1e3, 73), 1e9)
-# With clusters the tally only estimates a rule's limits. The best of those that come this near are counted.
+# With clusters the tally only estimates a rule's bounds. The best of those that come this near are counted.
 _NEAR = 0.03
 _NEAR_A_BUDGET = 100
 
@@ -141,8 +141,8 @@ def guaranteed_loss(counts: Counts, basis: Basis, options: Options) -> tuple[flo
         return (1.0 if bound is None else bound), FIGURES["error"].at(counts.worst, terms.prevalence) or 0.0
     share = options.steering_prevalence or counts.positives / counts.rows
     if ratio := options.ratio(counts.positives / counts.rows):
-        limits = [1 - (basis.bound(FIGURES[name], counts, terms) or 0) for name in CLASS_TARGETS]
-        return 1 - ratio.score(limits), 1 - ratio.score(
+        bounds = [1 - (basis.bound(FIGURES[name], counts, terms) or 0) for name in CLASS_TARGETS]
+        return 1 - ratio.score(bounds), 1 - ratio.score(
             [counts.width_fp / counts.negatives, counts.width_fn / counts.positives]
         )
     prices = (1 - share, share * options.cost_ratio) if free is None else (1 - free, free)

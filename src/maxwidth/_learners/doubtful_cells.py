@@ -74,15 +74,15 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
     return cells & tally.coarse
 
 
-def _doubt(tally: Tally, problem: Problem, limits: Array) -> DoubtfulCells:
-    """The coarse cells in which some rule of k cuts could cut, and have a loss of at most `limits[k]`."""
+def _doubt(tally: Tally, problem: Problem, ceilings: Array) -> DoubtfulCells:
+    """The coarse cells in which some rule of k cuts could cut, and have a loss of at most `ceilings[k]`."""
     slots, constants = slots_of(tally, problem.margin), problem.constant_losses(tally)
-    tracked = len(limits) <= _MOST_TRACKED + 1
-    ahead = np.full((len(slots.below) + 1 if tracked else 2, len(limits) + 2, 2), np.inf)
+    tracked = len(ceilings) <= _MOST_TRACKED + 1
+    ahead = np.full((len(slots.below) + 1 if tracked else 2, len(ceilings) + 2, 2), np.inf)
     for cuts, first in np.argwhere(problem.allowed):
         last = (first + cuts) % 2
-        ahead[len(slots.below) % len(ahead), cuts, last] = constants[last] - limits[cuts]
-    for step in reversed(list(steps(len(slots.below), 2 * len(limits)))):
+        ahead[len(slots.below) % len(ahead), cuts, last] = constants[last] - ceilings[cuts]
+    for step in reversed(list(steps(len(slots.below), 2 * len(ceilings)))):
         _look_ahead(slots, step, tally.mass, problem.prices, ahead)
     cells = np.full(len(tally), not tracked)
     if tracked:
@@ -123,7 +123,7 @@ def _cost_bounds(mass: Array, prices: Prices, a: int, b: int, label: int) -> tup
 
 @kernel
 def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Prices, ahead: Array) -> None:
-    """The backward pass: set `ahead[slot, cuts so far, label]` to the least cost of the rest, less the rule's limit.
+    """The backward pass: set `ahead[slot, cuts so far, label]` to the least cost of the rest, less the rule's ceiling.
 
     If `ahead` has fewer lines than there are slots, they are reused, and only the first slot's result survives.
     """
@@ -141,7 +141,7 @@ def _look_ahead(slots: _Slots, step: tuple[int, int], mass: Array, prices: Price
 
 @kernel
 def _mark_doubtful(slots: _Slots, mass: Array, prices: Prices, ahead: Array, cells: Array) -> None:
-    """The forward pass: mark the cells beside each slot through which some rule could come within its limit."""
+    """The forward pass: mark the cells beside each slot through which some rule could come within its ceiling."""
     behind = np.full(ahead.shape[1:], np.inf)
     behind[0] = 0.0
     for slot in range(len(slots.below)):

@@ -12,9 +12,9 @@ from maxwidth.theory._checks import errors_among
 
 
 def search_bound(errors: int, m: int, cuts: int, delta: float, shifted: bool = False) -> float:
-    """An upper limit on the true error of a rule with this many cuts and errors, for every rule at once.
+    """An upper bound on the true error of a rule with this many cuts and errors, for every rule at once.
 
-    With `shifted`, the errors are width errors at a margin that was fixed beforehand, and so is the limit.
+    With `shifted`, the errors are width errors at a margin that was fixed beforehand, and so is the bound.
 
     Examples
     --------
@@ -25,7 +25,7 @@ def search_bound(errors: int, m: int, cuts: int, delta: float, shifted: bool = F
 
 
 def one_cut_bound(errors: int, m: int, delta: float) -> float:
-    """An upper limit on the share of one class that a single cut gets wrong, for every cut at once.
+    """An upper bound on the share of one class that a single cut gets wrong, for every cut at once.
 
     `m` counts the rows of that class. It covers both directions. Certificates use the tighter `ray_bound`.
 
@@ -38,7 +38,7 @@ def one_cut_bound(errors: int, m: int, delta: float) -> float:
 
 
 def predictive_bound(right: int, wrong: int, m: int, cuts: int, delta: float, shifted: bool = False) -> float:
-    """A lower limit on the ppv of a rule that flags `right` of m rows rightly and `wrong` wrongly.
+    """A lower bound on the ppv of a rule that flags `right` of m rows rightly and `wrong` wrongly.
 
     It holds for every rule at once. `shifted` is as in `search_bound`.
 
@@ -54,7 +54,7 @@ def predictive_bound(right: int, wrong: int, m: int, cuts: int, delta: float, sh
 
 
 def held_out_bound(errors: int, m: int, delta: float) -> float:
-    """U(errors, m, delta): the exact binomial limit, true only for a rule chosen without these rows.
+    """U(errors, m, delta): the exact binomial bound, true only for a rule chosen without these rows.
 
     Examples
     --------

@@ -27,16 +27,16 @@ def compare_bounds(
     length: float | None = None,
     prevalence: float | None = None,
 ) -> dict[str, float]:
-    """Each bound's limit on the true error of a rule with this many cuts, and errors among m rows.
+    """What each bound says of the true error of a rule with this many cuts, and errors among m rows.
 
     The keys are "held_out", "search" and "vc". Given `gamma` and `length`, the errors are width errors, and
     there are also "sharp_width", "theorem_2", "equation_11", "theorem_1" (for a rule that is gamma-regular, if
-    gamma is at most half the length) and, with no errors, "theorem_3". A limit of 1 or more says nothing.
-    For one cut and a `prevalence`, "one_cut" is the certificate's limit when both classes have the same error rate.
+    gamma is at most half the length) and, with no errors, "theorem_3". A bound of 1 or more says nothing.
+    For one cut and a `prevalence`, "one_cut" is the certificate's bound when both classes have the same error rate.
 
     Examples
     --------
-    >>> {name: round(limit, 2) for name, limit in compare_bounds(errors=160, m=1000).items()}
+    >>> {name: round(bound, 2) for name, bound in compare_bounds(errors=160, m=1000).items()}
     {'held_out': 0.18, 'search': 0.21, 'vc': 0.48}
     """
     errors, m = errors_among(errors, m)

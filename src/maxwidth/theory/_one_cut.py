@@ -1,4 +1,4 @@
-"""The limits for one cut, for a range and for clusters, which certificates use. docs/guarantee.md proves them.
+"""The bounds for one cut, for a range and for clusters, which certificates use. docs/guarantee.md proves them.
 
 Each holds with probability at least 1 - `delta`, for independent rows from any distribution. Those for one cut hold
 for every cut of one direction at once, so a certificate gives them its `level` as their `delta`.
@@ -19,7 +19,7 @@ from maxwidth.theory._checks import errors_among
 
 
 def ray_bound(errors: int, m: int, delta: float) -> float:
-    """An upper limit on the share of a class that a cut gets wrong, if it gets `errors` of its m rows wrong.
+    """An upper bound on the share of a class that a cut gets wrong, if it gets `errors` of its m rows wrong.
 
     Examples
     --------
@@ -41,7 +41,7 @@ def range_bound(errors: int, m: int, delta: float) -> float:
 
 
 def range_target_bound(errors: int, m: int, delta: float) -> float:
-    """An upper limit on the share that any range leaves out, if `errors` was fixed before the m rows were seen.
+    """An upper bound on the share that any range leaves out, if `errors` was fixed before the m rows were seen.
 
     Examples
     --------
@@ -52,7 +52,7 @@ def range_target_bound(errors: int, m: int, delta: float) -> float:
 
 
 def one_cut_predictive_bound(right: int, wrong: int, m: int, delta: float) -> float:
-    """A lower limit on the ppv of a cut that flags `right` of m rows rightly and `wrong` wrongly, or on its npv.
+    """A lower bound on the ppv of a cut that flags `right` of m rows rightly and `wrong` wrongly, or on its npv.
 
     Examples
     --------
@@ -64,7 +64,7 @@ def one_cut_predictive_bound(right: int, wrong: int, m: int, delta: float) -> fl
 
 
 def ratio_bound(tp: int, fp: int, fn: int, tn: int, delta: float) -> float:
-    """A lower limit on a cut's positive likelihood ratio, sensitivity / (1 - specificity).
+    """A lower bound on a cut's positive likelihood ratio, sensitivity / (1 - specificity).
 
     Examples
     --------
@@ -78,7 +78,7 @@ def ratio_bound(tp: int, fp: int, fn: int, tn: int, delta: float) -> float:
 def one_cut_error_bound(
     tp: int, fp: int, fn: int, tn: int, delta: float, prevalence: float | None = None
 ) -> float:
-    """An upper limit on a cut's error, in the rows' own population or at a stated `prevalence`.
+    """An upper bound on a cut's error, in the rows' own population or at a stated `prevalence`.
 
     Below 100 rows, with no prevalence stated, it is the search bound, which is tighter there.
 
@@ -94,7 +94,7 @@ def one_cut_error_bound(
 
 
 def direction_level(auc: float, positives: int, negatives: int, delta: float) -> float:
-    """The `delta` for the limits of one direction, when the direction is read from rows with this AUC in it.
+    """The `delta` for the bounds of one direction, when the direction is read from rows with this AUC in it.
 
     Examples
     --------
@@ -109,7 +109,7 @@ def direction_level(auc: float, positives: int, negatives: int, delta: float) ->
 
 
 def cluster_bound(mean_losses: Sequence[float], delta: float, held_out: bool = False) -> float:
-    """An upper limit on a share of wrong calls in one class, given that share in each cluster that has the class.
+    """An upper bound on a share of wrong calls in one class, given that share in each cluster that has the class.
 
     It holds for every cut of one direction at once or, if `held_out`, for a rule chosen without these clusters.
 

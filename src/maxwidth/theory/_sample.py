@@ -24,7 +24,7 @@ from maxwidth._tally.tally import Tally
 
 
 class BestBound(NamedTuple):
-    """A limit on the true error, and the width at which it is least. One of 1 or more says nothing."""
+    """A bound on the true error, and the width at which it is least. One of 1 or more says nothing."""
 
     gamma: float
     bound: float
@@ -71,7 +71,7 @@ def regularity(rule: Rule, domain: tuple[float, float]) -> float:
 def best_bounds(
     rule: Rule, x: Any, y: Any, domain: tuple[float, float], delta: float = 0.05, *, pos_label: Any = None
 ) -> dict[str, BestBound | None]:
-    """Each theorem's limit on the rule's true error, at the gamma that makes it least.
+    """Each theorem's bound on the rule's true error, at the gamma that makes it least.
 
     The theorems hold for every gamma at once, so that choice is free. The keys are "theorem_1" to "theorem_4"
     and "sharp". A theorem whose condition fails gives None: Theorem 1 needs a positive regularity, and

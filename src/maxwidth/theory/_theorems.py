@@ -46,7 +46,7 @@ def width_epsilon(m: int, gamma: float, delta: float, length: float, fixed: bool
 
 
 def zero_error_bound(m: int, gamma: float, delta: float, length: float, fixed: bool = False) -> float:
-    """Theorems 3 and 4: a limit on the true error of any rule with no width errors at gamma.
+    """Theorems 3 and 4: a bound on the true error of any rule with no width errors at gamma.
 
     It is 2/m * (2B/gamma ln 3 + ln(32B / (delta gamma))). With `fixed`, for a gamma chosen beforehand, it is
     2/m * (B/gamma ln 3 + ln(16 / delta)). A gamma beyond B counts as B.
@@ -60,9 +60,9 @@ def zero_error_bound(m: int, gamma: float, delta: float, length: float, fixed: b
 
 
 def sharp_width_bound(errors: int, m: int, gamma: float, delta: float, length: float) -> float:
-    """A limit on the true error of any rule with this many width errors, at every gamma at once.
+    """A bound on the true error of any rule with this many width errors, at every gamma at once.
 
-    It is U(errors, m, delta / (N (N+1) 3^N)), with N = floor(B/gamma) + 1 and U the exact binomial limit.
+    It is U(errors, m, delta / (N (N+1) 3^N)), with N = floor(B/gamma) + 1 and U the exact binomial bound.
 
     Examples
     --------

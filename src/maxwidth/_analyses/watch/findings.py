@@ -64,7 +64,7 @@ class Alarm(_Plain):
     batch, began
         The batch in which it was first shown, and an estimate of the one in which it began.
     promised, observed
-        The limit that was passed, and the share from `began` to `batch`.
+        The bound that was passed, and the share from `began` to `batch`.
     """
 
     __module__ = "maxwidth"

@@ -46,7 +46,7 @@ class Promise(NamedTuple):
     """That a share lies between `low` and `high`. `delta` is the chance that it was wrong from the start.
 
     One that `stands_in` for labels raises an alarm only in a batch where some are lacking, or where they show that the
-    rule has all but stopped giving one of its calls. For that, `by_class` has the limits on the share flagged among the
+    rule has all but stopped giving one of its calls. For that, `by_class` has the bounds on the share flagged among the
     negatives, and among the positives. One that was `asked` for was a target, or was given as an argument.
     """
 
@@ -83,7 +83,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
             for one in evidence.certificates
             for promise in _saved(*rule._answering(one.place, one.group), one.certificate)
         ]
-        saved += _of_limits(whole) if "coverage" in whole else []
+        saved += _of_tolerance_limits(whole) if "coverage" in whole else []
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -155,7 +155,7 @@ def _uncalled(rule: RuleKind, found: Saved, delta: float) -> Iterator[Promise]:
 
 
 def _of_other_groups(rule: RuleKind, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
-    """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
+    """A new group takes the pooled cut, on trust that its bounds hold there too. So it is held to those."""
     for found, *_ in pooled.certificates:
         own = (*(name for question in promised for name in question.group), *map(spelling, rule._groups))
         known = tuple(dict.fromkeys(own))
@@ -194,7 +194,7 @@ def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> 
 
 
 def _mean_clusters(found: Saved) -> tuple[list[Any], Any]:
-    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the limit rests; and how many."""
+    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the bound rests; and how many."""
     if found.get("prevalence"):
         (raised, negatives), (caught, positives) = _flagged_in_each_class(found)
         patterns, times = [[caught, 0, 1 - caught, 0], [0, raised, 0, 1 - raised]], [positives, negatives]
@@ -214,7 +214,7 @@ def _flagged_in_each_class(found: Saved) -> list[tuple[float, int]]:
 
 
 def _by_class(found: Saved, delta: float) -> tuple[tuple[float, float], ...]:
-    """Plain binomial limits, which stay clear of 0 and 1 where a margin or a search has taken the saved ones there."""
+    """Plain binomial bounds, which stay clear of 0 and 1 where a margin or a search has taken the saved ones there."""
     return tuple(
         exact_interval(round(flagged * size), size, min(2 * delta, 0.5))
         for flagged, size in _flagged_in_each_class(found)
@@ -241,7 +241,7 @@ def _missing(question: Question, found: Saved, delta: float) -> Promise:
     return Promise("missing", question, 0.0, high, delta)
 
 
-def _of_limits(whole: Saved) -> list[Promise]:
+def _of_tolerance_limits(whole: Saved) -> list[Promise]:
     delta = 1 - whole["confidence"]
     beyond = Promise("flagged", Question(), 0.0, 1 - _checked(whole["coverage"]), delta)
     promises = [beyond]

@@ -1,1 +1,1 @@
-"""The reasons for which a limit can hold, one a file. `../text.py` lists them."""
+"""The reasons for which a bound can hold, one a file. `../text.py` lists them."""

@@ -1,4 +1,4 @@
-"""What defines a basis: how it spends delta on a figure's limits, and the sentences that explain it."""
+"""What defines a basis: how it spends delta on a figure's bounds, and the sentences that explain it."""
 
 import math
 from abc import ABC, abstractmethod
@@ -21,16 +21,16 @@ class Basis(ABC):
 
     @abstractmethod
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
-        """An upper limit on the true share of wrong calls. Unless `upper`, the table is the figure's opposite."""
+        """An upper bound on the true share of wrong calls. Unless `upper`, the table is the figure's opposite."""
 
     def takes_whole_table(self, share: Share) -> bool:
-        """Whether the limit rests on both classes' counts together, and so can take a stated prevalence."""
+        """Whether the bound rests on both classes' counts together, and so can take a stated prevalence."""
         return False
 
-    def joint_limit(
+    def joint_bound(
         self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool
     ) -> float | None:
-        """For a figure that is no share, a limit that is sharper than the two classes' own give, if there is one."""
+        """For a figure that is no share, a bound that is sharper than the two classes' own give, if there is one."""
         return None
 
     def independent_calls(
@@ -40,11 +40,11 @@ class Basis(ABC):
         return share.calls(table)
 
     def of(self, measure: Measure) -> "Basis":
-        """The basis on which this figure's limit rests."""
+        """The basis on which this figure's bound rests."""
         return self
 
     def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
-        """The fields of the certificate that let a reader recompute its limits."""
+        """The fields of the certificate that let a reader recompute its bounds."""
         return {}
 
     def total(self, counts: Counts) -> Counts:
@@ -57,11 +57,11 @@ class Basis(ABC):
         self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
     ) -> float | None:
         table = measure.worst(counts)
-        has_limit = (
+        has_bound = (
             isinstance(measure, Share) or measure.parts or terms.prevalence or not measure.needs_prevalence
         )
-        defined = has_limit and self.value(measure, table, terms) is not None
-        return finite(self._limit(measure, table, terms, bad_side)) if defined else None
+        defined = has_bound and self.value(measure, table, terms) is not None
+        return finite(self._bound(measure, table, terms, bad_side)) if defined else None
 
     def interval(self, measure: Measure, counts: Counts, terms: GuaranteeTerms) -> tuple[float, float] | None:
         """Each end gets half of delta."""
@@ -87,7 +87,7 @@ class Basis(ABC):
         )
         return measure.usual_interval(TwoByTwo(tp, fp, fn, tn), terms.prevalence, delta)
 
-    def _limit(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool) -> float:
+    def _bound(self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool) -> float:
         reweighted = measure.needs_prevalence and terms.prevalence
         if isinstance(measure, Share) and (not reweighted or self.takes_whole_table(measure)):
             share = measure
@@ -98,14 +98,14 @@ class Basis(ABC):
             return measure.of_share(1 - wrong if measure.higher_is_better == bad_side else wrong)
         if measure.parts:
             shared = terms.shared(len(measure.parts))
-            return measure.of_parts([self._limit(part, table, shared, bad_side) for part in measure.parts])
-        if (joint := self.joint_limit(measure, table, terms, bad_side)) is not None:
+            return measure.of_parts([self._bound(part, table, shared, bad_side) for part in measure.parts])
+        if (joint := self.joint_bound(measure, table, terms, bad_side)) is not None:
             return joint
         # The figure is monotone in sensitivity and specificity, which get half of delta each.
-        sensitivity = self._limit(
+        sensitivity = self._bound(
             Sensitivity(), table, terms.shared(2), bad_side == measure.better_with_sensitivity
         )
-        specificity = self._limit(Specificity(), table, terms.shared(2), bad_side)
+        specificity = self._bound(Specificity(), table, terms.shared(2), bad_side)
         value = measure.value(TwoByTwo.of_rates(sensitivity, specificity, terms.prevalence or 0.5))
         if value is None:  # at these rates no row gets the call, so the figure could be anything
             most = 1.0 if isinstance(measure, Share) else math.inf

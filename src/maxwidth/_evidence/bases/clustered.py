@@ -1,6 +1,6 @@
-"""Limits for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
+"""Bounds for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
 
-One row drawn from each cluster gives independent rows, on which another basis holds. The median of its limit over
+One row drawn from each cluster gives independent rows, on which another basis holds. The median of its bound over
 such draws, taken at half of delta, is valid; docs/guarantee.md has the proof. Each cell of a table here is an array,
 with an entry for each distinct pattern of counts that some cluster has.
 """
@@ -20,7 +20,7 @@ from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
-# The limit that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
+# The bound that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
 _DRAWS, _RANK, MOST_RULES_TRIED = 101, 59, 16
 
 
@@ -62,16 +62,16 @@ class Clustered(Basis):
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         halved = terms.shared(2)
         if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):
-            # The limit rests on one count, whose median is at most its mean rounded up.
+            # The bound rests on one count, whose median is at most its mean rounded up.
             return self.basis.most_wrong(share, self._mean(table, not share.needs_prevalence), halved, upper)
         cells = np.column_stack(table)
         rng = generator(terms.seed, cells, self.times)
         chances = cells / cells.sum(axis=1, keepdims=True)
-        limit = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
-        limits = sorted(
-            limit(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
+        bound_on = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
+        bounds = sorted(
+            bound_on(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
         )
-        return limits[_RANK - 1]
+        return bounds[_RANK - 1]
 
     def independent_calls(
         self, share: Share, table: TwoByTwo, by_class: bool, delta: float

@@ -1,4 +1,4 @@
-"""Limits for a rule that never saw these rows. Its wrong calls are then binomial."""
+"""Bounds for a rule that never saw these rows. Its wrong calls are then binomial."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Limits for a panel that was chosen on the same rows. They hold for every panel on so many columns at once."""
+"""Bounds for a panel that was chosen on the same rows. They hold for every panel on so many columns at once."""
 
 from dataclasses import dataclass
 from typing import Any

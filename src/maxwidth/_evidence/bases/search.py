@@ -1,4 +1,4 @@
-"""Limits for a rule that was chosen on the same rows. They hold for every rule at once, so for that one too."""
+"""Bounds for a rule that was chosen on the same rows. They hold for every rule at once, so for that one too."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,10 +70,10 @@ class Search(Basis):
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         return share.most_wrong(table, self._level(terms, upper))
 
-    def joint_limit(
+    def joint_bound(
         self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool
     ) -> float | None:
-        return measure.one_cut_limit(table, self._level(terms, bad_side)) if self.cuts == 1 else None
+        return measure.one_cut_bound(table, self._level(terms, bad_side)) if self.cuts == 1 else None
 
     def takes_whole_table(self, share: Share) -> bool:
         return self.cuts == 1 and share.uses_both_classes

@@ -1,4 +1,4 @@
-"""Limits that a rule was chosen to meet. A target is fixed beforehand, so its test is sharper than a search's."""
+"""Bounds that a rule was chosen to meet. A target is fixed beforehand, so its test is sharper than a search's."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 
 def lost_share(wrong: int, rows: int, level: SearchLevel, centre: float) -> float:
-    """An upper limit on the share of one population that lies in a ray, an arc, or some intervals."""
+    """An upper bound on the share of one population that lies in a ray, an arc, or some intervals."""
     if level.cuts == 1:
         return ray_bound(wrong, rows, level.read, centre)
     if level.cuts == 2:

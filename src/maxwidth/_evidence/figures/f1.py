@@ -40,7 +40,7 @@ class F1(Share):
 
 
 class _Opposite(F1):
-    """Its wrong calls are the true positives, so its limit is the good end of F1's interval."""
+    """Its wrong calls are the true positives, so its bound is the good end of F1's interval."""
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return super().calls(table)[::-1]

@@ -22,7 +22,7 @@ class _Ratio(Measure):
             return None
         return above * negatives / (below * positives) if below else math.inf
 
-    def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float:
+    def one_cut_bound(self, table: TwoByTwo, level: SearchLevel) -> float:
         (above, below), positives, negatives = self.calls(table), table.tp + table.fn, table.fp + table.tn
         if level.upper == self.higher_is_better:
             return ratio_bound(above, positives, below, negatives, level.read)

@@ -20,7 +20,7 @@ class Mcc(Measure):
         return None if None in values else self.of_parts(values)
 
     def of_parts(self, values: Sequence[Any]) -> float:
-        """Both factors have the sign of the correlation, so limits of two signs give 0."""
+        """Both factors have the sign of the correlation, so bounds of two signs give 0."""
         factors = values[0], values[1] + values[2] - 1
         return math.copysign(math.sqrt(max(factors[0] * factors[1], 0)), sum(factors)) + 0.0
 

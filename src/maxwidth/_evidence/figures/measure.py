@@ -1,4 +1,4 @@
-"""What defines a figure: its value on a 2x2 table, its limits in the population, and how it is shown."""
+"""What defines a figure: its value on a 2x2 table, its bounds in the population, and how it is shown."""
 
 import math
 from abc import ABC, abstractmethod
@@ -15,7 +15,7 @@ ROUNDING = 1e-9
 
 
 class SearchLevel(NamedTuple):
-    """What a limit for every rule of one shape may spend.
+    """What a bound for every rule of one shape may spend.
 
     `delta` is for the rules with this many cuts that start with this label. `read` is what the theorems for rays and
     arcs may spend instead, which is more where the rows leave no doubt about the direction. `upper` is false for the
@@ -38,8 +38,8 @@ class SearchLevel(NamedTuple):
 class Measure(ABC):
     """A figure that only moves one way with the sensitivity, and one way with the specificity, needs only `value`.
 
-    Its limits then follow from theirs, unless it needs a prevalence and none is stated. A figure that is a share of
-    some of the rows is a `Share`, and has limits of its own.
+    Its bounds then follow from theirs, unless it needs a prevalence and none is stated. A figure that is a share of
+    some of the rows is a `Share`, and has bounds of its own.
     """
 
     name: ClassVar[str]
@@ -49,7 +49,7 @@ class Measure(ABC):
     higher_is_better: ClassVar[bool] = True
     needs_prevalence: ClassVar[bool] = False  # whether it changes with the share of positives
     better_with_sensitivity: ClassVar[bool] = True
-    parts: ClassVar[tuple["Measure", ...]] = ()  # other figures, if its limits are to follow from theirs
+    parts: ClassVar[tuple["Measure", ...]] = ()  # other figures, if its bounds are to follow from theirs
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
@@ -59,8 +59,8 @@ class Measure(ABC):
         """Its value from those of its `parts`. It must not fall as any of them rises."""
         raise NotImplementedError
 
-    def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float | None:
-        """A limit from a theorem on both classes together, for every cut of one direction. None if it has none."""
+    def one_cut_bound(self, table: TwoByTwo, level: SearchLevel) -> float | None:
+        """A bound from a theorem on both classes together, for every cut of one direction. None if it has none."""
         return None
 
     def usual_interval(
@@ -86,7 +86,7 @@ class Measure(ABC):
         return percent(value, rounding)
 
     def limit_text(self, bound: float | None) -> str:
-        """A limit is rounded outwards."""
+        """A bound is rounded outwards."""
         if bound is None:
             return "-"
         return (
@@ -126,7 +126,7 @@ class Share(Measure):
 
     @abstractmethod
     def most_wrong(self, table: TwoByTwo, level: SearchLevel) -> float:
-        """An upper limit on the true share of wrong calls, which holds for every rule of one shape at once."""
+        """An upper bound on the true share of wrong calls, which holds for every rule of one shape at once."""
 
     def opposite(self, table: TwoByTwo, prevalence: float | None) -> tuple["Share", TwoByTwo, float | None]:
         """A share, a table and a prevalence in which its right calls and its wrong ones have changed places."""

@@ -13,7 +13,7 @@ class Youden(Measure):
         positives, negatives = table.tp + table.fn, table.fp + table.tn
         return table.tp / positives - table.fp / negatives if positives and negatives else None
 
-    def one_cut_limit(self, table: TwoByTwo, level: SearchLevel) -> float:
+    def one_cut_bound(self, table: TwoByTwo, level: SearchLevel) -> float:
         """J is 1 less twice the error at a prevalence of a half, and changes its sign with the calls."""
         if level.upper:
             return 1 - 2 * min(1.0, error_bound(*table, level.read, 0.5))

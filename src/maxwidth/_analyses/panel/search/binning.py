@@ -44,7 +44,7 @@ def binned_values(
     ranked = np.sort(keys)
     lasts = ranked[np.append(ranked[1:] != ranked[:-1], True)] if len(ranked) else ranked
     if len(lasts) > BINS:
-        # A third of the bins follow the rarer class, whose limit may lie far out in a tail.
+        # A third of the bins follow the rarer class, whose cut may lie far out in a tail.
         rare = np.sort(column.keys[~absent & (positive == (2 * positive.sum() < len(positive)))])
         parts = ((ranked, 2 * BINS // 3), (rare, BINS // 3))
         lasts = np.unique(

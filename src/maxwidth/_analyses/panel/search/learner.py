@@ -103,7 +103,7 @@ class PanelLearner:
         )
         choices = [self._choose(board, unit, single) for board in (soft, sharp)]
         softened, plain = (_plain_loss(sharp, choice) for choice in choices)
-        # Softening blurs a sharp limit far out in a tail, so the plain search wins if it is better beyond chance.
+        # Softening blurs a sharp cut far out in a tail, so the plain search wins if it is better beyond chance.
         return self._placed(choices[softened - plain > _SHARP_LEAD * (math.sqrt(unit * plain) + unit)], ratio)
 
     def _choose(self, board: Board, unit: float, single: bool) -> _Choice:
