@@ -206,7 +206,7 @@ MUTATIONS = {
          "        return self.basis.joint_bound(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
          "    def total(", "LR and J: the classes of a cluster taken as independent"),
         (YOUDEN, "*table, level.read,", "*table, 2 * level.read,", "J: doubled delta, low end"),
-        (YOUDEN, "table.fp, level.read,", "table.fp, 2 * level.read,", "J: doubled delta, high end"),
+        (YOUDEN, "*turned, level.read,", "*turned, 2 * level.read,", "J: doubled delta, high end"),
         (YOUDEN, "level.read, 0.5))", "level.read, level.prevalence or 0.5))", "J: weighed by the prevalence, low end"),
         (YOUDEN, "0.5, FOR_MANY", "level.prevalence or 0.5, FOR_MANY", "J: weighed by the prevalence, high end"),
         (F1, "least_overlap(*table, level.read,", "least_overlap(*table, 2 * level.read,",
@@ -260,7 +260,7 @@ MUTATIONS = {
         (TARGET, "(2 if clustered else 1)", "1", "clusters: doubled delta for a target"),
         (MEASURE, "math.ceil(wrong - ROUNDING)", "math.floor(wrong + ROUNDING)", "clusters: an error fewer"),
         (CLUSTERED, "bounds[_RANK - 1]", "bounds[0]", "clusters: the best draw"),
-        (CLUSTERED, "= 101, 59, 16", "= 101, 51, 16", "clusters: no price for trying rules"),
+        (CLUSTERED, "_RANK = 59", "_RANK = 51", "clusters: no price for trying rules"),
         (CLUSTERED, "(table, not share.needs_prevalence)", "(table, False)", "clusters: not weighed by class"),
         ("_fit/targeting.py", "if options.clustered else tally", "if False else tally", "clusters: rows meet a target"),
         (BY_SEARCH, "return cls(cuts, share, both if cuts == 2 else share)", "return cls(cuts, share, both)",

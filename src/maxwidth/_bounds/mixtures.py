@@ -99,11 +99,9 @@ def worst_loss(kept: Mixture, lost: Mixture, cases: Array) -> float:
             room = cases[case, 2] - below
             while points[case] and tangents[points[case] - 1, 1] >= room:
                 points[case] -= 1
-            a, height, growth = (
-                tangents[points[case], 0],
-                tangents[points[case], 1],
-                tangents[points[case], 2],
-            )
+            a = tangents[points[case], 0]
+            height = tangents[points[case], 1]
+            growth = tangents[points[case], 2]
             if room > least_k:
                 a = min(1.0, a + (room - height) * growth) if growth else a
                 loss, among = cases[case, 0] * a + cases[case, 1] * b, 1 + cases[case, 3] * b

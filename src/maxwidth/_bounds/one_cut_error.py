@@ -29,14 +29,13 @@ def error_bound(
     shapes: tuple[Any, ...] = FOR_FEW_ERRORS,
 ) -> float:
     """At a stated `prevalence` it is a bound on p (1 - sensitivity) + (1 - p)(1 - specificity)."""
-    rows, swap = tp + fp + fn + tn, tp + fn > tn + fp
+    rows = tp + fp + fn + tn
+    swap = tp + fn > tn + fp
     # K is on the smaller class, and L on the larger.
     (right, wrong), (other_right, other_wrong) = ((tn, fp), (tp, fn)) if swap else ((tp, fn), (tn, fp))
     for_kept, for_lost, for_common, for_rare = shapes
-    kept, lost = (
-        kept_mixture(right, right + wrong, *for_kept),
-        lost_mixture(other_wrong, other_right + other_wrong, *for_lost),
-    )
+    kept = kept_mixture(right, right + wrong, *for_kept)
+    lost = lost_mixture(other_wrong, other_right + other_wrong, *for_lost)
     if prevalence is not None:
         share = 1 - prevalence if swap else prevalence
         return worst_loss(kept, lost, np.array([[share, 1 - share, -math.log(delta), 0.0]]))
@@ -50,10 +49,8 @@ def error_bound(
         (other_wrong, right, right + wrong, high),
     ):
         if common_share > 1 - _RARE:  # L then counts the rare class's errors among all the rows
-            common, rare = (
-                kept_mixture(common_right, common_rows, *for_common),
-                lost_mixture(rare_wrong, rows, *for_rare),
-            )
+            common = kept_mixture(common_right, common_rows, *for_common)
+            rare = lost_mixture(rare_wrong, rows, *for_rare)
             case = [common_share, 1.0, -math.log(0.9 * delta), 0.0]
             bounds.append(worst_loss(common, rare, np.array([case])))
     return min(1.0, max(bounds))

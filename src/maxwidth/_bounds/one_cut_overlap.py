@@ -27,7 +27,8 @@ def least_overlap(
     if not tp or not shares.all():
         return 0.0
     odds = (1 - shares) / shares
-    kept, lost = kept_mixture(tp, tp + fn, *_FOR_LEAST[0]), lost_mixture(fp, fp + tn, *_FOR_LEAST[1])
+    kept = kept_mixture(tp, tp + fn, *_FOR_LEAST[0])
+    lost = lost_mixture(fp, fp + tn, *_FOR_LEAST[1])
     return max(0.0, 1 - worst_loss(kept, lost, np.column_stack([np.ones(len(odds)), odds, room, odds])))
 
 
@@ -36,7 +37,8 @@ def most_overlap(
 ) -> float:
     """With a sensitivity a and a specificity b, the overlap is p a / (1 - (1 - p) b)."""
     shares, room = _prevalences(tp + fn, fp + tn, delta, prevalence)
-    kept, lost = kept_mixture(fn, tp + fn, *_FOR_MOST[0]), lost_mixture(tn, fp + tn, *_FOR_MOST[1])
+    kept = kept_mixture(fn, tp + fn, *_FOR_MOST[0])
+    lost = lost_mixture(tn, fp + tn, *_FOR_MOST[1])
     return min(1.0, worst_loss(kept, lost, np.column_stack([shares, 0 * shares, room, shares - 1])))
 
 

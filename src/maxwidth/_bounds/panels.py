@@ -8,7 +8,8 @@ from maxwidth._bounds.search import cuts_share
 
 def panel_lists(cuts_each: Sequence[int], columns: int) -> float:
     """The `lists` for `search_bound`, for panels on so many columns whose conditions have so many cuts each."""
-    size, cuts = len(cuts_each), sum(cuts_each)
+    size = len(cuts_each)
+    cuts = sum(cuts_each)
     extra = cuts - size
     # Delta is shared among the numbers of conditions and of further cuts, and then among the ways to deal those out.
     sharing = (

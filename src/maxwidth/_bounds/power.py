@@ -52,7 +52,8 @@ def fewest_draws(passes: Passes, rate: float, power: float, trials: int, share: 
     chance = cache(partial(chance_of_passing, passes, rate))
 
     def overall(draws: int) -> float:
-        mean, reach = draws * share, 6 * math.sqrt(draws * share * (1 - share)) + 6
+        mean = draws * share
+        reach = 6 * math.sqrt(draws * share * (1 - share)) + 6
         step = math.ceil(2 * reach / _MOST_TERMS)
         sizes = np.arange(max(int(mean - reach) // step * step, 0), min(int(mean + reach), draws) + 1, step)
         below = betainc(np.maximum(draws - sizes + 1, 1), np.maximum(sizes, 1), 1 - share) * (sizes > 0)

@@ -46,7 +46,8 @@ def log_collapse(
     for (events, rows), rate in zip(classes, rates, strict=True):
         gain = math.log1p(-_COLLAPSED * rate) - math.log1p(-rate)
         steps += events * math.log(_COLLAPSED) + (rows - events) * gain
-    after, before = steps.cumsum(), steps.cumsum() - steps
+    after = steps.cumsum()
+    before = steps.cumsum() - steps
     starts, unstarted = _log_starts(places)
     evidence = np.logaddexp(unstarted, after + np.logaddexp.accumulate(starts - before))
     lowest = before <= np.minimum.accumulate(before)

@@ -13,7 +13,8 @@ from scipy.special import betaincc
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.binomial import rows_for_no_errors
 
-_FIRST_SHARE, _GROWTH = 0.5, 1.25
+_FIRST_SHARE = 0.5
+_GROWTH = 1.25
 _BLOCKS = 256
 
 
@@ -35,15 +36,15 @@ def passing_ranks(ranks: Array, wrongs: Array, target: float, delta: float) -> l
 
     `wrongs[i]` of the first `ranks[i]` rows are wrong calls, and between two such points all are, or none.
     """
-    plan, runs, level = starts(int(ranks[-1]), target, delta), list[tuple[int, int]](), 0.0
+    plan = starts(int(ranks[-1]), target, delta)
+    runs = list[tuple[int, int]]()
+    level = 0.0
 
     def first_failure(start: int, end: int, level: float) -> int:
         bounds = np.unique(np.linspace(start, end, min(_BLOCKS, end - start) + 1).round())
         # No rank of a block is worse than its first rank's right calls with its last one's wrong calls.
-        right, wrong = (
-            bounds[:-1] - np.interp(bounds[:-1], ranks, wrongs),
-            np.interp(bounds[1:] - 1, ranks, wrongs),
-        )
+        right = bounds[:-1] - np.interp(bounds[:-1], ranks, wrongs)
+        wrong = np.interp(bounds[1:] - 1, ranks, wrongs)
         for block in np.flatnonzero(p_values(right, wrong, target) > level):
             low, high = int(bounds[block]), int(bounds[block + 1])
             if (found := low if high == low + 1 else first_failure(low, high, level)) < high:

@@ -49,7 +49,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if without is None:
             return
         defaults = {name: one.default for name, one in options_of(Options).items() if name not in without}
-        own, signature = cls.__init__, inspect.signature(cls.__init__)
+        own = cls.__init__
+        signature = inspect.signature(cls.__init__)
 
         @wraps(own)
         def __init__(self: Any, *arguments: Any, **given: Any) -> None:
@@ -105,12 +106,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _check_independent(self, X: Any, y: Array, counts: Any, groups: Any) -> None:
         """A data frame may have an identifier among its columns."""
-        frame = nw.from_native(X, eager_only=True, pass_through=True)
-        if (
-            groups is not None
-            or switch("independent", self.independent)
-            or not isinstance(frame, nw.DataFrame)
-        ):
+        if groups is not None or switch("independent", self.independent):
+            return
+        if not isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
             return
         label, sizes = (unused_name(name, frame.columns) for name in ("y", "counts"))
         added: dict[str, Any] = {label: np.unique(y, return_inverse=True)[1]}
@@ -134,15 +132,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._options}
 
-    def _keep(self, result: Learned, *notices: str) -> None:
+    def _keep(self, result: Learned, notices: Sequence[str]) -> None:
         self.result_: Any = Fit._of(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
         self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
-        plain_facts = {
-            NO_GUARANTEE,
-            *option_notices(
-                result.certificate, result._tally.rows - result.certificate.rows, result._options
-            ),
-        }
+        other_rows = result._tally.rows - result.certificate.rows
+        plain_facts = {NO_GUARANTEE, *option_notices(result.certificate, other_rows, result._options)}
         warn_of([notice for notice in result.notices if notice not in plain_facts])
 
 

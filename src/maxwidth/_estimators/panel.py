@@ -65,7 +65,8 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
         request = read_request(
             self.max_conditions, self.direction, self.require, self.holdout, self._fit_options()
         )
-        columns, y = self._columns(X, reset=True), column_or_1d(y, warn=True)
+        columns = self._columns(X, reset=True)
+        y = column_or_1d(y, warn=True)
         assert_all_finite(y, input_name="y")
         check_consistent_length(X, y)
         classes = self._read_classes(y)
@@ -77,7 +78,8 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
             read = {name: read_by_type(cells, name, PLAIN) for name, cells in columns.items()}
         except ChoiceError as error:
             raise InputError(f"{error.args[0]} Make it a column of numbers, or a category.") from None
-        rows = read_wide(read, len(y), y, lambda _: classes, (), dict.fromkeys(read, PLAIN), counts, groups)
+        codings = dict.fromkeys(read, PLAIN)
+        rows = read_wide(read, len(y), y, lambda _: classes, (), codings, counts=counts, cluster=groups)
         self.result_ = PanelFit._of(fit_panel_on(rows, request, False, {}))
         warn_of(self.result_.notices)
         self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
@@ -113,10 +115,5 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
                 validate_data(self, X, skip_check_array=True)
             return {column.name: column for column in frame.iter_columns()}
         X = validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
-        return dict(
-            zip(
-                getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))),
-                X.T,
-                strict=True,
-            )
-        )
+        names = getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1])))
+        return dict(zip(names, X.T, strict=True))

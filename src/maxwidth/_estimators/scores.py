@@ -82,7 +82,8 @@ def split_rows(
 ) -> tuple[Array, Array]:
     """The rows to hold out, and to train on. The draw is plain: a stratified one would not leave independent rows."""
     units = rows if groups is None else groups.max() + 1
-    size, seed = math.ceil(share("holdout", holdout) * units), check_random_state(random_state).randint(2**31)
+    size = math.ceil(share("holdout", holdout) * units)
+    seed = check_random_state(random_state).randint(2**31)
     classes = np.zeros(rows, dtype=bool) if y is None else y != y[0]
     rng = Deck(classes, None, groups).generator(seed, *_first_columns(X))
     for _ in range(100):  # only a handful of rows in a class can need a second draw
@@ -105,11 +106,8 @@ def split_rows(
 def _first_columns(X: Any) -> list[Array]:
     """Those that hold numbers, by any of which the rows may have been sorted."""
     if isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
-        return [
-            one.cast(nw.Float64).to_numpy()
-            for one in frame[:, :_MOST_COLUMNS].iter_columns()
-            if one.dtype.is_numeric()
-        ]
+        columns = frame[:, :_MOST_COLUMNS].iter_columns()
+        return [one.cast(nw.Float64).to_numpy() for one in columns if one.dtype.is_numeric()]
     table = np.asarray(X) if isinstance(X, list | np.ndarray) and np.ndim(X[:1]) == 2 else np.zeros((0, 0))
     return list(table[:, :_MOST_COLUMNS].T) if table.dtype.kind in "fiu" else []
 

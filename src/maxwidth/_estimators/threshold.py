@@ -111,7 +111,8 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
         self._fitted_response = choice("response_method", self.response_method, ("auto", *RESPONSES))
-        weights, model = sample_weight, self._model()
+        weights = sample_weight
+        model = self._model()
         frozen = isinstance(self.estimator, FrozenEstimator)
         options = read_options(weights is not None, direction="higher", **self._fit_options())
         if y is None and is_outlier_detector(model):
@@ -128,11 +129,11 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         size = X.shape[0] if hasattr(X, "shape") else len(X)
         check_not_both(weights, groups)
         groups = None if groups is None else np.unique(read_clusters(groups, size), return_inverse=True)[1]
-        weights, held = read_amounts(weights, "sample_weight", size), np.arange(size)
+        weights = read_amounts(weights, "sample_weight", size)
+        held = np.arange(size)
         if get_config()["enable_metadata_routing"]:
-            own = {
-                name: one for name, one in (("groups", groups), ("sample_weight", weights)) if one is not None
-            }
+            given = {"groups": groups, "sample_weight": weights}
+            own = {name: one for name, one in given.items() if one is not None}
             params = process_routing(self, "fit", **own, **params).estimator.fit
         else:
             params = unrouted(model, weights, groups) | params
@@ -163,8 +164,9 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
             raise InputError(
                 "sample_weight is zero in all the rows that choose the threshold, in either class."
             )
+        labels = UNLABELLED if y is None else y
         rows = read_rows(
-            scores, UNLABELLED if y is None else y, lambda _: classes, None, weights, "score", groups
+            scores, labels, lambda _: classes, sample_weight=weights, feature="score", cluster=groups
         )
         try:
             self._choose(ArraySource(rows), options, y is not None)
@@ -212,19 +214,21 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
     def _choose(self, source: Source, options: Options, labelled: bool) -> None:
         if labelled:
             void = self.cv is not None
-            self._keep(fit_source(source, replace(options, void=void)), *[_CROSS_VALIDATED] * void)
+            self._keep(fit_source(source, replace(options, void=void)), [_CROSS_VALIDATED] if void else [])
         else:
             coverage = options.targets.get(BUDGET, self.coverage)
             self.result_ = Limits._of(
                 tolerance_limits(source, coverage, "lower", options.confidence, options.margin)
             )
-            self.rule_, self.certificate_ = source.info.rule(segments_of(self.result_.rule)), None
+            self.rule_ = source.info.rule(segments_of(self.result_.rule))
+            self.certificate_ = None
             self.cuts_ = self.rule_.cuts
         never = -math.inf if self.rule_.starts_positive else math.inf
         self.threshold_ = float(self.cuts_[0]) if len(self.cuts_) else never
 
     def __sklearn_tags__(self) -> Any:
-        tags, inner = super().__sklearn_tags__(), get_tags(self._model()).input_tags
+        tags = super().__sklearn_tags__()
+        inner = get_tags(self._model()).input_tags
         tags.input_tags.sparse, tags.input_tags.allow_nan = inner.sparse, inner.allow_nan
         return tags
 

@@ -50,10 +50,12 @@ class WidthClassifier(RuleClassifier, without=()):
 
         With `sample_weight` there are no bounds. Whole weights choose the rule that repeated rows would.
         """
-        given, (X, y) = X, validate_data(self, X, y)
+        given = X
+        X, y = validate_data(self, X, y)
         if sample_weight is None:
             self._check_independent(given, y, counts, groups)
-        classes, weighted = self._read_classes(y), sample_weight is not None
+        classes = self._read_classes(y)
+        weighted = sample_weight is not None
         names = list(getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1]))))
         check_not_both(sample_weight, groups)
         counts, sample_weight = repeats_or_weights(counts, sample_weight, len(y))
@@ -66,13 +68,9 @@ class WidthClassifier(RuleClassifier, without=()):
         is_block = alone and len(names) >= FEWEST_IN_A_BLOCK and len(X) <= MOST_ROWS_IN_A_BLOCK
         block = Block(names, np.array(X.T, np.float64, order="C"), y, lambda _: classes) if is_block else None
         options, margins = read_margins(weighted, self._fit_options())
-        best = screen_columns(
-            Candidates(_without_identifiers(names), True, margins=margins),
-            source,
-            replace(options, void=weighted),
-            block,
-        )._ranked.fit(0)
-        self._keep(best, *[NO_GUARANTEE] * weighted)
+        candidates = Candidates(_without_identifiers(names), True, margins=margins)
+        best = screen_columns(candidates, source, replace(options, void=weighted), block)._ranked.fit(0)
+        self._keep(best, [NO_GUARANTEE] if weighted else [])
         self.feature_ = names.index(self.rule_.feature)
         return self
 

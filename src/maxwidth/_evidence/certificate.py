@@ -121,15 +121,8 @@ class Certificate:
     def __str__(self) -> str:
         head = f"{counted(self.rows, 'row')}, {self.tp + self.fn:,} positive"
         left_out = f"; {self.missing:,} more left out as missing" if self.missing else ""
-        return as_text(
-            [
-                *self.broken,
-                head + left_out,
-                two_by_two(self, ("negative", "positive")),
-                figure_table(self),
-                small_print(self),
-            ]
-        )
+        tables = two_by_two(self, ("negative", "positive")), figure_table(self)
+        return as_text([*self.broken, head + left_out, *tables, small_print(self)])
 
     @property
     def _is_held_out(self) -> bool:
@@ -180,9 +173,8 @@ def _bounded(
         finite(basis.value(measure, table, terms)) for table in (counts.observed, measure.worst(counts))
     )
     if weighted:  # weights carry no guarantee
-        return Figure(
-            observed, worst, None, basis.name, weighted=finite(measure.at(weighted, terms.prevalence))
-        )
+        by_weight = finite(measure.at(weighted, terms.prevalence))
+        return Figure(observed, worst, None, basis.name, weighted=by_weight)
     if terms.void:
         return Figure(observed, worst, None, basis.name)
     # The intervals cost more than the rest of a small fit, and a screening reads few of them.

@@ -75,7 +75,8 @@ class Counts(NamedTuple):
 
 def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts:
     """Count a rule with one request for running totals, whatever holds the rows."""
-    margin, points = edges.above is not edges.cut, edges.points
+    margin = edges.above is not edges.cut
+    points = edges.points
     totals = rows_up_to(points)
     negatives, positives = totals[-1]
 
@@ -89,19 +90,17 @@ def count_rule(segments: Segments, edges: Edges, rows_up_to: RowsUpTo) -> Counts
         """The true negatives, true positives and false negatives that lie between these edges."""
         inside = np.maximum(ends[1:] - starts[:-1], 0)
         first_positive = int(not segments.starts_positive)
-        (tn, fn), tp = (
-            inside[1 - first_positive :: 2].sum(axis=0).tolist(),
-            inside[first_positive::2, 1].sum(),
-        )
+        tn, fn = inside[1 - first_positive :: 2].sum(axis=0).tolist()
+        tp = inside[first_positive::2, 1].sum()
         return round(tn), round(tp), round(fn)
 
     at_cuts = running(edges.cut)
     tn, tp, fn = calls(at_cuts, at_cuts)
-    clear_tn, clear_tp, clear_fn = (
-        calls(running(edges.above), running(edges.below)) if margin else (tn, tp, fn)
-    )
+    clear_tn, clear_tp, clear_fn = tn, tp, fn
+    if margin:
+        clear_tn, clear_tp, clear_fn = calls(running(edges.above), running(edges.below))
     n, p = round(negatives), round(positives)
-    return Counts(tp, n - tn, p - tp, tn, n - clear_tn, p - clear_tp, p - clear_fn)
+    return Counts(tp, n - tn, p - tp, tn, width_fp=n - clear_tn, width_fn=p - clear_tp, width_tp=p - clear_fn)
 
 
 def weigh_rule(segments: Segments, edges: Edges, totals: EdgeTotals) -> TwoByTwo | None:
@@ -110,9 +109,8 @@ def weigh_rule(segments: Segments, edges: Edges, totals: EdgeTotals) -> TwoByTwo
         return None
     between = np.diff(EdgeTotals(totals.edges, totals.weight).rows_up_to(edges.cut), axis=0, prepend=0)[::-1]
     last_negative = (segments.starts_positive + len(segments.keys) + 1) % 2
-    (fp, tp), (tn, fn) = (
-        between[first::2].sum(axis=0).tolist() for first in (last_negative, 1 - last_negative)
-    )
+    fp, tp = between[last_negative::2].sum(axis=0).tolist()
+    tn, fn = between[1 - last_negative :: 2].sum(axis=0).tolist()
     return TwoByTwo(tp, fp, fn, tn)
 
 

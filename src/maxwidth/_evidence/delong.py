@@ -13,7 +13,7 @@ from maxwidth._base.compiled import Array
 
 
 def placements(keys: Array, positive: Array, counts: Array) -> Array:
-    """For higher values being positive. Both classes must have rows."""
+    """Each row's placement, if higher values are positive. Both classes must have rows."""
     cell = np.unique(keys, return_inverse=True)[1]
     rows = np.bincount(2 * cell + positive, counts, 2 * (cell.max() + 1)).reshape(-1, 2)
     below = (rows.cumsum(axis=0) - rows / 2) / rows.sum(axis=0)
@@ -26,7 +26,8 @@ def mean_placement(places: Array, positive: Array, counts: Array) -> float:
 
 def variance(places: Array, positive: Array, counts: Array, clusters: Array | None) -> float | None:
     """Of the mean placement. None unless each class has two independent rows, or clusters."""
-    apart, total = places - mean_placement(places, positive, counts), 0.0
+    apart = places - mean_placement(places, positive, counts)
+    total = 0.0
     sums = []
     for own in (counts * positive, counts * ~positive):
         units = own.sum() if clusters is None else np.count_nonzero(np.bincount(clusters, own))

@@ -49,7 +49,8 @@ def area_under_curve(tally: Tally, direction: str | None, confidence: float) -> 
     below = (tally.count[:-1] + rows / 2) / tally.count[-1]
     area = min(float((rows[:, 1] * below[:, 0]).sum()) / positives, 1.0)
     direction = direction if direction in ("higher", "lower") else "higher" if area >= 0.5 else "lower"
-    value, interval = area if direction == "higher" else 1 - area, None
+    value = area if direction == "higher" else 1 - area
+    interval = None
     if min(negatives, positives) > 1 and tally.weight is None:
         variance = (rows[:, 1] * (below[:, 0] - area) ** 2).sum() / (positives * (positives - 1))
         variance += (rows[:, 0] * (1 - below[:, 1] - area) ** 2).sum() / (negatives * (negatives - 1))

@@ -42,7 +42,7 @@ class Evidence:
 
     @classmethod
     def of(cls, given: Any, by_group: bool | None = None) -> "Evidence":
-        """From a result, an estimator, the path of a saved file, or a bare rule."""
+        """Find the evidence in a result, an estimator, the path of a saved file, or a bare rule."""
         if isinstance(given, str | PathLike):
             return cls(*load_file(Path(given), by_group))
         if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
@@ -100,16 +100,16 @@ class Evidence:
 
     @property
     def pooled(self) -> "Evidence":
-        """That of the rule for the groups that have none of their own."""
+        """The evidence for the rule of the groups that have none of their own."""
         return Evidence(with_groups(self.rule, by_group=False), self.whole)
 
     @property
     def roles(self) -> Saved:
-        """As `Declarations.roles` gave them."""
+        """Which columns held the labels, counts and clusters, and what was said of them: see `Declarations.roles`."""
         return self.whole.get("roles", {}) if self.terms else {}
 
     def declared(self, given: _Declared, label: Any) -> _Declared:
-        """With what was said of the rows that chose the rule."""
+        """Add to the `given` declarations what was said of the rows that chose the rule."""
         given = replace(given, negative=(*given.negative, *self.roles.get("negative", ())))
         given = replace(given, independent=given.independent or self.roles.get("independent", False))
         return given.with_codes(None if label is None else str(label), self.roles.get("unknown", ()))
@@ -120,7 +120,7 @@ class Evidence:
         return next(saved, None) if given is None else given
 
     def cluster(self, given: Any, names: Collection[Any], independent: bool) -> Any:
-        """As `column`. If the rule was certified in clusters, the new rows are not taken for independent unasked."""
+        """The column of clusters, found as in `column`. A rule that was certified in clusters needs one."""
         if given is not None or independent or not self.terms.get("clusters"):
             return given
         if (found := self.column("cluster", None, names)) is not None:
@@ -138,12 +138,10 @@ class Evidence:
     def judged(self, new: Certificate, place: int = 1, group: tuple[Any, ...] = ()) -> Certificate:
         """A certificate on new rows, with a sentence on each saved promise that they show to fail."""
         wanted = place, tuple(map(spelling, group))
-        saved = [
-            one.certificate
-            for one in self.certificates
-            if (one.place, tuple(map(spelling, one.group))) == wanted
-        ]
-        return replace(new, broken=tuple(_broken(saved[0], new))) if saved else new
+        for one in self.certificates:
+            if (one.place, tuple(map(spelling, one.group))) == wanted:
+                return replace(new, broken=tuple(_broken(one.certificate, new)))
+        return new
 
     def _certificates(self) -> Iterator[Certified]:
         saved = self.whole
@@ -178,7 +176,9 @@ def _broken(saved: Saved, new: Certificate) -> Iterator[str]:
     is_budget = (saved.get("flagged") or {}).get("basis") == Target.name
     names = [*_PROMISED, "flagged"] if is_budget else _PROMISED
     for name in names if saved.get("prevalence") == new.prevalence else _PROMISED[:2]:
-        measure, figure, bound = FIGURES[name], getattr(new, name), saved[name]["bound"]
+        measure = FIGURES[name]
+        figure = getattr(new, name)
+        bound = saved[name]["bound"]
         if bound is None or not figure.unadjusted:
             continue
         low, high = figure.unadjusted

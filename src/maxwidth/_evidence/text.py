@@ -39,14 +39,16 @@ class Figures(Protocol):
 
 
 def two_by_two(certificate: Figures, labels: tuple[Any, Any]) -> TextTable:
-    (tp, fp, fn, tn), (negative, positive) = (f"{count:,}" for count in certificate._table), map(str, labels)
+    tp, fp, fn, tn = (f"{count:,}" for count in certificate._table)
+    negative, positive = map(str, labels)
     rows = [["", f"called {positive}", f"called {negative}"], [positive, tp, fn], [negative, fp, tn]]
     return TextTable(rows, "<>>", "True label by call")
 
 
 def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
     """`in_full` is for a page, which has room for the figures' whole names and for both ends of the guarantee."""
-    figures, level = certificate._figures(), stated_percent(certificate.confidence)
+    figures = certificate._figures()
+    level = stated_percent(certificate.confidence)
     guaranteed = bool(small_print(certificate))
 
     def value(measure: Measure, found: float | None) -> str:
@@ -62,15 +64,16 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
     if any(figure.unadjusted for _, figure in figures):
         columns[f"usual {level} interval"] = lambda measure, figure: measure.usual_text(figure.unadjusted)
     if margin := margin_text(certificate.margin):
-        columns[
+        title = (
             "if off by the margins" if isinstance(certificate.margin, dict) else f"if off by under {margin}"
-        ] = lambda measure, figure: value(measure, figure.worst_case)
-    if guaranteed and in_full:
-        columns[f"two-sided guarantee ({level})"] = lambda measure, figure: measure.interval_text(
-            figure.interval
         )
-    align = "<" + ">" * (len(columns) - 1) + "<" * guaranteed
+        columns[title] = lambda measure, figure: value(measure, figure.worst_case)
+    if guaranteed and in_full:
+        title = f"two-sided guarantee ({level})"
+        columns[title] = lambda measure, figure: measure.interval_text(figure.interval)
+    align = "<" + ">" * (len(columns) - 1)
     if guaranteed:
+        align += "<"
         columns[f"{'one-sided guarantee' if in_full else 'guaranteed'} ({level})"] = lambda measure, figure: (
             measure.limit_text(figure.bound) + (" (target)" if figure.basis == Target.name else "")
         )
@@ -84,7 +87,7 @@ def small_print(certificate: Figures, beside_usual: bool = True) -> str:
         return ""
     text = BASES[certificate._figures()[0][1].basis].small_print.format(
         units="clusters" if certificate.clusters else "rows",
-        usual=", which a usual interval does not" * beside_usual,
+        usual=", which a usual interval does not" if beside_usual else "",
     )
     if certificate.clusters and certificate.positive_clusters is not None:
         text += (

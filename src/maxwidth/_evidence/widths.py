@@ -57,7 +57,8 @@ def row_widths(segments: Segments, tally: Tally, scale: Scale) -> Widths:
     rows = np.diff(tally.count, axis=0).ravel()
     signed, rows = signed[rows > 0], rows[rows > 0]
     order = np.argsort(signed)
-    signed, before = signed[order], np.append(0, np.cumsum(rows[order]))[:-1]
+    signed = signed[order]
+    before = np.append(0, np.cumsum(rows[order]))[:-1]
     firsts = np.append(True, signed[1:] != signed[:-1]) & (signed > 0)
     return Widths(signed[firsts], before[firsts], tally.rows, float(signed[0]) + 0.0)
 
@@ -82,6 +83,6 @@ def paper_bounds(segments: Segments, tally: Tally, scale: Scale, length: float, 
 
 def _float_widths(segments: Segments, keys: Array, scale: Scale) -> Array:
     widths = signed_widths(segments, Column(keys, scale))
-    return (
-        widths if widths.dtype.kind == "f" else widths.view(np.int64) * float(Scale(str(widths.dtype)).tick)
-    )
+    if widths.dtype.kind == "f":
+        return widths
+    return widths.view(np.int64) * float(Scale(str(widths.dtype)).tick)

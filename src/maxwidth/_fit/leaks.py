@@ -43,7 +43,8 @@ def _numbers_the_rows(tally: Tally) -> bool:
     This is the birthday problem. The order of the rows plays no part, since a file may have been shuffled or
     filtered after it was numbered.
     """
-    sizes, places = tally.sizes(), int(tally.high[-1]) - int(tally.low[0]) + 1
+    sizes = tally.sizes()
+    places = int(tally.high[-1]) - int(tally.low[0]) + 1
     rows = len(tally) if tally.exact else tally.rows
     if len(tally) >= 20 and _each_value_has_one_label(tally):
         # A few rows may have been entered twice, or every patient may have as many rows, under one label.

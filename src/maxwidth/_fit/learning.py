@@ -14,20 +14,17 @@ from maxwidth._tally.tally import Tally
 
 
 def choose(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> ChosenRule | None:
-    """None if the targets are out of reach. The `source` is for counting a rule in its clusters."""
-    return (
-        try_targets(tally, scale, options, source)
-        if options.targets
-        else ChosenRule(learn(tally, scale, options), {})
-    )
+    """Choose the rule, or None if the targets are out of reach. The `source` counts a rule in its clusters."""
+    if options.targets:
+        return try_targets(tally, scale, options, source)
+    return ChosenRule(learn(tally, scale, options), {})
 
 
 def learn(tally: Tally, scale: Scale, options: Options) -> Segments:
     problem = options.problem(tally, scale)
     if ratio := options.ratio(tally.mass[-1, 1] / tally.mass[-1].sum()):
-        problem = replace(
-            problem, prices=ratio_prices(tally, problem, ratio, not options.learner.best_on_rows)
-        )
+        prices = ratio_prices(tally, problem, ratio, penalise=not options.learner.best_on_rows)
+        problem = replace(problem, prices=prices)
     return options.learner.learn(tally, problem)
 
 

@@ -26,14 +26,16 @@ class RefinedTally(NamedTuple):
 
 
 def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()) -> RefinedTally:
-    """It also serves for the rules of the options `also`, where those have targets."""
-    test, scale = options.target_test, source.info.scale
+    """A tally that is fine enough for the rule of these options, and for those of `also` if there are targets."""
+    test = options.target_test
+    scale = source.info.scale
     if options.targets:
         bounded = test is not None and not test.needs_every_value
     else:
         bounded = options.max_cuts is not None and options.objective not in RATIOS
     exact = not bounded or bool(options.domain)
-    tally, settled = source.tally(exact=exact, recount=bool(options.margin)), False
+    tally = source.tally(exact=exact, recount=bool(options.margin))
+    settled = False
     while not tally.exact:
         plan = _plan(tally, scale, options, settled)
         wanted = plan.wanted

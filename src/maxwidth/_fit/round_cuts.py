@@ -39,7 +39,8 @@ def round_cuts(tally: Tally, scale: Scale, fixed: Array, most: int = MOST_CUTS) 
     The fullest stretch, in which both classes weigh the same, is split at its roundest value until there are `most`.
     """
     keys, steps = _roundest(tally.high[:-1], tally.low[1:], scale)
-    rows, passed = tally.count.sum(axis=1), (tally.count / np.maximum(tally.count[-1], 1)).sum(axis=1)
+    rows = tally.count.sum(axis=1)
+    passed = (tally.count / np.maximum(tally.count[-1], 1)).sum(axis=1)
 
     def split(start: int, stop: int) -> int | None:
         """The cell before which to cut the cells from `start` up to `stop`."""
@@ -53,9 +54,8 @@ def round_cuts(tally: Tally, scale: Scale, fixed: Array, most: int = MOST_CUTS) 
         # A cut that needs many more digits than the rows' spacing does would pin its two neighbours down.
         quartiles = np.searchsorted(rows, rows[start] + size * np.array([0.25, 0.75])) - 1
         lower, upper = tally.low[quartiles].tolist()
-        cells = cells[
-            steps[cells - 1] > (0 if math.isinf(lower) or math.isinf(upper) else (upper - lower) / size)
-        ]
+        spacing = 0 if math.isinf(lower) or math.isinf(upper) else (upper - lower) / size
+        cells = cells[steps[cells - 1] > spacing]
         off_centre = np.abs((passed[cells] - passed[start]) / (passed[stop] - passed[start]) - 0.5)
         best = np.lexsort((off_centre, -steps[cells - 1], off_centre > 0.4))[:1]
         return int(cells[best[0]]) if len(best) else None
@@ -90,10 +90,8 @@ def well_spaced(
     kept = np.zeros(len(keys), dtype=bool)
     for place in range(len(keys)):
         cut = Segments(keys[place : place + 1], scale, False, np.zeros(1, dtype=bool))
-        below, new = (
-            rows_up_to(cut.keys)[0],
-            sorted(set(rows_up_to(cut.edges(scale, margin).points)) - set(taken)),
-        )
+        below = rows_up_to(cut.keys)[0]
+        new = sorted(set(rows_up_to(cut.edges(scale, margin).points)) - set(taken))
         nearby = (taken[bisect_left(taken, rows) - 1 :][:2] for rows in new)
         apart = [abs(rows - other) for rows, near in zip(new, nearby, strict=True) for other in near]
         if min([*apart, *np.diff(new), *(abs(below - other) for other in cuts)]) >= FEWEST_ROWS:
@@ -110,7 +108,8 @@ def _roundest(low: Array, high: Array, scale: Scale) -> tuple[Array, Array]:
     Where no key lies inside, as between two days, it is the lower end. A gap with an infinite end has the step 0.
     """
     with np.errstate(over="ignore", invalid="ignore"):
-        keys, middle = low.copy(), midpoints(low, high)
+        keys = low.copy()
+        middle = midpoints(low, high)
         finite = np.isfinite(low) & np.isfinite(high)
         steps = np.where(finite, 0.9 * np.spacing(np.abs(low)) if scale.is_float else 0.9, 0.0)
         choices = _decimals(middle, low[finite], high[finite]) if scale.is_float else _whole(middle, scale)

@@ -40,7 +40,8 @@ class Swept(NamedTuple):
 
 def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
     """The distinct best rules, over the cost ratios and the numbers of cuts."""
-    problem, found = options.problem(tally, scale), {}
+    problem = options.problem(tally, scale)
+    found = {}
     for ratio in _RATIOS:
         prices = class_prices(tally, ratio, 0.5)
         best = best_by_cuts(tally, replace(problem, prices=prices))
@@ -55,7 +56,8 @@ def swept_rules(tally: Tally, scale: Scale, options: Options) -> list[Swept]:
     elif options.max_flagged:
         tried += _around_the_budget(tally, problem, options)
     placed = (place(cuts, tally, scale, problem.margin) for cuts in tried)
-    rules, compact = [], cache(tally.compact)
+    rules = []
+    compact = cache(tally.compact)
     for segments in placed:
         counts = count_on_tally(segments, scale, options.margin, tally)
         rules.append(Swept(segments, counts, search_basis(segments, counts, options, compact)))
@@ -78,7 +80,8 @@ def _narrower_ranges(tally: Tally, problem: Problem) -> Iterator[Cuts]:
     best = best_by_cuts(tally, replace(problem, prices=class_prices(tally, 1.0, 0.5)))
     if not best.loss[2] < best.loss[1]:
         return
-    cuts, passed = best.cuts(2), tally.count.sum(axis=1)
+    cuts = best.cuts(2)
+    passed = tally.count.sum(axis=1)
     own = passed[cuts.left + 1]
     ends = np.array([0, passed[-1]]) if cuts.starts_positive else np.full(2, own.mean())
     lower, upper = (every_gap(tally, problem, cuts.rises(index)) for index in (0, 1))
@@ -109,7 +112,8 @@ def best_swept(
 
     Where the `source` has clusters, the rule is counted in them before it is taken.
     """
-    jointly, recount = options.terms.shared(len(levels)), source.clusters if source else None
+    jointly = options.terms.shared(len(levels))
+    recount = source.clusters if source else None
 
     def passes(counts: Counts, basis: Basis, slack: float = 0.0) -> bool:
         def reached(measure: Measure) -> float:
@@ -135,16 +139,16 @@ def best_swept(
 
 def guaranteed_loss(counts: Counts, basis: Basis, options: Options) -> tuple[float, float]:
     """What the options ask to minimise, at its bound and then as observed. It ranks rules and columns."""
-    free, terms = free_class(options.targets), options.terms
+    free = free_class(options.targets)
+    terms = options.terms
     if free is None and options.objective == "error" and options.cost_ratio == 1:
         bound = basis.bound(FIGURES["error"], counts, terms)
         return (1.0 if bound is None else bound), FIGURES["error"].at(counts.worst, terms.prevalence) or 0.0
     share = options.steering_prevalence or counts.positives / counts.rows
     if ratio := options.ratio(counts.positives / counts.rows):
         bounds = [1 - (basis.bound(FIGURES[name], counts, terms) or 0) for name in CLASS_TARGETS]
-        return 1 - ratio.score(bounds), 1 - ratio.score(
-            [counts.width_fp / counts.negatives, counts.width_fn / counts.positives]
-        )
+        observed = [counts.width_fp / counts.negatives, counts.width_fn / counts.positives]
+        return 1 - ratio.score(bounds), 1 - ratio.score(observed)
     prices = (1 - share, share * options.cost_ratio) if free is None else (1 - free, free)
     priced = list(zip(prices, (FIGURES[name] for name in CLASS_TARGETS), strict=True))
     return (

@@ -51,11 +51,8 @@ def in_units(tally: Tally, options: Options) -> Tally:
     """A tally that counts what is independent: the rows, or their clusters. With weights, the rows count by those."""
     if tally.weight is None:
         return tally
-    return Tally(
-        tally.low,
-        tally.high,
-        tally.weight * (1 if options.clustered else tally.rows / tally.weight[-1].sum()),
-    )
+    times = 1 if options.clustered else tally.rows / tally.weight[-1].sum()
+    return Tally(tally.low, tally.high, tally.weight * times)
 
 
 def target_plan(tally: Tally, scale: Scale, options: Options) -> Plan:
@@ -166,7 +163,8 @@ def _no_hope(tally: Tally, options: Options) -> str:
 
 def _is_hopeless(attempt: _Attempt, tally: Tally, options: Options) -> bool:
     """Whether the targets would fail even on so many rows like these that neither class is short of them."""
-    units, times = in_units(tally, options), _MORE_ROWS[-1]
+    units = in_units(tally, options)
+    times = _MORE_ROWS[-1]
     grown = replace(units, count=(units.count * times).round())
     return not any(_class_needs(grown, options)) and attempt(options.targets, times) is None
 
@@ -204,18 +202,13 @@ def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
 
 
 def _class_needs(tally: Tally, options: Options) -> Iterator[str]:
-    test, sizes = options.target_test, in_units(tally, options).class_rows
-    if (
-        test
-        and BUDGET in test.levels
-        and (needed := fewest_rows(test.levels[BUDGET], test.delta)) > sum(sizes)
-    ):
+    if (test := options.target_test) is None:
+        return
+    sizes = in_units(tally, options).class_rows
+    if BUDGET in test.levels and (needed := fewest_rows(test.levels[BUDGET], test.delta)) > sum(sizes):
         yield f"{counted(needed, 'cluster' if options.clustered else 'row')} ({needed - sum(sizes):,} more)"
     for label, (name, kind) in enumerate(zip(CLASS_TARGETS, ("negative", "positive"), strict=True)):
-        if (
-            test
-            and name in test.levels
-            and (needed := fewest_rows(test.levels[name], test.delta, test.kept(label))) > sizes[label]
-        ):
+        needed = fewest_rows(test.levels[name], test.delta, test.kept(label)) if name in test.levels else 0
+        if needed > sizes[label]:
             units = f"clusters with a {kind} row" if options.clustered else f"{kind} rows"
             yield f"{needed:,} {units} ({needed - sizes[label]:,} more)"

@@ -11,7 +11,8 @@ from maxwidth._tally.tally import Tally
 
 
 class Auto(Learner):
-    name, default_cuts = "auto", 6
+    name = "auto"
+    default_cuts = 6
     aim = "is the middle of the near-best, and steadier"
     sentence = (
         "by minimising {loss} with at most {cuts}{penalty}, and then centring each cut "
@@ -26,13 +27,14 @@ class Auto(Learner):
         doubtful = np.zeros(len(tally), bool) if settled else doubt_of_least_score(tally, problem).cells
         cuts, moves = centred(tally, problem)
         crowded = doubtful & tally.crowded
-        urgent, sizes = crowded | centring_cells(tally, problem, moves), tally.sizes() * crowded
-        cell, text = sizes.argmax(), problem.scale.text
+        urgent = crowded | centring_cells(tally, problem, moves)
+        sizes = tally.sizes() * crowded
+        cell = sizes.argmax()
+        text = problem.scale.text
         notice = (
             f"The scans could not tell apart the {percent(sizes[cell] / tally.rows)} of the rows from "
             f"{text(tally.low[cell])} to {text(tally.high[cell])}, and a better cut may lie among them. "
             "Leave out values far from the rest, or fit in memory."
         )
-        return Plan(
-            doubtful | urgent, urgent, (notice,) if sizes[cell] else (), self.placed(cuts, tally, problem)
-        )
+        notices = (notice,) if sizes[cell] else ()
+        return Plan(doubtful | urgent, urgent, notices, self.placed(cuts, tally, problem))

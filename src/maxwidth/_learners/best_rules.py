@@ -34,7 +34,8 @@ class BestRules:
 
     def cuts(self, count: int) -> Cuts:
         """The best rule with this many cuts."""
-        chosen, ends_positive = np.empty(count, dtype=np.int64), bool(self.ends_positive[count])
+        chosen = np.empty(count, dtype=np.int64)
+        ends_positive = bool(self.ends_positive[count])
         trace_back(self.taken, self.openings.rises, ends_positive, chosen)
         starts_positive = ends_positive != (count % 2 == 1)
         return Cuts(starts_positive, self.openings.left[chosen], self.openings.right[chosen])

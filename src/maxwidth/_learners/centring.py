@@ -40,11 +40,13 @@ class Centring(NamedTuple):
 
 def centred(tally: Tally, problem: Problem) -> tuple[Cuts, list[Centring]]:
     """The rule, and how each cut of the best rule with as many cuts was moved."""
-    unit, rules = mean_square(tally, problem.prices), best_by_cuts(tally, problem)
+    unit = mean_square(tally, problem.prices)
+    rules = best_by_cuts(tally, problem)
     scores = rules.loss if problem.keeps_range else penalised(rules.loss, unit)
     best = rules.cuts(first_least(scores, problem.prices.tie))
     moved = Cuts(best.starts_positive, best.left.copy(), best.right.copy())
-    ceilings, constants = np.empty(len(best.left)), problem.constant_losses(tally)
+    ceilings = np.empty(len(best.left))
+    constants = problem.constant_losses(tally)
     cells = tally.low, tally.high, tally.mass
     helps = centre_each(
         *cells, problem.prices, problem.margin, unit, constants, moved, ceilings, room_for(len(tally))
@@ -112,11 +114,9 @@ def centre_each(
             gaps = Openings(room.left[:found], room.right[:found], room.rises[:found], room.cost[:found])
             temperature = _temperature(max(gaps.cost.min() + base, prices.tie), unit)
             chosen = _centre(gaps, low, high, mass, prices, margin, temperature, spans)
-            cuts.left[index], cuts.right[index], cost = (
-                gaps.left[chosen],
-                gaps.right[chosen],
-                gaps.cost[chosen],
-            )
+            cuts.left[index] = gaps.left[chosen]
+            cuts.right[index] = gaps.right[chosen]
+            cost = gaps.cost[chosen]
         first, loss = cuts.right[index], loss + cost
     return (
         loss + constant_losses[(cuts.starts_positive + len(cuts.left)) % 2]

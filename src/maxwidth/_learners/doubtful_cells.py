@@ -76,7 +76,8 @@ def centring_cells(tally: Tally, problem: Problem, moves: list[Centring]) -> Arr
 
 def _doubt(tally: Tally, problem: Problem, ceilings: Array) -> DoubtfulCells:
     """The coarse cells in which some rule of k cuts could cut, and have a loss of at most `ceilings[k]`."""
-    slots, constants = slots_of(tally, problem.margin), problem.constant_losses(tally)
+    slots = slots_of(tally, problem.margin)
+    constants = problem.constant_losses(tally)
     tracked = len(ceilings) <= _MOST_TRACKED + 1
     ahead = np.full((len(slots.below) + 1 if tracked else 2, len(ceilings) + 2, 2), np.inf)
     for cuts, first in np.argwhere(problem.allowed):

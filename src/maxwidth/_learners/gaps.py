@@ -21,7 +21,7 @@ class Gaps(NamedTuple):
 
 
 def gaps_of(tally: Tally, problem: Problem, rises: bool, every: bool = False) -> Gaps:
-    """Those that no neighbour beats in both classes or, if `every` and there is no margin, all of them."""
+    """The gaps that no neighbour beats in both classes. With `every`, and no margin, they are all the gaps."""
     if every and not problem.margin:
         left, right = np.arange(len(tally) - 1), np.arange(1, len(tally))
     else:
@@ -34,7 +34,8 @@ def every_gap(tally: Tally, problem: Problem, rises: bool) -> Gaps:
     """For each cell, the cut that only just leaves it unflagged, with the margin if there is one."""
     if not problem.margin:
         return gaps_of(tally, problem, rises, every=True)
-    cells, others = np.arange(len(tally)), np.empty(len(tally), dtype=np.int64)
+    cells = np.arange(len(tally))
+    others = np.empty(len(tally), dtype=np.int64)
     _first_apart(tally.low, tally.high, problem.margin, others)
     if rises:
         return _with_losses(tally, cells[others < len(tally)], others[others < len(tally)], rises)
@@ -54,7 +55,8 @@ def flagged_in(tally: Tally, left: Array, right: Array, rises: bool) -> Array:
 
 
 def _with_losses(tally: Tally, left: Array, right: Array, rises: bool) -> Gaps:
-    below, lost = int(not rises), np.empty((2, len(left)))
+    below = int(not rises)
+    lost = np.empty((2, len(left)))
     lost[below] = tally.count[-1, below] - tally.count[left + 1, below]
     lost[1 - below] = tally.count[right, 1 - below]
     return Gaps(left, right, lost)

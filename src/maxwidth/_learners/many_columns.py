@@ -39,7 +39,9 @@ def learn_columns(
     terms = np.array(
         [(*one.prices, mean_square(tally, one.prices)) for tally, one in zip(tallies, problems, strict=True)]
     )
-    terms, allowed, found = terms[which.ravel()], problems[0].allowed, np.empty((len(sizes), 5))
+    terms = terms[which.ravel()]
+    allowed = problems[0].allowed
+    found = np.empty((len(sizes), 5))
 
     def learn(step: tuple[int, int]) -> None:
         part = slice(*step)

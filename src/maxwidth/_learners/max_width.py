@@ -15,7 +15,8 @@ from maxwidth._tally.tally import Tally
 
 
 class MaxWidth(Learner):
-    name, sentence = "max-width", "by maximising the sample width (Algorithm MW of Anthony and Ratsaby, 2006)"
+    name = "max-width"
+    sentence = "by maximising the sample width (Algorithm MW of Anthony and Ratsaby, 2006)"
     best_on_rows = True
 
     def cuts(self, tally: Tally, problem: Problem) -> Cuts:

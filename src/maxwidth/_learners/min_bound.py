@@ -27,7 +27,8 @@ TOLERANCE = 5e-5
 
 
 class MinBound(Learner):
-    name, needs_domain = "min-bound", True
+    name = "min-bound"
+    needs_domain = True
     sentence = "by minimising the width-based error bound of Anthony and Ratsaby (2006, Theorem 2)"
     aim = "trades errors for width"
 
@@ -37,7 +38,8 @@ class MinBound(Learner):
 
 
 def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cuts:
-    rows, room = tally.rows, np.empty((len(tally) + 1, 2))
+    rows = tally.rows
+    room = np.empty((len(tally) + 1, 2))
 
     def margin(ratio: float) -> Key:
         return Margin(length / Fraction(ratio), scale.unit is not None).key(scale)
@@ -49,7 +51,8 @@ def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cut
         return float(theorem_2_epsilon(rows, ratio, delta))
 
     # In terms of ratio = B / gamma. From m on, epsilon is more than 1 above its least value.
-    best, best_ratio = errors(1.0) + epsilon(1.0), 1.0
+    best = errors(1.0) + epsilon(1.0)
+    best_ratio = 1.0
     open_intervals = [(epsilon(1.0), 1.0, 4.0 * rows + 4, 0.0)]
     while open_intervals and open_intervals[0][0] < best - TOLERANCE:
         _, wide, narrow, fewest = heapq.heappop(open_intervals)
@@ -60,7 +63,8 @@ def min_bound(tally: Tally, scale: Scale, length: Fraction, delta: float) -> Cut
         heapq.heappush(open_intervals, (fewest + epsilon(middle), middle, narrow, fewest))
 
     problem = Problem(allowed_shapes(0), class_prices(tally), margin(best_ratio))
-    openings, constants = turning_points(tally, problem), problem.constant_losses(tally)
+    openings = turning_points(tally, problem)
+    constants = problem.constant_losses(tally)
     chosen = np.empty(len(openings.cost), dtype=np.int64)
     cuts, starts_positive = _best_chain(openings, tally.low, tally.high, constants, chosen)
     return Cuts(starts_positive, openings.left[chosen[:cuts]], openings.right[chosen[:cuts]])

@@ -13,7 +13,9 @@ from maxwidth._tally.tally import Tally
 
 
 class MinError(Learner):
-    name, default_cuts, sentence = "min-error", 1, "by exactly minimising {loss} with at most {cuts}"
+    name = "min-error"
+    default_cuts = 1
+    sentence = "by exactly minimising {loss} with at most {cuts}"
     best_on_rows = True
 
     def cuts(self, tally: Tally, problem: Problem) -> Cuts:

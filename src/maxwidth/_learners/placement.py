@@ -36,7 +36,8 @@ def place(cuts: Cuts, tally: Tally, scale: Scale, margin: Key, *, rounded: bool 
 
 def round_cut(low: Key, high: Key, scale: Scale, margin: Key) -> Key:
     """The shortest value within a tenth of the gap from its middle that keeps both ends clear."""
-    least, most = lowest_cut(low, margin), highest_cut(high, margin)
+    least = lowest_cut(low, margin)
+    most = highest_cut(high, margin)
     middle = min(max(midpoint(low, high), least), most)
     if scale.is_float:
         tenth = min(high, LARGEST_FLOAT) / 10 - max(low, -LARGEST_FLOAT) / 10

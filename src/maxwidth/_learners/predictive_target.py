@@ -20,16 +20,13 @@ _MOST_SHUFFLED = 2_000_000
 def safe_cuts(
     tally: Tally, problem: Problem, rises: bool, name: str, target: float, delta: float, seed: int
 ) -> Gaps:
-    """Those of one direction whose figure `name`, "ppv" or "npv", is above `target`."""
-    gaps, wanted = gaps_of(tally, problem, rises, every=True), int(name == "ppv")
+    """The cuts of one direction whose figure `name`, "ppv" or "npv", is above `target`."""
+    gaps = gaps_of(tally, problem, rises, every=True)
+    wanted = int(name == "ppv")
     order = slice(None, None, -1 if rises == bool(wanted) else 1)  # from the end at which the calls begin
     right, wrong = tally.class_rows[wanted] - gaps.lost[wanted], gaps.lost[1 - wanted]
-    blocks = np.diff(
-        np.column_stack([wrong, right])[order],
-        axis=0,
-        prepend=0,
-        append=tally.count[-1:, [1 - wanted, wanted]],
-    )
+    every = tally.count[-1:, [1 - wanted, wanted]]
+    blocks = np.diff(np.column_stack([wrong, right])[order], axis=0, prepend=0, append=every)
     tied = np.zeros(len(blocks), dtype=bool) if problem.margin else ~tally.coarse[order] & blocks.all(axis=1)
     runs = passing_ranks(*_running_totals(blocks, tied, seed), target, delta)
 
@@ -46,11 +43,9 @@ def doubtful_ranks(
     tally: Tally, problem: Problem, rises: bool, name: str, target: float, delta: float
 ) -> Array:
     """The coarse cells beside a cut that would pass in the best order of their rows, and fail in the worst."""
-    gaps, wanted, sizes = (
-        gaps_of(tally, problem, rises, every=True),
-        int(name == "ppv"),
-        tally.sizes() * tally.coarse,
-    )
+    gaps = gaps_of(tally, problem, rises, every=True)
+    wanted = int(name == "ppv")
+    sizes = tally.sizes() * tally.coarse
     right, wrong = tally.class_rows[wanted] - gaps.lost[wanted], gaps.lost[1 - wanted]
     by_class = tally.cell_rows() * tally.coarse[:, None]
     near = by_class[gaps.left] + by_class[gaps.right]
@@ -62,14 +57,16 @@ def doubtful_ranks(
 
 def _running_totals(blocks: Array, tied: Array, seed: int) -> tuple[Array, Array]:
     """The rows so far, and the wrong calls among them, wherever one kind of call gives way to the other."""
-    sizes, is_wrong = blocks.ravel(), np.tile([1, 0], len(blocks))
+    sizes = blocks.ravel()
+    is_wrong = np.tile([1, 0], len(blocks))
     if 0 < blocks[tied].sum() <= _MOST_SHUFFLED:
         single = np.repeat(tied, 2)
         run = np.repeat(np.arange(len(sizes)), np.where(single, sizes, 1).astype(np.int64))
         shuffled = np.flatnonzero(single[run])
         luck = generator(seed, blocks[tied]).random(len(shuffled))
         run[shuffled] = run[shuffled][np.lexsort((luck, run[shuffled] // 2))]
-        sizes, is_wrong = np.where(single[run], 1.0, sizes[run]), is_wrong[run]
+        sizes = np.where(single[run], 1.0, sizes[run])
+        is_wrong = is_wrong[run]
     used = sizes > 0
     return np.append(0, np.cumsum(sizes[used])), np.append(0, np.cumsum((sizes * is_wrong)[used]))
 
@@ -79,7 +76,8 @@ def _uncertain_rows(tally: Tally, gaps: Gaps, rises: bool, wanted: int) -> tuple
 
     Each edge of its margin may split one coarse cell, all of whose rows were counted as lost.
     """
-    rows, below = tally.cell_rows() * tally.coarse[:, None], int(not rises)
+    rows = tally.cell_rows() * tally.coarse[:, None]
+    below = int(not rises)
     after = np.searchsorted(tally.count[:, below], tally.count[gaps.left + 1, below], side="right") - 1
     before = np.searchsorted(tally.count[:, 1 - below], tally.count[gaps.right, 1 - below]) - 1
     spared = {below: rows[np.minimum(after, len(tally) - 1), below], 1 - below: rows[before, 1 - below]}

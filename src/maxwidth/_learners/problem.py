@@ -78,7 +78,8 @@ def class_prices(tally: Tally, cost_ratio: float = 1.0, prevalence: float | None
     With a `prevalence`, the positives weigh that share of the whole before `cost_ratio` multiplies them.
     """
     negatives, positives = tally.mass[-1].tolist()
-    negative, positive = 1 / math.sqrt(cost_ratio), math.sqrt(cost_ratio)
+    negative = 1 / math.sqrt(cost_ratio)
+    positive = math.sqrt(cost_ratio)
     if prevalence is not None and negatives and positives:
         negative, positive = negative * (1 - prevalence) / negatives, positive * prevalence / positives
     scale = tally.rows / (negative * negatives + positive * positives)

@@ -19,7 +19,8 @@ def best_ranges(
 
     The class `between` lies between the cuts.
     """
-    outer, whole = 1 - between, tally.count[-1, 1 - between]
+    outer = 1 - between
+    whole = tally.count[-1, 1 - between]
     counted_twice = np.where(np.arange(2) == outer, whole, 0.0)[:, None]
     lower, upper = gaps_of(tally, problem, rises=bool(between)), gaps_of(tally, problem, rises=not between)
     # As the upper cut rises it loses less of the class between, and more of the other.
@@ -29,21 +30,22 @@ def best_ranges(
     low = np.flatnonzero(first < end)
     high = _least_in_windows(prices[0] * upper.lost[0] + prices[1] * upper.lost[1], first[low], end[low])
     lost = lower.lost[:, low] + upper.lost[:, high] - counted_twice
-    return (
-        np.array([lower.left[low], upper.left[high]]),
-        np.array([lower.right[low], upper.right[high]]),
-        lost,
-    )
+    left = np.array([lower.left[low], upper.left[high]])
+    right = np.array([lower.right[low], upper.right[high]])
+    return left, right, lost
 
 
 def _least_in_windows(values: Array, first: Array, end: Array) -> Array:
     """The index of the least value in each window. Any window is covered by two whose length is a power of 2."""
-    best, least, length = first.copy(), np.arange(len(values)), 1
+    best = first.copy()
+    least = np.arange(len(values))
+    length = 1
 
     def lesser(one: Array, other: Array) -> Array:
         return np.where(values[other] < values[one], other, one)
 
     while (long := end - first >= length).any():
         best[long] = lesser(least[first[long]], least[end[long] - length])
-        least, length = lesser(least[:-length], least[length:]), 2 * length
+        least = lesser(least[:-length], least[length:])
+        length = 2 * length
     return best

@@ -50,7 +50,8 @@ class Ratio:
 
     def tangent(self, lost: Array) -> Array:
         """How fast the score falls with each class's share of errors, up to a common factor."""
-        sizes, score = np.array([1 - self.share, self.share]), self.score(lost)
+        sizes = np.array([1 - self.share, self.share])
+        score = self.score(lost)
         if self.name == "f1":
             return sizes * [score, 1 + self.beta_squared - score]
         flagged = sizes @ [lost[0], 1 - lost[1]]
@@ -65,11 +66,9 @@ def ratio_prices(tally: Tally, problem: Problem, ratio: Ratio, penalise: bool) -
     prices = _best_prices(tally, replace(problem, allowed=problem.allowed[:2]), ratio)
     losses = best_by_cuts(tally, replace(problem, prices=prices)).loss
     cuts = first_least(penalised(losses, mean_square(tally, prices)), prices.tie)
-    return (
-        prices
-        if cuts < 2
-        else _best_prices(tally, replace(problem, allowed=problem.allowed[: cuts + 1]), ratio)
-    )
+    if cuts < 2:
+        return prices
+    return _best_prices(tally, replace(problem, allowed=problem.allowed[: cuts + 1]), ratio)
 
 
 def _best_prices(tally: Tally, problem: Problem, ratio: Ratio) -> Prices:
@@ -86,11 +85,10 @@ def _best_prices(tally: Tally, problem: Problem, ratio: Ratio) -> Prices:
         tip = np.linalg.lstsq(lines, [first.prices @ first.lost, second.prices @ second.lost])[0]
         return -ratio.score(tip.clip(0, 1).tolist()), next(numbers), first, second
 
-    never, always = (
-        _Corner(np.array([0.0, 1.0]), np.array([1.0, 0.0])),
-        _Corner(np.array([1.0, 0.0]), np.array([0.0, 1.0])),
-    )
-    best, sides = always.lost, [side(never, always)]
+    never = _Corner(np.array([0.0, 1.0]), np.array([1.0, 0.0]))
+    always = _Corner(np.array([1.0, 0.0]), np.array([0.0, 1.0]))
+    best = always.lost
+    sides = [side(never, always)]
     while sides and -sides[0][0] > ratio.score(best):
         *_, first, second = heapq.heappop(sides)
         prices = np.abs(first.lost - second.lost)[::-1]

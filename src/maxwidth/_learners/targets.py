@@ -99,7 +99,8 @@ class TargetTest:
 
     def seen_to_hold(self, tally: Tally, lost: Array) -> Array | bool:
         """Which rules, that lose these (negative, positive) rows, meet the observed targets on the ppv and npv."""
-        sizes, holds = tally.count[-1], True
+        sizes = tally.count[-1]
+        holds = True
         if not self.observed:
             return holds
         weights = (
@@ -107,10 +108,8 @@ class TargetTest:
         )
         for name in self.levels.keys() & {"ppv", "npv"}:
             called = int(name == "ppv")
-            right, wrong = (
-                weights[called] * (sizes[called] - lost[called]),
-                weights[1 - called] * lost[1 - called],
-            )
+            right = weights[called] * (sizes[called] - lost[called])
+            wrong = weights[1 - called] * lost[1 - called]
             holds &= (right > 0) & (right >= (self.levels[name] - _SLACK) * (right + wrong))
         return holds
 
@@ -158,7 +157,8 @@ def doubtful_for_targets(tally: Tally, problem: Problem, test: TargetTest) -> Ar
 
     A ppv or npv that is guaranteed has its own test, so for that they are only the cells beside the best cut.
     """
-    allowances, cells = test.allowances(tally), np.zeros(len(tally), dtype=bool)
+    allowances = test.allowances(tally)
+    cells = np.zeros(len(tally), dtype=bool)
     standing, cuts = _best(tally, problem, test, allowances) or ([np.inf] * 3, Cuts.none(False))
     cells[cuts.left] = cells[cuts.right] = True
     for rises in () if test.predictive else directions(problem):
@@ -193,10 +193,8 @@ def _passes(tally: Tally, test: TargetTest, allowances: list[float], offers: _Of
 
 def _standing(problem: Problem, test: TargetTest, offers: _Offers) -> tuple[Array, Array, Array]:
     """Less is better, and the first counts most."""
-    loss, free = (
-        problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1],
-        free_class(test.levels),
-    )
+    loss = problem.prices.negative * offers.lost[0] + problem.prices.positive * offers.lost[1]
+    free = free_class(test.levels)
     return loss if free is None else offers.lost[free], loss, np.full(len(loss), len(offers.left))
 
 

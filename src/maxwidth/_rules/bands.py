@@ -72,7 +72,8 @@ class Bands(OneColumnRule):
         """The yes/no rule "the call is this class, or a later one"."""
         if label not in self.order[1:]:
             raise InputError(f"The classes with a boundary are {listed(self.order[1:])}; got {shown(label)}.")
-        later, own = set(self.order[self.order.index(label) :]), self._segments
+        later = set(self.order[self.order.index(label) :])
+        own = self._segments
         positive = np.array([one in later for one in self.labels])
         kept = positive[1:] != positive[:-1]
         segments = Segments(own.keys[kept], own.scale, bool(positive[0]), own.equal_above[kept])
@@ -84,8 +85,11 @@ class Bands(OneColumnRule):
 
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
-        given = saved.get("feature"), None, saved.get("order"), read_coding(saved)
-        return cls(read_bands(saved), saved["labels"], *given)
+        coding = read_coding(saved)
+        cuts = read_bands(saved)
+        return cls(
+            cuts, saved["labels"], saved.get("feature"), order=saved.get("order"), missing_codes=coding
+        )
 
     @property
     def _conditions(self) -> Conditions:
@@ -112,7 +116,7 @@ class Bands(OneColumnRule):
         """Such as "moderate or later". The boundaries of a grey zone are named for what they do."""
         if self._two_classes:
             return "not ruled out" if label == UNDECIDED else "ruled in"
-        return str(label) + " or later" * (label != self.order[-1])
+        return str(label) if label == self.order[-1] else f"{label} or later"
 
     def _calls(self, column: Column) -> Array:
         return segment_places(self._segments, column)
@@ -144,27 +148,22 @@ def boundary_labels(order: Sequence[Any], label: Any) -> tuple[str, str]:
 
 def zone_bands(rule_out: Rule, rule_in: Rule) -> Bands:
     negative, positive = rule_in.labels
-    return bands_of(
-        [rule_out, rule_in], (negative, "undecided" if UNDECIDED in rule_in.labels else UNDECIDED, positive)
-    )
+    middle = "undecided" if UNDECIDED in rule_in.labels else UNDECIDED
+    return bands_of([rule_out, rule_in], (negative, middle, positive))
 
 
 def bands_of(boundaries: Sequence[Rule], order: Sequence[Any]) -> Bands:
-    """From the rule for each class but the first. Each must flag all that the next one does, with at most one cut."""
+    """Join the rules for each class but the first. Each has at most one cut, and flags all that the next one does."""
     cut = [segments_of(rule) for rule in boundaries if len(rule.cuts)]
     keys, firsts = np.unique([one.keys[0] for one in cut], return_index=True)
-    scale, equal = (
-        segments_of(boundaries[0]).scale,
-        np.array([cut[place].equal_above[0] for place in firsts], bool),
-    )
+    scale = segments_of(boundaries[0]).scale
+    equal = np.array([cut[place].equal_above[0] for place in firsts], bool)
     flags = [
         rule.starts_positive
         != (keys >= segments_of(rule).keys[0] if len(rule.cuts) else np.zeros(len(keys), bool))
         for rule in boundaries
     ]
-    levels = [
-        sum(rule.starts_positive for rule in boundaries),
-        *np.array(flags).sum(axis=0).tolist(),
-    ]
-    segments, first = Segments(scale.as_keys(keys), scale, False, equal), boundaries[0]
-    return Bands(segments, [order[level] for level in levels], first.feature, None, order, first._coding)
+    levels = [sum(rule.starts_positive for rule in boundaries), *np.array(flags).sum(axis=0).tolist()]
+    segments = Segments(scale.as_keys(keys), scale, False, equal)
+    labels = [order[level] for level in levels]
+    return Bands(segments, labels, boundaries[0].feature, order=order, missing_codes=boundaries[0]._coding)

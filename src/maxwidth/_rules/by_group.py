@@ -162,19 +162,16 @@ class GroupRule(RuleKind):
 
     @property
     def _conditions(self) -> Switch:
-        return Switch(
-            self.by,
-            {name: rule._conditions for name, rule in self.rules.items()},
-            self.pooled._conditions,
-            self._coding,
-        )
+        cases = {name: rule._conditions for name, rule in self.rules.items()}
+        return Switch(self.by, cases, self.pooled._conditions, self._coding)
 
     @cached_property
     def _by_spelling(self) -> dict[str | None, Rule]:
         return {spelling(name): rule for name, rule in self.rules.items()}
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
-        column, (names, codes) = self.pooled._read(columns[0]), read_groups(columns[1])
+        column = self.pooled._read(columns[0])
+        names, codes = read_groups(columns[1])
         if len(codes) != len(column.keys):
             raise InputError(
                 f"The columns must have the same length; got {len(column.keys):,} and {len(codes):,}."
@@ -191,16 +188,10 @@ class GroupRule(RuleKind):
 
         def widths() -> Array:
             # Among times, a rule with no cuts has no width, since no duration is infinite.
-            timed = [
-                one
-                for one in (self.pooled, *self.rules.values())
-                if len(one.cuts) and segments_of(one).scale.unit
-            ]
-            kind = (
-                np.result_type(*(one._widths(column.among(order[:1])) for one in timed))
-                if timed
-                else np.float64
-            )
+            every = (self.pooled, *self.rules.values())
+            timed = [one for one in every if len(one.cuts) and segments_of(one).scale.unit]
+            samples = [one._widths(column.among(order[:1])) for one in timed]
+            kind = np.result_type(*samples) if timed else np.float64
             found = np.full(len(codes), "NaT" if timed else np.nan, dtype=kind)
             for rule, rows, values in parts:
                 if len(rule.cuts) or not timed:

@@ -130,9 +130,8 @@ class Rule(OneColumnRule):
     @classmethod
     def _from_dict(cls, saved: dict[str, Any]) -> Self:
         cuts = read_cuts(saved)
-        return cls(
-            cuts, cuts.starts_positive, saved["labels"], saved.get("feature"), None, read_coding(saved)
-        )
+        coding = read_coding(saved)
+        return cls(cuts, cuts.starts_positive, saved["labels"], saved.get("feature"), missing_codes=coding)
 
     @property
     def _conditions(self) -> Conditions:
@@ -153,7 +152,7 @@ class Rule(OneColumnRule):
 
 def rule_of(segments: Segments, labels: Sequence[Any], feature: str | None, coding: Coding = PLAIN) -> Rule:
     """A rule whose cuts are keys already."""
-    return Rule(segments, segments.starts_positive, labels, feature, None, coding)
+    return Rule(segments, segments.starts_positive, labels, feature, missing_codes=coding)
 
 
 def segments_of(rule: Rule) -> Segments:

@@ -135,7 +135,7 @@ class OneColumnRule(RuleKind):
 
 
 def usable_labels(labels: Any) -> tuple[Any, ...]:
-    """Empty unless they are a list of single values, none of them missing."""
+    """The labels as Python values. The result is empty unless they are a list of single values, none missing."""
     found = tuple(map(python_label, labels)) if isinstance(labels, list | tuple | np.ndarray) else ()
     return () if any(isinstance(label, list | dict) or is_missing(label) for label in found) else found
 

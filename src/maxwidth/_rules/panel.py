@@ -83,12 +83,8 @@ class Panel(RuleKind):
             raise InputError(f"conditions must be a list of Condition; got {shown(conditions)}.")
         kinds: dict[str, str] = {}
         for one in conditions:
-            if (
-                kinds.setdefault(
-                    one.feature, kind := "names" if one.one_of is not None else one._cut.scale.kind
-                )
-                != kind
-            ):
+            kind = "names" if one.one_of is not None else one._cut.scale.kind
+            if kinds.setdefault(one.feature, kind) != kind:
                 raise InputError(
                     f"The conditions take {shown(one.feature)} for both {kinds[one.feature]} and {kind}."
                 )
@@ -111,9 +107,8 @@ class Panel(RuleKind):
     def _keep(self, codings: Mapping[str, Coding]) -> None:
         own = {one.feature: codings.get(one.feature, PLAIN) for one in self.conditions}
         for one in self.conditions:
-            coding = (
-                own[one.feature].with_codes(self.missing_codes).knowing((*(one.one_of or ()), *one.others))
-            )
+            known = (*(one.one_of or ()), *one.others)
+            coding = own[one.feature].with_codes(self.missing_codes).knowing(known)
             own[one.feature] = replace(coding, complete=False) if one.missing else coding
         vars(self)["_codings"] = own
 
@@ -147,10 +142,8 @@ class Panel(RuleKind):
 
     def unseen(self, x: Any) -> dict[str, int]:
         """For each column of categories, how many rows have one that the fit never saw. Those meet no set."""
-        return {
-            name: int(rows.sum())
-            for name, rows in self._unseen(self._read(columns_of(x, self.features))).items()
-        }
+        cells = self._read(columns_of(x, self.features))
+        return {name: int(rows.sum()) for name, rows in self._unseen(cells).items()}
 
     def to_dict(self) -> dict[str, Any]:
         """The saved form, which the manual's reference describes."""
@@ -186,11 +179,8 @@ class Panel(RuleKind):
 
     @property
     def _conditions(self) -> Votes:
-        return Votes(
-            tuple(one._test(self._codings[one.feature]) for one in self.conditions),
-            self.at_least,
-            self.labels,
-        )
+        votes = tuple(one._test(self._codings[one.feature]) for one in self.conditions)
+        return Votes(votes, self.at_least, self.labels)
 
     @property
     def _uses(self) -> tuple[ColumnUse, ...]:
@@ -263,7 +253,8 @@ class Panel(RuleKind):
         )
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
-        cells, rows = self._read(columns), len(columns[0])
+        cells = self._read(columns)
+        rows = len(columns[0])
         calls = (self._met(cells, rows).sum(axis=0) >= self.at_least).astype(np.int64)
         calls[self._has_no_call(cells, np.int64, np.zeros(rows, dtype=np.int64))] = -1
 
@@ -272,9 +263,8 @@ class Panel(RuleKind):
                 return np.full(rows, -np.inf if self.at_least else np.inf)
             each = np.array([one._widths(cells[one.feature]) for one in self.conditions])
             for own, one in zip(each, self.conditions, strict=True):
-                if self._codings[
-                    one.feature
-                ].complete:  # such a blank may lie on the side that would change the call
+                # A blank that the fit never saw may lie on the side that would change the call.
+                if self._codings[one.feature].complete:
                     own[cells[one.feature].absent() & (calls == 0)] = np.inf
             return np.where(calls < 0, np.nan, np.sort(each, axis=0)[-self.at_least] + 0.0)
 
@@ -296,29 +286,23 @@ class Panel(RuleKind):
 
     def _sentence(self) -> str:
         negative, positive = self.labels
-        return printable(
-            f"{positive} when {self._test_text()}, otherwise {negative}"
-            if self.conditions
-            else f"always {self.labels[not self.at_least]}"
-        )
+        if not self.conditions:
+            return printable(f"always {negative if self.at_least else positive}")
+        return printable(f"{positive} when {self._test_text()}, otherwise {negative}")
 
     def _test_text(self) -> str:
         texts = "; ".join(map(str, self.conditions))
-        return (
-            f"{self._how_many()} ({texts})"
-            if len(self.conditions) > 1
-            else texts or ("never" if self.at_least else "always")
-        )
+        if len(self.conditions) > 1:
+            return f"{self._how_many()} ({texts})"
+        return texts or ("never" if self.at_least else "always")
 
     def _how_many(self) -> str:
         size = len(self.conditions)
         if self.at_least == size:
             return "both of these hold" if size == 2 else f"all {size} of these hold"
-        return (
-            f"any of these {size} holds"
-            if self.at_least == 1
-            else f"at least {self.at_least} of these {size} hold"
-        )
+        if self.at_least == 1:
+            return f"any of these {size} holds"
+        return f"at least {self.at_least} of these {size} hold"
 
 
 def read_as(use: ColumnUse, data: Any) -> Column | Names:
@@ -328,16 +312,13 @@ def read_as(use: ColumnUse, data: Any) -> Column | Names:
         return names
     if not any(len(cut.keys) for cut in use.cuts):
         return read_either(data, str(use.name), use.coding)
-    column, scale = read_coded(data, f"Column {shown(use.name)}", use.coding), use.cuts[0].scale
+    column = read_coded(data, f"Column {shown(use.name)}", use.coding)
+    scale = use.cuts[0].scale
     use.coding.check_unit(column.keys, np.concatenate([cut.keys for cut in use.cuts]), use.name)
-    unknown = column.scale.kind != scale.kind and column.absent().all()  # so that its type says nothing
-    return (
-        Column(
-            scale.as_keys(np.full(len(column.keys), np.nan if scale.is_float else 0)), scale, column.absent()
-        )
-        if unknown
-        else column
-    )
+    if column.scale.kind != scale.kind and column.absent().all():  # so that its type says nothing
+        blanks = scale.as_keys(np.full(len(column.keys), np.nan if scale.is_float else 0))
+        return Column(blanks, scale, column.absent())
+    return column
 
 
 def unseen_notices(unseen: Mapping[str, int]) -> list[str]:

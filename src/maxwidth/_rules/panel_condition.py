@@ -89,23 +89,26 @@ class Condition:
                 f"A condition takes one of {listed([*_SIGNS, 'one_of'])}, or missing=True alone. A range is "
                 "two conditions."
             )
-        self._set(
-            feature,
-            segments_of(Rule.where(**limits)) if limits else no_cut(Scale()),
-            one_of,
-            others,
-            missing,
-            unit,
-        )
+        cut = segments_of(Rule.where(**limits)) if limits else no_cut(Scale())
+        self._set(feature, cut, missing, one_of=one_of, others=others, unit=unit)
 
     @classmethod
-    def _of(cls, *parts: Any) -> "Condition":
-        """The arguments are those of `_set`."""
+    def _of(cls, feature: Any, cut: Segments, missing: Any, **more: Any) -> "Condition":
+        """Make one whose cut is a key already. The arguments are those of `_set`."""
         condition = cls.__new__(cls)
-        condition._set(*parts)
+        condition._set(feature, cut, missing, **more)
         return condition
 
-    def _set(self, feature: Any, cut: Segments, one_of: Any, others: Any, missing: Any, unit: Any) -> None:
+    def _set(
+        self,
+        feature: Any,
+        cut: Segments,
+        missing: Any,
+        *,
+        one_of: Any = None,
+        others: Any = (),
+        unit: Any = None,
+    ) -> None:
         if not isinstance(feature, str):
             raise InputError(f"A condition's feature must be the name of a column; got {shown(feature)}.")
         unit = Margin.of(("1 s" if cut.scale.unit else 1) if unit is None else unit, "unit")
@@ -134,10 +137,8 @@ class Condition:
             return saved | {"one_of": list(self.one_of), "others": list(self.others)}
         cuts = write_cuts(self._cut, (0, 1), None, PLAIN)
         if self.direction:
-            saved |= {
-                self._limit: cuts["cuts"][0],
-                "unit": str(self._unit) if self._unit.is_duration else self._unit.value,
-            }
+            unit = str(self._unit) if self._unit.is_duration else self._unit.value
+            saved |= {self._limit: cuts["cuts"][0], "unit": unit}
         return saved | {name: cuts[name] for name in cuts.keys() & {"dtype"}}
 
     @classmethod
@@ -154,14 +155,8 @@ class Condition:
             "dtype": saved.get("dtype"),
         }
         cut = read_segments(cuts, limits in (["below"], ["at_most"]))
-        return cls._of(
-            saved["feature"],
-            cut,
-            saved.get("one_of"),
-            saved.get("others", ()),
-            saved["missing"],
-            saved.get("unit"),
-        )
+        more = {name: saved[name] for name in ("one_of", "others", "unit") if name in saved}
+        return cls._of(saved["feature"], cut, saved["missing"], **more)
 
     @property
     def _limit(self) -> str:
@@ -170,34 +165,31 @@ class Condition:
 
     def _moved_to(self, key: Key) -> "Condition":
         cut = replace(self._cut, keys=self._cut.scale.as_keys([key]))
-        return self._of(self.feature, cut, None, (), self.missing, self._unit)
+        return self._of(self.feature, cut, self.missing, unit=self._unit)
 
     def _test(self, coding: Coding) -> Vote:
         if_missing = None if coding.complete else self.missing
         if self.one_of is not None:
             return Vote(self.feature, self.one_of, if_missing, coding)
         outcomes = (0,) if not self.direction else (1, 0) if self._cut.starts_positive else (0, 1)
-        return Vote(
-            self.feature, Conditions(self.feature, self._cut, outcomes, (0, 1), coding), if_missing, coding
-        )
+        test = Conditions(self.feature, self._cut, outcomes, (0, 1), coding)
+        return Vote(self.feature, test, if_missing, coding)
 
     def _held(self, cells: Any, margin: Margin) -> Held:
         """`cells` are a `Column`, `Names`, or an engine's column with the same methods."""
         absent = cells.absent()
         by_missing = absent if self.missing else absent & ~absent
         if not self.direction:
-            return Held(*[by_missing | cells.is_one_of(self.one_of) if self.one_of else by_missing] * 3)
+            met = by_missing | cells.is_one_of(self.one_of) if self.one_of else by_missing
+            return Held(met, met, met)
         try:
             edges = self._cut.edges(cells.scale, margin)
         except InputError as error:
             raise InputError(f"Column {shown(self.feature)} cannot be used. {error}") from None
         cut, below, above = (cells.above(edge[0].item()) if len(edge) else ~absent for edge in edges)
-        sides = (
-            (~absent & ~side for side in (cut, below, above))
-            if self._cut.starts_positive
-            else (cut, above, below)
-        )
-        return Held(*(side | by_missing for side in sides))
+        if self._cut.starts_positive:
+            return Held(*((~absent & ~side) | by_missing for side in (cut, below, above)))
+        return Held(*(side | by_missing for side in (cut, above, below)))
 
     def _widths(self, cells: Column | Names) -> Array:
         """A category and a missing value are infinitely far from the boundary."""
@@ -213,10 +205,10 @@ class Condition:
         if self.direction:
             test = f"{_SIGNS[self._limit]} {self._cut.scale.text(self._cut.keys[0])}"
         elif self.one_of:
-            test = f"is {'one of ' * (len(self.one_of) > 1)}{listed(self.one_of, len(self.one_of))}"
+            test = f"{'is one of' if len(self.one_of) > 1 else 'is'} {listed(self.one_of, len(self.one_of))}"
         else:
             return printable(f"{self.feature} is {'missing' if self.missing else 'one of no categories'}")
-        return printable(f"{self.feature} {test}{', or is missing' * self.missing}")
+        return printable(f"{self.feature} {test}{', or is missing' if self.missing else ''}")
 
     def __repr__(self) -> str:
         return f"<Condition: {self}>"

@@ -32,7 +32,7 @@ class Answers(NamedTuple):
 
 
 def lazy_sum(terms: Sequence[Any]) -> Any:
-    """Dask fails on a horizontal sum that is then grouped. Halving keeps the expression shallow for many groups."""
+    """Add an engine's expressions in pairs. Engines cap their depth, and Dask cannot group by a horizontal sum."""
     half = len(terms) // 2
     return lazy_sum(terms[:half]) + lazy_sum(terms[half:]) if half else terms[0]
 
@@ -112,7 +112,8 @@ def _comparable(segments: Segments, column: Column, finest: Scale) -> tuple[Arra
     exact_cuts = np.array([int(cut) if cut.denominator == 1 else cut for cut in cuts], dtype=object)
     if column.scale.is_float:  # whole floats become integers, so that the subtraction is exact
         return np.array([int(key) if key.is_integer() else key for key in keys.tolist()], object), exact_cuts
-    step, offset = column.scale.tick // finest.tick, column.scale.offset
+    step = column.scale.tick // finest.tick
+    offset = column.scale.offset
     reach = max(abs(int(keys.min())), abs(int(keys.max()))) * step + offset + max(map(abs, cuts))
     if reach < LARGEST_INT and all(cut.denominator == 1 for cut in cuts):
         return keys * step, exact_cuts.astype(np.int64)
@@ -134,7 +135,8 @@ def _label_array(known: tuple[Any, ...], missing: Any) -> Array:
 
 def _choose_by_segment(segments: Segments, column: Column, choices: Array) -> tuple[Array, int]:
     """Give each key one of `choices`, (negative, positive), by its segment. Also count the keys that are NaN."""
-    keys, edges = column.keys, _edges_for(segments, column)
+    keys = column.keys
+    edges = _edges_for(segments, column)
     starts_positive = (segments.starts_positive + len(segments.keys) - len(edges)) % 2
     first, second = choices[::-1] if starts_positive else choices
     answer = np.empty(len(keys), dtype=choices.dtype)

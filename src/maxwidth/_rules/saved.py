@@ -44,7 +44,7 @@ def _write_coding(coding: Coding) -> dict[str, Any]:
 
 
 def read_coding(saved: dict[str, Any]) -> Coding:
-    """That of a rule on one column."""
+    """How a saved rule on one column reads that column."""
     return Coding.from_dict(saved.get("read_as", {})).with_codes(read_codes(saved.get("missing_codes", ())))
 
 
@@ -104,7 +104,7 @@ def read_segments(saved: dict[str, Any], starts_positive: Any) -> Segments:
 
 
 def parsed(text: str | bytes) -> Any:
-    """In today's format."""
+    """Read saved JSON text, and bring it to today's format."""
     if not isinstance(text, str | bytes):
         raise InputError(f"A saved rule must be JSON text; got a {type(text).__name__}.")
     if len(text) > MOST_BYTES:

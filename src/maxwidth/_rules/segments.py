@@ -30,7 +30,7 @@ class Edges(NamedTuple):
 
     @property
     def points(self) -> Array:
-        """All of them, in order."""
+        """The keys of all three fields together, rising."""
         return self.cut if self.above is self.cut else np.unique(np.concatenate(self))
 
 
@@ -80,7 +80,8 @@ class Segments:
         return _in_range([scale.floor(cut, strictly=above) for cut, above in pairs], scale)
 
     def edges(self, scale: Scale, margin: Margin) -> Edges:
-        cut, width = self.cut_edges(scale), margin.key(scale)
+        cut = self.cut_edges(scale)
+        width = margin.key(scale)
         if not margin:
             return Edges(cut, cut, cut)
         if scale.is_float:

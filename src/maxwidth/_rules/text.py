@@ -13,9 +13,10 @@ _MOST_SHOWN = 6
 def rule_text(rule: Conditions | Switch) -> str:
     if isinstance(rule, Switch):
         cases = [f"{group_text(rule.by, name)}: {rule_text(own)}" for name, own in rule.cases.items()]
-        more = [f"{len(cases) - _MOST_SHOWN:,} more groups have their own"] * (len(cases) > _MOST_SHOWN)
-        rest = f"any {'other ' * bool(cases)}{rule.by}: {rule_text(rule.otherwise)}"
-        return printable("; ".join([*cases[:_MOST_SHOWN], *more, rest]))
+        if len(cases) > _MOST_SHOWN:
+            cases[_MOST_SHOWN:] = [f"{len(cases) - _MOST_SHOWN:,} more groups have their own"]
+        rest = f"{'any other' if cases else 'any'} {rule.by}: {rule_text(rule.otherwise)}"
+        return printable("; ".join([*cases, rest]))
     if not len(rule.cuts.keys):
         return printable(f"always {rule.outcomes[0]}")
     named = (label for label in rule.labels[1:] if label in rule.outcomes)
@@ -28,7 +29,7 @@ def group_text(by: str, name: Any) -> str:
 
 
 def condition_text(rule: Conditions, label: Any) -> str:
-    """Where a rule with at least one cut gives this label."""
+    """Say where a rule with at least one cut gives this label."""
     places = [place for place, outcome in enumerate(rule.outcomes) if outcome == label]
     text = " or ".join(_segment_text(rule.cuts, place, rule.feature or "x") for place in places[:_MOST_SHOWN])
     return text + (f" or in {len(places) - _MOST_SHOWN:,} more ranges" if len(places) > _MOST_SHOWN else "")
@@ -40,16 +41,16 @@ def _segment_text(cuts: Segments, place: int, name: str) -> str:
         upper = f" {'<' if cuts.equal_above[place] else '<='} {cuts.scale.text(cuts.keys[place])}"
     if not place:
         return f"{name}{upper}"
-    cut, equal = cuts.scale.text(cuts.keys[place - 1]), "=" if cuts.equal_above[place - 1] else ""
+    cut = cuts.scale.text(cuts.keys[place - 1])
+    equal = "=" if cuts.equal_above[place - 1] else ""
     return f"{cut} <{equal} {name}{upper}" if upper else f"{name} >{equal} {cut}"
 
 
 def whole_number_text(rule: Conditions, label: Any) -> str:
     """Which whole numbers get this label, such as "2 or more". It is empty if the rule's sentence says as much."""
     pairs = list(zip(rule.cuts.amounts(), rule.cuts.equal_above.tolist(), strict=True))
-    lasts = [
-        math.ceil(cut) - 1 if above else math.floor(cut) for cut, above in pairs
-    ]  # the last below each cut
+    # The last whole number below each cut.
+    lasts = [math.ceil(cut) - 1 if above else math.floor(cut) for cut, above in pairs]
     included = (above == (rule.outcomes[place + 1] == label) for place, (_, above) in enumerate(pairs))
     if len(pairs) not in (1, 2) or (all(included) and all(cut.denominator == 1 for cut, _ in pairs)):
         return ""

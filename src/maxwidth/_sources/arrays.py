@@ -39,7 +39,8 @@ class ArraySource:
         )
 
     def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
-        rows, edges = self.rows, rule.edges(self.info.scale, margin)
+        rows = self.rows
+        edges = rule.edges(self.info.scale, margin)
         assert rows.clusters is not None
         kinds = row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
         return count_kinds(rows.clusters, kinds, rows.counts)
@@ -85,10 +86,8 @@ class ArraySource:
             return (self.refine(tally, split, split) if split.any() else tally).totals_at(edges)
 
         def count(part: slice) -> Array:
-            between, counts = (
-                np.zeros((len(edges) + 1, 2)),
-                None if rows.counts is None else rows.counts[part],
-            )
+            between = np.zeros((len(edges) + 1, 2))
+            counts = None if rows.counts is None else rows.counts[part]
             count_between(rows.keys[part], rows.positive[part], counts, edges, between)
             return between
 

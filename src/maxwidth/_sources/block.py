@@ -21,11 +21,9 @@ class Block:
     """`values` has a line for each of the `names`, and is not the caller's own array."""
 
     def __init__(self, names: Sequence[str], values: Array, y: Any, choose: ChooseClasses) -> None:
-        self.places, self._values, self._labels = (
-            {name: place for place, name in enumerate(names)},
-            values,
-            read_labels(y),
-        )
+        self.places = {name: place for place, name in enumerate(names)}
+        self._values = values
+        self._labels = read_labels(y)
         self._classes = choose(self._labels.found)
         self._labels = self._labels.without(self._classes.unknown) if self._classes.unknown else self._labels
 

@@ -50,7 +50,7 @@ class Calls(NamedTuple):
 def label_places(
     rule: AnyRule, declared: Declarations, column: Any, pos_label: Any, found: Sequence[Any]
 ) -> list[int]:
-    """A label that stands for a missing one has the place -1."""
+    """The place of each label that was `found` among the rule's classes, or -1 if it stands for a missing one."""
     order = rule._classes
     if rule._two_classes is None:
         if pos_label is not None:
@@ -63,6 +63,5 @@ def label_places(
     if not found:
         return []
     classes = two_classes(declared, column, pos_label, rule._two_classes, found)
-    return [
-        -1 if label in classes.unknown else (len(order) - 1) * (label in classes.positives) for label in found
-    ]
+    places = dict.fromkeys(classes.positives, len(order) - 1) | dict.fromkeys(classes.unknown, -1)
+    return [places.get(label, 0) for label in found]

@@ -28,7 +28,7 @@ class ClusterCounts(NamedTuple):
         patterns = columns[:, firsts].astype(np.int64)
         near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = patterns
         tp, fp, fn, tn = near_tp + clear_tp, near_fp + clear_fp, near_fn + clear_fn, near_tn + clear_tn
-        counts = Counts(tp, fp, fn, tn, fp + near_tn, fn + near_tp, tp + near_fn)
+        counts = Counts(tp, fp, fn, tn, width_fp=fp + near_tn, width_fn=fn + near_tp, width_tp=tp + near_fn)
         return cls(counts, np.add.reduceat(times[order], firsts).astype(np.int64))
 
 

@@ -39,7 +39,8 @@ def copied(marks: Array, parts: Array) -> tuple[int, int] | None:
 
     `parts` has each row's part as a number. Among many small parts with coarse readings, some are alike by chance.
     """
-    own, first_with = _split(marks, parts), dict[tuple[bool, bytes], int]()
+    own = _split(marks, parts)
+    first_with = dict[tuple[bool, bytes], int]()
     frequencies = cache(lambda: np.unique(marks, return_counts=True))
 
     for number, rows in own.items():
@@ -71,9 +72,8 @@ def contained(marks: Array, files: Array) -> tuple[int, int] | None:
         if (overall[kinds] < 2 * times).any():
             continue
         rarest = np.argsort(overall[kinds])[:_FIRST_ROWS]
-        holders = set(
-            np.flatnonzero((held[kinds[rarest]].toarray() >= times[rarest, None]).all(axis=0)).tolist()
-        )
+        has_them = (held[kinds[rarest]].toarray() >= times[rarest, None]).all(axis=0)
+        holders = set(np.flatnonzero(has_them).tolist())
         for other in sorted(holders - {number}, key=lambda one: len(own[one]))[:_MOST_HOLDERS]:
             if _is_copied_into(rows, own[other], overall[kinds] / len(marks), pairs):
                 return min(number, other), max(number, other)
@@ -118,9 +118,8 @@ def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:
     numbers = list(own)
     distinct = {number: np.unique(rows, return_counts=True) for number, rows in own.items()}
     every = np.concatenate([kinds for kinds, _ in distinct.values()])
-    holder = np.repeat(numbers, [len(kinds) for kinds, _ in distinct.values()])[
-        order := np.argsort(every, kind="stable")
-    ]
+    order = np.argsort(every, kind="stable")
+    holder = np.repeat(numbers, [len(kinds) for kinds, _ in distinct.values()])[order]
     shared = np.flatnonzero(np.diff(every[order]) == 0)
     for pair, both in Counter(zip(holder[shared].tolist(), holder[shared + 1].tolist(), strict=True)).items():
         # Rows of two files are alike by chance no more often than rows of one file are.
@@ -133,7 +132,8 @@ def overlapping(marks: Array, files: Array) -> tuple[int, int] | None:
 
 def _split(marks: Array, parts: Array) -> dict[int, Array]:
     order = np.argsort(parts, kind="stable")
-    marks, (numbers, starts) = marks[order], np.unique(parts[order], return_index=True)
+    marks = marks[order]
+    numbers, starts = np.unique(parts[order], return_index=True)
     ends = pairwise([*starts, len(marks)])
     return {int(number): marks[a:b] for number, (a, b) in zip(numbers, ends, strict=True)}
 

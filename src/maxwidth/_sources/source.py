@@ -60,7 +60,7 @@ class GroupSources(NamedTuple):
 
 
 def exact_totals(edges: Array, source: Source, tally: Tally | None) -> EdgeTotals:
-    """From a tally of the source where that is exact, and else from the rows."""
+    """Count the rows up to each edge: in the source's tally where that is exact, and else in the source."""
     return (source if tally is None or tally.splits_a_cell(edges) else tally).totals_at(edges)
 
 

@@ -38,17 +38,15 @@ class PanelCount(NamedTuple):
         own, their = (np.column_stack(one.counted.counts) for one in (self, part))
         if clustered:
             patterns, which = np.unique(np.vstack([own, their]), axis=0, return_inverse=True)
-            times = np.bincount(which.ravel(), np.append(self.counted.times, -part.counted.times)).astype(
-                np.int64
-            )
+            signed = np.append(self.counted.times, -part.counted.times)
+            times = np.bincount(which.ravel(), signed).astype(np.int64)
         else:
             patterns, times = own - their, self.counted.times
         if (times < 0).any() or (patterns < 0).any():
             raise changed_table()
         unseen = {name: rows - part.unseen[name] for name, rows in self.unseen.items()}
-        return PanelCount(
-            ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0]), unseen, self.uncalled
-        )
+        counted = ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0])
+        return PanelCount(counted, unseen, self.uncalled)
 
 
 class WideSource(Protocol):
@@ -91,26 +89,25 @@ class WideRows:
     def count(self, panels: Sequence[Panel], margins: Margins) -> list[PanelCount]:
         clusters = np.zeros(self.lines, dtype=np.int64) if self.clusters is None else self.clusters
         uncalled = panels[0]._has_no_call(self.columns, np.int64, 0 * clusters)
-        sizes, found = self.sizes * ~uncalled, []
+        sizes = self.sizes * ~uncalled
+        found = []
         for panel in panels:
             kinds = panel_kind(panel, self.columns, margins, self.positive.astype(np.int64), np.int64)
             unseen = {name: round(sizes @ rows) for name, rows in panel._unseen(self.columns).items()}
-            found.append(
-                PanelCount(count_kinds(clusters, kinds, sizes), unseen, round(self.sizes @ uncalled))
-            )
+            counted = count_kinds(clusters, kinds, sizes)
+            found.append(PanelCount(counted, unseen, round(self.sizes @ uncalled)))
         return found
 
     def with_counts(self, counts: Array) -> "WideRows":
         """The same lines with other counts, less those that now have none."""
         kept = np.flatnonzero(counts)
+        clusters = None if self.clusters is None else np.unique(self.clusters[kept], return_inverse=True)[1]
         return replace(
             self,
             columns={name: cells.among(kept) for name, cells in self.columns.items()},
             positive=self.positive[kept],
             counts=None if self.counts is None else counts[kept].astype(np.float64),
-            clusters=None
-            if self.clusters is None
-            else np.unique(self.clusters[kept], return_inverse=True)[1],
+            clusters=clusters,
             lines=len(kept),
         )
 
@@ -135,8 +132,8 @@ class WideRows:
 
     def of_one_column(self, column: Column) -> Rows:
         """The rows that have a value in a column."""
-        info = ColumnInfo(column.scale, self.labels, None, self.missing, False, (0, 0))
-        rows = Rows(column.keys, self.positive, self.counts, None, info, self.clusters)
+        info = ColumnInfo(column.scale, self.labels, None, self.missing, weighted=False, unmeasured=(0, 0))
+        rows = Rows(column.keys, self.positive, self.counts, weights=None, info=info, clusters=self.clusters)
         absent = column.absent()
         return rows.among(~absent) if absent.any() else rows
 
@@ -152,18 +149,19 @@ def read_wide(
     cluster: Any = None,
 ) -> WideRows:
     labelled = read_rows(np.arange(size, dtype=np.float64), y, choose, counts, cluster=cluster)
-    info, kept = labelled.info, labelled.keys.astype(np.int64)
+    info = labelled.info
+    kept = labelled.keys.astype(np.int64)
     columns = columns if len(kept) == size else {name: cells.among(kept) for name, cells in columns.items()}
     return WideRows(
-        columns,
-        labelled.positive,
-        labelled.counts,
-        labelled.clusters,
-        info.labels,
-        codes,
-        {name: _as_seen(cells, codings[name]) for name, cells in columns.items()},
-        info.missing,
-        len(kept),
+        columns=columns,
+        positive=labelled.positive,
+        counts=labelled.counts,
+        clusters=labelled.clusters,
+        labels=info.labels,
+        codes=codes,
+        codings={name: _as_seen(cells, codings[name]) for name, cells in columns.items()},
+        missing=info.missing,
+        lines=len(kept),
     )
 
 
@@ -175,7 +173,7 @@ def _as_seen(cells: Column | Names, coding: Coding) -> Coding:
 def panel_kind(
     panel: Panel, cells: Mapping[str, Any], margins: Margins, positive: Any, whole: Callable[[Any], Any]
 ) -> Any:
-    """As `row_kind`. A row is clear of the margins if no move of its readings within them could change its call."""
+    """Number each row as `row_kind` does. It is clear of the margins if no move within them could change its call."""
     held = [one._held(cells[one.feature], margins.get(one.feature, Margin())) for one in panel.conditions]
     met, surely, perhaps = (
         whole(sum((whole(one[way]) for one in held), positive * 0) >= panel.at_least) for way in range(3)

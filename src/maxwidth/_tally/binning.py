@@ -41,7 +41,8 @@ class Bins:
     """`tally` has a cell for each bin with a row. One of several values with over `most` rows is crowded."""
 
     def __init__(self, rows: Rows, bins: int | None = None, most: float | None = None) -> None:
-        self._rows, self._bits = rows, rows.keys.view(np.int64)
+        self._rows = rows
+        self._bits = rows.keys.view(np.int64)
         lines = len(rows.keys)
         # More bins cost more in themselves, and leave fewer rows to sort.
         bins = bins or min(6 * math.isqrt(lines), MOST_CELLS - 2**_LEADING_BITS)
@@ -76,8 +77,10 @@ class Bins:
         return rows
 
     def _counted(self) -> tuple[Tally, Array, Array]:
-        """Also each cell's bin, and its lines."""
-        rows, grid, scale = self._rows, self._grid, _weight_scale(self._rows)
+        """The tally of the bins that have a row, and each cell's bin and number of lines."""
+        rows = self._rows
+        grid = self._grid
+        scale = _weight_scale(self._rows)
         kinds = 5 if rows.weights is not None else int(rows.counts is not None)
 
         def count(part: slice) -> tuple[Array, Array]:
@@ -103,8 +106,10 @@ class Bins:
         return Tally.of_cells(low, high, own, *weights), used, lines[used]
 
     def _gathered(self, cells: Array) -> Rows:
-        rows, marked = self._rows, np.zeros(self._grid.firsts[-1], dtype=np.uint8)
-        marked[self._used[cells]], size = 1, int(self._lines[cells].sum())
+        rows = self._rows
+        marked = np.zeros(self._grid.firsts[-1], dtype=np.uint8)
+        marked[self._used[cells]] = 1
+        size = int(self._lines[cells].sum())
         stretches = np.zeros(2**_LEADING_BITS, dtype=np.uint8)
         stretches[np.searchsorted(self._grid.firsts, self._used[cells], side="right") - 1] = 1
 
@@ -137,7 +142,8 @@ def _weight_scale(rows: Rows) -> tuple[float, float]:
 
 def _grid_for(bits: Array, flips: int, bins: int) -> _Grid:
     lows, highs = zip(*in_parts(lambda part: _ends(bits[part], flips), len(bits)), strict=True)
-    origin, span = int(min(lows)), int(max(highs)) - int(min(lows))
+    origin = int(min(lows))
+    span = int(max(highs)) - int(min(lows))
     grid = _Grid(
         flips, origin, 64 - max(span.bit_length(), 1), np.zeros(2**_LEADING_BITS + 1, dtype=np.uint32)
     )
@@ -169,10 +175,8 @@ def _fill_bins(bits: Array, grid: _Grid, bins: Array) -> None:
     flips, origin, shift, firsts = grid
     for row in range(len(bits)):
         place = _place(bits[row], flips, origin, shift)
-        stretch, within = (
-            place >> np.uint64(64 - _LEADING_BITS),
-            place << np.uint64(_LEADING_BITS) >> np.uint64(32),
-        )
+        stretch = place >> np.uint64(64 - _LEADING_BITS)
+        within = place << np.uint64(_LEADING_BITS) >> np.uint64(32)
         first = firsts[stretch]
         bins[row] = first + (within * np.uint32(firsts[stretch + np.uint64(1)] - first) >> np.uint64(32))
 

@@ -15,7 +15,8 @@ def read_clusters(data: Any, rows: int) -> Array:
     if len(values) != rows:
         raise InputError(f"x and cluster must have the same length; got {rows:,} and {len(values):,}.")
     if values.dtype.kind in "biufMm":
-        absent, codes = values != values, np.unique(values, return_inverse=True)[1]
+        absent = values != values
+        codes = np.unique(values, return_inverse=True)[1]
     else:
         known: dict[Any, int] = {}
         try:

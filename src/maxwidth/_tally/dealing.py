@@ -14,7 +14,8 @@ _MOST_DRAWN_FROM = 10**9
 # Labels that change less often than once in so many lines say little about the study.
 _LONG_RUN = 10
 # A column is taken for sorted if its rank correlation with the place is so many standard errors, in so many lines.
-_DEVIATIONS, _LOOKED_AT = 4, 100_000
+_DEVIATIONS = 4
+_LOOKED_AT = 100_000
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,8 @@ def _is_sorted_in_runs(column: Array, positive: Array) -> bool:
         _, which, times = np.unique(column[lines[rows]], return_inverse=True, return_counts=True)
         ranks = (2 * np.cumsum(times) - times - times.sum())[which]
         spread = np.linalg.norm(ranks) * np.linalg.norm(along[rows])
-        if (
-            abs(ranks @ along[rows]) > spread * min(_DEVIATIONS / np.sqrt(max(len(ranks), 1)), 0.9)
-            and len(ranks) > 4
-        ):
+        clearly = spread * min(_DEVIATIONS / np.sqrt(max(len(ranks), 1)), 0.9)
+        if abs(ranks @ along[rows]) > clearly and len(ranks) > 4:
             return True
     return False
 

@@ -31,7 +31,8 @@ def hashed_tally(rows: Rows) -> Tally | None:
     if len(tables) < len(parts):
         return None
     table = np.concatenate(tables)
-    keys, positive = np.repeat(table[:, 0], 2).view(rows.keys.dtype), np.tile([0, 1], len(table))
+    keys = np.repeat(table[:, 0], 2).view(rows.keys.dtype)
+    positive = np.tile([0, 1], len(table))
     tally = Tally.of_groups(keys, keys, positive, table[:, 1:].ravel())
     return tally if len(tally) <= MOST_CELLS else None
 

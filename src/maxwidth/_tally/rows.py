@@ -104,14 +104,11 @@ def read_rows(
 
     With no `coding`, the values are taken as they come.
     """
-    keys = (column := read_coded(x, "x", coding or PLAIN)).keys
-    labels = (
-        LabelColumn.of_one(len(keys))
-        if y is UNLABELLED
-        else y
-        if isinstance(y, LabelColumn)
-        else read_labels(y)
-    )
+    column = read_coded(x, "x", coding or PLAIN)
+    keys = column.keys
+    labels = LabelColumn.of_one(len(keys)) if y is UNLABELLED else y
+    if not isinstance(labels, LabelColumn):
+        labels = read_labels(y)
     if len(keys) != len(labels.codes):
         raise InputError(f"x and y must have the same length; got {len(keys):,} and {len(labels.codes):,}.")
     check_same_index(x=x, y=y, counts=counts, sample_weight=sample_weight, cluster=cluster)
@@ -131,18 +128,16 @@ def read_rows(
     if rows.weights is not None:
         return replace(rows, weights=_at_most_one(rows.weights))
     if rows.clusters is not None:
-        return replace(
-            rows, clusters=numbered_by_content(rows.clusters, rows.keys, rows.positive, rows.counts)
-        )
+        clusters = numbered_by_content(rows.clusters, rows.keys, rows.positive, rows.counts)
+        return replace(rows, clusters=clusters)
     return rows
 
 
 def _at_most_one(weights: Array) -> Array:
-    scaled, exponent = np.empty_like(weights), -weight_exponent(weights.max())
-    halves = (
-        2.0 ** (exponent // 2),
-        2.0 ** (exponent - exponent // 2),
-    )  # the whole factor might not be a float
+    scaled = np.empty_like(weights)
+    exponent = -weight_exponent(weights.max())
+    # The whole factor might not be a float.
+    halves = 2.0 ** (exponent // 2), 2.0 ** (exponent - exponent // 2)
     in_parts(lambda part: _scale(weights[part], *halves, scaled[part]), len(weights))
     return scaled
 
@@ -186,20 +181,23 @@ def sort_out(
     An engine's groups of rows go through this too, with their sizes as `counts`. Rows that are not `present`, since
     their count or weight is 0, play no part.
     """
-    keys, found, used, left_out = column.keys, labels.found, None, np.zeros(0, dtype=np.int64)
+    keys = column.keys
+    found = labels.found
+    used = None
+    left_out = np.zeros(0, dtype=np.int64)
     has_nan = column.scale.is_float and any(in_parts(lambda part: np.isnan(keys[part].min()), len(keys)))
     if has_nan or column.missing is not None or not labels.complete or not (present is None or present.all()):
         present = np.ones(len(keys), dtype=bool) if present is None else present
         used = present & ~column.absent() & (labels.codes >= 0)
-        found, left_out = found if present.all() else labels.among(present), np.flatnonzero(present & ~used)
+        found = found if present.all() else labels.among(present)
+        left_out = np.flatnonzero(present & ~used)
     sizes = np.ones(len(left_out)) if counts is None else counts[left_out]
     if used is not None and not used.any():
         raise no_rows(int(sizes.sum()))
     classes = choose(found)
     if any(label in classes.unknown for label in labels.found):
-        return sort_out(
-            column, labels.without(classes.unknown), lambda _: classes, counts, present, weighted, coding
-        )
+        known = labels.without(classes.unknown)
+        return sort_out(column, known, lambda _: classes, counts, present, weighted, coding)
     positive = labels.rows_with(classes.positives)
     negatives, positives = np.bincount(positive[left_out], sizes * (labels.codes[left_out] >= 0), 2)
     levels = tuple(map(str, column.levels))
@@ -246,11 +244,9 @@ def read_amounts(data: Any, name: str, rows: int) -> Array | None:
     column = read_column(data, name)
     if column.scale.unit:
         raise bad_amount(name, f"got {column.scale.kind}")
-    amounts = (
-        column.keys
-        if column.scale.is_float
-        else np.where(column.absent(), np.nan, column.scale.values(column.keys))
-    )
+    amounts = column.keys
+    if not column.scale.is_float:
+        amounts = np.where(column.absent(), np.nan, column.scale.values(column.keys))
     if len(amounts) != rows:
         raise InputError(f"x and {name} must have the same length; got {rows:,} and {len(amounts):,}.")
 

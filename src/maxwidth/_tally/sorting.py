@@ -11,7 +11,8 @@ from maxwidth._tally.tally import Tally
 def sorted_tally(rows: Rows) -> Tally:
     """One cell for each distinct value."""
     if rows.counts is None and rows.weights is None:
-        both, negatives = np.empty_like(rows.keys), len(rows.keys) - int(np.count_nonzero(rows.positive))
+        both = np.empty_like(rows.keys)
+        negatives = len(rows.keys) - int(np.count_nonzero(rows.positive))
         _fill_from_both_ends(rows.keys, rows.positive, both)
         return tally_of_classes(both[:negatives], both[negatives:])
     # In a thread, since an argsort of many rows takes seconds and cannot be interrupted.

@@ -29,7 +29,7 @@ class EdgeTotals(NamedTuple):
     weight: Array | None = None
 
     def rows_up_to(self, edges: Array) -> Array:
-        """For some of its own edges."""
+        """The totals at some of its own edges, and then those of all the rows."""
         return self.rows[np.append(np.searchsorted(self.edges, edges), -1)]
 
 
@@ -66,7 +66,8 @@ class Tally:
         order = np.argsort(low)
         low, reach = low[order] + 0, np.maximum.accumulate(high[order]) + 0  # no negative zero
         starts = np.append(True, low[1:] > reach[:-1])
-        slot, slots = 2 * (np.cumsum(starts) - 1) + positive[order], 2 * int(starts.sum())
+        slot = 2 * (np.cumsum(starts) - 1) + positive[order]
+        slots = 2 * int(starts.sum())
         sums = (np.bincount(slot, amount[order], slots).reshape(-1, 2) for amount in amounts)
         return cls.of_cells(low[starts], reach[np.append(starts[1:], True)], *sums)
 

@@ -54,7 +54,8 @@ def least_rows(enough: Callable[[int], bool], most: int = MOST_ROWS) -> int | No
     while not enough(high):
         if high == most:
             return None
-        low, high = high, min(2 * high, most)
+        low = high
+        high = min(2 * high, most)
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (low, middle) if enough(middle) else (middle, high)

@@ -65,7 +65,8 @@ def rows_needed(
     >>> rows_needed(error=0.1)
     {'held_out': 29, 'search': 101, 'vc': 12138}
     """
-    error, observed = share("error", error), real("observed", observed)
+    error = share("error", error)
+    observed = real("observed", observed)
     if not 0 <= observed < error:
         raise InputError(
             f"observed must be 0 or more, and below the error to guarantee; got {observed} and {error}."
@@ -127,6 +128,9 @@ def _one_cut(prevalence: float, delta: float, errors: int, m: int) -> float:
     positives = round(prevalence * m)
     fn = min(max(round(errors * positives / m), errors - (m - positives)), positives)
     table = TwoByTwo(positives - fn, errors - fn, fn, m - positives - errors + fn)
-    both, auc = delta * share_of_cuts(1), max((1 - errors / m) ** 2, 0.5)
+    both = delta * share_of_cuts(1)
+    auc = max((1 - errors / m) ** 2, 0.5)
     read = direction_level(auc, min(positives, m - positives), both)
-    return Error().most_wrong(table, SearchLevel(1, both / 2, read, False, None, True))
+    return Error().most_wrong(
+        table, SearchLevel(1, both / 2, read, shifted=False, prevalence=None, upper=True)
+    )

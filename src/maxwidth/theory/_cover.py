@@ -45,7 +45,9 @@ def snap(rule: Rule, gamma: float, length: float) -> CoverMember:
     >>> snap(Rule([2.9, 3.2, 6.4], False), gamma=1, length=10).roots.tolist()
     [3.0, 3.0, 6.0]
     """
-    segments, last, step = number_segments(rule), math.ceil(exact_ratio(length, gamma)), as_typed(gamma)
+    segments = number_segments(rule)
+    last = math.ceil(exact_ratio(length, gamma))
+    step = as_typed(gamma)
     if len(segments.keys):
         number_domain((0, length)).check(segments.keys[0], segments.keys[-1], segments.scale, "The rule")
     positive_number("The last point of the grid", last * step)

@@ -53,7 +53,9 @@ class FiniteSet(HypothesisSet):
 
     def _growth(self, n: int) -> int:
         n = min(n, len(self._bits))
-        best, most, each = 0, min(2**n, len(self._rows)), 5 + len(self._rows) * (2 + self._columns // 128)
+        best = 0
+        most = min(2**n, len(self._rows))
+        each = 5 + len(self._rows) * (2 + self._columns // 128)
         for tried, subset in enumerate(map(sum, combinations(self._bits, n)), 1):
             best = max(best, len({row & subset for row in self._rows}))
             if best == most:

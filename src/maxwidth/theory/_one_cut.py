@@ -87,10 +87,10 @@ def one_cut_error_bound(
     >>> round(one_cut_error_bound(tp=182, fp=16, fn=30, tn=341, delta=0.05), 3)
     0.124
     """
-    delta, prevalence = share("delta", delta), None if prevalence is None else share("prevalence", prevalence)
-    return Error().most_wrong(
-        TwoByTwo(*_table(tp, fp, fn, tn)), SearchLevel(1, delta, delta, False, prevalence, True)
-    )
+    delta = share("delta", delta)
+    prevalence = None if prevalence is None else share("prevalence", prevalence)
+    level = SearchLevel(1, delta, delta, shifted=False, prevalence=prevalence, upper=True)
+    return Error().most_wrong(TwoByTwo(*_table(tp, fp, fn, tn)), level)
 
 
 def direction_level(auc: float, positives: int, negatives: int, delta: float) -> float:
@@ -121,7 +121,8 @@ def cluster_bound(mean_losses: Sequence[float], delta: float, held_out: bool = F
     losses = [real("mean_losses", loss) for loss in mean_losses]
     if not losses or not 0 <= min(losses) <= max(losses) <= 1:
         raise InputError("mean_losses must hold a share from 0 to 1 for each cluster.")
-    errors, level = math.ceil(math.fsum(losses) - ROUNDING), share("delta", delta) / 2
+    errors = math.ceil(math.fsum(losses) - ROUNDING)
+    level = share("delta", delta) / 2
     return (
         upper_limit(errors, len(losses), math.log(level))
         if held_out

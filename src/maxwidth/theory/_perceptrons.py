@@ -44,7 +44,8 @@ class Perceptrons(HypothesisSet):
         return self._may_shatter(len(points)) and self._rank(points) == len(points)
 
     def _positive_sets(self, points: Array) -> set[int]:
-        n, rank = len({tuple(point) for point in points.tolist()}), self._rank(points)
+        n = len({tuple(point) for point in points.tolist()})
+        rank = self._rank(points)
         regions = 2 * binomial_sum(n - 1, rank) if n else 1
         refuse_if_large("dichotomies", regions)
         walls = sum(
@@ -66,9 +67,11 @@ class Perceptrons(HypothesisSet):
         most = min(len(points), self.dimension + 1)
         operations = most * len(points) * (self.dimension + 1)
         refuse_if_large("operations on exact numbers", operations, 10 + most**2 // 16)
-        vectors, rank = _vectors(points), 0
+        vectors = _vectors(points)
+        rank = 0
         while vectors:
-            vectors, rank = _within(vectors, next(iter(vectors.values())))[0], rank + 1
+            vectors = _within(vectors, next(iter(vectors.values())))[0]
+            rank = rank + 1
         return rank
 
 

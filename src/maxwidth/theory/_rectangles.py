@@ -54,7 +54,11 @@ class PositiveRectangles(HypothesisSet):
 
 @cache
 def _searched(n: int) -> int:
-    height, boxes, best, last, used = np.full(n, -1), np.ones(n + 1, dtype=np.int64), 0, 0, 0
+    height = np.full(n, -1)
+    boxes = np.ones(n + 1, dtype=np.int64)
+    best = 0
+    last = 0
+    used = 0
     while last >= 0:
         best, last, used = _most_boxes(height, boxes, best, last, used)
     return int(best)

@@ -84,9 +84,12 @@ def best_bounds(
     (0.25, 0.033)
     """
     segments, tally, scale = _sample(rule, x, y, pos_label)
-    ends, delta = number_domain(domain), share("delta", delta)
+    ends = number_domain(domain)
+    delta = share("delta", delta)
     ends.check(tally.low[0], tally.high[-1], scale)
-    widths, length, rows = row_widths(segments, tally, scale), float(ends.length), tally.rows
+    widths = row_widths(segments, tally, scale)
+    length = float(ends.length)
+    rows = tally.rows
     regular = perfect = None
     if gamma := _regularity(segments, ends):
         counts = count_on_tally(segments, scale, Margin(), tally)
@@ -137,7 +140,8 @@ def _regularity(segments: Segments, domain: Domain) -> Fraction:
 def _best_sharp(widths: Widths, length: Fraction, delta: float) -> BestBound:
     """For each number of cells, only the least gamma that gives it is worth trying."""
     gamma, errors = widths.up_to(min(2 * float(length), np.finfo(float).max))
-    best, index = BestBound(float(length), 1.0), len(gamma) - 1
+    best = BestBound(float(length), 1.0)
+    index = len(gamma) - 1
     while index >= 0:
         cells = math.floor(length / as_typed(gamma[index])) + 1
         if sharp_bound(int(errors[0]), widths.rows, cells, delta) >= best.bound:

@@ -41,7 +41,8 @@ def vc_sample_size(epsilon: float, delta: float, dimension: int) -> int:
     >>> vc_sample_size(epsilon=0.1, delta=0.1, dimension=3)
     29300
     """
-    epsilon, delta = positive_number("epsilon", epsilon), share("delta", delta)
+    epsilon = positive_number("epsilon", epsilon)
+    delta = share("delta", delta)
     dimension = whole("dimension", dimension)
 
     def enough(n: int) -> bool:

@@ -16,7 +16,8 @@ BIASED_BY = {"sensitivity": (-1,), "specificity": (1,), "error": (-1, 1)}
 # Calls are compared within batches, and small batches are joined into runs of about this many rows.
 _STRATUM = 50
 # One call's rows must have labels so many times as often as the other's, and by so many standard errors.
-_RATIO, _ERRORS = 1.1, 3.5
+_RATIO = 1.1
+_ERRORS = 3.5
 
 
 class Collapse(NamedTuple):
@@ -27,14 +28,15 @@ class Collapse(NamedTuple):
 
 
 def collapse(promise: Promise, part: Part, rises: bool, level: float) -> Collapse:
-    """Of the call "negative" if the share flagged `rises`, and else of "positive".
+    """Test whether a call has all but stopped: "negative" if the share flagged `rises`, and else "positive".
 
     Each class is set against its own old rate, so a change of prevalence does not look like this.
     """
     classes = [part.share("specificity").others, part.share("sensitivity")]
     rates = [low for low, _ in promise.by_class]
     if rises:
-        classes, rates = [one.others for one in classes], [1 - high for _, high in promise.by_class]
+        classes = [one.others for one in classes]
+        rates = [1 - high for _, high in promise.by_class]
     evidence, began = log_collapse(classes, rates, part.places)
     return Collapse(evidence >= math.log(level), began)
 
@@ -46,19 +48,15 @@ def favoured_call(part: Part) -> Array:
     """
     if (part.judged == part.called).all() or not part.judged.any():
         return np.zeros(len(part.places), dtype=np.int64)
-    cells = np.array(
-        [
-            part.counted(call & known, part.called).hits
-            for call in (part.flagged, ~part.flagged)
-            for known in (part.called, part.judged)
-        ]
-    )
+    kinds = [call & known for call in (part.flagged, ~part.flagged) for known in (part.called, part.judged)]
+    cells = np.array([part.counted(kind, part.called).hits for kind in kinds])
     sizes = cells[0] + cells[2]
     opens = (np.diff((sizes.cumsum() - sizes) // _STRATUM, prepend=-1) > 0) | (sizes >= _STRATUM)
     first = np.flatnonzero(opens)[opens.cumsum() - 1]
     running = cells.cumsum(axis=1)
     flagged, flagged_known, cleared, cleared_known = running - (running - cells)[:, first]
-    rows, known = np.maximum(flagged + cleared, 1), flagged_known + cleared_known
+    rows = np.maximum(flagged + cleared, 1)
+    known = flagged_known + cleared_known
     terms = np.array(
         [
             flagged_known * cleared / rows,

@@ -69,20 +69,18 @@ class Promises(NamedTuple):
 
     @property
     def need_labels(self) -> bool:
-        """If none does, the labels must not be read, since they would silence the check that stands in for them."""
+        """Whether any promise needs labels. If not, they would only silence the check that stands in for them."""
         return any(one.check in WITH_LABELS for one in self.each)
 
 
 def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, clustered: bool) -> Promises:
-    """A promise that is `given` takes the place of the saved one."""
+    """The promises to watch: those that were saved, with any that is `given` in place of the one on its figure."""
     rule, whole = evidence.rule, evidence.whole
     certificates = [one.certificate for one in evidence.certificates]
     try:
-        saved = [
-            promise
-            for one in evidence.certificates
-            for promise in _saved(*rule._answering(one.place, one.group), one.certificate)
-        ]
+        saved: list[Promise] = []
+        for certificate, place, group in evidence.certificates:
+            saved += _saved(*rule._answering(place, group), certificate)
         saved += _of_tolerance_limits(whole) if "coverage" in whole else []
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
@@ -92,11 +90,8 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
     for one in own:
         if reason := _unwatchable(one, labelled, clustered):
             raise InputError(f"The promise on the {one.check} cannot be watched {reason}.")
-    kept = [
-        one
-        for one in saved
-        if one.check not in {other.check for other in own} and not _unwatchable(one, labelled, clustered)
-    ]
+    replaced = {one.check for one in own}
+    kept = [one for one in saved if one.check not in replaced and not _unwatchable(one, labelled, clustered)]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
     each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing", "uncalled").index(one.check))
     if not each:
@@ -124,7 +119,8 @@ def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
 def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise]:
     if found["error"]["bound"] is None and found["sensitivity"]["bound"] is None:
         return
-    delta, reweighted = 1 - found["confidence"], bool(found.get("prevalence"))
+    delta = 1 - found["confidence"]
+    reweighted = bool(found.get("prevalence"))
     bounded = [
         name for name in (_OF_A_CLASS if reweighted else WITH_LABELS) if found[name]["bound"] is not None
     ]
@@ -146,10 +142,12 @@ def _uncalled(rule: RuleKind, found: Saved, delta: float) -> Iterator[Promise]:
     """A row has no call only if it has a blank in a column that had none, and each such column bounds its own."""
     if not (complete := sum(use.coding.complete for use in rule._uses)):
         return
-    units, ways = found.get("clusters") or found["rows"], max(found.get("searched") or 1, len(rule.features))
+    units = found.get("clusters") or found["rows"]
+    ways = max(found.get("searched") or 1, len(rule.features))
     if found.get("prevalence"):  # the classes may come in other shares, so each bounds its own
         positives = found.get("positive_clusters") or found["tp"] + found["fn"]
-        units, ways = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"]), 2 * ways
+        units = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"])
+        ways = 2 * ways
     high = complete * upper_limit(found["missing"], found["missing"] + units, math.log(delta / ways))
     yield Promise("uncalled", Question(), 0.0, min(high, 1.0), delta)
 
@@ -171,12 +169,12 @@ def _checked(bound: Any) -> float:
 
 
 def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> Promise:
-    """With no margin, since a low share after the margin's move says nothing of the share before it."""
+    """The promise on the share flagged. It has no margin: a low share after that move says nothing of it before."""
     saved = found.get("flagged") or {}
     is_budget = saved.get("basis") == Target.name
     if saved.get("interval") and not margin_text(found["margin"]):
         low, high = map(_checked, saved["interval"])
-        return Promise("flagged", question, low, high, delta, True)
+        return Promise("flagged", question, low, high, delta, stands_in=True)
     terms = GuaranteeTerms(
         found["confidence"], Margin(), found.get("prevalence"), searches=found.get("searched") or 1
     )
@@ -186,11 +184,13 @@ def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> 
         table, times = _mean_clusters(found)
         basis = Clustered(basis, times)
     tp, fp, fn, tn = table
-    low, high = basis.interval(FIGURES["flagged"], Counts(tp, fp, fn, tn, fp, fn, tp), terms) or (0.0, 1.0)
+    counts = Counts(tp, fp, fn, tn, width_fp=fp, width_fn=fn, width_tp=tp)
+    low, high = basis.interval(FIGURES["flagged"], counts, terms) or (0.0, 1.0)
     if is_budget:
-        high, stands_in = _checked(saved["bound"]), terms.prevalence is not None
+        high = _checked(saved["bound"])
+        stands_in = terms.prevalence is not None
         return Promise("flagged", question, min(low, high), high, 1.5 * delta, stands_in)
-    return Promise("flagged", question, low, high, delta, True)
+    return Promise("flagged", question, low, high, delta, stands_in=True)
 
 
 def _mean_clusters(found: Saved) -> tuple[list[Any], Any]:
@@ -222,7 +222,7 @@ def _by_class(found: Saved, delta: float) -> tuple[tuple[float, float], ...]:
 
 
 def _basis(rule: RuleKind, found: Saved) -> Basis:
-    """Where the rows chose the rule, as if nothing had been fixed beforehand. That is never tighter."""
+    """The basis of a saved certificate. A search is taken to have had nothing fixed, which is never tighter."""
     if found["error"]["basis"] == HeldOut.name:
         return HeldOut()
     if rule._flagging_cuts is not None:
@@ -253,7 +253,7 @@ def _of_tolerance_limits(whole: Saved) -> list[Promise]:
 
 
 def _given(rule: RuleKind, given: Mapping[str, Any]) -> Iterator[Promise]:
-    """They are taken on trust, and hold for each boundary, and for all the groups together."""
+    """The promises in the arguments. They are taken on trust, for each boundary and for all the groups together."""
     levels = {name: share(name, level) for name, level in given.items() if level is not None}
     is_zone = rule._two_classes is not None and len(rule._questions) == 2
     for check in dict.fromkeys(name[4:] for name in levels):

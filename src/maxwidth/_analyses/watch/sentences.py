@@ -26,8 +26,7 @@ _MOVES_WITH_PREVALENCE = (
 _ADVICE = dict.fromkeys(("ppv", "npv", "error"), _MOVES_WITH_PREVALENCE) | {
     "flagged": (
         "That need not mean a worse rule, since the prevalence may have changed. Check the instrument and the "
-        "units, and "
-        "label a random sample of new rows."
+        "units, and label a random sample of new rows."
     ),
     "repeated": "The gauge may be stuck at one value, or read more coarsely than it did. Check it.",
     "uncalled": "Those rows have a blank in a column that had none in the fit. Find out why values are lacking.",
@@ -58,7 +57,9 @@ def share_text(check: str, part: str | None) -> str:
 def alarm_sentence(
     check: str,
     part: str | None,
-    batches: tuple[str, str],
+    *,
+    began: str,
+    shown: str,
     promised: float,
     rose: bool,
     observed: float,
@@ -66,18 +67,13 @@ def alarm_sentence(
     unexplained: bool,
 ) -> str:
     """A change in the share flagged is `unexplained` if the labels show that the prevalence is not its cause."""
-    began, shown = batches
-    limit = (
-        f"above the promised {percent(promised, 'up')}"
-        if rose
-        else f"below the promised {percent(promised, 'down')}"
-    )
-    when = (
-        "where it seems to have begun: it was"
-        if began == shown
-        else f"and seems to have begun in {began}: between those it was"
-    )
+    bound = f"below the promised {percent(promised, 'down')}"
+    if rose:
+        bound = f"above the promised {percent(promised, 'up')}"
+    when = f"and seems to have begun in {began}: between those it was"
+    if began == shown:
+        when = "where it seems to have begun: it was"
     return (
-        f"The {share_text(check, part)} is {limit}. That was shown in {shown}, {when} {percent(observed)}, on {rows}. "
+        f"The {share_text(check, part)} is {bound}. That was shown in {shown}, {when} {percent(observed)}, on {rows}. "
         + (_DEAD if unexplained else _ADVICE.get(check, _REFIT))
     )

@@ -55,11 +55,13 @@ class Part(NamedTuple):
 
     def counted(self, inside: Array, of: Array) -> Counted:
         rows = np.where(of, self.rows, 0)
-        hits, batch = np.where(inside, rows, 0), self.batch
+        hits = np.where(inside, rows, 0)
+        batch = self.batch
         if self.cluster is not None:
             sizes = np.bincount(self.cluster, rows)
             hits = np.bincount(self.cluster, hits) / np.maximum(sizes, 1)
-            rows, batch = sizes > 0, last_batches(self.cluster, batch)
+            rows = sizes > 0
+            batch = last_batches(self.cluster, batch)
         return Counted(np.bincount(batch, hits, len(self.places)), np.bincount(batch, rows, len(self.places)))
 
 
@@ -70,12 +72,11 @@ def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Ques
     for question, lines in zip(questions, _lines_of(questions, calls), strict=True):
         places, own = np.unique(batch[lines], return_inverse=True)
         call, truth = calls.call[lines], calls.truth[lines]
+        cluster = None if calls.cluster is None else np.unique(calls.cluster[lines], return_inverse=True)[1]
         part = Part(
             places,
             own,
-            cluster=None
-            if calls.cluster is None
-            else np.unique(calls.cluster[lines], return_inverse=True)[1],
+            cluster=cluster,
             rows=calls.rows[lines],
             flagged=call >= question.place,
             positive=truth >= question.place,
@@ -100,7 +101,7 @@ def _lines_of(questions: Sequence[Question], calls: Calls) -> Iterator[Array]:
 
 
 def last_batches(cluster: Array, batch: Array) -> Array:
-    """For each cluster."""
+    """The last batch in which each cluster has a row."""
     last = np.zeros(cluster.max(initial=-1) + 1, dtype=np.int64)
     np.maximum.at(last, cluster, batch)
     return last
@@ -114,7 +115,8 @@ def repeated(readings: Readings, sizes: Array) -> Counted:
     """
     batch, weight, square = readings.batch, readings.rows, readings.rows
     if readings.cluster is not None:
-        last, totals = last_batches(readings.cluster, batch), np.bincount(readings.cluster, weight)
+        last = last_batches(readings.cluster, batch)
+        totals = np.bincount(readings.cluster, weight)
         cluster, value, rows = _summed(readings.cluster, readings.value, weight)
         weight = rows / totals[cluster]
         batch, square = last[cluster], weight**2
@@ -124,7 +126,8 @@ def repeated(readings: Readings, sizes: Array) -> Counted:
     with_itself = np.bincount(batch, square, len(sizes))
     value, batch, weight = _summed(value, batch, weight)
     within = (np.bincount(batch, weight**2, len(sizes)) - with_itself) / np.maximum(sizes, 1)
-    share, turn = weight / sizes[batch], np.cumsum(sizes > 0)[batch]
+    share = weight / sizes[batch]
+    turn = np.cumsum(sizes > 0)[batch]
     follows = (np.diff(value) == 0) & (np.diff(turn) == 1)
     across = np.bincount(batch[1:], share[1:] * share[:-1] * follows, len(sizes))
     return Counted((within + across).clip(0, sizes), sizes)

@@ -19,7 +19,7 @@ _PRICE = 2.0
 
 
 def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shift | None:
-    """It takes no batch before the one in which the share flagged most likely changed."""
+    """The shift for a rule of one cut, from the batches since the share flagged most likely changed."""
     cut = rule._flagging_cuts
     if cut is None or len(cut.keys) != 1 or not certificate or certificate.get("prevalence"):
         return None
@@ -35,13 +35,15 @@ def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shi
     began = _likeliest_change(flagged, since, latest, old_flagged, certificate["rows"])
     first = max(latest, began)
     away, rows = calls.distances(cut, first)
-    away, below = away[rows > 0].clip(-1e300, 1e300), rows[rows > 0].cumsum() / rows.sum()
+    away = away[rows > 0].clip(-1e300, 1e300)
+    below = rows[rows > 0].cumsum() / rows.sum()
     # Between the gaps, and not the values, so that a score in whole points shows no shift where there is none.
     gaps = (away[1:] + away[:-1]) / 2
     distance = np.interp(old if cut.starts_positive else 1 - old, [0, *below], [away[0], *gaps, away[-1]])
     # So small a part of the way to the nearest reading is the rounding of floats.
     distance = 0 if abs(distance) < np.abs(away).min() / 1000 else distance
-    rounded, margin = float(f"{distance:.2g}"), Margin.of(certificate["margin"])
+    rounded = float(f"{distance:.2g}")
+    margin = Margin.of(certificate["margin"])
     value = np.timedelta64(round(rounded / 1000), "us") if cut.scale.unit else rounded
     return Shift(value, margin.value if margin else None, calls.batches[began], round(since[first]))
 
@@ -63,5 +65,5 @@ def _likeliest_change(flagged: Array, rows: Array, latest: int, old_flagged: int
 
 
 def _log_likelihood(flagged: Any, rows: Any) -> Array:
-    """At the share that was seen."""
+    """The binomial log likelihood at the share that was seen."""
     return xlogy(flagged, flagged) + xlogy(rows - flagged, rows - flagged) - xlogy(rows, rows)

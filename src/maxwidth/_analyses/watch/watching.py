@@ -147,9 +147,8 @@ def watch_calls(
 
 def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: float) -> _Test:
     if promise.check == "repeated":
-        hits, rows = (
-            one[part.places] for one in repeated(calls.readings(), _by_batch(calls, calls.call >= 0))
-        )
+        in_every = repeated(calls.readings(), _by_batch(calls, calls.call >= 0))
+        hits, rows = in_every.hits[part.places], in_every.rows[part.places]
     else:
         hits, rows = part.share(promise.check)
     sides = [_Side(False, rows - hits, 1 - promise.low), _Side(True, hits, promise.high)]
@@ -167,9 +166,11 @@ def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: fl
 
 def _raised(tests: list[_Test], collapse_level: float) -> list[_Raised | None]:
     """Each test's alarm. Those that need labels come first, so the share flagged knows what they have shown."""
-    found, earliest = [], dict[Question, int]()
+    found = []
+    earliest = dict[Question, int]()
     for test in tests:
-        question, own = test.promise.question, _first_alarm(test)
+        question = test.promise.question
+        own = _first_alarm(test)
         if test.promise.stands_in:
             before = min(own.last if own else len(test.evidence), earliest.get(question, len(test.evidence)))
             own = _collapsed(test, before, collapse_level) or own
@@ -182,10 +183,10 @@ def _raised(tests: list[_Test], collapse_level: float) -> list[_Raised | None]:
 def _first_alarm(test: _Test) -> _Raised | None:
     if not len(shown := np.flatnonzero(test.speaks & (test.evidence >= 1))):
         return None
-    side, upto = test.sides[test.likelier[shown[0]]], slice(shown[0] + 1)
-    return _Raised(
-        side, likeliest_start(side.events[upto], test.counted.rows[upto], side.most), int(shown[0])
-    )
+    side = test.sides[test.likelier[shown[0]]]
+    upto = slice(shown[0] + 1)
+    first = likeliest_start(side.events[upto], test.counted.rows[upto], side.most)
+    return _Raised(side, first, int(shown[0]))
 
 
 def _collapsed(test: _Test, before: int, level: float) -> _Raised | None:
@@ -201,7 +202,8 @@ def _collapsed(test: _Test, before: int, level: float) -> _Raised | None:
 
 
 def _check(test: _Test, level: float, alarmed: bool) -> Check:
-    promise, (hits, rows) = test.promise, test.counted
+    promise = test.promise
+    hits, rows = test.counted
     total = float(rows.sum())
     active = not test.biased and bool(test.speaks[np.flatnonzero(rows)[-1:]].all())
     beyond = {
@@ -210,33 +212,39 @@ def _check(test: _Test, level: float, alarmed: bool) -> Check:
         if active
     }
     return Check(
-        promise.check,
-        promise.question.name,
-        promise.low or None,
-        promise.high if promise.high < 1 else None,
-        round(total),
-        float(hits.sum()) / total if total and not test.biased else None,
-        None if (lost := beyond.get(False)) is None else 1 - lost,
-        beyond.get(True),
-        1.0 if alarmed else float(test.evidence[test.speaks].max(initial=0)),
-        active,
+        name=promise.check,
+        part=promise.question.name,
+        low=promise.low or None,
+        high=promise.high if promise.high < 1 else None,
+        rows=round(total),
+        observed=float(hits.sum()) / total if total and not test.biased else None,
+        alarm_below=None if (lost := beyond.get(False)) is None else 1 - lost,
+        alarm_above=beyond.get(True),
+        evidence=1.0 if alarmed else float(test.evidence[test.speaks].max(initial=0)),
+        active=active,
     )
 
 
 def _alarm(test: _Test, raised: _Raised, calls: Calls, period: str | None) -> Alarm:
-    promise, (side, first, last) = test.promise, raised
+    promise = test.promise
+    side, first, last = raised
     hits, size = (float(one[first : last + 1].sum()) for one in test.counted)
-    promised, part = promise.high if side.rises else promise.low, promise.question.name
+    promised = promise.high if side.rises else promise.low
+    part = promise.question.name
     began, shown = (calls.batches[test.part.places[at]] for at in (first, last))
-    names = [
-        batch_text(name, period) if period else f"batch {batch_text(name, None)}" for name in (began, shown)
-    ]
-    on = rows_text(promise.check, round(size), calls.cluster is not None)
-    unexplained = promise.stands_in and not test.speaks[last]
+    prefix = "" if period else "batch "
     sentence = alarm_sentence(
-        promise.check, part, (names[0], names[1]), promised, side.rises, hits / size, on, unexplained
+        promise.check,
+        part,
+        began=prefix + batch_text(began, period),
+        shown=prefix + batch_text(shown, period),
+        promised=promised,
+        rose=side.rises,
+        observed=hits / size,
+        rows=rows_text(promise.check, round(size), calls.cluster is not None),
+        unexplained=promise.stands_in and not test.speaks[last],
     )
-    return Alarm(promise.check, part, shown, began, promised, hits / size, sentence)
+    return Alarm(promise.check, part, shown, began, promised, observed=hits / size, sentence=sentence)
 
 
 def _by_batch(calls: Calls, lines: Any) -> Array:
@@ -250,7 +258,8 @@ def _table(
     if labelled:
         columns["labelled"] = _by_batch(calls, calls.truth >= 0)
     for test, check in zip(tests, checks, strict=True):
-        places, (hits, rows) = test.part.places, test.counted
+        places = test.part.places
+        hits, rows = test.counted
         with np.errstate(invalid="ignore"):
             columns[check.title] = places, hits / rows, math.nan, False
         columns[f"{check.title} rows"] = places, rows.astype(np.int64), 0, False
@@ -264,8 +273,7 @@ def _refuse_biased(tests: list[_Test]) -> None:
         raise InputError(
             f"The promise on the {share_text(promise.check, promise.question.name)} cannot be watched: whether a row "
             "has a label depends on its call or on its class, and the first would bias that figure. Label a random "
-            "sample and give only its "
-            "labels, or leave the labels out."
+            "sample and give only its labels, or leave the labels out."
         )
 
 

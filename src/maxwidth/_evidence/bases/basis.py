@@ -64,7 +64,7 @@ class Basis(ABC):
         return finite(self._bound(measure, table, terms, bad_side)) if defined else None
 
     def interval(self, measure: Measure, counts: Counts, terms: GuaranteeTerms) -> tuple[float, float] | None:
-        """Each end gets half of delta."""
+        """The two-sided guarantee, in which each end gets half of delta."""
         halved = terms.shared(2)
         bad, good = self.bound(measure, counts, halved), self.bound(measure, counts, halved, bad_side=False)
         return None if bad is None or good is None else (min(bad, good), max(bad, good))
@@ -73,7 +73,8 @@ class Basis(ABC):
         self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms
     ) -> tuple[float, float] | None:
         """The usual interval, which is that of a rule and a column that were fixed beforehand."""
-        delta, reweighted = 1 - terms.confidence, measure.needs_prevalence and terms.prevalence
+        delta = 1 - terms.confidence
+        reweighted = measure.needs_prevalence and terms.prevalence
         if finite(self.value(measure, table, terms)) is None:
             return None
         if isinstance(measure, Share) and not reweighted:

@@ -21,7 +21,9 @@ from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
 # The bound that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
-_DRAWS, _RANK, MOST_RULES_TRIED = 101, 59, 16
+_DRAWS = 101
+_RANK = 59
+MOST_RULES_TRIED = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +55,9 @@ class Clustered(Basis):
         self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
     ) -> float | None:
         """The classes' own rates weigh the clusters in another way than the other figures do, so the two do not mix."""
-        return (
-            None
-            if measure.parts and terms.prevalence is None
-            else super().bound(measure, counts, terms, bad_side)
-        )
+        if measure.parts and terms.prevalence is None:
+            return None
+        return super().bound(measure, counts, terms, bad_side)
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         halved = terms.shared(2)
@@ -82,8 +82,10 @@ class Clustered(Basis):
         """
         right, wrong = share.calls(_weighed(table, by_class))
         weight = right + wrong
-        total, clusters = float(self.times @ weight), int(self.times @ (weight > 0))
-        mean, size = min(float(self.times @ right) / total, 1.0), total**2 / float(self.times @ weight**2)
+        total = float(self.times @ weight)
+        clusters = int(self.times @ (weight > 0))
+        mean = min(float(self.times @ right) / total, 1.0)
+        size = total**2 / float(self.times @ weight**2)
         variance = float(self.times @ (right - mean * weight) ** 2) / total**2
         if clusters > 1 and 0 < mean < 1:
             few = (ndtri(delta / 2) / stdtrit(clusters - 1, delta / 2)) ** 2 * (clusters - 1) / clusters

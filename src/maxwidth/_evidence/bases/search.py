@@ -58,7 +58,8 @@ class Search(Basis):
         share = both if stated else both / 2
         if stated or cuts != 1 or auc is None:  # the bound for arcs covers inside and outside at once
             return cls(cuts, share, both if cuts == 2 else share)
-        delta, smaller = terms.delta * both, min(counts.positives, counts.negatives)
+        delta = terms.delta * both
+        smaller = min(counts.positives, counts.negatives)
         # The cut's own counts show that the AUC is at least sensitivity times specificity, which often settles it.
         level = direction_level(
             counts.tp * counts.tn / max(counts.positives * counts.negatives, 1), smaller, delta
@@ -83,7 +84,7 @@ class Search(Basis):
         return fixed | {"cuts": self.cuts, "level": terms.delta * self.read}
 
     def _level(self, terms: GuaranteeTerms, upper: bool) -> SearchLevel:
-        delta = terms.delta
+        delta, read = terms.delta * self.share, terms.delta * self.read
         return SearchLevel(
-            self.cuts, delta * self.share, delta * self.read, bool(terms.margin), terms.prevalence, upper
+            self.cuts, delta, read, bool(terms.margin), prevalence=terms.prevalence, upper=upper
         )

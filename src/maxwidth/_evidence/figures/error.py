@@ -12,7 +12,10 @@ FEWEST_FOR_MIXTURES = 100
 
 
 class Error(Share):
-    name, higher_is_better, needs_prevalence, uses_both_classes = "error", False, True, True
+    name = "error"
+    higher_is_better = False
+    needs_prevalence = True
+    uses_both_classes = True
     title = "error rate"
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:

@@ -14,7 +14,9 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 class F1(Share):
     name, short, title = "f1", "F1", "F1 score"
-    needs_prevalence, rows_depend_on_rule, uses_both_classes = True, True, True
+    needs_prevalence = True
+    rows_depend_on_rule = True
+    uses_both_classes = True
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp, table.fp + table.fn

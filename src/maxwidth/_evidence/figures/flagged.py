@@ -9,7 +9,10 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 
 class Flagged(Share):
-    name, higher_is_better, needs_prevalence, better_with_sensitivity = "flagged", False, True, False
+    name = "flagged"
+    higher_is_better = False
+    needs_prevalence = True
+    better_with_sensitivity = False
     title = "share called positive"
 
     def worst(self, counts: Counts) -> TwoByTwo:

@@ -17,13 +17,17 @@ class _Ratio(Measure):
         """How many positives get its call, and how many negatives."""
 
     def value(self, table: TwoByTwo) -> float | None:
-        (above, below), positives, negatives = self.calls(table), table.tp + table.fn, table.fp + table.tn
+        above, below = self.calls(table)
+        positives = table.tp + table.fn
+        negatives = table.fp + table.tn
         if not (positives and negatives and above + below):
             return None
         return above * negatives / (below * positives) if below else math.inf
 
     def one_cut_bound(self, table: TwoByTwo, level: SearchLevel) -> float:
-        (above, below), positives, negatives = self.calls(table), table.tp + table.fn, table.fp + table.tn
+        above, below = self.calls(table)
+        positives = table.tp + table.fn
+        negatives = table.fp + table.tn
         if level.upper == self.higher_is_better:
             return ratio_bound(above, positives, below, negatives, level.read)
         inverse = ratio_bound(below, negatives, above, positives, level.read)
@@ -33,7 +37,8 @@ class _Ratio(Measure):
         self, table: TwoByTwo, prevalence: float | None, delta: float
     ) -> tuple[float, float] | None:
         """The log method. It has no answer if a class never gets the call, or if every row does."""
-        (above, below), ratio = self.calls(table), self.value(table)
+        above, below = self.calls(table)
+        ratio = self.value(table)
         if not (above and below and ratio):
             return None
         variance = 1 / above - 1 / (table.tp + table.fn) + 1 / below - 1 / (table.fp + table.tn)
@@ -53,7 +58,10 @@ class PositiveRatio(_Ratio):
 
 
 class NegativeRatio(_Ratio):
-    name, short, title, higher_is_better = "lr_negative", "LR-", "negative likelihood ratio", False
+    name = "lr_negative"
+    short = "LR-"
+    title = "negative likelihood ratio"
+    higher_is_better = False
 
     def calls(self, table: TwoByTwo) -> tuple[float, float]:
         return table.fn, table.tn

@@ -12,7 +12,11 @@ from maxwidth._evidence.figures.youden import Youden
 
 
 class Mcc(Measure):
-    name, short, title, least, needs_prevalence = "mcc", "MCC", "Matthews' correlation", -1.0, True
+    name = "mcc"
+    short = "MCC"
+    title = "Matthews' correlation"
+    least = -1.0
+    needs_prevalence = True
     parts = (Youden(), Ppv(), Npv())
 
     def value(self, table: TwoByTwo) -> float | None:

@@ -53,7 +53,7 @@ class Measure(ABC):
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
-        """None where it is undefined. It may be infinite."""
+        """The figure on a table. It may be infinite, and is None where it is undefined."""
 
     def of_parts(self, values: Sequence[Any]) -> float:
         """Its value from those of its `parts`. It must not fall as any of them rises."""
@@ -89,11 +89,9 @@ class Measure(ABC):
         """A bound is rounded outwards."""
         if bound is None:
             return "-"
-        return (
-            f"at least {self.text(bound, 'down')}"
-            if self.higher_is_better
-            else f"at most {self.text(bound, 'up')}"
-        )
+        if self.higher_is_better:
+            return f"at least {self.text(bound, 'down')}"
+        return f"at most {self.text(bound, 'up')}"
 
     def interval_text(self, interval: tuple[float, float] | None) -> str:
         return f"{self.text(interval[0], 'down')} to {self.text(interval[1], 'up')}" if interval else "-"
@@ -138,11 +136,9 @@ class Share(Measure):
 
     def value(self, table: TwoByTwo) -> float | None:
         right, wrong = self.calls(table)
-        return (
-            self.of_share((right if self.higher_is_better else wrong) / (right + wrong))
-            if right + wrong
-            else None
-        )
+        if not right + wrong:
+            return None
+        return self.of_share((right if self.higher_is_better else wrong) / (right + wrong))
 
     def whole_calls(self, table: TwoByTwo) -> tuple[int, int]:
         """Its wrong calls, rounded up, and its rows. A table of clusters holds fractions."""

@@ -11,7 +11,9 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 class Ppv(Share):
     name, title = "ppv", "positive predictive value"
-    needs_prevalence, rows_depend_on_rule, uses_both_classes = True, True, True
+    needs_prevalence = True
+    rows_depend_on_rule = True
+    uses_both_classes = True
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp, table.fp

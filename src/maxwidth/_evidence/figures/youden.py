@@ -7,7 +7,10 @@ from maxwidth._evidence.figures.measure import Measure, SearchLevel
 
 
 class Youden(Measure):
-    name, short, title, least = "youden", "Youden's J", "Youden's J", -1.0
+    name = "youden"
+    short = "Youden's J"
+    title = "Youden's J"
+    least = -1.0
 
     def value(self, table: TwoByTwo) -> float | None:
         positives, negatives = table.tp + table.fn, table.fp + table.tn
@@ -17,11 +20,8 @@ class Youden(Measure):
         """J is 1 less twice the error at a prevalence of a half, and changes its sign with the calls."""
         if level.upper:
             return 1 - 2 * min(1.0, error_bound(*table, level.read, 0.5))
-        return (
-            2
-            * min(1.0, error_bound(table.fn, table.tn, table.tp, table.fp, level.read, 0.5, FOR_MANY_ERRORS))
-            - 1
-        )
+        turned = table.fn, table.tn, table.tp, table.fp
+        return 2 * min(1.0, error_bound(*turned, level.read, 0.5, FOR_MANY_ERRORS)) - 1
 
     def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
         return decimal(value, rounding, 3)

@@ -78,7 +78,8 @@ def _labelled(rule: Conditions, cell: str, every: list[Conditions]) -> str:
     if rule.coding.levels:
         return _looked_up(Lookup.of_levels(rule, _label, '""', '""'), cell)
     *labels, formula = map(_label, rule.outcomes)
-    value, cuts = _reading(cell, every)[1], _literals(rule.cuts, rule.coding.per_cent == POINTS)
+    value = _reading(cell, every)[1]
+    cuts = _literals(rule.cuts, rule.coding.per_cent == POINTS)
     for cut, above, label in reversed(list(zip(cuts, rule.cuts.equal_above, labels, strict=True))):
         formula = f"IF({value}{'<' if above else '<='}{cut},{label},{formula})"
     return formula
@@ -89,9 +90,8 @@ def _if_present(formula: str, cell: str, every: list[Conditions], missing: str) 
     if rule.coding.levels:
         return formula
     present, value = _reading(cell, every)
-    codes = dict.fromkeys(
-        [*_literals(rule.coded, False), *_literals(rule.coded, rule.coding.per_cent == POINTS)]
-    )
+    in_points = rule.coding.per_cent == POINTS
+    codes = dict.fromkeys([*_literals(rule.coded, False), *_literals(rule.coded, in_points)])
     if codes:
         formula = f"IF(OR({','.join(f'{value}={code}' for code in codes)}),{missing},{formula})"
     return f"IF({present},{formula},{missing})"
@@ -101,9 +101,8 @@ def _reading(cell: str, every: list[Conditions]) -> tuple[str, str]:
     """Whether a cell has a reading, and that reading as a number."""
     scale = every[-1].cuts.scale
     if scale.unit:
-        return f"ISNUMBER({cell})", _SINCE_1970.format(
-            cell
-        ) if scale.is_datetime else f"ROUND({cell}*86400000,0)"
+        milliseconds = _SINCE_1970.format(cell) if scale.is_datetime else f"ROUND({cell}*86400000,0)"
+        return f"ISNUMBER({cell})", milliseconds
     if every[-1].coding.per_cent:  # the text 7.5% too
         return f'ISNUMBER(VALUE({cell}&""))', f"VALUE({cell})"
     if all(may_be_for_booleans(one.cuts) for one in every):  # to Excel, TRUE and FALSE are no numbers

@@ -16,10 +16,8 @@ LANGUAGES = ("sql", "excel", "python")
 def export(rule: Tree, language: str, column: Any, dialect: str | None, group_column: str | None) -> str:
     choice("The language to export to", language, LANGUAGES)
     several = isinstance(rule, Votes) and isinstance(column, Mapping)
-    for argument, given in (
-        *(("column", one) for one in (column.values() if several else [column])),
-        ("group_column", group_column),
-    ):
+    columns = column.values() if several else [column]
+    for argument, given in (*(("column", one) for one in columns), ("group_column", group_column)):
         if given is not None and not (isinstance(given, str) and given):
             raise InputError(f"{argument} must be a name; got {shown(given)}.")
     if group_column and not isinstance(rule, Switch):
@@ -45,7 +43,6 @@ def _export_votes(rule: Votes, language: str, columns: Any, dialect: str | None)
         raise unknown_name("feature", name, features)
     if language == "excel":
         return excel_votes(rule, columns)
-    rule = rule._replace(
-        votes=tuple(one._replace(feature=columns.get(one.feature, one.feature)) for one in rule.votes)
-    )
+    renamed = tuple(one._replace(feature=columns.get(one.feature, one.feature)) for one in rule.votes)
+    rule = rule._replace(votes=renamed)
     return sql_votes(rule, dialect) if language == "sql" else python_votes(rule)

@@ -44,10 +44,8 @@ else:
 def python_function(rule: Conditions | Switch, column: str) -> str:
     plain = rule.otherwise if isinstance(rule, Switch) else rule
     in_group = f" in a group of {rule.by!r}" if isinstance(rule, Switch) else ""
-    lines = [
-        f"# The label for a value of {column!r}{in_group}, or None if it is missing.",
-        *_reading(plain, "None"),
-    ]
+    lines = [f"# The label for a value of {column!r}{in_group}, or None if it is missing."]
+    lines += _reading(plain, "None")
     if isinstance(rule, Switch):
         lines += _looked_up(Lookup.of_groups(rule, lambda own: "\n".join(_tests(own))), "group")
     else:
@@ -64,10 +62,8 @@ def python_votes(rule: Votes) -> str:
     negative, positive = (repr(json_value(label)) for label in rule.labels)
     lines += [f"if met.count(1) >= {rule.at_least}:", f"    return {positive}"]
     if any(one.if_missing is None or one.coding.levels for one in rule.votes):
-        lines += [
-            f"if met.count(1) + met.count(None) >= {rule.at_least}:  # a blank would decide",
-            "    return None",
-        ]
+        lines.append(f"if met.count(1) + met.count(None) >= {rule.at_least}:  # a blank would decide")
+        lines.append("    return None")
     scales = [one.test.cuts.scale for one in rule.votes if isinstance(one.test, Conditions)]
     has_names = any(Lookup.of_vote(one, "", "") for one in rule.votes)
     return _module("row", [*lines, f"return {negative}"], scales, has_names)
@@ -102,9 +98,8 @@ def _reading(rule: Conditions, missing: str) -> list[str]:
         return []
     words = (*(text for text in coding.missing_texts if not spells_a_number(text)), *_OTHER_BLANKS)
     lines = [f"if x is None or str(x).strip().lower() in {words!r}:", f"    return {missing}"]
-    if texts := [
-        code.strip().lower() for code in coding.codes if isinstance(code, str) and spells_a_number(code)
-    ]:
+    texts = [code.strip().lower() for code in coding.codes if isinstance(code, str) and spells_a_number(code)]
+    if texts:
         lines += [f"if isinstance(x, str) and x.strip().lower() in {texts!r}:", f"    return {missing}"]
     if coding.per_cent:
         exponent = ' + "e-2"' if coding.per_cent == FRACTION else ""
@@ -119,9 +114,8 @@ def _looked_up(lookup: Lookup, cell: str, prefix: str = "") -> list[str]:
     """An outcome is some lines or, after the `prefix`, a value."""
     lines = [f"text, loose = spelt({cell})"]
     for match in lookup.matches(_folded):
-        tests = [
-            f"{name} in {texts!r}" for name, texts in (("text", match.exact), ("loose", match.loose)) if texts
-        ]
+        ways = (("text", match.exact), ("loose", match.loose))
+        tests = [f"{name} in {texts!r}" for name, texts in ways if texts]
         lines += [f"if {' or '.join(tests)}:", *_indented(f"{prefix}{match.outcome}".split("\n"))]
     return [*lines, *f"{prefix}{lookup.otherwise}".split("\n")]
 

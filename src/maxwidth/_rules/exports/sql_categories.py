@@ -19,9 +19,8 @@ _IN_UTC = {
 
 def lookup_branches(lookup: Lookup, name: str, dialect: SqlDialect) -> list[str]:
     """The branches of a CASE."""
-    text = dialect.as_text.format(
-        _in_utc(name, dialect) if any(one.tzinfo for one in lookup.moments) else name
-    )
+    is_zoned = any(one.tzinfo for one in lookup.moments)
+    text = dialect.as_text.format(_in_utc(name, dialect) if is_zoned else name)
     loose = f"LOWER(TRIM({text}))"
     if lookup.may_end_in_zeros:
         loose = dialect.without_zeros.format(loose)
@@ -33,11 +32,8 @@ def lookup_branches(lookup: Lookup, name: str, dialect: SqlDialect) -> list[str]
                 f"SQL Server ignores spaces at the end of a text, which tell apart categories of {name}."
             )
         tests = [f"{name} IS NULL"] if match.outcome == lookup.if_missing else []
-        tests += [
-            is_in(cell, texts, dialect)
-            for cell, texts in ((exact, match.exact), (loose, match.loose))
-            if texts
-        ]
+        ways = ((exact, match.exact), (loose, match.loose))
+        tests += [is_in(cell, texts, dialect) for cell, texts in ways if texts]
         branches.append(f"WHEN {' OR '.join(tests)} THEN {match.outcome}")
     return [*branches, f"ELSE {lookup.otherwise}"]
 

@@ -35,7 +35,8 @@ def number_tests(
     cell = dialect.as_text.format(name) if rule.coding.by_value else name  # an ENUM may be cast as its place
     value = _double(cell, dialect)
     if rule.coding.per_cent:
-        text, exponent = dialect.as_text.format(name), "e-2" if rule.coding.per_cent == FRACTION else ""
+        text = dialect.as_text.format(name)
+        exponent = "e-2" if rule.coding.per_cent == FRACTION else ""
         cell = f"REPLACE(REPLACE({text}, ' %', '%'), '%', '{exponent}')"
         value = f"CASE WHEN {text} = {cell} THEN {value} ELSE {_double(cell, dialect)} END"
     elif booleans and dialect.name in (None, "postgresql", "bigquery", "snowflake"):

@@ -75,10 +75,8 @@ def _below(segments: Segments, name: str, dialect: str | None) -> list[str]:
             "MySQL has times with a zone only from 1970 to 2038, and the rule has one beyond them."
         )
     if dialect in _AT_MOST:
-        pattern, end = (
-            _AT_MOST[dialect][bool(scale.timezone)],
-            -2 if fine and dialect == "sqlserver" else None,
-        )
+        pattern = _AT_MOST[dialect][bool(scale.timezone)]
+        end = -2 if fine and dialect == "sqlserver" else None
         return [
             pattern.format(name=name, time=_iso(tick, unit)[:end], seconds=_seconds(tick)) for tick in ticks
         ]
@@ -108,7 +106,9 @@ def _interval(microseconds: int) -> str:
 
     Each field has its own sign, since the setting IntervalStyle decides how far a single one reaches.
     """
-    sign, rest, fields = "-" if microseconds < 0 else "", abs(microseconds), []
+    sign = "-" if microseconds < 0 else ""
+    rest = abs(microseconds)
+    fields = []
     for unit, size in (_MICROSECONDS | {"microseconds": 1}).items():
         count, rest = divmod(rest, size)
         if count:

@@ -104,8 +104,10 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     if compared and (pair := copied(_marks([table[name] for name in table if name != "batch"]), batch)):
         first, second = (shown(batches[place]) for place in pair)
         raise shared_rows(f"Batches {first}", second)
-    size, rows = len(batch), lines["rows"]
-    truth, groups = np.full(size, -1), Names([None], np.zeros(size, dtype=np.int64))
+    size = len(batch)
+    rows = lines["rows"]
+    truth = np.full(size, -1)
+    groups = Names([None], np.zeros(size, dtype=np.int64))
     if "y" in lines:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
@@ -121,13 +123,10 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
             raise InputError(
                 f"Column {shown(name)} has none of the categories that the rule knows. Has its type changed?"
             )
-    parts = {
-        "batch": batch,
-        "truth": truth,
-        "call": lines["call"],
-        "lacks": lines.get("lacks", lines["call"] < 0),
-    }
-    parts |= {"group": groups.places, **({"cluster": _clusters(lines, roles)} if "cluster" in lines else {})}
+    lacks = lines.get("lacks", lines["call"] < 0)
+    parts = {"batch": batch, "truth": truth, "call": lines["call"], "lacks": lacks, "group": groups.places}
+    if "cluster" in lines:
+        parts["cluster"] = _clusters(lines, roles)
     arrays: Any = {"cluster": None} | _merged(parts, rows)
     arrays["lacks"] = arrays["lacks"].astype(bool)
 
@@ -157,7 +156,8 @@ def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
     shape = [int(one.max(initial=0)) + 1 for one in codes]
     keys = np.ravel_multi_index(codes, shape)
     if math.prod(shape) <= 8 * len(keys):
-        distinct, which = np.arange(math.prod(shape)), keys
+        distinct = np.arange(math.prod(shape))
+        which = keys
     else:
         distinct, which = np.unique(keys, return_inverse=True)
     totals = np.bincount(which, rows, len(distinct))
@@ -173,7 +173,7 @@ def _unusable(error: InputError, rule: AnyRule, asked: Watched) -> InputError:
 
 
 def _refuse_truth_values(dtype: Any, name: Any, use: ColumnUse) -> None:
-    """They are read as 0 and 1, which suits only a rule that cuts between those."""
+    """Truth values are read as 0 and 1, which suits only a rule that cuts between those."""
     cuts = [float(cut) for own in use.cuts for cut in own.keys]
     if dtype == nw.Boolean and cuts and not any(0 <= cut <= 1 for cut in cuts):
         raise InputError(
@@ -198,7 +198,8 @@ def _marks(columns: Sequence[Any]) -> Array:
 
 
 def _in_memory(table: _Lines, rule: AnyRule, columns: list[str], asked: Watched) -> _Counted:
-    lines, size = dict(table), len(next(iter(table.values())))
+    lines = dict(table)
+    size = len(next(iter(table.values())))
     counts = read_amounts(lines.get("counts"), "counts", size)
     lines["rows"] = np.ones(size) if counts is None else counts
     values = [lines[name] for name in columns] or [lines["rows"]]
@@ -236,7 +237,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     except InputError as error:
         raise _unusable(error, rule, asked) from None
     tests |= {name: as_whole(test) for name, test in _keys_of_cells(rule, cells).items()}
-    schema, checks = table.collect_schema(), {}
+    schema = table.collect_schema()
+    checks = {}
     kept = [name for name in ("batch", "y", "cluster", "group_name") if name in schema]
     if "counts" in schema:
         if not schema["counts"].is_numeric():
@@ -244,7 +246,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
                 "counts", f"column {shown(asked.roles['counts'])} has the type {schema['counts']}"
             )
         table = table.with_columns(nw.col("counts").cast(nw.Float64).fill_null(-1.0))
-        table, checks = table.with_columns(bad=as_whole(is_bad("counts"))), {"worst": nw.col("bad").max()}
+        table = table.with_columns(bad=as_whole(is_bad("counts")))
+        checks = {"worst": nw.col("bad").max()}
     keys = {f"key{place}": test for place, test in enumerate(tests.values())}
     found = grouped(table, keys | {name: nw.col(name) for name in kept}, asked.display, _MOST_LINES, **checks)
     if found is None:
@@ -311,10 +314,11 @@ def _keys_of_cells(rule: AnyRule, cells: Mapping[str, Any]) -> _Lines:
 
 
 def _batches(lines: _Lines, asked: Watched, levels: Sequence[Any]) -> tuple[list[Any], Array]:
-    """Their names in the order of time, and each line's place among them."""
+    """The batches' names in the order of time, and each line's place among them."""
     if "batch" not in lines:
         return list(asked.batches or [_WHOLE_TABLE]), np.zeros(len(lines["rows"]), dtype=np.int64)
-    column, cells = asked.roles["batch"], lines["batch"]
+    column = asked.roles["batch"]
+    cells = lines["batch"]
     alike = cells
     if asked.period and cells.dtype == nw.Datetime:  # in any zone, a quarter of an hour lies within one day
         times, missing, _, _ = plain(cells, "The column of batches")

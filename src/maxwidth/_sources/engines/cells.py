@@ -43,15 +43,8 @@ class LazyCells:
     def is_one_of(self, names: Collection[Any]) -> nw.Expr:
         texts, loose = self.coding.texts_of(names)
         if self.dtype == nw.Boolean:
-            test = reduce(
-                or_,
-                (
-                    self.value == value
-                    for value in (False, True)
-                    if str(value).lower() in loose or str(value) in texts
-                ),
-                ~self.present,
-            )
+            spelt = [value for value in (False, True) if str(value).lower() in loose or str(value) in texts]
+            test = reduce(or_, (self.value == value for value in spelt), ~self.present)
         elif self.dtype.is_temporal():
             ticks = [amount // self.scale.tick for amount in _times(texts) if not amount % self.scale.tick]
             test = self.value.is_in(ticks) if ticks else ~self.present
@@ -71,9 +64,8 @@ class LazyCells:
 def _spells(value: nw.Expr, lookup: Lookup) -> nw.Expr:
     """Whether a text has any outcome but the lookup's last resort."""
     text = value.cast(nw.String)
-    loose = (
-        text.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase().str.replace_all(r"\.0+$", "")
-    )
+    trimmed = text.str.replace_all(r"\s+", " ").str.strip_chars()
+    loose = trimmed.str.to_lowercase().str.replace_all(r"\.0+$", "")
     tests = [
         cell.is_in(texts)
         for match in lookup.matches(lambda one: [without_zeros(" ".join(one.split()).lower())])
@@ -93,27 +85,18 @@ def lazy_cells(frame: Lazy, uses: Mapping[str, ColumnUse]) -> tuple[Lazy, dict[s
     """`uses` are by the frame's names for the columns, and the cells by the rule's."""
     cells = {}
     for column, use in uses.items():
-        if any(len(cut.keys) for cut in use.cuts):
+        if has_cuts := any(len(cut.keys) for cut in use.cuts):
             frame, _ = levels_as_numbers(frame, str(use.name), column, use.coding)
-        value, dtype, scale = nw.col(column), frame.collect_schema()[column], Scale()
-        measured = any(len(cut.keys) for cut in use.cuts) or (
-            use.cuts and (dtype.is_numeric() or dtype.is_temporal())
-        )
+        value = nw.col(column)
+        dtype = frame.collect_schema()[column]
+        scale = Scale()
+        measured = has_cuts or (use.cuts and (dtype.is_numeric() or dtype.is_temporal()))
         if measured or dtype.is_temporal():
             frame, timed = as_numbers(frame, str(use.name), column)
-            exact = next(
-                (
-                    cut.scale
-                    for cut in use.cuts
-                    if dtype.is_integer() and not (cut.scale.is_float or cut.scale.unit)
-                ),
-                None,
-            )
-            scale = timed or exact or scale
-        present, value = (
-            has_value(frame, column),
-            value.cast(nw.Float64) if measured and scale.is_float else value,
-        )
+            whole = [cut.scale for cut in use.cuts if not (cut.scale.is_float or cut.scale.unit)]
+            scale = timed or (whole[0] if whole and dtype.is_integer() else scale)
+        present = has_value(frame, column)
+        value = value.cast(nw.Float64) if measured and scale.is_float else value
         for key in code_keys(use.coding.codes, scale).tolist() if measured and not use.coding.levels else ():
             present &= (value != key + scale.offset).fill_null(False)
         if not (measured or dtype.is_temporal() or dtype == nw.Boolean):

@@ -35,17 +35,15 @@ def with_cluster_weights(frame: Lazy, surveyed: Survey, by_class: bool) -> Lazy:
 
     Only the rows that are used count towards a cluster's size.
     """
-    rows, positive = _rows(surveyed.frame), nw.col("positive")
+    rows = _rows(surveyed.frame)
+    positive = nw.col("positive")
     sizes = surveyed.frame.with_columns(positives=rows * positive, negatives=rows * (1 - positive))
     sizes = sizes.group_by("cluster").agg(nw.col("positives", "negatives").sum())
     positives, negatives = nw.col("positives"), nw.col("negatives")
-    size = (
-        nw.when(surveyed.is_positive).then(positives).otherwise(negatives)
-        if by_class
-        else positives + negatives
-    )
+    of_own_class = nw.when(surveyed.is_positive).then(positives).otherwise(negatives)
+    size = (of_own_class if by_class else positives + negatives).cast(nw.Float64)
     weighed = frame.join(sizes, "cluster", "left").with_columns(
-        sample_weight=1 / size.cast(nw.Float64).fill_null(1.0).clip(1.0)
+        sample_weight=1 / size.fill_null(1.0).clip(1.0)
     )
     return weighed.drop("cluster", "positives", "negatives")
 
@@ -55,12 +53,10 @@ def count_by_cluster(frame: Lazy, kind: nw.Expr, display: ScanDisplay) -> Cluste
     frame = frame.with_columns(
         **{name: (nw.col("kind") == code).cast(nw.Float64) * _rows(frame) for code, name in enumerate(_KINDS)}
     )
-    patterns = collected(
-        frame.group_by("cluster").agg(nw.col(*_KINDS).sum()).group_by(*_KINDS).agg(times=nw.len()), display
-    )
-    return ClusterCounts.of(
-        np.column_stack([patterns[name].to_numpy() for name in _KINDS]), patterns["times"].to_numpy()
-    )
+    in_each = frame.group_by("cluster").agg(nw.col(*_KINDS).sum())
+    patterns = collected(in_each.group_by(*_KINDS).agg(times=nw.len()), display)
+    kinds = np.column_stack([patterns[name].to_numpy() for name in _KINDS])
+    return ClusterCounts.of(kinds, patterns["times"].to_numpy())
 
 
 def _rows(frame: Lazy) -> Any:

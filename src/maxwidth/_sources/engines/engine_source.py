@@ -16,9 +16,11 @@ from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.keys import LARGEST_FLOAT, Key
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.series import plain
+from maxwidth._rules.prediction import lazy_sum
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.clusters import ClusterCounts, row_kind
+from maxwidth._sources.engines.cells import as_whole
 from maxwidth._sources.engines.clusters import check_names, count_by_cluster, with_cluster_weights
 from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
 from maxwidth._sources.engines.numbers import Lazy
@@ -56,10 +58,13 @@ class EngineSource:
             check_not_both(names.get("sample_weight"), names["cluster"])
             check_names(frame, names, display)
         choose = chosen_once(choose)
-        self._given, self._survey = (frame, names, choose), survey(frame, names, choose, display, coding)
+        self._given = (frame, names, choose)
+        self._survey = survey(frame, names, choose, display, coding)
         self._frame, self._offset, self.info, self._surveyed, self._lines, surveys, _ = self._survey
         self._coding = coding
-        self._display, self._scans_left, self._spare = display, 0, False
+        self._display = display
+        self._scans_left = 0
+        self._spare = False
         self._splitting_scans = _MOST_SCANS - 1 - surveys
         # The distinct values met so far, or None once they are known to be more than a fit keeps.
         self._few: Array | None = self._surveyed.low
@@ -70,49 +75,36 @@ class EngineSource:
 
     def weighed(self, by_class: bool) -> "EngineSource":
         frame, names, choose = self._given
-        names = {role: name for role, name in names.items() if role != "cluster"} | {
-            "sample_weight": "weight"
-        }
-        return EngineSource(
-            with_cluster_weights(frame, self._survey, by_class), names, choose, self._display, self._coding
-        )
+        names = {role: name for role, name in names.items() if role != "cluster"}
+        names["sample_weight"] = "weight"
+        weighed = with_cluster_weights(frame, self._survey, by_class)
+        return EngineSource(weighed, names, choose, self._display, self._coding)
 
     def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
-        def whole(condition: nw.Expr) -> nw.Expr:
-            return condition.cast(nw.Int32)
-
         def passed(keys: Array) -> nw.Expr:
-            return _total(
-                [nw.col("positive") * 0, *(whole(nw.col("x") > self._value(key)) for key in keys.tolist())]
-            )
+            each = (as_whole(nw.col("x") > self._value(key)) for key in keys.tolist())
+            return lazy_sum([nw.col("positive") * 0, *each])
 
-        kind = row_kind(rule, rule.edges(self.info.scale, margin), nw.col("positive"), passed, whole)
+        kind = row_kind(rule, rule.edges(self.info.scale, margin), nw.col("positive"), passed, as_whole)
         found = count_by_cluster(self._frame, kind, self._display)
         return found if found.times @ found.counts.rows == self._surveyed.rows else _changed()
 
     def in_memory(self) -> Rows | None:
         if self._lines > SMALL_TABLE:
             return None
-        groups = grouped(
-            self._frame,
-            {name: nw.col(name) for name in ("cluster", "x", "positive")},
-            self._display,
-            self._lines,
-        )
+        columns = {name: nw.col(name) for name in ("cluster", "x", "positive")}
+        groups = grouped(self._frame, columns, self._display, self._lines)
         assert groups is not None
-        keys, positive, counts = (
-            self._keys(groups, "x"),
-            _integers(groups, "positive") > 0,
-            amounts(groups)[0],
-        )
+        keys = self._keys(groups, "x")
+        positive = _integers(groups, "positive") > 0
+        counts = amounts(groups)[0]
         clusters = numbered_by_content(read_clusters(groups["cluster"], len(keys)), keys, positive, counts)
-        return Rows(keys, positive, counts, None, self.info, clusters)
+        return Rows(keys, positive, counts, weights=None, info=self.info, clusters=clusters)
 
     def apart(self, share: float, seed: int) -> tuple[Source, Source] | None:
         frame, _, choose = self._given
-        if self._lines + self.info.missing <= SMALL_TABLE or (
-            self._lines <= SMALL_TABLE and self._has_counts
-        ):
+        is_small = self._lines + self.info.missing <= SMALL_TABLE
+        if is_small or (self._lines <= SMALL_TABLE and self._has_counts):
             lines: dict[str, Any] = collected(frame, self._display).to_dict()
             whole = ArraySource(read_rows(choose=choose, coding=self._coding, **lines))
             whole.info = self.info
@@ -125,7 +117,8 @@ class EngineSource:
             return None
         # Rows are drawn by their place. If that varies between scans, the parts overlap and do not add up.
         tally = self.tally(exact=False, recount=False)
-        parts, step = self._parts(share, seed), len(tally) // _CHECKED_EDGES + 1
+        parts = self._parts(share, seed)
+        step = len(tally) // _CHECKED_EDGES + 1
         edges = tally.high[step - 1 : -1 : step]
         seen, unseen = (part.totals_at(edges).rows for part in parts)
         return parts if identical(seen + unseen, tally.rows_up_to(edges)) else _changed()
@@ -146,7 +139,8 @@ class EngineSource:
 
     def tally(self, *, exact: bool, recount: bool) -> Tally:
         self._spare = not recount
-        tally, self._scans_left = self._surveyed, self._splitting_scans
+        tally = self._surveyed
+        self._scans_left = self._splitting_scans
         if tally.exact:
             return tally
         if self._lines <= (SMALL_TABLE if exact else MOST_VALUES):
@@ -164,12 +158,10 @@ class EngineSource:
             finer = self._by_value(tally, wanted, MOST_VALUES)
             if finer or not self._spare:
                 return finer
-            self._scans_left, many = 1, True
-        if (
-            self._lines > SMALL_TABLE
-            and _rows_around(tally, wanted) > tally.rows / 8
-            and (many or urgent.any())
-        ):
+            self._scans_left = 1
+            many = True
+        is_costly = self._lines > SMALL_TABLE and _rows_around(tally, wanted) > tally.rows / 8
+        if is_costly and (many or urgent.any()):
             wanted = urgent
         if not self._scans_left or not wanted.any():
             return None
@@ -181,7 +173,7 @@ class EngineSource:
     def totals_at(self, edges: Array) -> EdgeTotals:
         whole = Piece(self._surveyed.low[0].item(), self._surveyed.high[-1].item(), 1.0)
         passed = [(nw.col("x") > self._value(edge)).cast(nw.Int32) * 2 for edge in edges.tolist()]
-        groups = self._scan([whole], {"slot": _total([nw.col("positive"), *passed])}, 2 * len(edges) + 2)
+        groups = self._scan([whole], {"slot": lazy_sum([nw.col("positive"), *passed])}, 2 * len(edges) + 2)
         assert groups is not None
         between = (
             np.bincount(_integers(groups, "slot"), one, 2 * len(edges) + 2) for one in amounts(groups)[:2]
@@ -202,8 +194,10 @@ class EngineSource:
 
     def _by_bin(self, tally: Tally, wanted: Array, bins: int) -> Tally:
         self._scans_left -= 1
-        pieces, x = even_pieces(tally, wanted), nw.col("x")
-        place, first = None, 0
+        pieces = even_pieces(tally, wanted)
+        x = nw.col("x")
+        place = None
+        first = 0
         for piece, count in zip(pieces, bins_of(pieces, bins), strict=True):
             scale = min(count / (piece.high - piece.low), LARGEST_FLOAT)
             # Integers are subtracted before the cast, which would round away the digits in which they differ.
@@ -225,9 +219,8 @@ class EngineSource:
 
         frame = self._frame.filter(within(pieces[0].low, pieces[-1].high))
         if len(pieces) > 1:
-            frame = frame.filter(
-                nw.any_horizontal((within(*piece[:2]) for piece in pieces), ignore_nulls=False)
-            )
+            in_each = (within(piece.low, piece.high) for piece in pieces)
+            frame = frame.filter(nw.any_horizontal(in_each, ignore_nulls=False))
         return grouped(frame, keys, self._display, most, **more)
 
     def _spliced(self, tally: Tally, pieces: list[Piece], low: Array, high: Array, *rest: Array) -> Tally:
@@ -259,12 +252,6 @@ def _rows_around(tally: Tally, wanted: Array) -> float:
 
 def _integers(groups: Groups, name: str) -> Array:
     return groups[name].to_numpy().astype(np.int64)
-
-
-def _total(terms: list[nw.Expr]) -> nw.Expr:
-    """Added in pairs, because engines limit how deeply an expression may nest."""
-    half = len(terms) // 2
-    return _total(terms[:half]) + _total(terms[half:]) if half else terms[0]
 
 
 def _changed() -> NoReturn:

@@ -18,14 +18,15 @@ _MOST_SPELLINGS = 1000
 
 
 def levels_as_numbers(frame: Lazy, name: str, column: str, coding: Coding) -> tuple[Lazy, tuple[Any, ...]]:
-    """Also the levels: the rule's if it knows some, or else the column's own. Any other column is left as it is."""
-    dtype, called = frame.collect_schema()[column], f"Column {shown(name)}"
-    own, value = levels_of(dtype), nw.col(column)
+    """Convert an ordered category, and give its levels: the rule's, or else its own. Other columns stay as they are."""
+    dtype = frame.collect_schema()[column]
+    called = f"Column {shown(name)}"
+    own = levels_of(dtype)
+    value = nw.col(column)
     numbers: dict[Any, Any]
     if coding.levels and not (dtype.is_numeric() and takes_places(coding)):
-        cells = collected(frame.select(value).unique().head(_MOST_SPELLINGS + 1), nullcontext)[
-            column
-        ].to_list()
+        distinct = frame.select(value).unique().head(_MOST_SPELLINGS + 1)
+        cells = collected(distinct, nullcontext)[column].to_list()
         if len(cells) > _MOST_SPELLINGS:
             raise InputError(f"{called} has far more values than the rule has levels.")
         numbers = {cell: level_place(cell, called, coding) for cell in cells if not is_missing(cell)}

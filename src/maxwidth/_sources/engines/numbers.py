@@ -33,7 +33,8 @@ _SPARK_TICKS = {
 
 def as_numbers(frame: Lazy, name: str, column: str = "x") -> tuple[Lazy, Scale | None]:
     """Convert a column, which messages call `name`. Times also give their scale."""
-    dtype, x = frame.collect_schema()[column], nw.col(column)
+    dtype = frame.collect_schema()[column]
+    x = nw.col(column)
     if dtype.is_integer() or (isinstance(dtype, nw.Decimal) and dtype.scale == 0):
         return frame, None
     if dtype.is_numeric() or dtype == nw.Boolean:
@@ -64,7 +65,8 @@ def without_statistics(relation: Any) -> Any:
 
 def has_value(frame: Lazy, column: str) -> nw.Expr:
     """Whether a row is neither null nor NaN."""
-    value, is_float = nw.col(column), frame.collect_schema()[column].is_float()
+    value = nw.col(column)
+    is_float = frame.collect_schema()[column].is_float()
     return ~value.is_null() & ~value.is_nan() if is_float else ~value.is_null()
 
 
@@ -73,14 +75,14 @@ def rounded(x: nw.Expr, bits: int, exponent: int = 0) -> nw.Expr:
     small = x * 2.0**-60
     large = small * (2.0 ** (53 - bits) + 1)
     short = large - (large - small)
-    return (
-        nw.when(x.is_finite()).then(short * 2.0 ** (60 + exponent) if 60 + exponent else short).otherwise(x)
-    )
+    scaled = short * 2.0 ** (60 + exponent) if 60 + exponent else short
+    return nw.when(x.is_finite()).then(scaled).otherwise(x)
 
 
 def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
     """Cast "x" to a 64-bit type that holds every value. Also return what to subtract from it to get its keys."""
-    x, offset = nw.col("x"), scale.offset
+    x = nw.col("x")
+    offset = scale.offset
     if offset and frame.implementation.is_spark_like():  # which has no unsigned type, nor a literal so large
         x, offset = x - offset // 2 - offset // 2, 0
     dtype = nw.Float64 if scale.is_float else nw.UInt64 if offset else nw.Int64
@@ -88,7 +90,8 @@ def as_64_bits(frame: Lazy, scale: Scale) -> tuple[Lazy, int]:
 
 
 def _ticks(frame: Lazy, dtype: Any, column: str) -> tuple[Lazy, str] | None:
-    native, others = frame.to_native(), [name for name in frame.collect_schema() if name != column]
+    native = frame.to_native()
+    others = [name for name in frame.collect_schema() if name != column]
 
     def named(sql: str) -> list[str]:
         return [re.sub(r"\bx\b", column, f"{sql} AS x"), *others]

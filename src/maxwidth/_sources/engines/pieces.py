@@ -30,7 +30,8 @@ class Piece(NamedTuple):
 
 def tight_pieces(tally: Tally, wanted: Array) -> list[Piece]:
     """The pieces that cover the `wanted` cells and take in the fewest other rows."""
-    cells, before = np.flatnonzero(wanted), tally.count.sum(axis=1)
+    cells = np.flatnonzero(wanted)
+    before = tally.count.sum(axis=1)
     between = before[cells[1:]] - before[cells[:-1] + 1]
     widest = np.argsort(-between, kind="stable")[: MOST_PIECES - 1]
     return _pieces(tally, cells, [0, *np.sort(widest[between[widest] > 0] + 1).tolist(), len(cells)])

@@ -37,21 +37,22 @@ def sampled(frame: Lazy, share: float, seed: int, others: bool = False) -> Lazy:
 
     Whether a row is drawn depends on its place, or on the name in its column "cluster", and never on its values.
     """
-    native, engine, seed = frame.to_native(), frame.implementation, seed % 2**31
-    by_cluster, most = "cluster" in frame.collect_schema(), math.ceil(share * _GRAIN)
+    native = frame.to_native()
+    engine = frame.implementation
+    seed = seed % 2**31
+    by_cluster = "cluster" in frame.collect_schema()
+    most = math.ceil(share * _GRAIN)
     test = f"{'>=' if others else '<'} {most}"
     if engine.is_polars():
         column = import_module("polars").col("cluster" if by_cluster else "place")
-        drawn = (
-            native.with_row_index("place").filter((column.hash(seed) % _GRAIN < most) != others).drop("place")
-        )
+        is_drawn = column.hash(seed) % _GRAIN < most
+        drawn = native.with_row_index("place").filter(is_drawn != others).drop("place")
     elif engine.is_duckdb():
         luck = f"hash(hash({'cluster' if by_cluster else 'row_number() OVER ()'}, {seed})) % {_GRAIN} AS luck"
         drawn = native.select(f"*, {luck}").filter(f"luck {test}").select("* EXCLUDE (luck)")
     elif engine.is_spark_like():
-        drawn = native.filter(
-            f"pmod(xxhash64({'cluster' if by_cluster else 'monotonically_increasing_id()'}, {seed}), {_GRAIN}) {test}"
-        )
+        unit = "cluster" if by_cluster else "monotonically_increasing_id()"
+        drawn = native.filter(f"pmod(xxhash64({unit}, {seed}), {_GRAIN}) {test}")
     else:
         drawn = native.map_partitions(_on_a_partition, most, seed, others, meta=native)
     return nw.from_native(drawn)
@@ -59,12 +60,9 @@ def sampled(frame: Lazy, share: float, seed: int, others: bool = False) -> Lazy:
 
 def _on_a_partition(rows: Any, most: int, seed: int, others: bool, partition_info: Any = None) -> Any:
     if "cluster" in rows:
-        luck = (
-            import_module("pandas").util.hash_pandas_object(rows[["cluster"]].assign(seed=seed), index=False)
-            % _GRAIN
-        )
+        seeded = rows[["cluster"]].assign(seed=seed)
+        luck = import_module("pandas").util.hash_pandas_object(seeded, index=False) % _GRAIN
     else:
-        luck = np.random.default_rng([seed, partition_info["number"] if partition_info else 0]).integers(
-            _GRAIN, size=len(rows)
-        )
+        rng = np.random.default_rng([seed, partition_info["number"] if partition_info else 0])
+        luck = rng.integers(_GRAIN, size=len(rows))
     return rows[(luck < most) != others]

@@ -64,17 +64,20 @@ def survey(
         frame = _without_codes(frame, coding.codes, timed)
     frame, groups, scans = _checked_bands(frame, names, display)
     values = _read_ends(groups, timed)
-    labels, (rows, *weights) = read_labels(groups["y"]), amounts(groups)
+    labels = read_labels(groups["y"])
+    rows, *weights = amounts(groups)
     check_total(rows.sum())
     low, high = np.split(values.keys, 2)
-    lows = Column(
-        low, values.scale, None if values.missing is None else values.missing[: len(low)], names["x"], levels
+    missing = None if values.missing is None else values.missing[: len(low)]
+    lows = Column(low, values.scale, missing, names["x"], levels)
+    kept, positive, info = sort_out(
+        lows, labels, choose, rows, present=None, weighted=bool(weights), coding=coding
     )
-    kept, positive, info = sort_out(lows, labels, choose, rows, None, bool(weights), coding)
     used = slice(None) if kept is None else kept
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
-    y, lines = nw.col("y"), groups["lines"].to_numpy() if "counts" in names else rows
+    y = nw.col("y")
+    lines = groups["lines"].to_numpy() if "counts" in names else rows
     for column, complete in (("x", not lows.absent().any()), ("y", labels.complete)):
         frame = frame if complete else frame.filter(has_value(frame, column))
     frame = without_labels(frame, [label for label in labels.found if label in info.unknown])
@@ -95,7 +98,8 @@ def _without_codes(frame: Lazy, codes: Codes, timed: Scale | None) -> Lazy:
 
 def _checked_bands(frame: Lazy, names: dict[str, str], display: ScanDisplay) -> tuple[Lazy, Groups, int]:
     """The rows that have a count and weight above 0, their groups by label and band, and the scans made."""
-    roles, more = [role for role in ("counts", "sample_weight") if role in names], {}
+    roles = [role for role in ("counts", "sample_weight") if role in names]
+    more = {}
     for role in roles:
         if not ((dtype := frame.collect_schema()[role]).is_numeric() or dtype == nw.Boolean):
             raise bad_amount(role, f"column {shown(names[role])} has the type {dtype}")
@@ -147,7 +151,6 @@ def _read_ends(groups: Groups, timed: Scale | None) -> Column:
     if timed is None:
         return read_column(both, "x")
     ticks, missing, _, _ = plain(both, "x")
-    column = read_column(
-        np.ma.array(ticks.astype(np.int64).view(timed.dtype), mask=False if missing is None else missing), "x"
-    )
+    times = np.ma.array(ticks.astype(np.int64).view(timed.dtype), mask=False if missing is None else missing)
+    column = read_column(times, "x")
     return Column(column.keys, timed, column.missing)

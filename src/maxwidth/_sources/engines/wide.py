@@ -55,9 +55,8 @@ def wide_source(
         return _in_memory(table, reading, choose, codes)
     if len(first := collected(table.head(SAMPLE + 1), display)) <= SAMPLE:
         return _in_memory(first, reading, choose, codes)
-    return _LazyWide(
-        table, reading, {role: str(name) for role, name in roles.items()}, choose, codes, display
-    )
+    names = {role: str(name) for role, name in roles.items()}
+    return _LazyWide(table, reading, names, choose, codes, display)
 
 
 class _Asked(NamedTuple):
@@ -103,9 +102,12 @@ class _LazyWide:
         if "cluster" in names:
             check_names(labels, names | {"x": "the value"}, display)
         found = survey(labels, names | {"x": "x"}, choose, display, PLAIN)
-        self._labels, self.lines, self.missing = found.info.labels, found.lines, found.info.missing
+        self._labels = found.info.labels
+        self.lines = found.lines
+        self.missing = found.info.missing
         table = without_labels(table.filter(has_value(table, "y")), found.info.unknown)
-        table, self._class_sizes = table.with_columns(y=found.is_positive), found.tally.count[-1]
+        table = table.with_columns(y=found.is_positive)
+        self._class_sizes = found.tally.count[-1]
         self._table = table.filter(nw.col("counts") > 0) if "counts" in names else table
 
     def sample(self, seed: int) -> WideRows:
@@ -117,11 +119,9 @@ class _LazyWide:
         return replace(rows, missing=self.missing)
 
     def count(self, panels: Sequence[Panel], margins: Margins) -> list[PanelCount]:
-        """In one scan or, with clusters, in one more for each panel."""
-        every = sorted(
-            (use for panel in panels for use in panel._uses),
-            key=lambda use: sum(len(cut.keys) for cut in use.cuts),
-        )
+        """Count all the panels in one scan. With clusters, each panel takes one more."""
+        every = [use for panel in panels for use in panel._uses]
+        every.sort(key=lambda use: sum(len(cut.keys) for cut in use.cuts))
         uses = {use.name: use for use in every}
         wanted = {column: uses[one.name] for column, one in self._reading.items() if one.name in uses}
         frame, cells = lazy_cells(self._table, wanted)
@@ -129,23 +129,19 @@ class _LazyWide:
         unseen = panels[0]._unseen(cells)
         uncalled = panels[0]._has_no_call(cells, as_whole, as_whole(nw.col("y")) * 0)
         tests = [*kinds, *map(as_whole, (*unseen.values(), uncalled))]
-        key = sum(
-            (test.cast(nw.Int64) * 8**place for place, test in enumerate(tests[1:], 1)),
-            tests[0].cast(nw.Int64),
-        )
+        key = tests[0].cast(nw.Int64)
+        for place, test in enumerate(tests[1:], 1):
+            key = key + test.cast(nw.Int64) * 8**place
         groups = grouped(frame, {"key": key}, self._display, 2**20)
         assert groups is not None
-        digits, rows = (
-            groups["key"].to_numpy().astype(np.int64) >> 3 * np.arange(len(tests))[:, None] & 7,
-            amounts(groups)[0],
-        )
-        lacking, rows = round(rows @ digits[-1]), rows * (1 - digits[-1])
+        digits = groups["key"].to_numpy().astype(np.int64) >> 3 * np.arange(len(tests))[:, None] & 7
+        rows = amounts(groups)[0]
+        lacking = round(rows @ digits[-1])
+        rows = rows * (1 - digits[-1])
         new = {name: round(rows @ digit) for name, digit in zip(unseen, digits[len(kinds) : -1], strict=True)}
         if "cluster" in frame.collect_schema():
-            counted = [
-                count_by_cluster(frame.filter(~uncalled) if lacking else frame, kind, self._display)
-                for kind in kinds
-            ]
+            called = frame.filter(~uncalled) if lacking else frame
+            counted = [count_by_cluster(called, kind, self._display) for kind in kinds]
         else:
             counted = [count_kinds(0 * digit, digit, rows) for digit in digits[: len(kinds)]]
         return [PanelCount(one, {} if place else new, lacking) for place, one in enumerate(counted)]

@@ -18,7 +18,7 @@ _MOST_CHANCES = 25
 
 
 def associated(columns: Sequence[Binned]) -> set[str]:
-    """By Simes' test, and then Benjamini and Hochberg's procedure."""
+    """The columns that bear on the label, by Simes' test and then Benjamini and Hochberg's procedure."""
     p_values = np.array([p_value(column) for column in columns])
     ranked = np.sort(p_values)
     adjusted = ranked * len(ranked) / np.arange(1, len(ranked) + 1)
@@ -37,9 +37,9 @@ def p_value(column: Binned) -> float:
 
 def _pearson(table: Array) -> float:
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    return (
-        float(chdtrc(len(table) - 1, ((table - expected) ** 2 / expected).sum())) if expected.all() else 1.0
-    )
+    if not expected.all():
+        return 1.0
+    return float(chdtrc(len(table) - 1, ((table - expected) ** 2 / expected).sum()))
 
 
 def _step(mass: Array) -> float:
@@ -55,8 +55,8 @@ def _step(mass: Array) -> float:
 
 def _trend(mass: Array) -> float:
     """Wilcoxon's test."""
-    sizes, (negatives, positives) = mass.sum(axis=1), mass.sum(axis=0)
+    sizes = mass.sum(axis=1)
+    negatives, positives = mass.sum(axis=0)
     ranks = sizes.cumsum() - sizes / 2 - sizes.sum() / 2
-    return float(
-        chdtrc(1, (ranks @ mass[:, 1]) ** 2 / (ranks**2 @ sizes * negatives * positives / sizes.sum() ** 2))
-    )
+    variance = ranks**2 @ sizes * negatives * positives / sizes.sum() ** 2
+    return float(chdtrc(1, (ranks @ mass[:, 1]) ** 2 / variance))

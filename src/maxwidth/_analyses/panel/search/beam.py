@@ -57,7 +57,8 @@ class Board:
 
     def degrees(self, term: Term) -> Array:
         """How far the rows of each code meet a condition."""
-        held, places = np.zeros(256), self.places[term.column, : self.bins[term.column]]
+        held = np.zeros(256)
+        places = self.places[term.column, : self.bins[term.column]]
         if term.gap >= 0:
             away = (places - places[term.gap : term.gap + 2].mean()) * (-1 if term.side else 1)
             held[: len(places)] = (0.5 + away / (2 * self.softness)).clip(0, 1) if self.softness else away > 0
@@ -117,15 +118,12 @@ def beam_search(
                 for parent in beams.get((size - 1, before), ())
                 for loss, term in board.best_additions(parent.terms, at_least, slot, _BEAM)
             ]
-            beams[size, at_least] = _distinct(
-                [_descend(board, one, at_least, allowed) for one in _distinct(grown)]
-            )
+            improved = [_descend(board, one, at_least, allowed) for one in _distinct(grown)]
+            beams[size, at_least] = _distinct(improved)
             step()
     best = {shape: beam[0] for shape, beam in beams.items() if beam}
-    return best | {
-        (0, 0): Found(board.unflagged + float(board.costs.sum()), ()),
-        (0, 1): Found(board.unflagged, ()),
-    }
+    always, never = Found(board.unflagged + float(board.costs.sum()), ()), Found(board.unflagged, ())
+    return best | {(0, 0): always, (0, 1): never}
 
 
 def _distinct(panels: list[Found]) -> list[Found]:
@@ -139,12 +137,11 @@ def _descend(board: Board, found: Found, at_least: int, allowed: Sequence[Array]
     size, settled = len(found.terms), 1  # the last condition is the best already, given the others
     for place in islice(cycle(range(size)), 6 * size if size > 1 else 0):
         before, after = found.terms[:place], found.terms[place + 1 :]
-        (loss, term), settled = (
-            board.best_additions(before + after, at_least, allowed[place], 1)[0],
-            settled + 1,
-        )
+        loss, term = board.best_additions(before + after, at_least, allowed[place], 1)[0]
+        settled = settled + 1
         if loss < found.loss - 100 * _TIE:
-            found, settled = Found(loss, (*before, term, *after)), 1
+            found = Found(loss, (*before, term, *after))
+            settled = 1
         if settled == size:
             break
     return found
@@ -155,11 +152,8 @@ def _pivot(
     codes: Array, columns: Array, degrees: Array, at_least: int, costs: Array, rows: Array, gains: Array
 ) -> tuple[float, int]:
     """List the pivotal rows, each with its cost times its chance of being so. Return the others' loss, and how many."""
-    chances, fixed, listed = (
-        np.empty(at_least + 1),
-        0.0,
-        0,
-    )  # of each number of conditions; the last is "or more"
+    chances = np.empty(at_least + 1)  # of each number of conditions; the last is "or more"
+    fixed, listed = 0.0, 0
     for row in range(len(costs)):
         for held in range(at_least + 1):
             chances[held] = held == 0
@@ -195,10 +189,8 @@ def _best_gaps(
         for index in range(len(rows)):
             sums[own[np.uint64(rows[index])]] += gains[index]
         for code in range(size):
-            total[code + 1], moment[code + 1] = (
-                total[code] + sums[code],
-                moment[code] + sums[code] * place[code],
-            )
+            total[code + 1] = total[code] + sums[code]
+            moment[code + 1] = moment[code] + sums[code] * place[code]
         first = last = 0  # the bins on the ramp
         for gap in range(size - 1):
             centre = (place[gap] + place[gap + 1]) / 2

@@ -47,36 +47,30 @@ def binned_values(
         # A third of the bins follow the rarer class, whose cut may lie far out in a tail.
         rare = np.sort(column.keys[~absent & (positive == (2 * positive.sum() < len(positive)))])
         parts = ((ranked, 2 * BINS // 3), (rare, BINS // 3))
-        lasts = np.unique(
-            np.concatenate(
-                [some[np.arange(1, size + 1) * len(some) // size - 1] for some, size in parts if len(some)]
-            )
-        )
+        ends = [some[np.arange(1, size + 1) * len(some) // size - 1] for some, size in parts if len(some)]
+        lasts = np.unique(np.concatenate(ends))
     codes = np.empty(len(absent), dtype=np.uint8)
     _fill_codes(column.keys, lasts, codes)
     codes[absent] = MISSING
     firsts = ranked[np.append(0, np.searchsorted(ranked, lasts[:-1], side="right"))[: len(lasts)]]
-    return Binned(
-        name, codes, len(lasts), _masses(codes, positive, mass, 256), sides, np.column_stack([firsts, lasts])
-    )
+    masses = _masses(codes, positive, mass, 256)
+    return Binned(name, codes, len(lasts), masses, sides, ends=np.column_stack([firsts, lasts]))
 
 
 def binned_names(name: str, column: Names, positive: Array, mass: Array) -> Binned:
     each = _masses(column.places, positive, mass, len(column.names))[:-1]
-    sizes, spelt = (
-        each.sum(axis=1),
-        np.array(list(map(str, column.names[:-1])), dtype=object).argsort().argsort(),
-    )
+    sizes = each.sum(axis=1)
+    spelt = np.array(list(map(str, column.names[:-1])), dtype=object).argsort().argsort()
     common = np.lexsort((spelt, -sizes))[:BINS]
     common = common[sizes[common] >= _FEWEST_OF_A_CATEGORY]
     shares = (each[common, 1] + 2 * mass @ positive / mass.sum()) / (sizes[common] + 2)
-    order, code_of = (
-        common[np.argsort(shares, kind="stable")],
-        np.full(len(column.names), NEVER, dtype=np.uint8),
-    )
-    code_of[order], code_of[-1] = np.arange(len(order)), MISSING
+    order = common[np.argsort(shares, kind="stable")]
+    code_of = np.full(len(column.names), NEVER, dtype=np.uint8)
+    code_of[order] = np.arange(len(order))
+    code_of[-1] = MISSING
     codes = code_of[column.places]
-    return Binned(name, codes, len(order), _masses(codes, positive, mass, 256), (True, True), order, True)
+    masses = _masses(codes, positive, mass, 256)
+    return Binned(name, codes, len(order), masses, sides=(True, True), ends=order, is_names=True)
 
 
 def moved(column: Column, upwards: Array, margin: Margin) -> Column:

@@ -35,7 +35,9 @@ _MOST_SEARCHED = 20_000
 _SOFTNESS = 0.8
 # In standard deviations of the loss: what each condition must gain, what more one on a column that shows nothing alone
 # must gain, and by how much the plain search must beat the softened one.
-_PENALTY, _TOLL, _SHARP_LEAD = 0.4, 0.5, 3.0
+_PENALTY = 0.4
+_TOLL = 0.5
+_SHARP_LEAD = 3.0
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class PanelLearner:
     ) -> None:
         self._rows, self._mass, self._shape, self._step = rows, mass, shape, step
         kept, self._seen_mass = _thinned(rows.positive, mass, seed)
-        self._positive, self._every = rows.positive[kept], []
+        self._positive = rows.positive[kept]
+        self._every = []
         plain = []
         for name, cells in sorted(rows.columns.items()):  # so that their order breaks no tie
             cells = cells if len(kept) == rows.lines else cells.among(kept)
@@ -72,14 +75,12 @@ class PanelLearner:
                 continue
             sides = shape.directions.get(name) != "lower", shape.directions.get(name) != "higher"
             plain.append(binned_values(name, cells, self._positive, self._seen_mass, sides))
-            if margin := shape.margins.get(
-                name
-            ):  # a row's worst move depends on its class, and on the condition's side
+            # A row's worst move depends on its class, and on the condition's side.
+            if margin := shape.margins.get(name):
                 for side in np.flatnonzero(sides).tolist():
                     worst = moved(cells, self._positive == bool(side), margin)
-                    self._every.append(
-                        binned_values(name, worst, self._positive, self._seen_mass, (not side, bool(side)))
-                    )
+                    own_side = not side, bool(side)
+                    self._every.append(binned_values(name, worst, self._positive, self._seen_mass, own_side))
             else:
                 self._every.append(plain[-1])
         self.usable = [
@@ -87,14 +88,16 @@ class PanelLearner:
         ]
         self._every = [one for one in self._every if one.name in self.usable]
         found = associated([one for one in plain if one.name in self.usable])
-        self._any_signal, self._useful = bool(found), found | set(shape.required)
+        self._any_signal = bool(found)
+        self._useful = found | set(shape.required)
 
     def learn(self, ratio: float, single: bool = False) -> Panel:
         """A missed positive costs `ratio` false alarms. With `single`, it is the best one condition, however poor."""
         mass, positive = self._seen_mass, self._positive
         prices = np.where(positive, ratio, 1.0)
         prices *= mass.sum() / (prices @ mass)
-        costs, unit = np.where(positive, -mass, mass) * prices, float(prices**2 @ mass / mass.sum())
+        costs = np.where(positive, -mass, mass) * prices
+        unit = float(prices**2 @ mass / mass.sum())
         columns = [one for one in self._every if single or self._any_signal or one.name in self._useful]
         if not columns:
             return self._rows.panel([], int(costs.sum() >= 0))
@@ -107,28 +110,20 @@ class PanelLearner:
         return self._placed(choices[softened - plain > _SHARP_LEAD * (math.sqrt(unit * plain) + unit)], ratio)
 
     def _choose(self, board: Board, unit: float, single: bool) -> _Choice:
-        sides, names = (
-            np.array([one.sides for one in board.columns]),
-            np.array([[one.name] for one in board.columns]),
-        )
+        sides = np.array([one.sides for one in board.columns])
+        names = np.array([[one.name] for one in board.columns])
         required, most = ([], 1) if single else (self._shape.required, self._shape.most)
         if not single:
             alone = max(min((loss for loss, _ in board.best_additions((), 1, sides, 1)), default=0), 0)
-            board.tolls += [
-                _TOLL * (math.sqrt(unit * alone) + unit) * (one.name not in self._useful)
-                for one in board.columns
-            ]
-        found = beam_search(
-            board,
-            [*(sides & (names == name) for name in required), *[sides] * (most - len(required))],
-            self._step,
-        )
+            toll = _TOLL * (math.sqrt(unit * alone) + unit)
+            board.tolls += [0.0 if one.name in self._useful else toll for one in board.columns]
+        allowed = [sides & (names == name) for name in required] + [sides] * (most - len(required))
+        found = beam_search(board, allowed, self._step)
 
         def score(shape: tuple[int, int]) -> tuple[float, int]:
+            size, at_least = shape
             loss = max(found[shape].loss, 0)
-            return loss + _PENALTY * max(shape[0], 1) * (math.sqrt(unit * loss) + unit) + 1e-6 * shape[
-                0
-            ], -shape[1]
+            return loss + _PENALTY * max(size, 1) * (math.sqrt(unit * loss) + unit) + 1e-6 * size, -at_least
 
         shapes = [shape for shape in found if shape[0] >= max(len(required), single)]
         best = min(shapes or found, key=score)
@@ -136,7 +131,8 @@ class PanelLearner:
 
     def _placed(self, choice: _Choice, ratio: float) -> Panel:
         """Centre each cut in turn, as `auto` does, on the rows in which it decides the call."""
-        rows, margins = self._rows, self._shape.margins
+        rows = self._rows
+        margins = self._shape.margins
         conditions = [self._condition(choice.board.columns[term.column], term) for term in choice.terms]
 
         def worst(one: Condition) -> Array:
@@ -159,79 +155,54 @@ class PanelLearner:
         keys, positive, mass = column.keys[pivotal], self._rows.positive[pivotal], self._mass[pivotal]
         if positive.all() or not positive.any():
             return None
-        plain = (mass == 1).all()
-        tally = (
-            tally_of_classes(keys[~positive], keys[positive])
-            if plain
-            else Tally.of_groups(keys, keys, positive, mass)
-        )
-        tally = tally if plain else Tally(tally.low, tally.high, tally.count * max(1, 2 / mass.sum()))
-        problem = Problem(
-            allowed_shapes(1, direction), class_prices(tally, ratio), margin.key(column.scale), column.scale
-        )
+        if (mass == 1).all():
+            tally = tally_of_classes(keys[~positive], keys[positive])
+        else:
+            tally = Tally.of_groups(keys, keys, positive, mass)
+            tally = Tally(tally.low, tally.high, tally.count * max(1, 2 / mass.sum()))
+        shapes = allowed_shapes(1, direction)
+        problem = Problem(shapes, class_prices(tally, ratio), margin.key(column.scale), column.scale)
         return next(iter(Auto().learn(tally, problem).keys), None)
 
     def _condition(self, binned: Binned, term: Term) -> Condition:
         cells = self._rows.columns[binned.name]
         if isinstance(cells, Names):
-            places: Any = (
-                []
-                if term.gap < 0
-                else binned.ends[: term.gap + 1]
-                if term.side
-                else binned.ends[term.gap + 1 :]
-            )
-            inside, seen = (
-                {cells.names[place] for place in places},
-                {cells.names[place] for place in np.unique(cells.places)},
-            )
-            sets = (in_natural_order(names) for names in (inside, seen - inside - {None}))
-            return Condition._of(binned.name, no_cut(Scale()), *sets, term.missing, None)
+            places = binned.ends[: term.gap + 1] if term.side else binned.ends[term.gap + 1 :]
+            inside = {cells.names[place] for place in places} if term.gap >= 0 else set()
+            seen = {cells.names[place] for place in np.unique(cells.places)}
+            one_of, others = in_natural_order(inside), in_natural_order(seen - inside - {None})
+            return Condition._of(binned.name, no_cut(Scale()), term.missing, one_of=one_of, others=others)
         scale = cells.scale
         if term.gap < 0:
-            return Condition._of(binned.name, no_cut(scale), None, (), True, None)
-        key = round_cut(
-            binned.ends[term.gap, 1].item(), binned.ends[term.gap + 1, 0].item(), scale, Margin().key(scale)
-        )
-        cut = Segments(
-            scale.as_keys([max(key, -LARGEST_FLOAT)]), scale, bool(term.side), np.zeros(1, dtype=bool)
-        )
-        return Condition._of(
-            binned.name,
-            cut,
-            None,
-            (),
-            term.missing,
-            self._shape.margins.get(binned.name) or _spread(binned, scale),
-        )
+            return Condition._of(binned.name, no_cut(scale), missing=True)
+        low, high = binned.ends[term.gap, 1].item(), binned.ends[term.gap + 1, 0].item()
+        key = max(round_cut(low, high, scale, Margin().key(scale)), -LARGEST_FLOAT)
+        cut = Segments(scale.as_keys([key]), scale, bool(term.side), np.zeros(1, dtype=bool))
+        unit = self._shape.margins.get(binned.name) or _spread(binned, scale)
+        return Condition._of(binned.name, cut, term.missing, unit=unit)
 
 
 def _plain_loss(sharp: Board, choice: _Choice) -> float:
-    held = sum(
-        (sharp.degrees(term)[sharp.codes[term.column]] for term in choice.terms), np.zeros(len(sharp.costs))
-    )
+    each = (sharp.degrees(term)[sharp.codes[term.column]] for term in choice.terms)
+    held = sum(each, np.zeros(len(sharp.costs)))
     return max(sharp.unflagged + float(sharp.costs @ (held >= choice.at_least)), 0.0)
 
 
 def _spread(binned: Binned, scale: Scale) -> Any:
     """The interquartile range to two digits or, if that is 0, the whole finite range."""
     running = binned.mass[: binned.bins].sum(axis=1).cumsum()
-    quartiles, finite = (
-        binned.ends[np.searchsorted(running, running[-1] * np.array([0.25, 0.75])), 1],
-        binned.ends[np.isfinite(binned.ends)],
-    )
+    quartiles = binned.ends[np.searchsorted(running, running[-1] * np.array([0.25, 0.75])), 1]
+    finite = binned.ends[np.isfinite(binned.ends)]
     spans = (distance(*pair) for pair in (quartiles, finite[[0, -1]] if len(finite) else quartiles))
     span = next((span for span in spans if 0 < span < LARGEST_FLOAT / 2), 1.0)
-    return (
-        Margin(Fraction(round(float(f"{span:.2g}")) * scale.tick), True)
-        if scale.unit
-        else float(f"{span:.2g}")
-    )
+    rounded = float(f"{span:.2g}")
+    return Margin(Fraction(round(rounded) * scale.tick), True) if scale.unit else rounded
 
 
 def _thinned(positive: Array, mass: Array, seed: int) -> tuple[Array, Array]:
     """The lines to search, and their weights, under which the classes keep their shares."""
-    rng, sizes = np.random.default_rng(seed), np.bincount(positive, minlength=2)
+    rng = np.random.default_rng(seed)
+    sizes = np.bincount(positive, minlength=2)
     chances = np.minimum(1, _MOST_SEARCHED / np.maximum(sizes, 1))[positive.astype(np.int64)]
     kept = np.flatnonzero(rng.random(len(positive)) < chances)
     weights = mass[kept] / chances[kept]
