@@ -202,11 +202,11 @@ MUTATIONS = {
         (BASIS, "table, terms.shared(2), bad_side)", "table, terms, bad_side)",
          "LR and J: doubled delta for the specificity"),
         (CLUSTERED, "    def total(",
-         "    def joint_limit(self, measure, table, terms, bad_side):\n"
-         "        return self.basis.joint_limit(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
+         "    def joint_bound(self, measure, table, terms, bad_side):\n"
+         "        return self.basis.joint_bound(measure, self._mean(table, True), terms.shared(2), bad_side)\n"
          "    def total(", "LR and J: the classes of a cluster taken as independent"),
         (YOUDEN, "*table, level.read,", "*table, 2 * level.read,", "J: doubled delta, low end"),
-        (YOUDEN, "table.fp, level.read,", "table.fp, 2 * level.read,", "J: doubled delta, high end"),
+        (YOUDEN, "*turned, level.read,", "*turned, 2 * level.read,", "J: doubled delta, high end"),
         (YOUDEN, "level.read, 0.5))", "level.read, level.prevalence or 0.5))", "J: weighed by the prevalence, low end"),
         (YOUDEN, "0.5, FOR_MANY", "level.prevalence or 0.5, FOR_MANY", "J: weighed by the prevalence, high end"),
         (F1, "least_overlap(*table, level.read,", "least_overlap(*table, 2 * level.read,",
@@ -259,8 +259,8 @@ MUTATIONS = {
         (CLUSTERED, "halved = terms.shared(2)", "halved = terms", "clusters: doubled delta"),
         (TARGET, "(2 if clustered else 1)", "1", "clusters: doubled delta for a target"),
         (MEASURE, "math.ceil(wrong - ROUNDING)", "math.floor(wrong + ROUNDING)", "clusters: an error fewer"),
-        (CLUSTERED, "limits[_RANK - 1]", "limits[0]", "clusters: the best draw"),
-        (CLUSTERED, "= 101, 59, 16", "= 101, 51, 16", "clusters: no price for trying rules"),
+        (CLUSTERED, "bounds[_RANK - 1]", "bounds[0]", "clusters: the best draw"),
+        (CLUSTERED, "_RANK = 59", "_RANK = 51", "clusters: no price for trying rules"),
         (CLUSTERED, "(table, not share.needs_prevalence)", "(table, False)", "clusters: not weighed by class"),
         ("_fit/targeting.py", "if options.clustered else tally", "if False else tally", "clusters: rows meet a target"),
         (BY_SEARCH, "return cls(cuts, share, both if cuts == 2 else share)", "return cls(cuts, share, both)",
@@ -273,7 +273,7 @@ MUTATIONS = {
         (PANELS, " * max(size, 2)", "", "panel: no price for how many must hold"),
         (PANELS, " + dealt", "", "panel: no price for dealing out the cells"),
         (PANELS, " * (extra + 1) * (extra + 2)", "", "panel: no price for the sizes of the sets"),
-        (BY_PANEL, "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
+        ("_rules/panel.py", "2 * len(one.one_of or ()) or 1", "1", "panel: a set of categories is one cut"),
         (BY_PANEL, "round(sum(table)), *shape", "round(sum(table)), *shape[:3]", "panel: the ppv pays for no list"),
         (EVIDENCE, "max(in_table - 1, evidence.searched)", "evidence.searched",
          "panel: a written one pays only for its own columns"),

@@ -215,7 +215,7 @@ def test_screen_and_certify_take_lazy_frames():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda frame: mw.fit_table({"x": X}, feature="x", label="y"), "frame must be a data frame"),
+        (lambda frame: mw.fit_table(X, feature="x", label="y"), "A table must be a path"),
         (lambda frame: mw.fit_table(frame, feature="xx", label="y"), "no column 'xx'"),
         (
             lambda frame: mw.fit_table(frame, feature="x", label="y", counts=Y),
@@ -223,8 +223,8 @@ def test_screen_and_certify_take_lazy_frames():
         ),
         (lambda frame: mw.fit_table(frame, feature="x", label="x"), "must hold two labels"),
         (lambda frame: mw.fit_table(frame.head(0), feature="x", label="y"), "There are no rows"),
-        (lambda frame: mw.certify(mw.Rule([1], False), frame), "with label="),
-        (lambda frame: mw.certify(mw.Rule([1], False), frame, label="y"), "names no feature"),
+        (lambda frame: mw.certify(mw.Rule([1], False, feature="x"), frame), "with label="),
+        (lambda frame: mw.certify(mw.Rule([1], False), frame, label="y"), "does not name its column"),
     ],
 )
 def test_bad_arguments(call, message):

@@ -16,6 +16,7 @@ from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._base.compiled import Array
 from maxwidth._base.declared import options_of
 from maxwidth._base.errors import ChoiceError, InputError, switch
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown, unused_name
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_FLOAT
@@ -23,13 +24,9 @@ from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.notices.evidence import NO_GUARANTEE, option_notices
 from maxwidth._fit.options import Options
-from maxwidth._rules.panel import Panel
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.identifiers import check_independent
 from maxwidth._tally.rows import read_amounts
-
-# What stands for a panel's infinite width, so that sums of widths stay finite.
-_FAR = 1e100
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -40,6 +37,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # Clusters that went unnoticed would break the guarantee, so they are taken whenever they are offered.
     __metadata_request__fit: ClassVar = {"groups": True}
     _options: ClassVar[list[str]]
+    _largest_width: ClassVar[float] = LARGEST_FLOAT
     certificate_: Certificate | None
     rule_: Any
 
@@ -52,7 +50,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if without is None:
             return
         defaults = {name: one.default for name, one in options_of(Options).items() if name not in without}
-        own, signature = cls.__init__, inspect.signature(cls.__init__)
+        own = cls.__init__
+        signature = inspect.signature(cls.__init__)
 
         @wraps(own)
         def __init__(self: Any, *arguments: Any, **given: Any) -> None:
@@ -73,8 +72,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         values = self._values(X)
         sign = np.where(self.rule_.predict(values) == self.classes_[0], -1.0, 1.0)
         distance = np.abs(self.rule_.width(values)) if len(getattr(self, "cuts_", [0])) else 1.0
-        distance = np.minimum(distance, _FAR) if isinstance(self.rule_, Panel) else distance
-        return sign * np.clip(distance, np.finfo(float).tiny, LARGEST_FLOAT)
+        return sign * np.clip(distance, np.finfo(float).tiny, self._largest_width)
 
     def predict(self, X: Any) -> Array:
         second = self.decision_function(X) > 0
@@ -109,12 +107,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _check_independent(self, X: Any, y: Array, counts: Any, groups: Any) -> None:
         """A data frame may have an identifier among its columns."""
-        frame = nw.from_native(X, eager_only=True, pass_through=True)
-        if (
-            groups is not None
-            or switch("independent", self.independent)
-            or not isinstance(frame, nw.DataFrame)
-        ):
+        if groups is not None or switch("independent", self.independent):
+            return
+        if not isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
             return
         label, sizes = (unused_name(name, frame.columns) for name in ("y", "counts"))
         added: dict[str, Any] = {label: np.unique(y, return_inverse=True)[1]}
@@ -138,15 +133,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._options}
 
-    def _keep(self, result: Fit, *notices: str) -> None:
+    def _keep(self, result: Fit, notices: Sequence[Notice]) -> None:
         self.result_: Any = replace(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
         self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
-        plain_facts = {
-            NO_GUARANTEE,
-            *option_notices(
-                result.certificate, result._tally.rows - result.certificate.rows, result._options
-            ),
-        }
+        other_rows = result._tally.rows - result.certificate.rows
+        plain_facts = {NO_GUARANTEE, *option_notices(result.certificate, other_rows, result._options)}
         warn_of([notice for notice in result.notices if notice not in plain_facts])
 
 

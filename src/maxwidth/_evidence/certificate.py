@@ -1,4 +1,4 @@
-"""The certificate: a rule's counts, and each of its figures with its limit. The figures are listed here."""
+"""The certificate: a rule's counts, and each of its figures with its bound. The figures are listed here."""
 
 from dataclasses import dataclass, field, fields
 from functools import partial
@@ -48,7 +48,7 @@ class Certificate:
     Attributes
     ----------
     error, sensitivity, specificity, ppv, npv, flagged
-        The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper limit.
+        The figures. `flagged` is the share of the rows that are called positive, and its `bound` is an upper bound.
     lr_positive, lr_negative, youden, f1, mcc
         More figures: the likelihood ratios, Youden's J, the F1 score and Matthews' correlation.
     clusters
@@ -121,15 +121,8 @@ class Certificate:
     def __str__(self) -> str:
         head = f"{counted(self.rows, 'row')}, {self.tp + self.fn:,} positive"
         left_out = f"; {self.missing:,} more left out as missing" if self.missing else ""
-        return as_text(
-            [
-                *self.broken,
-                head + left_out,
-                two_by_two(self, ("negative", "positive")),
-                figure_table(self),
-                small_print(self),
-            ]
-        )
+        tables = two_by_two(self, ("negative", "positive")), figure_table(self)
+        return as_text([*self.broken, head + left_out, *tables, small_print(self)])
 
     @property
     def _is_held_out(self) -> bool:
@@ -180,9 +173,8 @@ def _bounded(
         finite(basis.value(measure, table, terms)) for table in (counts.observed, measure.worst(counts))
     )
     if weighted:  # weights carry no guarantee
-        return Figure(
-            observed, worst, None, basis.name, weighted=finite(measure.at(weighted, terms.prevalence))
-        )
+        by_weight = finite(measure.at(weighted, terms.prevalence))
+        return Figure(observed, worst, None, basis.name, weighted=by_weight)
     if terms.void:
         return Figure(observed, worst, None, basis.name)
     # The intervals cost more than the rest of a small fit, and a screening reads few of them.

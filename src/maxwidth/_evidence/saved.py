@@ -16,8 +16,6 @@ from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.kind import RuleKind
 from maxwidth._rules.kinds import AnyRule, load_file, with_groups
 
@@ -44,7 +42,7 @@ class Evidence:
 
     @classmethod
     def of(cls, given: Any, by_group: bool | None = None) -> "Evidence":
-        """From a result, an estimator, the path of a saved file, or a bare rule."""
+        """Find the evidence in a result, an estimator, the path of a saved file, or a bare rule."""
         if isinstance(given, str | PathLike):
             return cls(*load_file(Path(given), by_group))
         if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
@@ -64,7 +62,7 @@ class Evidence:
             for one in found:
                 _check(one.certificate)
             if "coverage" in self.whole:
-                _check_limits(self.whole)
+                _check_tolerance_limits(self.whole)
             _check_roles(self.whole.get("roles", {}))
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             cause = f" {error}" if isinstance(error, InputError) else ""
@@ -98,15 +96,20 @@ class Evidence:
 
     @property
     def joint(self) -> bool:
-        return isinstance(self.rule, GroupRule) and self.whole.get("joint") is True
+        return self.rule._by is not None and self.whole.get("joint") is True
+
+    @property
+    def pooled(self) -> "Evidence":
+        """The evidence for the rule of the groups that have none of their own."""
+        return Evidence(with_groups(self.rule, by_group=False), self.whole)
 
     @property
     def roles(self) -> Saved:
-        """As `Declarations.roles` gave them."""
+        """Which columns held the labels, counts and clusters, and what was said of them: see `Declarations.roles`."""
         return self.whole.get("roles", {}) if self.terms else {}
 
     def declared(self, given: _Declared, label: Any) -> _Declared:
-        """With what was said of the rows that chose the rule."""
+        """Add to the `given` declarations what was said of the rows that chose the rule."""
         given = replace(given, negative=(*given.negative, *self.roles.get("negative", ())))
         given = replace(given, independent=given.independent or self.roles.get("independent", False))
         return given.with_codes(None if label is None else str(label), self.roles.get("unknown", ()))
@@ -117,7 +120,7 @@ class Evidence:
         return next(saved, None) if given is None else given
 
     def cluster(self, given: Any, names: Collection[Any], independent: bool) -> Any:
-        """As `column`. If the rule was certified in clusters, the new rows are not taken for independent unasked."""
+        """The column of clusters, found as in `column`. A rule that was certified in clusters needs one."""
         if given is not None or independent or not self.terms.get("clusters"):
             return given
         if (found := self.column("cluster", None, names)) is not None:
@@ -135,26 +138,22 @@ class Evidence:
     def judged(self, new: Certificate, place: int = 1, group: tuple[Any, ...] = ()) -> Certificate:
         """A certificate on new rows, with a sentence on each saved promise that they show to fail."""
         wanted = place, tuple(map(spelling, group))
-        saved = [
-            one.certificate
-            for one in self.certificates
-            if (one.place, tuple(map(spelling, one.group))) == wanted
-        ]
-        return replace(new, broken=tuple(_broken(saved[0], new))) if saved else new
+        for one in self.certificates:
+            if (one.place, tuple(map(spelling, one.group))) == wanted:
+                return replace(new, broken=tuple(_broken(one.certificate, new)))
+        return new
 
     def _certificates(self) -> Iterator[Certified]:
         saved = self.whole
-        if isinstance(self.rule, Bands):
-            parts = [saved[name] for name in ("rule_out", "rule_in") if name in saved] or saved.get(
-                "boundaries", ()
-            )
-            for place, part in zip(range(1, len(self.rule.order)), parts, strict=False):
-                yield Certified(part["certificate"], place)
-        elif isinstance(self.rule, GroupRule):
+        boundaries = [saved[name] for name in ("rule_out", "rule_in") if name in saved]
+        if self.rule._by is not None:
             for one in saved.get("groups", ()) if "rule" in saved else ():
-                is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule.rules
+                is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule._groups
                 if one["certificate"]:
                     yield Certified(one["certificate"], 1, (None if is_none else one["group"],))
+        elif boundaries := boundaries or saved.get("boundaries", []):
+            for question, part in zip(self.rule._questions, boundaries, strict=False):
+                yield Certified(part["certificate"], question.place)
         elif "certificate" in saved:
             yield Certified(saved["certificate"])
         elif "rule" in saved and saved.get("pooled"):
@@ -177,7 +176,9 @@ def _broken(saved: Saved, new: Certificate) -> Iterator[str]:
     is_budget = (saved.get("flagged") or {}).get("basis") == Target.name
     names = [*_PROMISED, "flagged"] if is_budget else _PROMISED
     for name in names if saved.get("prevalence") == new.prevalence else _PROMISED[:2]:
-        measure, figure, bound = FIGURES[name], getattr(new, name), saved[name]["bound"]
+        measure = FIGURES[name]
+        figure = getattr(new, name)
+        bound = saved[name]["bound"]
         if bound is None or not figure.unadjusted:
             continue
         low, high = figure.unadjusted
@@ -204,12 +205,12 @@ def _check(saved: Saved) -> None:
     for margin in saved["margin"].values() if isinstance(saved["margin"], Mapping) else [saved["margin"]]:
         Margin.of(margin)
     for name in (*_PROMISED, "flagged") if saved.get("flagged") else _PROMISED:
-        for limit in (saved[name]["bound"], *(saved[name].get("interval") or ())):
-            if limit is not None and not 0 <= real(f"A limit on the {name}", limit) <= 1:
-                raise InputError(f"A limit on the {name} must lie from 0 to 1; got {limit}.")
+        for bound in (saved[name]["bound"], *(saved[name].get("interval") or ())):
+            if bound is not None and not 0 <= real(f"A limit on the {name}", bound) <= 1:
+                raise InputError(f"A limit on the {name} must lie from 0 to 1; got {bound}.")
 
 
-def _check_limits(saved: Saved) -> None:
+def _check_tolerance_limits(saved: Saved) -> None:
     for name in ("coverage", "confidence"):
         share(name, saved[name])
     for name in ("rows", "missing"):

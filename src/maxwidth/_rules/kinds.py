@@ -63,24 +63,11 @@ def with_groups(rule: AnyRule, by_group: bool | None) -> AnyRule:
         return rule if switch("by_group", by_group) else rule.pooled
     if switch("by_group", by_group):
         raise InputError(
-            "It has no cut for each group. To save those, use maxwidth fit with --by and --save, and without "
-            "--grey-zone."
+            "It has no cut for each group. To get those, fit with by= and without a grey zone, and save the result."
         )
     return rule
 
 
 def with_codes(rule: AnyRule, codes: Sequence[Codes]) -> AnyRule:
     """The same rule with further codes for missing values, for each of its features."""
-    if not any(codes):
-        return rule
-    saved = rule.to_dict()
-    if isinstance(rule, Panel):
-        parts = list(saved["read_as"].values())
-    elif isinstance(rule, GroupRule):
-        parts = [saved["pooled"], *(one["rule"] for one in saved["groups"])]
-        codes = [codes[0]] * len(parts)
-    else:
-        parts = [saved]
-    for part, more in zip(parts, codes, strict=True):
-        part["missing_codes"] = [*part.get("missing_codes", ()), *more]
-    return type(rule)._from_dict(saved)
+    return rule._with_codes(codes) if any(codes) else rule

@@ -27,16 +27,16 @@ def compare_bounds(
     length: float | None = None,
     prevalence: float | None = None,
 ) -> dict[str, float]:
-    """Each bound's limit on the true error of a rule with this many cuts, and errors among m rows.
+    """What each bound says of the true error of a rule with this many cuts, and errors among m rows.
 
     The keys are "held_out", "search" and "vc". Given `gamma` and `length`, the errors are width errors, and
     there are also "sharp_width", "theorem_2", "equation_11", "theorem_1" (for a rule that is gamma-regular, if
-    gamma is at most half the length) and, with no errors, "theorem_3". A limit of 1 or more says nothing.
-    For one cut and a `prevalence`, "one_cut" is the certificate's limit when both classes have the same error rate.
+    gamma is at most half the length) and, with no errors, "theorem_3". A bound of 1 or more says nothing.
+    For one cut and a `prevalence`, "one_cut" is the certificate's bound when both classes have the same error rate.
 
     Examples
     --------
-    >>> {name: round(limit, 2) for name, limit in compare_bounds(errors=160, m=1000).items()}
+    >>> {name: round(bound, 2) for name, bound in compare_bounds(errors=160, m=1000).items()}
     {'held_out': 0.18, 'search': 0.21, 'vc': 0.48}
     """
     errors, m = errors_among(errors, m)
@@ -65,7 +65,8 @@ def rows_needed(
     >>> rows_needed(error=0.1)
     {'held_out': 29, 'search': 101, 'vc': 12138}
     """
-    error, observed = share("error", error), real("observed", observed)
+    error = share("error", error)
+    observed = real("observed", observed)
     if not 0 <= observed < error:
         raise InputError(
             f"observed must be 0 or more, and below the error to guarantee; got {observed} and {error}."
@@ -127,6 +128,9 @@ def _one_cut(prevalence: float, delta: float, errors: int, m: int) -> float:
     positives = round(prevalence * m)
     fn = min(max(round(errors * positives / m), errors - (m - positives)), positives)
     table = TwoByTwo(positives - fn, errors - fn, fn, m - positives - errors + fn)
-    both, auc = delta * share_of_cuts(1), max((1 - errors / m) ** 2, 0.5)
+    both = delta * share_of_cuts(1)
+    auc = max((1 - errors / m) ** 2, 0.5)
     read = direction_level(auc, min(positives, m - positives), both)
-    return Error().most_wrong(table, SearchLevel(1, both / 2, read, False, None, True))
+    return Error().most_wrong(
+        table, SearchLevel(1, both / 2, read, shifted=False, prevalence=None, upper=True)
+    )

@@ -53,7 +53,7 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
 
     chosen = ChosenRule(learned, {}) if learned else choose(tally, scale, options, seen)
     if chosen is None:
-        raise InputError(" ".join([str(out_of_reach(tally, scale, options, seen)), *coarse_notices]))
+        raise out_of_reach(tally, scale, options, seen, coarse_notices)
     rule = info.rule(chosen.segments)
     best = best_on_rows(chosen.segments, tally, scale, options, seen)
     compact = whole.compact()

@@ -15,7 +15,6 @@ from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.margin import Margin
-from maxwidth._rules.panel import Panel
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def watch_page(seen: Watch) -> Page:
     details = (
         [Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])] if len(batches) > _LATEST else []
     )
-    rule = seen.rule._sentence() if isinstance(seen.rule, Panel) else str(seen.rule)
+    rule = seen.rule._sentence()
     verdict = [f"Alarm: {one}" for one in alarms] or [_nothing_shown(seen)]
     return Page(
         title=f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",

@@ -19,14 +19,9 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts
-from maxwidth._evidence.saved import Certified, Evidence
+from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.cuts import Rule
-from maxwidth._rules.kinds import AnyRule
-from maxwidth._rules.panel import Panel
-from maxwidth._rules.text import group_text
+from maxwidth._rules.kind import Question, RuleKind
 
 _OF_A_CLASS = ("sensitivity", "specificity")
 WITH_LABELS = (*_OF_A_CLASS, "ppv", "npv", "error")
@@ -47,20 +42,11 @@ _IN_A_ZONE = {1: ("sensitivity", "npv", "flagged"), 2: ("specificity", "ppv")}
 Saved = Mapping[str, Any]
 
 
-class Question(NamedTuple):
-    """The yes/no question "is it the class at this `place`, or a later one?", perhaps in one group."""
-
-    name: str | None = None
-    place: int = 1
-    group: tuple[str | None, ...] = ()  # its spelling, or nothing for all the rows
-    others: bool = False  # whether it is about every group but those
-
-
 class Promise(NamedTuple):
     """That a share lies between `low` and `high`. `delta` is the chance that it was wrong from the start.
 
     One that `stands_in` for labels raises an alarm only in a batch where some are lacking, or where they show that the
-    rule has all but stopped giving one of its calls. For that, `by_class` has the limits on the share flagged among the
+    rule has all but stopped giving one of its calls. For that, `by_class` has the bounds on the share flagged among the
     negatives, and among the positives. One that was `asked` for was a target, or was given as an argument.
     """
 
@@ -83,36 +69,29 @@ class Promises(NamedTuple):
 
     @property
     def need_labels(self) -> bool:
-        """If none does, the labels must not be read, since they would silence the check that stands in for them."""
+        """Whether any promise needs labels. If not, they would only silence the check that stands in for them."""
         return any(one.check in WITH_LABELS for one in self.each)
 
 
 def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, clustered: bool) -> Promises:
-    """A promise that is `given` takes the place of the saved one."""
+    """The promises to watch: those that were saved, with any that is `given` in place of the one on its figure."""
     rule, whole = evidence.rule, evidence.whole
     certificates = [one.certificate for one in evidence.certificates]
     try:
-        saved = [
-            promise
-            for one in evidence.certificates
-            for promise in _saved(*_asked(rule, one), one.certificate)
-        ]
-        saved += _of_limits(whole) if "coverage" in whole else []
-        if isinstance(rule, GroupRule) and saved:
-            saved += _of_other_groups(rule, Evidence(rule.pooled, whole), [one.question for one in saved])
+        saved: list[Promise] = []
+        for certificate, place, group in evidence.certificates:
+            saved += _saved(*rule._answering(place, group), certificate)
+        saved += _of_tolerance_limits(whole) if "coverage" in whole else []
+        if rule._by is not None and saved:
+            saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise InputError("The evidence that was saved with the rule is damaged. Save it again.") from None
-    if isinstance(rule, Bands):  # its boundaries share their rows
-        saved = [one._replace(question=Question()) if one.check == "missing" else one for one in saved]
     own = list(_given(rule, given))
     for one in own:
         if reason := _unwatchable(one, labelled, clustered):
             raise InputError(f"The promise on the {one.check} cannot be watched {reason}.")
-    kept = [
-        one
-        for one in saved
-        if one.check not in {other.check for other in own} and not _unwatchable(one, labelled, clustered)
-    ]
+    replaced = {one.check for one in own}
+    kept = [one for one in saved if one.check not in replaced and not _unwatchable(one, labelled, clustered)]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
     each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing", "uncalled").index(one.check))
     if not each:
@@ -137,26 +116,11 @@ def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
     return InputError(f"The rule {cause}. Give its promises as arguments, such as {example}.")
 
 
-def _asked(rule: AnyRule, certified: Certified) -> tuple[Question, Rule | Panel]:
-    """The question that a certificate is about, and the yes/no rule that answers it."""
-    if isinstance(rule, Bands):
-        return _questions(rule)[certified.place - 1], rule.boundary(rule.order[certified.place])
-    if isinstance(rule, GroupRule):
-        [name] = certified.group
-        return Question(group_text(rule.by, name), 1, (spelling(name),)), rule.rule_for(name)
-    return Question(), rule
-
-
-def _questions(rule: AnyRule) -> list[Question]:
-    if not isinstance(rule, Bands):
-        return [Question()]
-    return [Question(rule._boundary_name(name), place) for place, name in enumerate(rule.order[1:], 1)]
-
-
-def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Promise]:
+def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise]:
     if found["error"]["bound"] is None and found["sensitivity"]["bound"] is None:
         return
-    delta, reweighted = 1 - found["confidence"], bool(found.get("prevalence"))
+    delta = 1 - found["confidence"]
+    reweighted = bool(found.get("prevalence"))
     bounded = [
         name for name in (_OF_A_CLASS if reweighted else WITH_LABELS) if found[name]["bound"] is not None
     ]
@@ -167,30 +131,33 @@ def _saved(question: Question, rule: Rule | Panel, found: Saved) -> Iterator[Pro
             low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
             yield Promise(name, question, low, high, delta, asked=name in targets)
     yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
-    if not (reweighted or found.get("clusters") or isinstance(rule, Panel)):
-        yield _missing(question, found, delta)
-    if isinstance(rule, Panel):
+    if rule._calls_blanks:
         yield from _uncalled(rule, found, delta)
+    elif not (reweighted or found.get("clusters")):
+        # The boundaries between classes share their rows, so only a group has a share missing of its own.
+        yield _missing(question if question.group else Question(), found, delta)
 
 
-def _uncalled(panel: Panel, found: Saved, delta: float) -> Iterator[Promise]:
+def _uncalled(rule: RuleKind, found: Saved, delta: float) -> Iterator[Promise]:
     """A row has no call only if it has a blank in a column that had none, and each such column bounds its own."""
-    if not (complete := sum(coding.complete for coding in panel._codings.values())):
+    if not (complete := sum(use.coding.complete for use in rule._uses)):
         return
-    units, ways = found.get("clusters") or found["rows"], max(found.get("searched") or 1, len(panel.features))
+    units = found.get("clusters") or found["rows"]
+    ways = max(found.get("searched") or 1, len(rule.features))
     if found.get("prevalence"):  # the classes may come in other shares, so each bounds its own
         positives = found.get("positive_clusters") or found["tp"] + found["fn"]
-        units, ways = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"]), 2 * ways
+        units = min(positives, found.get("negative_clusters") or found["fp"] + found["tn"])
+        ways = 2 * ways
     high = complete * upper_limit(found["missing"], found["missing"] + units, math.log(delta / ways))
     yield Promise("uncalled", Question(), 0.0, min(high, 1.0), delta)
 
 
-def _of_other_groups(rule: GroupRule, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
-    """A new group takes the pooled cut, on trust that its limits hold there too. So it is held to those."""
+def _of_other_groups(rule: RuleKind, pooled: Evidence, promised: list[Question]) -> Iterator[Promise]:
+    """A new group takes the pooled cut, on trust that its bounds hold there too. So it is held to those."""
     for found, *_ in pooled.certificates:
-        own = (*(name for question in promised for name in question.group), *map(spelling, rule.rules))
+        own = (*(name for question in promised for name in question.group), *map(spelling, rule._groups))
         known = tuple(dict.fromkeys(own))
-        for one in _saved(Question(f"any other {rule.by}", 1, known, others=True), rule.pooled, found):
+        for one in _saved(Question(f"any other {rule._by}", group=known, others=True), pooled.rule, found):
             if one.check in (*_OF_A_CLASS, "flagged"):
                 yield one._replace(delta=0.0, asked=False)
 
@@ -201,13 +168,13 @@ def _checked(bound: Any) -> float:
     return float(bound)
 
 
-def _flagged(question: Question, rule: Rule | Panel, found: Saved, delta: float) -> Promise:
-    """With no margin, since a low share after the margin's move says nothing of the share before it."""
+def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> Promise:
+    """The promise on the share flagged. It has no margin: a low share after that move says nothing of it before."""
     saved = found.get("flagged") or {}
     is_budget = saved.get("basis") == Target.name
     if saved.get("interval") and not margin_text(found["margin"]):
         low, high = map(_checked, saved["interval"])
-        return Promise("flagged", question, low, high, delta, True)
+        return Promise("flagged", question, low, high, delta, stands_in=True)
     terms = GuaranteeTerms(
         found["confidence"], Margin(), found.get("prevalence"), searches=found.get("searched") or 1
     )
@@ -217,15 +184,17 @@ def _flagged(question: Question, rule: Rule | Panel, found: Saved, delta: float)
         table, times = _mean_clusters(found)
         basis = Clustered(basis, times)
     tp, fp, fn, tn = table
-    low, high = basis.interval(FIGURES["flagged"], Counts(tp, fp, fn, tn, fp, fn, tp), terms) or (0.0, 1.0)
+    counts = Counts(tp, fp, fn, tn, width_fp=fp, width_fn=fn, width_tp=tp)
+    low, high = basis.interval(FIGURES["flagged"], counts, terms) or (0.0, 1.0)
     if is_budget:
-        high, stands_in = _checked(saved["bound"]), terms.prevalence is not None
+        high = _checked(saved["bound"])
+        stands_in = terms.prevalence is not None
         return Promise("flagged", question, min(low, high), high, 1.5 * delta, stands_in)
-    return Promise("flagged", question, low, high, delta, True)
+    return Promise("flagged", question, low, high, delta, stands_in=True)
 
 
 def _mean_clusters(found: Saved) -> tuple[list[Any], Any]:
-    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the limit rests; and how many."""
+    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the bound rests; and how many."""
     if found.get("prevalence"):
         (raised, negatives), (caught, positives) = _flagged_in_each_class(found)
         patterns, times = [[caught, 0, 1 - caught, 0], [0, raised, 0, 1 - raised]], [positives, negatives]
@@ -245,20 +214,23 @@ def _flagged_in_each_class(found: Saved) -> list[tuple[float, int]]:
 
 
 def _by_class(found: Saved, delta: float) -> tuple[tuple[float, float], ...]:
-    """Plain binomial limits, which stay clear of 0 and 1 where a margin or a search has taken the saved ones there."""
+    """Plain binomial bounds, which stay clear of 0 and 1 where a margin or a search has taken the saved ones there."""
     return tuple(
         exact_interval(round(flagged * size), size, min(2 * delta, 0.5))
         for flagged, size in _flagged_in_each_class(found)
     )
 
 
-def _basis(rule: Rule | Panel, found: Saved) -> Basis:
-    """Where the rows chose the rule, as if nothing had been fixed beforehand. That is never tighter."""
+def _basis(rule: RuleKind, found: Saved) -> Basis:
+    """The basis of a saved certificate. A search is taken to have had nothing fixed, which is never tighter."""
     if found["error"]["basis"] == HeldOut.name:
         return HeldOut()
-    if isinstance(rule, Panel) and found.get("level") is None:
+    if rule._flagging_cuts is not None:
+        cuts = len(rule._flagging_cuts.keys)
+    elif found.get("level") is not None:  # a target moved the cuts of a rule that other rows had chosen
+        cuts = found["cuts"]
+    else:
         return PanelSearch.of_panel(rule, found.get("searched") or 1)
-    cuts = found["cuts"] if isinstance(rule, Panel) else len(rule.cuts)
     both = share_of_cuts(cuts)
     return Search(cuts, both / 2, both if cuts == 2 else both / 2)
 
@@ -269,7 +241,7 @@ def _missing(question: Question, found: Saved, delta: float) -> Promise:
     return Promise("missing", question, 0.0, high, delta)
 
 
-def _of_limits(whole: Saved) -> list[Promise]:
+def _of_tolerance_limits(whole: Saved) -> list[Promise]:
     delta = 1 - whole["confidence"]
     beyond = Promise("flagged", Question(), 0.0, 1 - _checked(whole["coverage"]), delta)
     promises = [beyond]
@@ -280,14 +252,14 @@ def _of_limits(whole: Saved) -> list[Promise]:
     return promises
 
 
-def _given(rule: AnyRule, given: Mapping[str, Any]) -> Iterator[Promise]:
-    """They are taken on trust, and hold for each boundary, and for all the groups together."""
+def _given(rule: RuleKind, given: Mapping[str, Any]) -> Iterator[Promise]:
+    """The promises in the arguments. They are taken on trust, for each boundary and for all the groups together."""
     levels = {name: share(name, level) for name, level in given.items() if level is not None}
-    is_zone = isinstance(rule, Bands) and rule._two_classes
+    is_zone = rule._two_classes is not None and len(rule._questions) == 2
     for check in dict.fromkeys(name[4:] for name in levels):
         low, high = levels.get(f"min_{check}", 0.0), levels.get(f"max_{check}", 1.0)
         if low > high:
             raise InputError(f"min_flagged must not be above max_flagged; got {low:g} and {high:g}.")
-        for question in [Question()] if check == "missing" else _questions(rule):
+        for question in [Question()] if check == "missing" else rule._questions:
             if not is_zone or check in (*_IN_A_ZONE[question.place], "error", "missing"):
                 yield Promise(check, question, low, high, 0.0, asked=True)

@@ -1,6 +1,6 @@
-"""Limits for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
+"""Bounds for rows in clusters, such as the visits of a patient. Only the clusters need be independent.
 
-One row drawn from each cluster gives independent rows, on which another basis holds. The median of its limit over
+One row drawn from each cluster gives independent rows, on which another basis holds. The median of its bound over
 such draws, taken at half of delta, is valid; docs/proofs/bounds.md has the proof. Each cell of a table here is an
 array, with an entry for each distinct pattern of counts that some cluster has.
 """
@@ -20,8 +20,10 @@ from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, Share
 from maxwidth._evidence.terms import GuaranteeTerms
 
-# The limit that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
-_DRAWS, _RANK, MOST_RULES_TRIED = 101, 59, 16
+# The bound that is taken is this far from the tightest: a little past the median, so that some rules can be tried.
+_DRAWS = 101
+_RANK = 59
+MOST_RULES_TRIED = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +55,23 @@ class Clustered(Basis):
         self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
     ) -> float | None:
         """The classes' own rates weigh the clusters in another way than the other figures do, so the two do not mix."""
-        return (
-            None
-            if measure.parts and terms.prevalence is None
-            else super().bound(measure, counts, terms, bad_side)
-        )
+        if measure.parts and terms.prevalence is None:
+            return None
+        return super().bound(measure, counts, terms, bad_side)
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         halved = terms.shared(2)
         if not share.rows_depend_on_rule and not self.basis.takes_whole_table(share):
-            # The limit rests on one count, whose median is at most its mean rounded up.
+            # The bound rests on one count, whose median is at most its mean rounded up.
             return self.basis.most_wrong(share, self._mean(table, not share.needs_prevalence), halved, upper)
         cells = np.column_stack(table)
         rng = generator(terms.seed, cells, self.times)
         chances = cells / cells.sum(axis=1, keepdims=True)
-        limit = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
-        limits = sorted(
-            limit(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
+        bound_on = cache(lambda *drawn: self.basis.most_wrong(share, TwoByTwo(*drawn), halved, upper))
+        bounds = sorted(
+            bound_on(*rng.multinomial(self.times, chances).sum(axis=0).tolist()) for _ in range(_DRAWS)
         )
-        return limits[_RANK - 1]
+        return bounds[_RANK - 1]
 
     def independent_calls(
         self, share: Share, table: TwoByTwo, by_class: bool, delta: float
@@ -82,8 +82,10 @@ class Clustered(Basis):
         """
         right, wrong = share.calls(_weighed(table, by_class))
         weight = right + wrong
-        total, clusters = float(self.times @ weight), int(self.times @ (weight > 0))
-        mean, size = min(float(self.times @ right) / total, 1.0), total**2 / float(self.times @ weight**2)
+        total = float(self.times @ weight)
+        clusters = int(self.times @ (weight > 0))
+        mean = min(float(self.times @ right) / total, 1.0)
+        size = total**2 / float(self.times @ weight**2)
         variance = float(self.times @ (right - mean * weight) ** 2) / total**2
         if clusters > 1 and 0 < mean < 1:
             few = (ndtri(delta / 2) / stdtrit(clusters - 1, delta / 2)) ** 2 * (clusters - 1) / clusters

@@ -1,4 +1,4 @@
-"""Limits for a rule that was chosen on the same rows. They hold for every rule at once, so for that one too."""
+"""Bounds for a rule that was chosen on the same rows. They hold for every rule at once, so for that one too."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -58,7 +58,8 @@ class Search(Basis):
         share = both if stated else both / 2
         if stated or cuts != 1 or auc is None:  # the bound for arcs covers inside and outside at once
             return cls(cuts, share, both if cuts == 2 else share)
-        delta, smaller = terms.delta * both, min(counts.positives, counts.negatives)
+        delta = terms.delta * both
+        smaller = min(counts.positives, counts.negatives)
         # The cut's own counts show that the AUC is at least sensitivity times specificity, which often settles it.
         level = direction_level(
             counts.tp * counts.tn / max(counts.positives * counts.negatives, 1), smaller, delta
@@ -70,10 +71,10 @@ class Search(Basis):
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         return share.most_wrong(table, self._level(terms, upper))
 
-    def joint_limit(
+    def joint_bound(
         self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool
     ) -> float | None:
-        return measure.one_cut_limit(table, self._level(terms, bad_side)) if self.cuts == 1 else None
+        return measure.one_cut_bound(table, self._level(terms, bad_side)) if self.cuts == 1 else None
 
     def takes_whole_table(self, share: Share) -> bool:
         return self.cuts == 1 and share.uses_both_classes
@@ -83,7 +84,7 @@ class Search(Basis):
         return fixed | {"cuts": self.cuts, "level": terms.delta * self.read}
 
     def _level(self, terms: GuaranteeTerms, upper: bool) -> SearchLevel:
-        delta = terms.delta
+        delta, read = terms.delta * self.share, terms.delta * self.read
         return SearchLevel(
-            self.cuts, delta * self.share, delta * self.read, bool(terms.margin), terms.prevalence, upper
+            self.cuts, delta, read, bool(terms.margin), prevalence=terms.prevalence, upper=upper
         )

@@ -14,7 +14,9 @@ from maxwidth._evidence.figures.measure import SearchLevel, Share
 
 class F1(Share):
     name, short, title = "f1", "F1", "F1 score"
-    needs_prevalence, rows_depend_on_rule, uses_both_classes = True, True, True
+    needs_prevalence = True
+    rows_depend_on_rule = True
+    uses_both_classes = True
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp, table.fp + table.fn
@@ -40,7 +42,7 @@ class F1(Share):
 
 
 class _Opposite(F1):
-    """Its wrong calls are the true positives, so its limit is the good end of F1's interval."""
+    """Its wrong calls are the true positives, so its bound is the good end of F1's interval."""
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return super().calls(table)[::-1]

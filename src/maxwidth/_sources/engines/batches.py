@@ -24,17 +24,13 @@ from maxwidth._columns.levels import levels_of
 from maxwidth._columns.names import Names
 from maxwidth._columns.series import plain
 from maxwidth._columns.time_order import in_doubt, period_start, time_order
-from maxwidth._rules.bands import Bands
-from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
-from maxwidth._rules.panel import Panel
+from maxwidth._rules.segments import Segments
 from maxwidth._sources.calls import Calls, PlaceLabels, Readings
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.grouping import amounts, collected, grouped
-from maxwidth._sources.engines.lazy_calls import lazy_call
 from maxwidth._sources.engines.numbers import Lazy, rounded
 from maxwidth._sources.engines.survey import is_bad
 from maxwidth._sources.repeats import copied, doubled_rows, looks_doubled, shared_rows
@@ -53,8 +49,8 @@ _Lines = dict[str, Any]
 
 class _Counted(NamedTuple):
     lines: _Lines
-    # Given which lines to take, the distances from the cut to their readings, and the rows at each.
-    distances: Callable[[Array], tuple[Array, Array]]
+    # Given a cut and which lines to take, the distances from the cut to their readings, and the rows at each.
+    distances: Callable[[Segments, Array], tuple[Array, Array]]
     # Lines that also have the reading, as "value", and say whether it is "present".
     readings: Callable[[], _Lines]
 
@@ -102,24 +98,23 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     if searched and asked.repeats and looks_doubled(_marks(list(table.values()))):
         raise doubled_rows()
     count = _in_engine if series is None else _in_memory
-    try:
-        lines, distances, read_again = count(table, rule, columns, asked)
-    except _Unusable as error:
-        raise InputError(f"Column {shown(asked.features[0])} cannot be used. {error}") from None
+    lines, distances, read_again = count(table, rule, columns, asked)
     batches, batch = _batches(lines, asked, levels_of(dtype) if dtype == nw.Enum else ())
     compared = searched and asked.batches is None and len(batches) > 1 and len(table) > 1
     if compared and (pair := copied(_marks([table[name] for name in table if name != "batch"]), batch)):
         first, second = (shown(batches[place]) for place in pair)
         raise shared_rows(f"Batches {first}", second)
-    size, rows = len(batch), lines["rows"]
-    truth, groups = np.full(size, -1), Names([None], np.zeros(size, dtype=np.int64))
+    size = len(batch)
+    rows = lines["rows"]
+    truth = np.full(size, -1)
+    groups = Names([None], np.zeros(size, dtype=np.int64))
     if "y" in lines:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
-    if isinstance(rule, GroupRule):
-        groups = Names(*read_groups(lines.get("group_name", lines.get("x1"))))
-        groups = groups.under(rule._coding)
-        rule._coding.check_kind(groups.names, asked.features[1])
+    if rule._by is not None:
+        coding = rule._uses[1].coding
+        groups = Names(*read_groups(lines.get("group_name", lines.get("x1")))).under(coding)
+        coding.check_kind(groups.names, asked.features[1])
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -128,13 +123,10 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
             raise InputError(
                 f"Column {shown(name)} has none of the categories that the rule knows. Has its type changed?"
             )
-    parts = {
-        "batch": batch,
-        "truth": truth,
-        "call": lines["call"],
-        "lacks": lines.get("lacks", lines["call"] < 0),
-    }
-    parts |= {"group": groups.places, **({"cluster": _clusters(lines, roles)} if "cluster" in lines else {})}
+    lacks = lines.get("lacks", lines["call"] < 0)
+    parts = {"batch": batch, "truth": truth, "call": lines["call"], "lacks": lacks, "group": groups.places}
+    if "cluster" in lines:
+        parts["cluster"] = _clusters(lines, roles)
     arrays: Any = {"cluster": None} | _merged(parts, rows)
     arrays["lacks"] = arrays["lacks"].astype(bool)
 
@@ -153,7 +145,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         groups.names,
         **arrays,
         unseen=unseen,
-        distances=lambda first: distances(batch >= first),
+        distances=lambda cut, first: distances(cut, batch >= first),
         readings=readings,
     )
 
@@ -164,7 +156,8 @@ def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
     shape = [int(one.max(initial=0)) + 1 for one in codes]
     keys = np.ravel_multi_index(codes, shape)
     if math.prod(shape) <= 8 * len(keys):
-        distinct, which = np.arange(math.prod(shape)), keys
+        distinct = np.arange(math.prod(shape))
+        which = keys
     else:
         distinct, which = np.unique(keys, return_inverse=True)
     totals = np.bincount(which, rows, len(distinct))
@@ -172,12 +165,15 @@ def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
     return {name: one - 1 for name, one in zip(parts, found, strict=True)} | {"rows": totals[totals > 0]}
 
 
-class _Unusable(InputError):
-    """The one measurement is not of the rule's kind."""
+def _unusable(error: InputError, rule: AnyRule, asked: Watched) -> InputError:
+    """An error from reading the rule's columns, with the name of the one at fault."""
+    if rule._names_its_columns:
+        return error
+    return InputError(f"Column {shown(asked.features[0])} cannot be used. {error}")
 
 
 def _refuse_truth_values(dtype: Any, name: Any, use: ColumnUse) -> None:
-    """They are read as 0 and 1, which suits only a rule that cuts between those."""
+    """Truth values are read as 0 and 1, which suits only a rule that cuts between those."""
     cuts = [float(cut) for own in use.cuts for cut in own.keys]
     if dtype == nw.Boolean and cuts and not any(0 <= cut <= 1 for cut in cuts):
         raise InputError(
@@ -202,33 +198,28 @@ def _marks(columns: Sequence[Any]) -> Array:
 
 
 def _in_memory(table: _Lines, rule: AnyRule, columns: list[str], asked: Watched) -> _Counted:
-    lines, size = dict(table), len(next(iter(table.values())))
+    lines = dict(table)
+    size = len(next(iter(table.values())))
     counts = read_amounts(lines.get("counts"), "counts", size)
     lines["rows"] = np.ones(size) if counts is None else counts
     values = [lines[name] for name in columns] or [lines["rows"]]
-    if isinstance(rule, Panel):
-        cells = rule._read(values)
-        lines |= {"call": rule._answers(values).calls, **_panel_keys(rule, cells)}
-    else:
-        try:
-            calls = rule._answers(values).calls
-        except InputError as error:
-            raise _Unusable(error) from None
-        lines["call"] = (
-            np.array([*map(rule.order.index, rule.labels), -1])[calls] if isinstance(rule, Bands) else calls
-        )
+    try:
+        calls, _, cells = rule._answers(values)
+    except InputError as error:
+        raise _unusable(error, rule, asked) from None
+    if rule._classes != rule.labels:
+        calls = np.array([*map(rule._classes.index, rule.labels), -1])[calls]
+    lines |= {"call": calls, **_keys_of_cells(rule, cells)}
 
-    def distances(taken: Array) -> tuple[Array, Array]:
-        assert isinstance(rule, Rule)
-        column = rule._read(values[0])
+    def distances(cut: Segments, taken: Array) -> tuple[Array, Array]:
+        [column] = cells.values()
         taken = taken & ~column.absent()
-        away = (column.keys[taken] - float(segments_of(rule).cut_edges(column.scale)[0])) * column.scale.tick
+        away = (column.keys[taken] - float(cut.cut_edges(column.scale)[0])) * column.scale.tick
         distinct, which = np.unique(away, return_inverse=True)
         return distinct, np.bincount(which, lines["rows"][taken], len(distinct))
 
     def readings() -> _Lines:
-        assert isinstance(rule, Rule)
-        column = rule._read(values[0])
+        [column] = cells.values()
         return lines | {"value": column.keys, "present": ~column.absent()}
 
     return _Counted(lines, distances, readings)
@@ -238,16 +229,16 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     if asked.period and table.collect_schema().get("batch") == nw.Datetime:
         table = table.with_columns(nw.col("batch").dt.truncate("1d"))
     uses = dict(zip(columns, rule._uses, strict=True))
-    if isinstance(rule, GroupRule):  # not "group", which DuckDB would take for the word of SQL
+    if rule._by is not None:  # not "group", which DuckDB would take for the word of SQL
         table = table.with_columns(group_name=nw.col("x1"))
     try:
         table, cells = lazy_cells(table, uses)
-        tests = {"call": lazy_call(rule, cells)}
+        tests = {"call": rule._lazy_call(cells, as_whole, nw.lit(0))}
     except InputError as error:
-        raise error if isinstance(rule, Panel) else _Unusable(error) from None
-    if isinstance(rule, Panel):
-        tests |= {name: as_whole(test) for name, test in _panel_keys(rule, cells).items()}
-    schema, checks = table.collect_schema(), {}
+        raise _unusable(error, rule, asked) from None
+    tests |= {name: as_whole(test) for name, test in _keys_of_cells(rule, cells).items()}
+    schema = table.collect_schema()
+    checks = {}
     kept = [name for name in ("batch", "y", "cluster", "group_name") if name in schema]
     if "counts" in schema:
         if not schema["counts"].is_numeric():
@@ -255,7 +246,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
                 "counts", f"column {shown(asked.roles['counts'])} has the type {schema['counts']}"
             )
         table = table.with_columns(nw.col("counts").cast(nw.Float64).fill_null(-1.0))
-        table, checks = table.with_columns(bad=as_whole(is_bad("counts"))), {"worst": nw.col("bad").max()}
+        table = table.with_columns(bad=as_whole(is_bad("counts")))
+        checks = {"worst": nw.col("bad").max()}
     keys = {f"key{place}": test for place, test in enumerate(tests.values())}
     found = grouped(table, keys | {name: nw.col(name) for name in kept}, asked.display, _MOST_LINES, **checks)
     if found is None:
@@ -267,15 +259,15 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     }
     lines |= {name: found[name] for name in kept} | {"rows": amounts(found)[0]}
 
-    def distances(taken: Array) -> tuple[Array, Array]:
+    def distances(cut: Segments, taken: Array) -> tuple[Array, Array]:
         """One more scan, of those batches alone."""
-        assert isinstance(rule, Rule)
-        values, part = cells[str(rule.feature)], table
+        [values] = cells.values()
+        part = table
         if not taken.all():
             own = lines["batch"][np.flatnonzero(taken)].unique().to_list()
             ordered = schema["batch"].is_numeric() or schema["batch"].is_temporal()
             part = part.filter(nw.col("batch") >= min(own) if ordered else nw.col("batch").is_in(own))
-        edge = segments_of(rule).cut_edges(values.scale)[0].item() + values.scale.offset
+        edge = cut.cut_edges(values.scale)[0].item() + values.scale.offset
         away = rounded(values.value.cast(nw.Float64) - float(edge), 10)
         bands = grouped(part.filter(values.present), {"away": away}, asked.display, _MOST_LINES)
         assert bands is not None
@@ -284,8 +276,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
 
     def readings() -> _Lines:
         """One more scan. A cluster's share of each value needs all of its rows."""
-        assert isinstance(rule, Rule)
-        values, by = cells[str(rule.feature)], [name for name in ("batch", "cluster") if name in schema]
+        [values] = cells.values()
+        by = [name for name in ("batch", "cluster") if name in schema]
         least = 0.0 if "cluster" in schema else float(lines["rows"].sum()) / _MOST_READINGS
         query = (
             table.filter(values.present)
@@ -309,19 +301,24 @@ def _too_many_lines(what: str) -> InputError:
     return InputError(f"There are over {_MOST_LINES:,} clusters, batches and {what}. Watch fewer at a time.")
 
 
-def _panel_keys(rule: Panel, cells: Mapping[str, Any]) -> _Lines:
+def _keys_of_cells(rule: AnyRule, cells: Mapping[str, Any]) -> _Lines:
     """Whether a row lacks any value and, for each column of known categories, whether it has one and if that is new."""
-    keys = {"lacks": reduce(or_, (one.absent() for one in cells.values()))} if cells else {}
+    keys = (
+        {"lacks": reduce(or_, (one.absent() for one in cells.values()))}
+        if rule._calls_blanks and cells
+        else {}
+    )
     for name, new in rule._unseen(cells).items():
         keys |= {f"new {name}": new, f"has {name}": ~cells[name].absent()}
     return keys
 
 
 def _batches(lines: _Lines, asked: Watched, levels: Sequence[Any]) -> tuple[list[Any], Array]:
-    """Their names in the order of time, and each line's place among them."""
+    """The batches' names in the order of time, and each line's place among them."""
     if "batch" not in lines:
         return list(asked.batches or [_WHOLE_TABLE]), np.zeros(len(lines["rows"]), dtype=np.int64)
-    column, cells = asked.roles["batch"], lines["batch"]
+    column = asked.roles["batch"]
+    cells = lines["batch"]
     alike = cells
     if asked.period and cells.dtype == nw.Datetime:  # in any zone, a quarter of an hour lies within one day
         times, missing, _, _ = plain(cells, "The column of batches")
