@@ -2,7 +2,7 @@
 
 import lazy_loader as _lazy_loader
 
-from maxwidth import _old_pickles
+from maxwidth._migrations import pickles as _old_pickles
 from maxwidth._version import VERSION as _VERSION
 
 __version__ = _VERSION

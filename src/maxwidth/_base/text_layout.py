@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import printable
 
 WIDTH = 100
@@ -26,7 +27,7 @@ class Lines(NamedTuple):
 
 
 class Notes(NamedTuple):
-    notices: Sequence[str]
+    notices: Sequence[Notice]
 
 
 # Plain text is a paragraph.

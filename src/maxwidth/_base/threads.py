@@ -18,6 +18,8 @@ import numba
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
+# Held while a setting of Matplotlib, or the filter of warnings, is changed. Those belong to the whole process.
+LIBRARY_SETTINGS = threading.RLock()
 # Starting a thread costs about as much as a pass over this many rows.
 ROWS_PER_THREAD = 250_000
 # The passes wait on memory, which more threads than this do not make faster.

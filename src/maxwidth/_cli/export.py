@@ -11,7 +11,6 @@ from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
 from maxwidth._rules.exports.dialects import DIALECTS
 from maxwidth._rules.exports.languages import LANGUAGES
-from maxwidth._rules.panel import Panel
 
 
 def export(
@@ -34,7 +33,7 @@ def export(
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
     rule = mw.load(rule_file, by_group=by_group)
     named: Any = column and column[-1]
-    if isinstance(rule, Panel):
+    if rule._names_its_columns:
         named = dict(text.rpartition("=")[::2] for text in column or ())
         if "" in named:
             raise InputError(

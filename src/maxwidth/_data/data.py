@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.declarations import Declarations
@@ -55,7 +56,7 @@ class Screened(NamedTuple):
     """The measurements to try, and for each other column the reason why not."""
 
     columns: list[str]
-    skipped: dict[str, str]
+    skipped: dict[str, Notice]
     block: Block | None  # those of them that can be ranked in bulk
     labels: int = 2  # how many different ones the rows have
 
@@ -73,7 +74,7 @@ class Wide(NamedTuple):
 
     source: WideSource
     columns: list[str]
-    skipped: dict[str, str]
+    skipped: dict[str, Notice]
     declared: Declarations
 
 
@@ -109,6 +110,6 @@ class TableData(Data):
     def wide_for(self, rule: RuleKind) -> WideSource:
         """The columns of a rule, as it reads them."""
 
-    def notices_for(self, rule: RuleKind) -> list[str]:
+    def notices_for(self, rule: RuleKind) -> list[Notice]:
         """On how the rows, and the columns of a rule, were read. It refuses a rule that they cannot answer."""
         return []

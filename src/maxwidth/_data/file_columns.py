@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import InputError, notice_of
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.identifiers import is_named_as_id
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from maxwidth._data.file_data import FileData
 
 
-def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, str]]:
+def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, Notice]]:
     """The measurements and the columns of names among the features that were named, or among all.
 
     Also how each was read, and why others cannot be used.
@@ -45,7 +46,7 @@ def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding]
         except InputError as error:
             if features:
                 raise
-            skipped[name] = str(error)
+            skipped[name] = notice_of(error)
     data.require_a_row(list(map(table.find, columns)))
     if not columns:
         raise InputError(
@@ -54,7 +55,7 @@ def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding]
     return columns, codings, skipped
 
 
-def screened_columns(data: FileData) -> tuple[list[str], dict[str, str], Block | None]:
+def screened_columns(data: FileData) -> tuple[list[str], dict[str, Notice], Block | None]:
     """The columns to screen, why each of the others is not screened, and those that can be ranked in bulk."""
     table, by = data.table, data.roles.by
     columns, skipped, block = [], {}, None
@@ -70,7 +71,11 @@ def screened_columns(data: FileData) -> tuple[list[str], dict[str, str], Block |
         elif (kind := kind_of(table, index)) not in ("numbers", None):
             skipped[name] = not_screened(kind)
         elif not holds_measurements(table, index):
-            skipped[name] = "It holds categories, which a panel takes." if kind else not_screened(None)
+            skipped[name] = (
+                Notice("no_measurement", "It holds categories, which a panel takes.")
+                if kind
+                else not_screened(None)
+            )
         elif reason := _why_unreadable(data, name):
             skipped[name] = reason
         else:
@@ -80,14 +85,14 @@ def screened_columns(data: FileData) -> tuple[list[str], dict[str, str], Block |
     return columns, skipped, block
 
 
-def _why_unreadable(data: FileData, name: str) -> str | None:
+def _why_unreadable(data: FileData, name: str) -> Notice | None:
     """To pass over a column of numbers would let a worse one win, so one that cannot be read stops the fit."""
     try:
         data.measurement(name)
     except InputError as error:
         if kind_of(data.table, data.table.find(name)) == "numbers" and not is_named_as_id(name):
             raise
-        return str(error)
+        return notice_of(error)
     return None
 
 

@@ -199,7 +199,7 @@ class FileData(TableData):
 
     def screened(self) -> Screened:
         columns = list(dict.fromkeys(map(self.name, self.roles.features)))
-        skipped = dict[str, str]()
+        skipped = dict[str, Notice]()
         if not columns:
             columns, skipped, self._block = screened_columns(self)
         return Screened(columns, skipped, self._block, self.labels.distinct)
@@ -255,7 +255,7 @@ class FileData(TableData):
         frame, roles = self.as_frame(columns, self.labels.positive)
         return wide_source(Frame(frame, declared), reading, roles, self.choose, codes, self.table.display)
 
-    def notices_for(self, rule: RuleKind) -> list[str]:
+    def notices_for(self, rule: RuleKind) -> list[Notice]:
         return [*self.notices, *rule_columns(self.table, rule, list(map(str, rule.features))).notices]
 
     def choose(self, _: Sequence[Any]) -> Classes:

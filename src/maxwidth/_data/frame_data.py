@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from maxwidth._base.errors import InputError, unknown_name
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.declarations import values_for
@@ -101,7 +102,7 @@ class FrameData(TableData):
         for name in roles.features:
             frame.refuse_stray_words(name)
             if name == roles.label:
-                skipped[str(name)] = "It is the label."
+                skipped[str(name)] = Notice("label", "It is the label.")
             else:
                 chosen.append(name)
         taken = roles.columns
@@ -136,7 +137,7 @@ class FrameData(TableData):
         if not features:
             taken = [*roles.columns, *nested]
             features = [name for name in self.names if name not in taken]
-            skipped = dict.fromkeys(map(str, nested), "Its cells are no single values.")
+            skipped = dict.fromkeys(map(str, nested), Notice("nested", "Its cells are no single values."))
         for name in features:
             if name == roles.label or name in nested:
                 reason = "the label" if name == roles.label else "nested"

@@ -22,11 +22,18 @@ from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.keys import LARGEST_FLOAT
 from maxwidth._columns.labels import Classes, python_label, rest_label
 from maxwidth._evidence.certificate import Certificate
-from maxwidth._fit.notices.evidence import NO_GUARANTEE, option_notices
 from maxwidth._fit.options import Options
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.identifiers import check_independent
 from maxwidth._tally.rows import read_amounts
+
+# These notices only say what follows from the parameters, so they are no warnings.
+_ASKED_FOR = (
+    "no_guarantee",
+    "held_out",
+    "no_paper_bounds",
+    "columns_searched",
+)
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -136,12 +143,10 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _keep(self, result: Fit, notices: Sequence[Notice]) -> None:
         self.result_: Any = replace(result, notices=tuple(dict.fromkeys([*notices, *result.notices])))
         self.rule_, self.certificate_, self.cuts_ = result.rule, result.certificate, result.rule.cuts
-        other_rows = result._tally.rows - result.certificate.rows
-        plain_facts = {NO_GUARANTEE, *option_notices(result.certificate, other_rows, result._options)}
-        warn_of([notice for notice in result.notices if notice not in plain_facts])
+        warn_of([notice for notice in result.notices if notice.code not in _ASKED_FOR])
 
 
-def warn_of(notices: Sequence[str]) -> None:
+def warn_of(notices: Sequence[Notice]) -> None:
     """Nobody prints an estimator's result, so its notices become warnings."""
     for notice in notices:
         warnings.warn(notice, UserWarning, stacklevel=3)

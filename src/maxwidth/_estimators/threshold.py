@@ -18,12 +18,14 @@ from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.limits.tolerance import tolerance_limits
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, share
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed
 from maxwidth._columns.labels import Classes
 from maxwidth._estimators.base import RuleClassifier
 from maxwidth._estimators.scores import RESPONSES, folds, scores_of, split_rows, trained, unrouted
 from maxwidth._fit.options import Options, read_options
 from maxwidth._learners.targets import BUDGET
+from maxwidth._migrations.pickles import upgraded_threshold
 from maxwidth._rules.cuts import segments_of
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
@@ -32,9 +34,10 @@ from maxwidth._tally.rows import UNLABELLED, check_not_both, read_amounts, read_
 
 # The options of `fit` that a threshold has no use for, or has its own for.
 _DECIDED = ("max_cuts", "direction", "holdout", "seed", "domain")
-_CROSS_VALIDATED = (
+_CROSS_VALIDATED = Notice(
+    "cross_validated",
     "The scores are cross-validated, so they are not independent, and not those of the final model. The figures are "
-    "estimates, and nothing is guaranteed. For a guarantee, leave cv out, or certify the rule on new rows."
+    "estimates, and nothing is guaranteed. For a guarantee, leave cv out, or certify the rule on new rows.",
 )
 
 
@@ -230,8 +233,7 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
         return tags
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Older pickles have only the parameter."""
-        super().__setstate__({"_fitted_response": state["response_method"]} | state)
+        super().__setstate__(upgraded_threshold(state))
 
     def _frozen_classes(self) -> Array:
         if (known := getattr(self.estimator_, "classes_", None)) is None:

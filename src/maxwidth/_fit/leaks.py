@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.notice import Notice
 from maxwidth._columns.identifiers import identifies
 from maxwidth._columns.scale import Scale
 from maxwidth._tally.tally import Tally
@@ -14,16 +15,20 @@ _CHANCE = 1e-3
 _LOOKED_AT = 100
 
 
-def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> str | None:
+def leak(name: str, tally: Tally, scale: Scale, labels: int = 2) -> Notice | None:
     """What a column seems to be, if it is no measurement. `labels` is how many different ones the rows have."""
     if 1 < len(tally) <= labels and tally.rows > len(tally) and _each_value_has_one_label(tally):
-        return "a copy of the label"
+        return Notice("copy_of_label", "a copy of the label")
     ends = (tally.low, tally.high) if scale.is_float else ()
     if scale.unit or any((np.floor(keys) != keys).any() or not np.isfinite(keys).all() for keys in ends):
         return None
     if identifies(name, tally.low[:_LOOKED_AT].tolist(), tally.rows * min(1, _LOOKED_AT / len(tally))):
-        return "an identifier"
-    return "row numbers" if _numbers_the_rows(tally) else None
+        return Notice("identifier", "an identifier")
+    return Notice("row_numbers", "row numbers") if _numbers_the_rows(tally) else None
+
+
+def skipped_as_leak(kind: Notice) -> Notice:
+    return kind._within(kind.code, "It looks like ", ". Name it as a feature to try it.")
 
 
 def could_leak(columns: Array, labels: int) -> Array:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maxwidth._base.compiled import Array, identical
+from maxwidth._base.notice import Notice
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.learning import as_other_tools
 from maxwidth._fit.options import Options
@@ -21,7 +22,7 @@ class RefinedTally(NamedTuple):
     """`notices` say what the source could not give. `rule` is the learner's, if that was found on the way."""
 
     tally: Tally
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     rule: Segments | None = None
 
 

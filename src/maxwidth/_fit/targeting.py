@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeAlias
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
 from maxwidth._bounds.class_targets import fewest_rows
@@ -78,7 +79,7 @@ def _towards_the_positives(tally: Tally, options: Options) -> Options:
 
 
 def out_of_reach(
-    tally: Tally, scale: Scale, options: Options, source: Source | None = None, notices: Sequence[str] = ()
+    tally: Tally, scale: Scale, options: Options, source: Source | None = None, notices: Sequence[Notice] = ()
 ) -> InputError:
     """The error for targets that no rule meets. It says what is within reach, and ends with the `notices`."""
     attempt = attempt_on(tally, scale, options, source)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._learners.centring import centred
 from maxwidth._learners.doubtful_cells import centring_cells, doubt_of_least_score
@@ -31,10 +32,13 @@ class Auto(Learner):
         sizes = tally.sizes() * crowded
         cell = sizes.argmax()
         text = problem.scale.text
-        notice = (
+        notice = Notice(
+            "coarse_cells",
             f"The scans could not tell apart the {percent(sizes[cell] / tally.rows)} of the rows from "
             f"{text(tally.low[cell])} to {text(tally.high[cell])}, and a better cut may lie among them. "
-            "Leave out values far from the rest, or fit in memory."
+            "Leave out values far from the rest, or fit in memory.",
+            f"The scans could not tell apart {percent(sizes[cell] / tally.rows)} of the rows, and a better cut may lie "
+            "among them.",
         )
         notices = (notice,) if sizes[cell] else ()
         return Plan(doubtful | urgent, urgent, notices, self.placed(cuts, tally, problem))

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._learners.placement import place
 from maxwidth._learners.problem import Cuts, Problem
@@ -22,7 +23,7 @@ class Plan(NamedTuple):
 
     wanted: Array
     urgent: Array
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     rule: Segments | None = None
 
 
@@ -56,9 +57,10 @@ class Learner(ABC):
 def finest_cells(tally: Tally, wanted: Array | None = None) -> Plan:
     """Split the `wanted` cells, or else every large one, and say how fine the cells became."""
     wanted = tally.coarse & (tally.sizes() > _FINE * tally.rows) if wanted is None else wanted
-    notice = (
+    notice = Notice(
+        "coarse_cells",
         "The table has too many distinct values to try every cut. Cuts were tried between cells of at most "
         f"{percent(tally.sizes()[tally.coarse].max() / tally.rows, 'up')} of the rows each. "
-        "The counts are exact and the limits hold, so nothing need be done."
+        "The counts are exact and the limits hold, so nothing need be done.",
     )
     return Plan(wanted, wanted, (notice,))

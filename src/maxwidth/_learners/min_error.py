@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted
 from maxwidth._learners.best_rules import best_by_cuts, first_least
 from maxwidth._learners.doubtful_cells import doubt_of_least_loss
@@ -26,11 +27,12 @@ class MinError(Learner):
         """Split the cells that could hide a rule with less loss."""
         cells, slack = (np.zeros(len(tally), bool), 0.0) if settled else doubt_of_least_loss(tally, problem)
         weighed = tally.weight is not None or problem.prices.negative != problem.prices.positive
-        notice = (
+        notice = Notice(
+            "coarse_cells",
             "The table was counted in cells of several values, so this rule may miss the optimum by at most "
             f"{counted(math.ceil(slack) if weighed else round(slack), 'error')}"
             f"{', as the fit weighs them' if weighed else ''}. Its own counts are exact. "
-            "If you need the exact optimum, fit in memory."
+            "If you need the exact optimum, fit in memory.",
         )
         may_miss = cells.any() and slack > problem.prices.tie
         return Plan(cells, cells, (notice,) if may_miss else (), self.learn(tally, problem))

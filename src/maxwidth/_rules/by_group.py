@@ -14,10 +14,10 @@ from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.groups import group_name, read_groups, spelling
 from maxwidth._columns.series import columns_of
+from maxwidth._migrations.files import FORMAT
 from maxwidth._rules.conditions import Switch
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse, Question, RuleKind
-from maxwidth._rules.migrations import FORMAT
 from maxwidth._rules.prediction import REFUSE, Answers, labelled, lazy_sum
 from maxwidth._rules.saved import check_fields
 from maxwidth._rules.text import group_text

@@ -11,8 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
+from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
-from maxwidth._base.wording import shown
+from maxwidth._base.wording import counted, shown
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._rules.conditions import Tree, Votes
@@ -44,7 +45,8 @@ class Question(NamedTuple):
 class RuleKind(ABC):
     kind: ClassVar[str]  # its name in a saved file
     _calls_blanks: ClassVar[bool] = False  # whether a row that lacks a value can still get a call
-    _names_its_columns: ClassVar[bool] = False  # whether its errors say which column is at fault
+    _names_its_columns: ClassVar[bool] = False  # whether it reads any number of columns, each by its name
+    _gives_reasons: ClassVar[bool] = False
     labels: tuple[Any, ...]
     _saved_with: Mapping[str, Any] = MappingProxyType({})  # all that its file held, if it was loaded from one
 
@@ -154,6 +156,14 @@ class RuleKind(ABC):
     @abstractmethod
     def _with_codes(self, codes: Sequence[Codes]) -> Self:
         """The same rule with further codes for missing values, for each of its `features`."""
+
+    def _reasons(self, answers: Answers) -> list[tuple[str, Array]]:
+        """If it `_gives_reasons`: each one that a call can have, and which rows have it."""
+        return []
+
+    def _no_call_text(self, rows: int) -> str:
+        """Why some rows got no call."""
+        return f"The rule gives no call for {counted(rows, 'row')}, for lack of a value."
 
     def _sentence(self) -> str:
         """The rule on one line."""

@@ -1,13 +1,11 @@
 """The list of the kinds of rule, and the opening of a saved file as its kind."""
 
-from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from maxwidth._base.errors import InputError, switch
 from maxwidth._base.wording import listed, shown
-from maxwidth._columns.codes import Codes
 from maxwidth._rules.bands import Bands, zone_bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
@@ -66,8 +64,3 @@ def with_groups(rule: AnyRule, by_group: bool | None) -> AnyRule:
             "It has no cut for each group. To get those, fit with by= and without a grey zone, and save the result."
         )
     return rule
-
-
-def with_codes(rule: AnyRule, codes: Sequence[Codes]) -> AnyRule:
-    """The same rule with further codes for missing values, for each of its features."""
-    return rule._with_codes(codes) if any(codes) else rule

@@ -18,9 +18,9 @@ from maxwidth._columns.column import Column
 from maxwidth._columns.labels import python_label
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import is_missing
+from maxwidth._migrations.pickles import upgraded_rule
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.kind import ColumnUse, RuleKind
-from maxwidth._rules.migrations import could_be_places
 from maxwidth._rules.prediction import REFUSE, Answers, labelled, lazy_sum, signed_widths
 from maxwidth._rules.segments import Segments
 
@@ -127,8 +127,7 @@ class OneColumnRule(RuleKind):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         cuts = state["_segments"]
-        earlier = {"by_place": could_be_places(cuts["keys"].tolist())}
-        coding = Coding.from_dict(state.get("_coding", earlier)).with_codes(state.pop("missing_codes", ()))
+        coding = Coding.from_dict(upgraded_rule(state)["_coding"]).with_codes(state.pop("missing_codes", ()))
         vars(self).update(
             state, _segments=Segments(**cuts | {"scale": Scale(**cuts["scale"])}), _coding=coding
         )

@@ -9,6 +9,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, whole
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, listed, printable, shown
 from maxwidth._columns.coded import read_coded
 from maxwidth._columns.codes import Codes
@@ -17,10 +18,10 @@ from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names, read_either, read_names
 from maxwidth._columns.series import check_same_index, columns_of
+from maxwidth._migrations.files import FORMAT
 from maxwidth._rules.conditions import Votes
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.kind import ColumnUse, RuleKind
-from maxwidth._rules.migrations import FORMAT
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._rules.prediction import REFUSE, Answers, labelled
 from maxwidth._rules.saved import check_fields, json_value
@@ -64,6 +65,7 @@ class Panel(RuleKind):
     kind = "panel"
     _calls_blanks = True
     _names_its_columns = True
+    _gives_reasons = True
     conditions: tuple[Condition, ...]
     at_least: int
     labels: tuple[Any, Any]
@@ -270,6 +272,9 @@ class Panel(RuleKind):
 
         return Answers(calls, widths, cells)
 
+    def _reasons(self, answers: Answers) -> list[tuple[str, Array]]:
+        return list(zip(map(str, self.conditions), self._met(answers.cells, len(answers.calls)), strict=True))
+
     def _lazy_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
         met = sum((whole(one._held(cells[one.feature], Margin()).met) for one in self.conditions), zero)
         return whole(met >= self.at_least) - whole(self._has_no_call(cells, whole, zero))
@@ -321,9 +326,12 @@ def read_as(use: ColumnUse, data: Any) -> Column | Names:
     return column
 
 
-def unseen_notices(unseen: Mapping[str, int]) -> list[str]:
+def unseen_notices(unseen: Mapping[str, int]) -> list[Notice]:
     return [
-        f"Column {shown(name)} has a category that the fit never saw in {counted(rows, 'row')}. It meets no set."
+        Notice(
+            "new_category",
+            f"Column {shown(name)} has a category that the fit never saw in {counted(rows, 'row')}. It meets no set.",
+        )
         for name, rows in unseen.items()
         if rows
     ]

@@ -1,4 +1,4 @@
-"""Write a rule as JSON, and read it back once `migrations.py` has brought it to today's format."""
+"""Write a rule as JSON, and read it back once `_migrations` has brought it to today's format."""
 
 import json
 import math
@@ -13,7 +13,7 @@ from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column, read_column
 from maxwidth._columns.durations import NANOSECONDS
 from maxwidth._columns.scale import Scale, zone
-from maxwidth._rules.migrations import FORMAT, upgraded
+from maxwidth._migrations.files import FORMAT, upgraded
 from maxwidth._rules.segments import Segments
 
 MOST_BYTES = 64 * 2**20

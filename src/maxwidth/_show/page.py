@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Lines, Notes, Part
 
 if TYPE_CHECKING:
@@ -84,6 +85,9 @@ class Page:
         return plots
 
 
-def reworded(parts: Sequence[Part], reword: Callable[[str], str]) -> list[Part]:
+def reworded(parts: Sequence[Part], reword: Callable[[Notice], str]) -> list[Part]:
     """With each notice in other words."""
-    return [Notes(list(map(reword, part.notices))) if isinstance(part, Notes) else part for part in parts]
+    return [
+        Notes([Notice(one.code, reword(one)) for one in part.notices]) if isinstance(part, Notes) else part
+        for part in parts
+    ]

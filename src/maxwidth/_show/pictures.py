@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from maxwidth._base.threads import LIBRARY_SETTINGS
 from maxwidth._base.wording import printable
 from maxwidth._show.drawing import WIDE
 from maxwidth._show.lettering import lettered, svg_with_text
@@ -37,7 +38,7 @@ def save_plot(
 ) -> Axes:
     """Draw on a figure of its own, so that no window opens and pyplot's state is left alone."""
     figure = Figure(figsize=size, layout="constrained")
-    with svg_with_text() if kind == "svg" else nullcontext():
+    with LIBRARY_SETTINGS, svg_with_text() if kind == "svg" else nullcontext():
         draw(ax := figure.subplots())
         figure.savefig(file, format=kind, dpi=dpi)
     return ax

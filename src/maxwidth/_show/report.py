@@ -1,6 +1,6 @@
 """The report: a `Page` as one HTML file that works offline.
 
-It is made to be sent to others, so it gives no row back: see `round_cuts`, `blurring` and `withholding`.
+It is made to be sent to others, so it gives no row back: see `round_cuts`, `blurring` and `Notice.in_a_report`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,6 @@ from maxwidth._base.wording import printable
 from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._show.page import Page, Plot, reworded
 from maxwidth._show.pictures import Picture, picture
-from maxwidth._show.withholding import for_a_report
 from maxwidth._version import VERSION
 
 _TEMPLATES = Environment(
@@ -45,10 +44,9 @@ def parts_html(parts: Sequence[Part]) -> str:
     return _TEMPLATES.get_template("summary.html").render(parts=parts)
 
 
-def report(page: Page, call: str | None, spell: Callable[[str], str] | None) -> str:
+def report(page: Page, call: str | None, spell: Callable[[str], str]) -> str:
     def public(parts: Sequence[Part]) -> list[Part]:
-        withheld = for_a_report(parts)
-        return reworded(withheld, spell) if spell else withheld
+        return reworded(parts, lambda notice: spell(notice.in_a_report))
 
     if page.front:
         front = page.front()

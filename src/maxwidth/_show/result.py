@@ -13,6 +13,7 @@ from maxwidth._base.wording import shown
 from maxwidth._evidence.saved import same_findings
 from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, REPORT, SAVED, with_keys
 from maxwidth._files.writing.saving import check_replaceable, json_text, replacing, save_text
+from maxwidth._migrations.pickles import upgraded_result
 from maxwidth._show.page import Page, Plot
 from maxwidth._show.pickling import from_plain, to_plain
 
@@ -78,7 +79,7 @@ class Result(ABC):
         plots = self._page().every_plot()
         return plots[choice("The kind of plot, for this result,", kind or next(iter(plots)), plots)]
 
-    def _report(self, spell: Callable[[str], str] | None = None) -> str:
+    def _report(self, spell: Callable[[str], str] = str) -> str:
         from maxwidth._show.report import report
 
         page = self._page()
@@ -91,7 +92,7 @@ class Result(ABC):
         check_replaceable(path, SAVED if self._deploys else with_keys(saved))
         save_text(path, json_text(saved))
 
-    def _save_report(self, path: Path, spell: Callable[[str], str] | None = None) -> None:
+    def _save_report(self, path: Path, spell: Callable[[str], str] = str) -> None:
         """`spell` puts the arguments that a notice names as the reader would type them."""
         check_replaceable(path, REPORT)
         save_text(path, self._report(spell))
@@ -139,4 +140,4 @@ class Result(ABC):
         return to_plain({one.name: getattr(self, one.name) for one in fields(self)})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(from_plain(state))
+        vars(self).update(from_plain(upgraded_result(state)))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
@@ -64,9 +65,10 @@ def exact_totals(edges: Array, source: Source, tally: Tally | None) -> EdgeTotal
     return (source if tally is None or tally.splits_a_cell(edges) else tally).totals_at(edges)
 
 
-def not_screened(kind: str | None) -> str:
+def not_screened(kind: str | None) -> Notice:
     """Why a column of "times", "durations" or "truth values", or of anything else, is left out."""
-    return f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."
+    reason = f"It holds {kind}. Name it as a feature to try it." if kind else "It holds no measurements."
+    return Notice("no_measurement", reason)
 
 
 class ChangedTableError(InputError):

@@ -10,6 +10,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array, kernel
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.threads import in_parts
 from maxwidth._columns.coded import read_coded
 from maxwidth._columns.coding import PLAIN, Coding
@@ -44,7 +45,7 @@ class ColumnInfo:
     weighted: bool
     unmeasured: tuple[int, int]
     coding: Coding = PLAIN
-    notices: tuple[str, ...] = ()  # on how a file was read
+    notices: tuple[Notice, ...] = ()  # on how a file was read
     # Refuses a rule that these readings cannot answer, or respells it. Only censored readings need that.
     settled: Callable[[Rule], Rule] = field(default=lambda rule: rule)
     measured: tuple[float | None, float | None] = (None, None)  # readings from these outwards are censored

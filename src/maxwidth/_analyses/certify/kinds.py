@@ -16,6 +16,7 @@ from maxwidth._analyses.groups.fitting import certify_groups
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._analyses.panel.evidence import certify_panel, columns_tried
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.margin import Margin
 from maxwidth._data.data import Data, TableData
@@ -58,15 +59,18 @@ class Request:
             raise InputError("This rule reads its columns by name, so give a table with label=, and no y.")
         return table_data(self.x, self.roles, self.declared)
 
-    def on_one_column(self, data: Data) -> tuple[Options, tuple[str, ...]]:
+    def on_one_column(self, data: Data) -> tuple[Options, tuple[Notice, ...]]:
         """The options, and a notice if they pay for a choice among columns."""
         options = data.with_own_margin(self.options, self.margins)
         options = with_search(options, self.searched, self.evidence, self.held_out)
         if options.searches == 1:
             return options, ()
         return options, (
-            f"The limits also allow for picking this column out of {options.searches:,}. "
-            "If these rows played no part in that, say held_out=True.",
+            Notice(
+                "columns_searched",
+                f"The limits also allow for picking this column out of {options.searches:,}. "
+                "If these rows played no part in that, say held_out=True.",
+            ),
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._analyses.panel.result import PanelFit
+from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._rules.cuts import Rule
@@ -53,7 +54,7 @@ class Validation(Result, Certificate):
         return self._judged.certificate
 
     @property
-    def notices(self) -> tuple[str, ...]:
+    def notices(self) -> tuple[Notice, ...]:
         return self._judged.notices
 
     @property
@@ -109,6 +110,10 @@ def _groups_summary(by: str, groups: Sequence[Group[Fit, Certificate]]) -> list[
         "The rule in each group; each figure is followed by its limit, which holds on its own",
         TextTable([[by, "rows", "positives", *HEADLINE], *rows], "<>>>>>"),
         Notes(
-            [f"No figures for {shown_group(group.name)}. {group.reason}" for group in groups if group.reason]
+            [
+                group.reason._within("group_skipped", f"No figures for {shown_group(group.name)}. ")
+                for group in groups
+                if group.reason
+            ]
         ),
     ]

@@ -11,6 +11,7 @@ from scipy.special import ndtr, ndtri
 from maxwidth._analyses.comparison.result import Comparison
 from maxwidth._base.compiled import Array, identical
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.coded import read_coded
 from maxwidth._columns.identifiers import SAMPLED_ROWS
@@ -124,14 +125,20 @@ def _z_test(difference: float, spread: float | None, confidence: float) -> tuple
     return difference, (difference - reach, difference + reach), z, float(2 * ndtr(-abs(z)))
 
 
-def _notices(sizes: dict[str, int], total: int, p_values: Mapping[str, float | None]) -> Iterator[str]:
+def _notices(sizes: dict[str, int], total: int, p_values: Mapping[str, float | None]) -> Iterator[Notice]:
     if min(sizes.values()) < total:
         yield (
-            f"Of the {total:,} rows, each pair of columns is compared on those that have a label and both values, so "
-            "an AUC here may differ from that of its column alone."
+            Notice(
+                "rows_missing",
+                f"Of the {total:,} rows, each pair of columns is compared on those that have a label and both "
+                "values, so an AUC here may differ from that of its column alone.",
+            )
         )
     if untested := [name for name, p_value in p_values.items() if p_value is None]:
         yield (
-            f"There is no test of {listed(untested)}: the rows are too few, or too uniform, to show how much the "
-            "difference would vary. Get more rows."
+            Notice(
+                "no_test",
+                f"There is no test of {listed(untested)}: the rows are too few, or too uniform, to show how much the "
+                "difference would vary. Get more rows.",
+            )
         )

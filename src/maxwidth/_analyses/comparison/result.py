@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from maxwidth._analyses.comparison.page import comparison_page
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed
 from maxwidth._evidence.partial_auc import PartialAuc
 from maxwidth._show.page import Page
@@ -43,7 +44,7 @@ class Comparison(Result):
     partial_aucs: dict[str, PartialAuc]
     confidence: float
     clusters: int | None
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return self._public_fields() | {

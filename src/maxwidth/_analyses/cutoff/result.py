@@ -9,6 +9,7 @@ import numpy as np
 from maxwidth._analyses.cutoff.other_cuts import other_cuts
 from maxwidth._analyses.cutoff.page import fit_page
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
@@ -72,7 +73,7 @@ class Fit(Result):
     rule: Rule
     certificate: Certificate
     method: str
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     paper: PaperBounds | None
     _: KW_ONLY
     best_observed: Rule | None = None

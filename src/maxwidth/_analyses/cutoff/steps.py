@@ -6,6 +6,7 @@ from dataclasses import replace
 from maxwidth._analyses.cutoff.other_cuts import cluster_rows, counted_cuts
 from maxwidth._analyses.cutoff.result import GIVEN, Fit
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._evidence.widths import paper_bounds
 from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.clustering import for_learning
@@ -88,7 +89,7 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
         *evidence_notices(certificate, info, options, has_both=0 not in whole.class_rows),
         *coarse_notices,
         *option_notices(certificate, tally.rows, options),
-        *([lost] if lost else alternative_notices(rule, chosen_on, scale, options)),
+        *([Notice("lost_shape", lost)] if lost else alternative_notices(rule, chosen_on, scale, options)),
         *on_the_budget,
         *paper_notices(paper),
     )

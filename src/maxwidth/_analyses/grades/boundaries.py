@@ -15,6 +15,7 @@ import numpy as np
 from maxwidth._analyses.grades.result import Grades
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed
 from maxwidth._evidence.counts import count_on_tally
 from maxwidth._evidence.saved import Evidence
@@ -68,11 +69,14 @@ def grade_rows(open_boundary: OpenBoundary, order: Sequence[Any], options: Optio
     return replace(found, notices=tuple(notices), _options=options)
 
 
-def _never_called(classes: Sequence[Any], options: Options) -> str:
+def _never_called(classes: Sequence[Any], options: Options) -> Notice:
     advice = f"Join {'it' if len(classes) == 1 else 'each'} to a neighbour"
     if options.objective != "youden":
         advice += ", or use the objective youden, in which a small class weighs as much as a large one"
-    return f"The rule never calls {listed(classes)}: nowhere along the measurement is that the best call. {advice}."
+    return Notice(
+        "class_never_called",
+        f"The rule never calls {listed(classes)}: nowhere along the measurement is that the best call. {advice}.",
+    )
 
 
 def certify_saved_bands(
@@ -114,7 +118,12 @@ def certify_bands(
     if absent := [
         label for label, rows in zip(rule.order, table, strict=True) if not rows.any() and label != UNDECIDED
     ]:
-        notices.append(f"No row is {listed(absent)}, so nothing is known of how such rows are called.")
+        notices.append(
+            Notice(
+                "class_absent",
+                f"No row is {listed(absent)}, so nothing is known of how such rows are called.",
+            )
+        )
     return Grades(
         rule=rule,
         boundaries=boundaries,
@@ -134,7 +143,7 @@ class _Boundary(NamedTuple):
     loss: float
     tally: Tally
     weighed: bool  # whether the tally is of clusters, and so not the source's own
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def _fit_each(open_boundary: OpenBoundary, classes: int, options: Options) -> list[_Boundary]:

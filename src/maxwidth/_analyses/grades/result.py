@@ -6,6 +6,7 @@ from typing import Any
 
 from maxwidth._analyses.grades.page import grades_page
 from maxwidth._base.compiled import Array
+from maxwidth._base.notice import Notice
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
@@ -38,7 +39,7 @@ class Grades(Result):
     rule: Bands
     boundaries: dict[Any, Certificate]
     table: Array
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _tally: Tally
     _scale: Scale
     _profiles: Array  # each class's rows in each cell of the tally

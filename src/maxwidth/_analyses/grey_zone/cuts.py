@@ -6,6 +6,7 @@ import numpy as np
 
 from maxwidth._analyses.grey_zone.result import GreyZone
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
@@ -52,10 +53,13 @@ def grey_zone_of(source: Source, options: Options) -> GreyZone:
     )
     if choices[0] is choices[1]:
         notices.append(
-            "One cut meets both targets, so there is no grey zone. Use it alone, or raise a target."
+            Notice(
+                "no_grey_zone",
+                "One cut meets both targets, so there is no grey zone. Use it alone, or raise a target.",
+            )
         )
     notices += [
-        f"No cut can rule anything {verb} at this target. Lower {target}, or get more rows."
+        Notice("no_cut", f"No cut can rule anything {verb} at this target. Lower {target}, or get more rows.")
         for rule, verb, target in ((rule_out, "out", "the sensitivity"), (rule_in, "in", "the specificity"))
         if not len(rule.cuts)
     ]

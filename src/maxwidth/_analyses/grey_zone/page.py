@@ -106,7 +106,7 @@ def _groups_summary(by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint:
         TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *HEADLINE[1:]], *rows], "<><<>>>"),
         Notes(
             [
-                f"No grey zone for {shown_group(group.name)}. {group.reason}"
+                group.reason._within("group_skipped", f"No grey zone for {shown_group(group.name)}. ")
                 for group in groups
                 if group.reason
             ]

@@ -12,6 +12,7 @@ from maxwidth._analyses.grey_zone.page import zone_page
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._analyses.stability.result import Stability
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
@@ -55,7 +56,7 @@ class GreyZone(Result):
     rule_in_certificate: Certificate
     direction: str
     undecided: float
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _tally: Tally
     _scale: Scale
     _options: Options | None = None

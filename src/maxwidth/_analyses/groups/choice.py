@@ -11,6 +11,7 @@ from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.groups.chosen import FEWEST_IN_A_CLASS, Choice
 from maxwidth._analyses.groups.each_group import Group, in_groups
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.terms import GuaranteeTerms
@@ -61,16 +62,16 @@ def _choice(
     return Choice(group, rule, certify_source(constant, rows, terms), reason)
 
 
-def _why_not_its_own(group: Group[Fit, Certificate]) -> str | None:
+def _why_not_its_own(group: Group[Fit, Certificate]) -> Notice | None:
     if group.fit is None:
         return group.reason
     found, sizes = group.fit.certificate, group.fit._tally.class_rows
     by_cluster = found.negative_clusters or 0, found.positive_clusters or 0
     fewest, unit = (min(by_cluster), "cluster") if found.clusters else (min(sizes), "row")
     if 0 in sizes:
-        return "It has only one class."
+        return Notice("one_class", "It has only one class.")
     if fewest < FEWEST_IN_A_CLASS:
-        return f"A cut of its own takes {counted(FEWEST_IN_A_CLASS, unit)} of each class."
+        return Notice("few_rows", f"A cut of its own takes {counted(FEWEST_IN_A_CLASS, unit)} of each class.")
     return None
 
 

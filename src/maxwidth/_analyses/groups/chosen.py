@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.each_group import Group
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import series
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
@@ -22,7 +23,7 @@ class Choice(NamedTuple):
     group: Group[Fit, Certificate]
     rule: Rule | None
     certificate: Certificate | None
-    reason: str | None = None
+    reason: Notice | None = None
 
     def to_dict(self) -> dict[str, Any]:
         used = {
@@ -44,19 +45,22 @@ def uses(rule: GroupRule, name: Any) -> str:
     return "pooled" if rule.rule_for(name) is rule.pooled else "own"
 
 
-def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
+def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iterator[Notice]:
+    by_reason: dict[Notice, list[str]] = {}
     for group, rule, _, reason in choices:
-        if rule and reason:
+        if reason is None:
+            continue
+        if rule:
             flagged = "every row is" if rule.starts_positive else "no row is"
-            reason = f"{flagged} flagged, since the pooled cut breaks the target there. {reason}"
-        elif reason:
+            reason = reason._within(
+                "one_label", f"{flagged} flagged, since the pooled cut breaks the target there. "
+            )
+        else:
             caveat = " The target is not guaranteed there." if options.targets else ""
-            reason = f"the pooled cut is used. {reason}{caveat}"
-        if reason:
-            by_reason.setdefault(reason, []).append(group_text(by, group.name))
+            reason = reason._within("pooled_cut", "the pooled cut is used. ", caveat)
+        by_reason.setdefault(reason, []).append(group_text(by, group.name))
     for reason, names in by_reason.items():
-        yield f"For {some_groups(names)}, {reason}"
+        yield reason._within(reason.code, f"For {some_groups(names)}, ")
 
 
 def some_groups(names: list[str]) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from maxwidth._base.errors import InputError, switch
+from maxwidth._base.errors import InputError, notice_of, switch
+from maxwidth._base.notice import Notice
 from maxwidth._columns.groups import NO_GROUP, group_name
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
@@ -23,7 +24,7 @@ class Group(NamedTuple, Generic[_Own, _Pooled]):
     name: Any
     fit: _Own | None
     pooled: _Pooled | None
-    reason: str | None
+    reason: Notice | None
 
     @property
     def saved_name(self) -> Any:
@@ -55,7 +56,7 @@ def in_groups(
             pooled = try_pooled(source)
             groups.append(Group(name, fit(source) if fit else None, pooled, None))
         except InputError as error:
-            groups.append(Group(name, None, pooled, str(error)))
+            groups.append(Group(name, None, pooled, notice_of(error)))
     return groups
 
 

@@ -13,7 +13,8 @@ from maxwidth._analyses.groups.choice import choose_in_groups
 from maxwidth._analyses.groups.chosen import Choice, choice_notices, some_groups, uses
 from maxwidth._analyses.groups.each_group import group_options, open_group, two_bases
 from maxwidth._analyses.groups.result import GroupFit
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import InputError, notice_of
+from maxwidth._base.notice import Notice
 from maxwidth._data.data import TableData
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.certificate import build_certificate
@@ -29,7 +30,10 @@ from maxwidth._sources.source import GroupSources
 from maxwidth._tally.profiles import common_cells, rows_in
 from maxwidth._tally.rows import ColumnInfo
 
-_NO_LIMITS = "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones."
+_NO_LIMITS = Notice(
+    "no_bounds_for_pooled",
+    "With a target or a hold-out, a group that takes the pooled cut has limits only if you ask for joint ones.",
+)
 
 
 def fit_groups(pooled: Fit, info: ColumnInfo, sources: GroupSources, by: str, joint: bool) -> GroupFit:
@@ -95,13 +99,17 @@ def certify_groups(
         try:
             own = open_group(open_source)
         except InputError as error:
-            notices.append(f"There are no figures for {group_text(rule.by, name)}. {error}")
+            notices.append(
+                notice_of(error)._within(
+                    "group_skipped", f"There are no figures for {group_text(rule.by, name)}. "
+                )
+            )
             continue
         found = evaluate(rule.rule_for(name), own, each, held_out)
         certificates[name] = evidence.judged(found.certificate, group=(name,))
         profiles[name] = rows_in(cells, found._tally)
     if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
-        notices.append(f"The pooled cut is used for {some_groups(new)}.")
+        notices.append(Notice("pooled_cut", f"The pooled cut is used for {some_groups(new)}."))
     if not certificates:
         raise InputError(notices[-1])
     overall = None

@@ -8,6 +8,7 @@ from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.chosen import Choice, uses
 from maxwidth._analyses.groups.page import groups_page, groups_section
 from maxwidth._base.compiled import Array
+from maxwidth._base.notice import Notice
 from maxwidth._columns.groups import group_name
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
@@ -46,7 +47,7 @@ class GroupFit(Result):
     fits: dict[Any, Fit]
     pooled: Fit | None
     overall: Certificate | None
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _tally: Tally
     _scale: Scale
     _profiles: dict[Any, Array]  # each group's (negative, positive) rows in each cell of the tally

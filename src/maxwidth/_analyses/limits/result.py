@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from maxwidth._analyses.limits.page import limits_page
+from maxwidth._base.notice import Notice
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._rules.cuts import Rule
@@ -46,7 +47,7 @@ class Limits(Result):
     beyond: int
     missing: int
     clusters: int | None
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _tally: Tally
     _scale: Scale
     _asked: float

@@ -13,6 +13,7 @@ import numpy as np
 
 from maxwidth._analyses.limits.result import SIDES, Limits
 from maxwidth._base.errors import InputError, choice, share
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted
 from maxwidth._bounds.binomial import upper_limit
@@ -70,8 +71,11 @@ def tolerance_limits(
         lower, upper = not open_ends[0], not open_ends[1]
         direction = "higher" if lower else "lower"
         notices.append(
-            f"So many readings lie {'above' if lower else 'below'} the instrument's range that the "
-            f"{'upper' if lower else 'lower'} limit does too. That end is left open."
+            Notice(
+                "open_end",
+                f"So many readings lie {'above' if lower else 'below'} the instrument's range that the "
+                f"{'upper' if lower else 'lower'} limit does too. That end is left open.",
+            )
         )
     ends = list(compress([(first, False), (last, True)], (lower, upper)))
     keys = info.scale.as_keys([_outwards(tally, cell, rises, info.scale, margin) for cell, rises in ends])
@@ -89,11 +93,17 @@ def tolerance_limits(
     beyond = count_rule(segments, edges, exact_totals(edges.points, source, tally).rows_up_to).fp
     if wanted.any():
         notices.append(
-            "The table has too many distinct values to find the exact rank, so a limit lies a little further out."
+            Notice(
+                "coarse_cells",
+                "The table has too many distinct values to find the exact rank, so a limit lies a little further out.",
+            )
         )
     if not allowed:
         notices.append(
-            "Each limit rests on the most extreme row, so check that row. More rows would make it steadier."
+            Notice(
+                "extreme_row",
+                "Each limit rests on the most extreme row, so check that row. More rows would make it steadier.",
+            )
         )
     return Limits(
         rule=info.rule(segments, LABELS),

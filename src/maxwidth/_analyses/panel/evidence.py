@@ -10,6 +10,7 @@ from maxwidth._analyses.panel.profiles import profiles_of
 from maxwidth._analyses.panel.request import margins_for
 from maxwidth._analyses.panel.result import PanelFit
 from maxwidth._base.errors import InputError, unknown_name, whole
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted
 from maxwidth._columns.column import Column
 from maxwidth._columns.identifiers import SAMPLED_ROWS
@@ -69,12 +70,15 @@ def panel_notices(
     rows: WideRows,
     options: Options | None,
     has_both: bool = False,
-) -> list[str]:
+) -> list[Notice]:
     info = ColumnInfo(Scale(), rows.labels, None, rows.missing, False, (0, 0))
     notices = []
     if rows.missing:
         notices.append(
-            f"{counted(rows.missing, 'row')} with no label {'was' if rows.missing == 1 else 'were'} left out."
+            Notice(
+                "rows_missing",
+                f"{counted(rows.missing, 'row')} with no label {'was' if rows.missing == 1 else 'were'} left out.",
+            )
         )
     return [*notices, *evidence_notices(certificate, info, options, has_both), *unseen_notices(count.unseen)]
 
@@ -110,7 +114,11 @@ def certify_panel(
     if count.uncalled:
         limits = " The others have limits only if they are new to the panel, and certified as held out."
         notices.insert(
-            0, f"{panel._no_call_text(count.uncalled)} They were left out.{limits if void else ''}"
+            0,
+            Notice(
+                "no_call",
+                f"{panel._no_call_text(count.uncalled)} They were left out.{limits if void else ''}",
+            ),
         )
     return PanelFit(
         rule=Panel(panel.conditions, panel.at_least, rows.labels, panel.missing_codes)._read_as(
@@ -127,7 +135,7 @@ def scales_of(rows: WideRows) -> dict[str, Scale | None]:
     return {name: cells.scale if isinstance(cells, Column) else None for name, cells in rows.columns.items()}
 
 
-def code_notices_of(rows: WideRows, but: Collection[str], asks: bool) -> Iterator[str]:
+def code_notices_of(rows: WideRows, but: Collection[str], asks: bool) -> Iterator[Notice]:
     for name, cells in rows.columns.items():
         if isinstance(cells, Column) and name not in but and not cells.absent().all():
             own = rows.of_one_column(cells)

@@ -18,6 +18,7 @@ from maxwidth._analyses.panel.result import PanelFit
 from maxwidth._analyses.panel.search.learner import PanelShape
 from maxwidth._analyses.panel.suspects import identifiers_in, leak_in
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.declarations import Declarations
@@ -30,6 +31,7 @@ from maxwidth._evidence.bases.panel_search import PanelSearch
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.counts import Counts, count_on_tally
+from maxwidth._fit.leaks import skipped_as_leak
 from maxwidth._fit.notices.alternatives import IF_BOTH_MATTER
 from maxwidth._fit.notices.evidence import all_rows_chose
 from maxwidth._fit.options import Options, read_repeats
@@ -55,7 +57,7 @@ def fit_panel_on(
     source: WideSource,
     request: PanelRequest,
     named: bool,
-    skipped: Mapping[str, str],
+    skipped: Mapping[str, Notice],
     progress: Progress | None = None,
     declared: Declarations | None = None,
 ) -> PanelFit:
@@ -135,8 +137,11 @@ def fit_panel_on(
     ]
     if sampled:
         notices.append(
-            f"The table is large, so the panel was learned on a sample of {seen.rows:,} rows, and then "
-            f"counted on all the {'others' if holdout else 'rows'}."
+            Notice(
+                "sampled",
+                f"The table is large, so the panel was learned on a sample of {seen.rows:,} rows, and then "
+                f"counted on all the {'others' if holdout else 'rows'}.",
+            )
         )
     single, beside = (panels[1], certificates[1]) if len(panels) > 1 else (None, None)
     return PanelFit(
@@ -191,7 +196,7 @@ def _prepared(
     named: bool,
     identifiers: Collection[str],
     step: Callable[[], object],
-) -> tuple[PanelChooser, PanelShape, dict[str, str]]:
+) -> tuple[PanelChooser, PanelShape, dict[str, Notice]]:
     """Also why each column that it will not try was left out."""
     options, shape, _ = request
     shape = replace(shape, margins=margins_for(scales_of(rows), shape.margins, options.margin))
@@ -201,19 +206,16 @@ def _prepared(
     suspects = (
         {} if named else {name: leak_in(name, rows) for name in rows.columns if name not in shape.required}
     )
-    left_out = {
-        name: f"It looks like {kind}. Name it as a feature to try it."
-        for name, kind in suspects.items()
-        if kind
-    }
+    left_out = {name: skipped_as_leak(kind) for name, kind in suspects.items() if kind}
     left_out |= dict.fromkeys(
-        identifiers, "It looks like an identifier, which says nothing about future rows."
+        identifiers,
+        Notice("identifier", "It looks like an identifier, which says nothing about future rows."),
     )
     rows = replace(
         rows, columns={name: cells for name, cells in rows.columns.items() if name not in left_out}
     )
     chooser = PanelChooser(rows, shape, options, step)
-    flat = "It has only one value, or no category with several rows."
+    flat = Notice("one_value", "It has only one value, or no category with several rows.")
     left_out |= {name: flat for name in rows.columns if name not in chooser.learner.usable}
     if refused := [name for name in left_out if name in shape.required or not chooser.learner.usable]:
         opening = (
@@ -263,23 +265,32 @@ def _by_search(
     return ladder.panel_at(chosen.segments)
 
 
-def _choice_notices(panel: Panel, left_out: Mapping[str, str], options: Options) -> Iterator[str]:
+def _choice_notices(panel: Panel, left_out: Mapping[str, Notice], options: Options) -> Iterator[Notice]:
     for name, reason in left_out.items():
-        if "copy of the label" in reason:
-            yield f"Skipped {shown(name)}. {reason}"
+        if reason.code == "copy_of_label":
+            yield reason._within(reason.code, f"Skipped {shown(name)}. ")
     if not panel.conditions:
         balanced = f" or, {IF_BOTH_MATTER}" if options.objective == "error" and not options.targets else ""
         yield (
-            "No condition does clearly better than giving every row the same label. Get more rows or other "
-            f"columns{balanced}."
+            Notice(
+                "no_condition",
+                "No condition does clearly better than giving every row the same label. Get more rows or other "
+                f"columns{balanced}.",
+            )
         )
 
 
-def _common_margin_notices(request: PanelRequest, shape: PanelShape) -> Iterator[str]:
+def _common_margin_notices(request: PanelRequest, shape: PanelShape) -> Iterator[Notice]:
     if len(others := shape.margins.keys() - request.shape.margins.keys()) > 1:
         yield (
-            f"The margin of {request.options.margin} was applied to {len(others):,} columns, whose units may differ. "
-            "Give each its own, by the column's name."
+            Notice(
+                "margin_shared",
+                f"The margin of {request.options.margin} was applied to {len(others):,} columns, whose units may "
+                "differ. Give each its own, by the column's name.",
+            )
         )
     elif request.options.margin and not others:
-        yield f"The margin of {request.options.margin} was applied to no column: it suits none that lacks its own."
+        yield Notice(
+            "margin_unused",
+            f"The margin of {request.options.margin} was applied to no column: it suits none that lacks its own.",
+        )

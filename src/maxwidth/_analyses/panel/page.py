@@ -14,6 +14,7 @@ from maxwidth._analyses.cutoff.methods import (
     targets_phrase,
 )
 from maxwidth._analyses.cutoff.summary import rows_line
+from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, listed
@@ -38,7 +39,7 @@ def panel_page(found: PanelFit) -> Page:
     if isinstance(certificate.margin, dict) and certificate.margin:
         margins = ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
         conditions += f" The margins are: {margins}."
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[Notice, list[str]] = {}
     for name, reason in found.skipped.items():
         if _skipped([name], reason) not in found.notices:
             by_reason.setdefault(reason, []).append(name)
@@ -66,9 +67,9 @@ def panel_page(found: PanelFit) -> Page:
     )
 
 
-def _skipped(names: list[str], reason: str) -> str:
+def _skipped(names: list[str], reason: Notice) -> Notice:
     each = "For each: " if len(names) > 1 else ""
-    return f"Skipped {listed(names, 20)}. {each}{reason}"
+    return reason._within(reason.code, f"Skipped {listed(names, 20)}. {each}")
 
 
 def stability_page(found: PanelStability) -> Page:

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
 from maxwidth._analyses.panel.page import panel_page, stability_page
+from maxwidth._base.notice import Notice
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
 from maxwidth._rules.panel import Panel
@@ -79,10 +80,10 @@ class PanelFit(Result):
 
     rule: Panel
     certificate: Certificate
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     single: Panel | None = None
     single_certificate: Certificate | None = None
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, Notice] = field(default_factory=dict)
     learned_on: int | None = None
     _: KW_ONLY
     stability: PanelStability | None = None

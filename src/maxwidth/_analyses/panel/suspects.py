@@ -4,6 +4,7 @@ import numpy as np
 
 from maxwidth._analyses.panel.search.learner import PanelShape
 from maxwidth._base.errors import ChoiceError, Way
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
@@ -40,10 +41,10 @@ def identifiers_in(
     return found
 
 
-def leak_in(name: str, rows: WideRows) -> str | None:
+def leak_in(name: str, rows: WideRows) -> Notice | None:
     cells = rows.columns[name]
     if rows.rows > 2 and np.ptp(absent := cells.absent() * 1) and not np.ptp(absent ^ rows.positive):
-        return "a copy of the label, being missing in exactly one class"
+        return Notice("copy_of_label", "a copy of the label, being missing in exactly one class")
     column = (
         Column(np.where(cells.absent(), np.nan, cells.places + 0.5), Scale())
         if isinstance(cells, Names)

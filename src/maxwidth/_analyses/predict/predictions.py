@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
-from maxwidth._analyses.groups.chosen import uses
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted, listed, printable, shown, unused_name
 from maxwidth._columns.coding import Coding
@@ -33,10 +33,9 @@ from maxwidth._files.table.table import Table, key, number_key
 from maxwidth._files.writing.file_kinds import PREDICTIONS
 from maxwidth._files.writing.saving import check_replaceable, replacing
 from maxwidth._fit.notices.missing_codes import refuse_codes
-from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.panel import Panel, unseen_notices
+from maxwidth._rules.panel import unseen_notices
 from maxwidth._tally.rows import UNLABELLED, read_rows
 from maxwidth._tally.sorting import sorted_tally
 
@@ -69,7 +68,8 @@ class Predictions:
         self._table, self._scratch = files._open(roles, declared)
         table = self._table
         self._columns = rule_columns(table, rule, roles.features)
-        self._added = [unused_name(name, table.names) for name in _ADDED[: 2 + isinstance(rule, Panel)]]
+        added = _ADDED if rule._gives_reasons else _ADDED[:2]
+        self._added = [unused_name(name, table.names) for name in added]
         self._names = [*table.names, *self._added]
         self._refuse_codes()
         self.notices = tuple(self._notices())
@@ -119,35 +119,38 @@ class Predictions:
                 rows = read_rows(values.cast(pl.Float64).to_numpy(), UNLABELLED, one_class, coding=coding)
                 refuse_codes(sorted_tally(rows), replace(rows.info, feature=self._table.unique_name(index)))
 
-    def _notices(self) -> Iterator[str]:
+    def _notices(self) -> Iterator[Notice]:
         for usual, name in zip(_ADDED, self._added, strict=False):
             if name != usual:
-                yield f"The file has a column {shown(usual)} already, so the new one is {shown(name)}."
+                yield Notice(
+                    "column_renamed",
+                    f"The file has a column {shown(usual)} already, so the new one is {shown(name)}.",
+                )
         yield from (*self._table.account(), *self._columns.notices)
-        if isinstance(self._rule, Panel):
-            yield from self._panel_notices(self._rule)
-        if isinstance(self._rule, GroupRule):
+        yield from self._new_category_notices()
+        if self._rule._calls_blanks:
+            yield from self._no_call_notices()
+        if self._rule._by is not None:
             yield from self._pooled_notices(self._rule)
 
-    def _panel_notices(self, rule: Panel) -> Iterator[str]:
-        for name, values in zip(map(str, rule.features), self._columns.values, strict=True):
-            if name in rule._seen:
+    def _new_category_notices(self) -> Iterator[Notice]:
+        known = self._rule._seen
+        for name, values in zip(map(str, self._rule.features), self._columns.values, strict=True):
+            if name in known:
                 cells = self._table.collect(self._table.frame.group_by(cell=values).len().drop_nulls()).rows()
-                seen = set(map(spelling, rule._seen[name]))
+                seen = set(map(spelling, known[name]))
                 yield from unseen_notices(
                     {name: sum(rows for cell, rows in cells if spelling(cell) not in seen)}
                 )
-        if (
-            self._columns.values
-            and self._table.survey(
-                any=pl.any_horizontal(one.is_null() for one in self._columns.values).any()
-            )["any"]
-        ):
-            calls = self._rows(rule.labels).select(pl.col("prediction").null_count())
-            if rows := self._table.collect(calls).item():
-                yield rule._no_call_text(rows)
 
-    def _pooled_notices(self, rule: GroupRule) -> Iterator[str]:
+    def _no_call_notices(self) -> Iterator[Notice]:
+        blanks = [one.is_null() for one in self._columns.values]
+        if blanks and self._table.survey(any=pl.any_horizontal(blanks).any())["any"]:
+            calls = self._rows(self._rule.labels).select(pl.col("prediction").null_count())
+            if rows := self._table.collect(calls).item():
+                yield Notice("no_call", self._rule._no_call_text(rows))
+
+    def _pooled_notices(self, rule: RuleKind) -> Iterator[Notice]:
         """A group that is misspelt would otherwise lose its own cut unnoticed."""
         groups = (
             self._table.frame.filter(self._columns.values[0].is_not_null())
@@ -158,12 +161,15 @@ class Predictions:
         pooled = {
             NO_GROUP if name is None else name: rows
             for name, rows in self._table.collect(groups).rows()
-            if uses(rule, name) == "pooled"
+            if rule._answering(1, (name,))[1] is rule._pooled
         }
         if pooled:
             yield (
-                f"The pooled cut applies to {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
-                f"{listed(pooled)}."
+                Notice(
+                    "pooled_cut",
+                    f"The pooled cut applies to {counted(sum(pooled.values()), 'row')}, since the rule has no cut for "
+                    f"{listed(pooled)}.",
+                )
             )
 
     def _named_rows(self, form: str) -> pl.LazyFrame:
@@ -253,15 +259,14 @@ def _separator(table: Table, ending: str) -> str:
 
 
 def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
-    answers = rule._answers(columns := rows.struct.unnest().get_columns())
+    answers = rule._answers(rows.struct.unnest().get_columns())
     calls = labels.gather(answers.calls % len(labels))
     widths = answers.widths()
     if widths.dtype.kind == "m" and np.datetime_data(widths.dtype)[0] not in ("us", "ns"):
         widths = widths.astype("m8[ms]")
     added = {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}
-    if isinstance(rule, Panel):
-        met = zip(rule.conditions, rule._met(rule._read(columns), len(rows)), strict=True)
-        texts = [pl.when(pl.Series(held)).then(pl.lit(str(one))) for one, held in met]
+    if rule._gives_reasons:
+        texts = [pl.when(pl.Series(held)).then(pl.lit(text)) for text, held in rule._reasons(answers)]
         reasons = pl.concat_str(texts or pl.lit(""), separator="; ", ignore_nulls=True).replace("", None)
         return pl.DataFrame(added).with_columns(reasons=reasons).to_struct()
     return pl.DataFrame(added).to_struct()

@@ -9,7 +9,7 @@ from maxwidth._analyses.comparison.pairs import compare_columns
 from maxwidth._analyses.fit.further import Questions, answered
 from maxwidth._analyses.screening.columns import Candidates, screen_columns
 from maxwidth._analyses.screening.result import Ranked, Screening
-from maxwidth._base.errors import InputError, switch
+from maxwidth._base.errors import InputError, notice_of, switch
 from maxwidth._base.progress import Progress
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.opening import table_data
@@ -76,7 +76,7 @@ def screen(
         try:
             comparison = compare_columns(data, checked.confidence, asked.part)
         except InputError as error:  # the ranking still stands
-            not_compared = str(error)
+            not_compared = notice_of(error)
     feature = ranked.names[0]
     best = answered(ranked.fit(0), data, feature, partial(data.source, feature), asked)
     fits: Any = Ranked(ranked.names, lambda place: ranked.fit(place) if place else best)

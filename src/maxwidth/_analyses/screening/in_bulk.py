@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from maxwidth._analyses.screening.ranking import standing_on
+from maxwidth._base.notice import Notice
 from maxwidth._base.threads import in_threads
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.search import Search
@@ -40,7 +41,7 @@ class Bulk:
         self._sizes = sizes[both]
         self._negatives, self._positives = (one if both.all() else one[both] for one in classes)
 
-    def leaks(self, labels: int) -> Iterator[tuple[str, str | None]]:
+    def leaks(self, labels: int) -> Iterator[tuple[str, Notice | None]]:
         for place in np.flatnonzero(
             could_leak(self._negatives, labels) & could_leak(self._positives, labels)
         ).tolist():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import listed
 from maxwidth._evidence.text import small_print
@@ -26,14 +27,17 @@ def screening_page(screening: Screening) -> Page:
         before.append(Section("The AUCs", compared.parts, compared.methods, compared.findings))
     elif screening._not_compared:
         before.append(
-            Section("The AUCs", [Notes([f"The AUCs were not compared. {screening._not_compared}"])])
+            Section(
+                "The AUCs",
+                [Notes([screening._not_compared._within("not_compared", "The AUCs were not compared. ")])],
+            )
         )
     best = screening.best._page()
     return replace(best, before=before, head=["The best column:", *(best.head or ())])
 
 
 def _ranking(screening: Screening) -> list[Part]:
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[Notice, list[str]] = {}
     for name, reason in screening.skipped:
         by_reason.setdefault(reason, []).append(name)
     ranked = screening._ranked
@@ -49,5 +53,10 @@ def _ranking(screening: Screening) -> list[Part]:
         else "Columns, the best first",
         TextTable([["positive when", "rows", *HEADLINE], *rows], "<>>>>"),
         f"{rest:,} more columns follow. The result, and its JSON, have them all." if rest else "",
-        Notes([f"Skipped {listed(names, 20)}. {reason}" for reason, names in by_reason.items()]),
+        Notes(
+            [
+                reason._within(reason.code, f"Skipped {listed(names, 20)}. ")
+                for reason, names in by_reason.items()
+            ]
+        ),
     ]

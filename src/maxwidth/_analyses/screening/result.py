@@ -9,6 +9,7 @@ from maxwidth._analyses.comparison.result import Comparison
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.screening.page import screening_page
 from maxwidth._base.deferred import deferred
+from maxwidth._base.notice import Notice
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
 
@@ -39,10 +40,10 @@ class Screening(Result, Sequence[Fit]):
     _deploys = True
 
     fits: tuple[Fit, ...] = deferred()  # which may be given as `Ranked`
-    skipped: tuple[tuple[str, str], ...] = ()
+    skipped: tuple[tuple[str, Notice], ...] = ()
     _: KW_ONLY
     comparison: Comparison | None = None
-    _not_compared: str | None = None  # the reason, if that was asked for
+    _not_compared: Notice | None = None  # the reason, if that was asked for
 
     @property
     def best(self) -> Fit:

@@ -12,6 +12,7 @@ from maxwidth._analyses.stability.resampling import of_clusters, of_rows
 from maxwidth._analyses.stability.result import Stability
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
 from maxwidth._base.wording import counted
 from maxwidth._columns.scale import Scale
@@ -74,12 +75,21 @@ def resampled(
             progress(done + 1, repeats)
 
     notices = (
-        [] if tally.exact else ["The resamples are of cells of several values each, which coarsens the cuts."]
+        []
+        if tally.exact
+        else [
+            Notice(
+                "coarse_cells", "The resamples are of cells of several values each, which coarsens the cuts."
+            )
+        ]
     )
     if refused := repeats - len(draws[0]):
         notices.append(
-            f"In {counted(refused, 'resample')} the targets were out of reach, so another study of this size may "
-            "not meet them. The spreads are over the other resamples."
+            Notice(
+                "targets_unsteady",
+                f"In {counted(refused, 'resample')} the targets were out of reach, so another study of this size may "
+                "not meet them. The spreads are over the other resamples.",
+            )
         )
     return [
         _summed_up(rule, own, scale, repeats, options.confidence, tuple(notices))
@@ -88,7 +98,7 @@ def resampled(
 
 
 def _summed_up(
-    rule: Rule, draws: list[_Draw], scale: Scale, repeats: int, confidence: float, notices: tuple[str, ...]
+    rule: Rule, draws: list[_Draw], scale: Scale, repeats: int, confidence: float, notices: tuple[Notice, ...]
 ) -> Stability:
     shape = len(rule.cuts), rule.starts_positive
     keys = [one.keys for one, _ in draws if (len(one.keys), one.starts_positive) == shape]

@@ -8,6 +8,7 @@ import numpy as np
 
 from maxwidth._analyses.stability.page import stability_page
 from maxwidth._base.compiled import Array
+from maxwidth._base.notice import Notice
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._show.page import Page, Section
@@ -44,7 +45,7 @@ class Stability(Result):
     rule: Rule
     repeats: int
     confidence: float
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _keys: Array
     _cut_counts: tuple[tuple[int, float], ...]
     _out_of_bag: tuple[tuple[float, float, float] | None, ...]  # in the order of `FIGURES`

@@ -9,6 +9,7 @@ from maxwidth._analyses.watch.promises import GIVEN, promises_of
 from maxwidth._analyses.watch.result import Watch
 from maxwidth._analyses.watch.watching import watch_calls
 from maxwidth._base.errors import InputError, choice, share, switch
+from maxwidth._base.notice import Notice
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.time_order import PERIODS
 from maxwidth._data.read import as_files, names_files
@@ -104,7 +105,7 @@ def watch(
         )
     needed_label = label if promises.need_labels else None
     roles = Roles.among(locals(), label=needed_label, features=features, by=batch, in_batches=True)
-    counting: AbstractContextManager[tuple[Calls, list[str]]]
+    counting: AbstractContextManager[tuple[Calls, list[Notice]]]
     if names_files(frame):
         from maxwidth._analyses.watch.in_files import calls_in_files
 

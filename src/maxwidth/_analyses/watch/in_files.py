@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import unused_name
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.file_data import FileData
@@ -32,7 +33,7 @@ def calls_in_files(
     label: str | None,
     period: str | None,
     in_order: bool,
-) -> Iterator[tuple[Calls, list[str]]]:
+) -> Iterator[tuple[Calls, list[Notice]]]:
     """Also the notices on how they were read. Within the block, the calls can scan a large table again.
 
     Some files may lack the `label`, which `roles` has only if a promise needs it.

@@ -7,7 +7,7 @@ from maxwidth._columns.declarations import Declarations, values_for
 from maxwidth._data.frame_data import FrameData
 from maxwidth._data.opening import frame_of
 from maxwidth._data.roles import Roles
-from maxwidth._rules.kinds import AnyRule, with_codes
+from maxwidth._rules.kinds import AnyRule
 from maxwidth._sources.calls import Calls, label_places
 from maxwidth._sources.engines.batches import Watched, count_calls
 
@@ -17,7 +17,8 @@ def calls_in_frame(
 ) -> Calls:
     data = FrameData(frame_of(frame, declared), roles)
     roles = data.roles
-    rule = with_codes(rule, [values_for(declared.missing, name) for name in roles.features])
+    if any(codes := [values_for(declared.missing, name) for name in roles.features]):
+        rule = rule._with_codes(codes)
     named = {"batch": roles.by, "y": roles.label, "counts": roles.counts, "cluster": roles.cluster}
     places = partial(label_places, rule, declared, roles.label, roles.pos_label)
     calls = count_calls(data.frame, rule, Watched(roles.features, named, places, period))

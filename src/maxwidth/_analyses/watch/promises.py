@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from maxwidth._base.errors import InputError, share
+from maxwidth._base.notice import Notice
 from maxwidth._bounds.binomial import exact_interval, upper_limit
 from maxwidth._bounds.levels import share_of_cuts
 from maxwidth._columns.groups import spelling
@@ -65,7 +66,7 @@ class Promises(NamedTuple):
 
     each: list[Promise]
     certificate: Saved
-    notices: list[str]
+    notices: list[Notice]
 
     @property
     def need_labels(self) -> bool:
@@ -98,7 +99,11 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         raise _nothing_promised(certificates, labelled)
     notices = []
     if labelled and not any(one.check in WITH_LABELS for one in each):
-        notices.append("No promise that can be watched here is about labels, so they were not used.")
+        notices.append(
+            Notice(
+                "labels_unused", "No promise that can be watched here is about labels, so they were not used."
+            )
+        )
     return Promises(each, certificates[0] if len(certificates) == 1 else {}, notices)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from maxwidth._analyses.watch.findings import Alarm, Check, Shift
 from maxwidth._analyses.watch.page import watch_page
+from maxwidth._base.notice import Notice
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.saved import json_value
 from maxwidth._show.page import Page
@@ -44,7 +45,7 @@ class Watch(Result):
     confidence: float
     false_alarm: float
     clusters: int | None
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     _columns: dict[str, Any]  # those of the table of batches, as `_column` reads them
     _period: str | None
     _labelled: bool

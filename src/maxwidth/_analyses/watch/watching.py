@@ -15,6 +15,7 @@ from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_o
 from maxwidth._analyses.watch.shift import shift_of
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
+from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, listed, series
 from maxwidth._bounds.sequential import alarming_rate, likeliest_start, log_evidence
 from maxwidth._columns.groups import spelling
@@ -78,17 +79,17 @@ def watch_calls(
     for last, number, _ in shown:
         columns["alarm"][last] = ", ".join(filter(None, [columns["alarm"][last], checks[number].title]))
     return Watch(
-        rule,
-        tuple(alarm for _, _, alarm in shown),
-        tuple(checks),
-        shift_of(rule, promises.certificate, calls),
-        confidence,
-        min(1.0, round(1 - confidence + sum(one.delta for one in promises.each), 12)),
-        None if calls.cluster is None else len(np.unique(calls.cluster)),
-        (*promises.notices, *_held_back(tests, raised), *_row_notices(rule, promises, calls)),
-        columns,
-        period,
-        labelled,
+        rule=rule,
+        alarms=tuple(alarm for _, _, alarm in shown),
+        checks=tuple(checks),
+        shift=shift_of(rule, promises.certificate, calls),
+        confidence=confidence,
+        false_alarm=min(1.0, round(1 - confidence + sum(one.delta for one in promises.each), 12)),
+        clusters=None if calls.cluster is None else len(np.unique(calls.cluster)),
+        notices=(*promises.notices, *_held_back(tests, raised), *_row_notices(rule, promises, calls)),
+        _columns=columns,
+        _period=period,
+        _labelled=labelled,
     )
 
 
@@ -224,26 +225,35 @@ def _refuse_biased(tests: list[_Test]) -> None:
         )
 
 
-def _held_back(tests: list[_Test], raised: list[_Raised | None]) -> Iterator[str]:
+def _held_back(tests: list[_Test], raised: list[_Raised | None]) -> Iterator[Notice]:
     for test, alarm in zip(tests, raised, strict=True):
         if test.promise.stands_in and not alarm and (test.evidence >= 1).any():
             yield (
-                f"The {share_text('flagged', test.promise.question.name)} has changed. That raises no alarm where "
-                "every row has a label, since the other checks then judge the rule itself. The prevalence may have "
-                "changed."
+                Notice(
+                    "flagged_changed",
+                    f"The {share_text('flagged', test.promise.question.name)} has changed. That raises no alarm where "
+                    "every row has a label, since the other checks then judge the rule itself. The prevalence may have "
+                    "changed.",
+                )
             )
     if biased := list(dict.fromkeys(test.promise.check for test in tests if test.biased)):
         yield (
-            f"Labels seem to arrive because of the call. That biases the {series(biased)}, so those checks are set "
-            "aside. Label a random sample, and give only its labels."
+            Notice(
+                "labels_biased",
+                f"Labels seem to arrive because of the call. That biases the {series(biased)}, so those checks are set "
+                "aside. Label a random sample, and give only its labels.",
+            )
         )
 
 
-def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[str]:
+def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[Notice]:
     if calls.cluster is not None:
         earlier = last_batches(calls.cluster, calls.batch)[calls.cluster] != calls.batch
         if spread := len(np.unique(calls.cluster[earlier])):
-            yield f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last."
+            yield Notice(
+                "clusters_span_batches",
+                f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last.",
+            )
     yield from unseen_notices(calls.unseen)
     questions = [one.question for one in promises.each]
     if all(one.group for one in questions):
@@ -255,4 +265,7 @@ def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[st
             if spelling(name) not in covered
             and not (pooled_is_watched and rule._answering(1, (name,))[1] is rule._pooled)
         ]:
-            yield f"Nothing was promised where {rule._by} is {listed(others)}, so those rows are not watched."
+            yield Notice(
+                "groups_unwatched",
+                f"Nothing was promised where {rule._by} is {listed(others)}, so those rows are not watched.",
+            )

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from maxwidth._base.errors import InputError
+from maxwidth._base.threads import LIBRARY_SETTINGS
 from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._files.formats.spss_weight import portable_weight, system_weight
 from maxwidth._files.formats.statistical_times import as_times, time_kind
@@ -40,7 +41,7 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     if form == "SPSS":
         read = partial(read, user_missing=True)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with LIBRARY_SETTINGS, warnings.catch_warnings(action="ignore"):
             columns, about = read(
                 str(path), output_format="dict", disable_datetime_conversion=True, **options
             )

@@ -11,7 +11,7 @@ from maxwidth._tally.rows import ColumnInfo
 from maxwidth._tally.tally import Tally
 
 
-def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[str]:
+def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[Notice]:
     yield from info.notices
     if missing := info.missing:
         yield Notice(

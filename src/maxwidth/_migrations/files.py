@@ -1,13 +1,13 @@
-"""Turn what earlier releases saved into today's format. No other module knows of formats 1 and 2."""
+"""Bring a saved rule of format 1 or 2, with its evidence, to today's format."""
 
 from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
 from maxwidth._columns.groups import NO_GROUP
+from maxwidth._migrations import could_be_places
 
 FORMAT = 3
-_MOST_LEVELS = 100
 _ZONE = ("rule_out", "rule_in")
 
 
@@ -61,13 +61,6 @@ def _rule(saved: Any, notices: str | None = None) -> Any:
     elif could_be_places(saved.get("cuts")) and (notices is None or "is an ordered category" in notices):
         saved["read_as"] = {"by_place": True}
     return saved
-
-
-def could_be_places(cuts: Any) -> bool:
-    """Whether some cuts could lie among the places of an ordered category's levels: 0, 1, 2 and so on."""
-    return isinstance(cuts, list) and all(
-        type(cut) in (int, float) and 0 <= cut <= _MOST_LEVELS for cut in cuts
-    )
 
 
 def _group_rule(whole: dict[str, Any]) -> dict[str, Any] | None:
