@@ -338,8 +338,10 @@ MUTATIONS = {
 def run_tests(source, names):
     """Run these files of tests on a copy of the source, as far as the first failure."""
     files = [f"tests/certificate/test_power_{name}.py" for name in names]
+    in_order_with_the_slow_ones = ["-n", "0", "-m", ""]
+    options = ["-xq", "--tb=no", "-p", "no:cacheprovider", *in_order_with_the_slow_ones]
     return subprocess.run(
-        [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", *files],
+        [sys.executable, "-m", "pytest", *options, *files],
         cwd=ROOT,
         env=os.environ | {"PYTHONPATH": str(source), "COLUMNS": "400"},
         capture_output=True,

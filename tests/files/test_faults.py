@@ -137,7 +137,8 @@ def predicting(tmp_path):
     (tmp_path / "tmp").mkdir()
 
     def start(*words, **options):
-        command = [sys.executable, "-m", "maxwidth", "predict", "rule.json", *words]
+        # Without -B, a limit on the size of files would leave broken bytecode behind.
+        command = [sys.executable, "-B", "-m", "maxwidth", "predict", "rule.json", *words]
         environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
         return subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, env=environment, **options)
 

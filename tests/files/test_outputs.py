@@ -219,7 +219,7 @@ def test_a_full_temporary_folder_under_a_workbook_is_named(cli, tmp_path, rows):
     before, temporary = Path("out.xlsx").read_bytes(), tmp_path / "temporary"
     temporary.mkdir()
     ended = subprocess.run(
-        [sys.executable, "-m", "maxwidth", *PREDICT.split(), "out.xlsx"],
+        [sys.executable, "-B", "-m", "maxwidth", *PREDICT.split(), "out.xlsx"],  # -B: no truncated bytecode
         capture_output=True,
         text=True,
         check=False,

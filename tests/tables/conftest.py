@@ -41,18 +41,30 @@ def duckdb_engine():
         yield connection.read_parquet
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def dask_engine():
     needed("narwhals_dask", "dask")
+    import dask
     import dask.dataframe as dd
     from distributed import Client, LocalCluster
 
     workers = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "host": "127.0.0.1"}
-    with LocalCluster(**workers, dashboard_address="127.0.0.1:0") as cluster, Client(cluster):
+    # On tables this small, a cluster spends more on watching itself than on its tasks.
+    unwatched = {
+        "distributed.admin.system-monitor.interval": "1h",
+        "distributed.admin.tick.interval": "1s",
+        "distributed.scheduler.work-stealing": False,
+        "distributed.worker.profile.enabled": False,
+    }
+    with (
+        dask.config.set(unwatched),
+        LocalCluster(**workers, memory_limit=None, dashboard_address="127.0.0.1:0") as cluster,
+        Client(cluster),
+    ):
         yield partial(dd.read_parquet, split_row_groups=True, dtype_backend="numpy_nullable")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def spark_engine(tmp_path_factory):
     needed("pyspark", "spark")
     if not shutil.which("java"):
@@ -62,6 +74,8 @@ def spark_engine(tmp_path_factory):
     settings = {
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
+        # Java's optimising compiler would cost more than it saves on tables this small.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.shuffle.partitions": "2",
