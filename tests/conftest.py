@@ -76,13 +76,8 @@ def pytest_itemcollected(item):
 def pytest_configure():
     # The workers inherit this. They fill the cores already, and idle threads of BLAS and OpenMP would spin.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # By default the garbage collector goes through every module and test again and again.
     gc.set_threshold(20_000)
-
-
-def pytest_collection_finish():
-    """Spare the garbage collector from going through every module and test again and again."""
-    gc.collect()
-    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
