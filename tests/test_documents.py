@@ -257,7 +257,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     real = {
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
         "How a column was read": coding.to_dict(),
-        "Roles": declared.roles("y", "n", "site"),
+        "Roles": {**declared.roles("y", "n", "site"), "tried": 2},
         "A panel": panel["rule"],
         "A condition": {key for test in tests for key in mw.Condition("x", **test).to_dict()},
         "A panel's fit": panel,

@@ -49,7 +49,7 @@ def certified(flagged, rows, rule=RULE, missing=0, **options):
     """Many of the rows lie within the margin, which the promise on the share flagged must ignore."""
     x, counts = [0.5, 9, -0.5, None], [flagged // 2, flagged - flagged // 2, rows - flagged, missing]
     found = mw.certify(rule, x, [0, 1, 0, 0], counts=counts, confidence=1 - DELTA, margin=1, **options)
-    return {"certificate": found.to_dict()}
+    return {"certificate": found.certificate.to_dict()}
 
 
 def test_the_exact_chance_of_an_alarm_is_at_most_alpha_and_not_far_below():

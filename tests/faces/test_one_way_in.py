@@ -124,6 +124,10 @@ def test_read_says_how_to_read_and_python_is_told_in_its_own_words(cli):
         (lambda: mw.fit_table({"x": [1, 2], "y": [1]}, feature="x", label="y"), "do not make a table"),
         (lambda: mw.fit_table("study.csv", **ONE, by="ill"), "another column than the feature and the label"),
         (lambda: mw.fit_table(study(), **ONE, joint=True), "needs by="),
+        (lambda: mw.fit_table("study.csv", **ONE, sheet="a"), r"as read\(path, sheet="),
+        (lambda: mw.fit_table("study.csv", **ONE, positive="yes"), "with pos_label"),
+        (lambda: mw.stability("study.csv", **ONE, features=["other"]), "and not both"),
+        (lambda: mw.fit_table("study.csv", **ONE).save("out.csv"), "A result is no table"),
         (lambda: mw.read(study()), "takes the path of a file"),
         (lambda: mw.read("study.csv", decimal="dot"), "must be one of"),
         (lambda: mw.screen(study(), label="ill", features=[]), "features names no column"),
@@ -169,3 +173,37 @@ def test_no_public_function_returns_any():
     functions = [value for name in mw.__all__ if inspect.isfunction(value := getattr(mw, name))]
     assert len(functions) > 12
     assert not [one for one in functions if inspect.signature(one).return_annotation is typing.Any]
+
+
+def test_a_fit_with_groups_deploys_the_rule_that_its_file_does():
+    result = mw.fit_table(study(), **ONE, by="site")
+    result.save("by.json")
+    assert result.groups.fits["north"].rule != result.rule
+    assert mw.certify(result, study(2)) == mw.certify("by.json", study(2))
+    assert mw.watch(result, study(2)) == mw.watch("by.json", study(2))
+    assert mw.predict(result, study(2)).to_polars().equals(mw.predict("by.json", study(2)).to_polars())
+    assert mw.certify(result, study(2), by_group=False).rule == result.rule
+
+
+def test_the_columns_that_were_tried_outlive_a_hold_out():
+    rows = study().drop("stage")
+    validated = mw.certify(mw.screen(rows, label="ill"), study(2), held_out=True)
+    assert (validated.searched, mw.certify(validated, rows).searched) == (1, 3)
+    panel = mw.fit_panel(rows, label="ill")
+    fewer = rows.select(*panel.rule.features, "ill")
+    assert mw.certify(panel, fewer) == mw.certify(panel.rule, fewer, label="ill", searched=4)
+
+
+@pytest.mark.parametrize("name", ["stability", "watch"])
+def test_a_result_without_terms_is_not_taken_for_its_bare_rule(name):
+    with pytest.raises(mw.InputError, match="does not keep the terms of its rule"):
+        mw.certify(CASES[name][1](study()), study(), **ONE)
+
+
+def test_predictions_keep_a_pandas_frame_whole():
+    rows = (
+        study().to_pandas().assign(note=[1, "see chart"] * 300, patient=range(100, 700)).set_index("patient")
+    )
+    calls = mw.predict("rule.json", rows.rename(columns={"level": 1}), feature=1).to_polars()
+    assert calls.select("patient", "note").rows()[:2] == [(100, "1"), (101, "see chart")]
+    assert calls["prediction"].to_list() == mw.load("rule.json").predict(rows["level"]).tolist()

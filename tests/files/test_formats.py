@@ -24,7 +24,6 @@ import pytest
 from maxwidth import InputError
 from maxwidth._files.opening import open_table
 from maxwidth._files.table.reading import Reading
-from maxwidth._files.table.scratch import scratch_files
 
 X, Y = [1.5, 2.5, 3.5, 6.5, 7.5, 8.5], [0, 0, 0, 1, 1, 1]
 TEXT = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
@@ -121,8 +120,8 @@ def test_any_other_file_gets_one_error(cli, name, content):
     Path("a.csv").write_bytes(content)
     message = "a.csv: The file is not a table of utf-8 text, nor in another format that maxwidth reads."
     assert message in cli(f"fit a.csv {FIT}").error
-    with scratch_files() as scratch, pytest.raises(InputError, match=message):
-        open_table(["a.csv"], Reading(), [], scratch)
+    with pytest.raises(InputError, match=message):
+        open_table(["a.csv"], Reading(), [], Scratch())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])

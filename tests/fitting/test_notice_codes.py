@@ -10,11 +10,9 @@ import pytest
 
 import maxwidth as mw
 from maxwidth._base.errors import notice_of
-from maxwidth._base.text_layout import Notes
 from maxwidth._files.opening import open_table
 from maxwidth._files.table.reading import Reading
-from maxwidth._files.table.scratch import scratch_files
-from maxwidth._show.withholding import for_a_report
+from maxwidth._files.table.scratch import Scratch
 from samples import normals
 
 NOTICE = mw.Notice("title_rows", "Row 1 is 'Jones'.", "Row 1 is a title.")
@@ -45,15 +43,14 @@ def test_what_is_said_of_files_has_a_wording_with_no_cell_and_no_folder(tmp_path
     files = [tmp_path / "a.csv", tmp_path / "b.csv"]
     files[0].write_text("Patients of Dr Jones\nx,y\n1,0\n,\n2,1\n3,1\n")
     files[1].write_text("Patients of Dr Smith\nx,y\n4,0\n5,1\n6,1\n")
-    with scratch_files() as scratch:
-        table = open_table(list(map(str, files)), Reading(), ["x", "y"], scratch)
-        error = table.bad_cell(0, pl.col("column_1") == "5", "which is odd.")
+    scratch = Scratch()
+    table = open_table(list(map(str, files)), Reading(), ["x", "y"], scratch)
+    error = table.bad_cell(0, pl.col("column_1") == "5", "which is odd.")
     notices = [*table.account(), notice_of(error)._within("skipped", "Skipped 'x'. ")]
     assert [notice.code for notice in notices] == ["title_rows", "empty_rows", "skipped"]
     assert all(str(tmp_path) in notice for notice in notices)
-    assert for_a_report([Notes([*notices, str(error)])])[0].notices == [
+    assert [notice.in_a_report for notice in notices] == [
         "Row 1 of a.csv is a title, and was left out. So was 1 row of 1 other file.",
         "In 'a.csv': 1 empty row among the data was left out.",
         "Skipped 'x'. Row 4 of b.csv of column 'x' could not be used.",
-        "Row 4 of column 'x' could not be used.",
     ]

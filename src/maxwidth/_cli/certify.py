@@ -53,6 +53,7 @@ def certify(
     joint: flags.Joint = False,
     partial_specificity: flags.PartialSpecificity = None,
     partial_sensitivity: flags.PartialSensitivity = None,
+    save: flags.Save = None,
     plot: flags.Plot = None,
     plot_kind: flags.PlotKind = None,
     report: flags.Report = None,
@@ -73,7 +74,7 @@ def certify(
         )
     typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
     rule = rule_file or mw.Rule.where(**typed, outside=outside)
-    outputs = Outputs(plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
     with Job(files, reading, outputs, rule_file) as job:
         found = mw.certify(
             rule,

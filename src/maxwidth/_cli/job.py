@@ -36,6 +36,28 @@ class Outputs:
         elif self.plot_kind:
             raise InputError("--plot-kind needs --plot, with the name of the file to draw in.")
 
+    def check(self, inputs: Sequence[str | Path]) -> None:
+        kinds = [
+            (self.save, SAVED),
+            (self.plot, PICTURE),
+            (self.report, REPORT),
+            (self.predictions, PREDICTIONS),
+        ]
+        check_outputs(inputs, kinds)
+
+    def deliver(self, result: Result) -> None:
+        """Write the files that were asked for, and print the result."""
+        result._made_by(TYPED.get())
+        if self.plot:
+            result._plot(self.plot_kind)  # which refuses a kind that it lacks, before anything is written
+        if self.save:
+            result._save_json(self.save)
+        if self.plot:
+            result.save(self.plot, kind=self.plot_kind)
+        if self.report:
+            result._save_report(self.report, with_flag_names)
+        show(result, self.as_json)
+
 
 class Job:
     """Give `files` and the `declared` arguments to a public function, and its result to `deliver`."""
@@ -54,13 +76,7 @@ class Job:
         self.declared = {name: value for name, value in reading.items() if name in options_of(Declarations)}
         of_files = {name: value for name, value in reading.items() if name not in self.declared}
         self.files = self._open.enter_context(mw.read(paths, **of_files, around_scan=self.bar.scan))
-        kinds = [
-            (outputs.save, SAVED),
-            (outputs.plot, PICTURE),
-            (outputs.report, REPORT),
-            (outputs.predictions, PREDICTIONS),
-        ]
-        check_outputs([*self.files.paths, *filter(None, [rule_file])], kinds)
+        outputs.check([*self.files.paths, *filter(None, [rule_file])])
 
     def __enter__(self) -> Self:
         return self
@@ -69,16 +85,5 @@ class Job:
         self._open.__exit__(*raised)
 
     def deliver(self, result: Result) -> None:
-        """Write the files that were asked for, and print the result."""
-        outputs = self._outputs
         self.bar.hide()
-        result._made_by(TYPED.get())
-        if outputs.plot:
-            result._plot(outputs.plot_kind)  # which refuses a kind that it lacks, before anything is written
-        if outputs.save:
-            result._save_json(outputs.save)
-        if outputs.plot:
-            result.save(outputs.plot, kind=outputs.plot_kind)
-        if outputs.report:
-            result._save_report(outputs.report, with_flag_names)
-        show(result, outputs.as_json)
+        self._outputs.deliver(result)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.output import show
+from maxwidth._cli.job import Outputs
 from maxwidth._cli.theory import CutCount, Ends, Width
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
@@ -39,6 +39,8 @@ def samples(
     width: Width = None,
     domain: Ends = None,
     confidence: flags.Confidence = 0.95,
+    plot: flags.Plot = None,
+    report: flags.Report = None,
     as_json: flags.Json = False,
 ) -> None:
     """Say how many rows a guarantee needs.
@@ -46,6 +48,8 @@ def samples(
     With --expected, it is how many give a study a good chance of certifying its targets. Without, it is the fewest that
     could.
     """
+    outputs = Outputs(plot=plot, report=report, as_json=as_json)
+    outputs.check([])
     truth: Any = {
         name or None: flags.number_or_text(value)
         for name, _, value in (one.rpartition("=") for one in expected or ())
@@ -65,4 +69,4 @@ def samples(
         domain=domain,
         confidence=confidence,
     )
-    show(size, as_json)
+    outputs.deliver(size)

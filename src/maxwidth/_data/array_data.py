@@ -38,7 +38,7 @@ class ArrayData(Data):
         self._x = x
         self._labels = y if y is UNLABELLED else read_labels(y)
         self._declared = declared
-        self.kept_roles = declared.roles(self._label, None, None)
+        self.kept_roles = declared.roles(self._label, None, None) | roles.inherited
 
     def source(self, feature: Any = None, boundary: int = 1) -> ArraySource:
         choose: ChooseClasses

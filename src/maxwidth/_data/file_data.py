@@ -70,7 +70,7 @@ class FileData(TableData):
                 self._read_amounts(role, table.find(name))
         if roles.cluster is None and roles.sample_weight is None and not table.reading.independent:
             self._check_independent(roles)
-        self.kept_roles = kept_roles(table, roles)
+        self.kept_roles = kept_roles(table, roles) | roles.inherited
         self._usable: set[str] = set()  # the features that are known to have a row
         self._block: Block | None = None
         self._spool = cache(self._scratch)

@@ -43,7 +43,7 @@ class FrameData(TableData):
                 raise unknown_name("column", name, list(self._by_text))
         self.feature = next(iter(roles.features), None)
         self.classes = roles.order
-        self.kept_roles = self._declared.roles(roles.label, roles.counts, roles.cluster)
+        self.kept_roles = self._declared.roles(roles.label, roles.counts, roles.cluster) | roles.inherited
         self._choices: dict[Any, ChooseClasses] = {}  # for each feature, whose groups share its classes
         self._block: Block | None = None
         if not roles.in_batches:

@@ -27,6 +27,10 @@ class Roles:
     def among(cls, arguments: Mapping[str, Any], **others: Any) -> Self:
         """From those of a function's arguments that are roles. Its `feature` is the only one of the `features`."""
         given = {one.name: arguments[one.name] for one in fields(cls) if one.name in arguments}
+        if arguments.get("feature") is not None and arguments.get("features") is not None:
+            raise InputError(
+                "Give feature= for a rule on one column, or features= for several, and not both."
+            )
         if arguments.get("feature") is not None:
             given["features"] = [arguments["feature"]]
         elif arguments.get("features") is not None:
@@ -50,6 +54,12 @@ class Roles:
     @property
     def rule_labels(self) -> tuple[Any, Any] | None:
         return self.evidence.rule._two_classes if self.evidence else None
+
+    @property
+    def inherited(self) -> dict[str, Any]:
+        """What a result on these rows must go on remembering of the rule's own fit."""
+        tried = self.evidence.searched if self.evidence else 1
+        return {"tried": tried} if tried > 1 else {}
 
     def as_saved(self, names: Collection[Any], independent: bool) -> Self:
         """With what the evidence says where the user is silent. `names` are the table's columns."""

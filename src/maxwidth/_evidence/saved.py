@@ -48,12 +48,18 @@ class Evidence:
         if hasattr(given, "fit") and hasattr(given, "get_params") and not hasattr(given, "classes_"):
             raise InputError(f"This {type(given).__name__} has no rule yet. Fit it first.")
         given = getattr(given, "result_", getattr(given, "best", given))  # an estimator, or a screening
-        rule: Any = getattr(given, "rule", given)
+        rule: Any = getattr(given, "_deployed", getattr(given, "rule", given))
         if not isinstance(rule, RuleKind):
             raise InputError(
                 f"rule must be a Rule, a result, or the path of a saved one; got a {type(given).__name__}."
             )
-        return cls(with_groups(rule, by_group), rule._saved_with if rule is given else given.to_dict())  # type: ignore[arg-type]
+        whole = rule._saved_with if rule is given else given.to_dict()
+        if rule is not given and "roles" not in whole:
+            raise InputError(
+                f"A {type(given).__name__} does not keep the terms of its rule, such as a margin or clusters. Give "
+                "the result that does or, for the bare rule, its .rule."
+            )
+        return cls(with_groups(rule, by_group), whole)  # type: ignore[arg-type]
 
     @cached_property
     def certificates(self) -> list[Certified]:
@@ -91,8 +97,8 @@ class Evidence:
 
     @property
     def searched(self) -> int:
-        """How many columns were tried."""
-        return self.terms.get("searched") or 1
+        """How many columns were tried. A certificate on held-out rows need not pay for them, and the roles keep it."""
+        return max(self.terms.get("searched") or 1, self.roles.get("tried", 1))
 
     @property
     def joint(self) -> bool:
@@ -220,6 +226,7 @@ def _check_tolerance_limits(saved: Saved) -> None:
 
 def _check_roles(roles: Saved) -> None:
     switch("independent", roles.get("independent", False))
+    whole("tried", roles.get("tried", 1), 1)
     texts = [roles.get(role, "") for role in ("label", "counts", "cluster")]
     if not all(isinstance(one, str) for one in texts + roles.get("negative", []) + roles.get("unknown", [])):
         raise InputError("Its roles must be texts.")

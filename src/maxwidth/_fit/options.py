@@ -23,6 +23,11 @@ from maxwidth._tally.tally import Tally
 
 _RULE, TARGETS_PANEL, GUARANTEE = "Rule", "Guaranteed targets", "Guarantee"
 _OTHER_NAMES = {"min_recall": "min_sensitivity", "min_precision": "min_ppv"}
+# What a user who passes one of these names, as the command line has it, should pass in Python.
+_MEANT = {"positive": "Name the positive label with pos_label."} | {
+    name: f"Give the table as read(path, {name}=...)."
+    for name in ("sheet", "encoding", "header_row", "decimal", "dates")
+}
 # A rule on several columns does not take these, or takes an argument of its own under the same name.
 ONE_COLUMN_ONLY = ("method", "max_cuts", "direction", "domain", "holdout")
 _OBJECTIVES = ("error", "youden", *RATIOS)
@@ -277,6 +282,8 @@ class Options:
 
 def read_options(weighted: bool, /, **given: Any) -> Options:
     """Check each option, and then each against the others. `weighted` says if the rows have weights."""
+    for name in given.keys() & _MEANT.keys():
+        raise InputError(f"There is no option {name!r}. {_MEANT[name]}")
     options = Options(**under_one_name(checked_options(Options, given)))
     if (asked := options.objective) is None:
         counts_errors = weighted or given.get("cost_ratio") is not None or options.method != "auto"

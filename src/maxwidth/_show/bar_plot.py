@@ -11,6 +11,8 @@ from maxwidth._show.lettering import lettered
 from maxwidth._show.page import Plot
 
 _MOST_BARS = 20
+# Where the longest bar is so many times the shortest, the axis is logarithmic.
+_LOG_FROM = 30
 
 
 def bar_plot(
@@ -34,7 +36,12 @@ def _draw(
     ax: Axes | None,
 ) -> Axes:
     ax = axes_or_new(ax, size)
-    ax.barh(range(len(values)), list(values.values()), height=0.6, color=NEGATIVE, alpha=0.6)
+    lengths = list(values.values())
+    is_wide = not ranges and 0 < _LOG_FROM * min(lengths, default=0) < max(lengths, default=0)
+    bars = ax.barh(range(len(values)), lengths, height=0.6, color=NEGATIVE, alpha=0.6, log=is_wide)
+    if not ranges:
+        ax.bar_label(bars, [f"{length:,.0f}" for length in lengths], padding=3, size=9)
+        ax.margins(x=0.1)
     names = [lettered(shortened(name, 48)) for name in values]
     ax.set_yticks(range(len(values)), [text for text, _ in names], parse_math=False)
     for tick, (_, families) in zip(ax.get_yticklabels(), names, strict=True):
@@ -43,5 +50,5 @@ def _draw(
         if name in ranges:
             ax.hlines(place, *ranges[name], color=INK, linewidth=1.8)
     ax.invert_yaxis()
-    label(ax, title, axis, "", None)
+    label(ax, title, f"{axis}, on a log scale" if is_wide else axis, "", None)
     return ax

@@ -58,7 +58,7 @@ class Result(ABC):
         """Write the result as JSON or, by the ending of `path`, its report (.html) or a plot (.png, .svg, .pdf, .tiff).
 
         The JSON is that of `to_dict()`. Where it has a rule, `maxwidth.load` opens it. `kind` is as in `plot`. An
-        earlier file of the same sort is replaced, and any other that is there raises `InputError`.
+        earlier report, picture or saved rule is replaced by one of its sort, and any other file raises `InputError`.
         """
         if not isinstance(path, str | PathLike):
             raise InputError(f"save takes the path of a file; got {shown(path)}.")
@@ -69,6 +69,11 @@ class Result(ABC):
             raise InputError(f"kind names a plot, so {path} must end in .png, .svg, .pdf or .tiff.")
         elif file.suffix.lower() in (".html", ".htm"):
             self._save_report(file)
+        elif file.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
+            raise InputError(
+                f"A result is no table, so it is not written as {file.suffix}. End the name in .json or, for each "
+                "row's call, use predict."
+            )
         else:
             self._save_json(file)
 

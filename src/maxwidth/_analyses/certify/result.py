@@ -88,6 +88,9 @@ class Validation(Result, Certificate):
             page, after=[*page.after, Section("Groups", _groups_summary(self._by, self._groups), methods)]
         )
 
+    def __repr__(self) -> str:
+        return f"<Validation of: {self.rule._sentence()}>"
+
     def __eq__(self, other: object) -> bool:
         """As certificates."""
         return self.certificate == (other.certificate if isinstance(other, Validation) else other)

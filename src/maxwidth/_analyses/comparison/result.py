@@ -5,7 +5,7 @@ from typing import Any
 
 from maxwidth._analyses.comparison.page import comparison_page
 from maxwidth._base.notice import Notice
-from maxwidth._base.wording import listed
+from maxwidth._base.wording import series
 from maxwidth._evidence.partial_auc import PartialAuc
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
@@ -57,4 +57,4 @@ class Comparison(Result):
         return comparison_page(self)
 
     def __repr__(self) -> str:
-        return f"<Comparison of {self.first} with {listed(self.p_values)}>"
+        return f"<Comparison of {self.first} with {series(list(self.p_values))}>"

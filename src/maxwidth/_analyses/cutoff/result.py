@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
     from maxwidth._analyses.groups.result import GroupFit
     from maxwidth._analyses.stability.result import Stability
+    from maxwidth._rules.by_group import GroupRule
 
 # The method of a rule that the user brought.
 GIVEN = "given"
@@ -62,7 +63,8 @@ class Fit(Result):
         The rule with as many cuts that scores best on the rows that chose this one, with no margin, and with any
         targets met on those rows alone. With the objective "youden", it is what cutpointr and pROC print.
     groups
-        With `by`, a cut for each group, as `fit_by` gives it. It is the rule that `load` finds in the saved result.
+        With `by`, a cut for each group, as `fit_by` gives it. `predict`, `certify` and `watch` then use those
+        cuts, whether they are given the result or its saved file.
     stability
         With `repeats`, the rule's `Stability`.
     """
@@ -181,6 +183,11 @@ class Fit(Result):
 
     def _page(self) -> Page:
         return fit_page(self)
+
+    @property
+    def _deployed(self) -> "Rule | GroupRule":
+        """The rule that its saved file gives."""
+        return self.groups.rule if self.groups else self.rule
 
     @property
     def _was_learned(self) -> bool:

@@ -155,6 +155,7 @@ def fit_panel_on(
         _profiles=profiles_of(panels[0], every),
         _options=options,
         _asked={"max_conditions": shape.most, "holdout": holdout},
+        _roles={"tried": columns},
     )
 
 

@@ -89,7 +89,9 @@ def fit_panel(
     found = fit_panel_on(wide.source, request, named, wide.skipped, progress, wide.declared)
     notices = (*data.notices_for(found.rule), *found.notices)
     stability = None if repeats is None else _in_halves(wide, request, named, repeats, progress)
-    return replace(found, notices=notices, stability=stability, _roles=data.kept_roles)
+    return replace(
+        found, notices=notices, stability=stability, _roles={**data.kept_roles, **(found._roles or {})}
+    )
 
 
 def panel_stability(

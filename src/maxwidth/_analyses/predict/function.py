@@ -19,8 +19,8 @@ def predict(
     rule: Any,
     frame: Any,
     *,
-    feature: str | None = None,
-    group_column: str | None = None,
+    feature: Any = None,
+    group_column: Any = None,
     by_group: bool | None = None,
     missing: Any = None,
     real: Any = None,
@@ -47,7 +47,8 @@ def predict(
     """
     evidence = Evidence.of(rule, by_group)
     declared = Declarations.among(locals())
-    roles = Roles(features=evidence.rule._columns(feature, group_column), evidence=evidence)
+    columns = list(map(str, evidence.rule._columns(feature, group_column)))
+    roles = Roles(features=columns, evidence=evidence)
     with file_errors():
         files = as_files(frame) if names_files(frame) else _as_a_file(frame)
         return Predictions(evidence.rule, files, roles, declared)
@@ -55,7 +56,7 @@ def predict(
 
 def _as_a_file(frame: Any) -> Files:
     """A copy in Parquet, which keeps every type, so that frames and files are read by the same code."""
-    table = nw.from_native(native_frame(frame), eager_only=True, pass_through=True)
+    table = nw.from_native(_from_pandas(native_frame(frame)), eager_only=True, pass_through=True)
     if not isinstance(table, nw.DataFrame):
         raise InputError(
             f"predict takes files, or a data frame that is in memory; got a {type(frame).__name__}. To score a lazy "
@@ -66,3 +67,19 @@ def _as_a_file(frame: Any) -> Files:
     files = read(path)
     files._own_folder = scratch
     return files
+
+
+def _from_pandas(frame: Any) -> Any:
+    """An index that says more than a row's place becomes a column, and a column of mixed cells becomes text."""
+    if not nw.dependencies.is_pandas_dataframe(frame):
+        return frame
+    import pandas as pd
+
+    is_plain = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
+    frame = frame.reset_index(drop=is_plain or set(frame.index.names) <= set(frame.columns)).rename(
+        columns=str
+    )
+    mixed = [
+        name for name, cells in frame.items() if pd.api.types.infer_dtype(cells) in ("mixed", "mixed-integer")
+    ]
+    return frame.astype(dict.fromkeys(mixed, "string"))

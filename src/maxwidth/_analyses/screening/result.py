@@ -10,6 +10,7 @@ from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.screening.page import screening_page
 from maxwidth._base.deferred import deferred
 from maxwidth._base.notice import Notice
+from maxwidth._base.wording import counted
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
 
@@ -98,4 +99,4 @@ class Screening(Result, Sequence[Fit]):
         return super()._made_by(call)
 
     def __repr__(self) -> str:
-        return f"<Screening of {len(self):,} columns, best: {self.best.rule}>"
+        return f"<Screening of {counted(len(self), 'column')}, best: {self.best.rule}>"

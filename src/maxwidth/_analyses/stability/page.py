@@ -77,6 +77,7 @@ def spread_cells(name: str, stability: Stability) -> list[str]:
 
 
 def _plots(stability: Stability) -> dict[str, Plot]:
+    from maxwidth._analyses.stability.plot import cuts_plot
     from maxwidth._show.bar_plot import bar_plot
 
     every = stability.out_of_bag
@@ -84,4 +85,7 @@ def _plots(stability: Stability) -> dict[str, Plot]:
     means = {name: 100 * spread.mean for name, spread in spreads.items()}
     ranges = {name: (100 * spread.low, 100 * spread.high) for name, spread in spreads.items()}
     axis = f"mean and {stated_percent(stability.confidence)} range, in per cent"
-    return {"figures": bar_plot("The figures on the rows that each resample left out", axis, means, ranges)}
+    figures = bar_plot("The figures on the rows that each resample left out", axis, means, ranges)
+    return (
+        {"cuts": cuts_plot(stability), "figures": figures} if stability._keys.size else {"figures": figures}
+    )

@@ -92,7 +92,7 @@ def watch(
             "This rule cuts a model's scores. Put those of its estimator_ in a column, and name it with feature=."
         )
     evidence = Evidence.of(rule, by_group)
-    features = evidence.rule._columns(feature, group_column)
+    columns = evidence.rule._columns(feature, group_column)
     declared = evidence.declared(Declarations.among(locals()), label)
     clustered = cluster is not None or (bool(evidence.terms.get("clusters")) and not declared.independent)
     promises = promises_of(evidence, given, label is not None, clustered)
@@ -104,7 +104,7 @@ def watch(
             "in_order=True is for files as batches, so it does not go with batch= or a data frame."
         )
     needed_label = label if promises.need_labels else None
-    roles = Roles.among(locals(), label=needed_label, features=features, by=batch, in_batches=True)
+    roles = Roles.among(locals(), label=needed_label, features=columns, by=batch, in_batches=True)
     counting: AbstractContextManager[tuple[Calls, list[Notice]]]
     if names_files(frame):
         from maxwidth._analyses.watch.in_files import calls_in_files
