@@ -41,7 +41,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file si
         (b"y,x,\n0,1,\n1,2,5,\n", "Row 3 has 4 cells"),
         (b'x,y,note\n1,0,"big\n2,1,\n3,1,"small" one\n', "Row 2 opens a quote"),
         (b"Title\n\nx,y\n1,0\n\nlow,1\n", "Row 6 of column 'x' holds 'low'"),
-        (gzip.compress(b"x,y\n1,0\n" * 9)[:-9], "gzip file is damaged"),
+        (gzip.compress(b"x,y\n1,0\n" * 9, mtime=0)[:-9], "gzip file is damaged"),
         (b"PK\3\4 and no more", "no .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
         (b"PAR1 and no more", "a: This Parquet file cannot be read"),

@@ -65,7 +65,7 @@ def dask_engine():
 
 
 @pytest.fixture(scope="session")
-def spark_engine(tmp_path_factory):
+def spark_session(tmp_path_factory):
     needed("pyspark", "spark")
     if not shutil.which("java"):
         skip("Spark needs Java 17")
@@ -79,14 +79,19 @@ def spark_engine(tmp_path_factory):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.shuffle.partitions": "2",
-        "spark.sql.session.timeZone": "UTC",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
     }
     with warnings.catch_warnings(action="ignore"), pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
-    yield session.read.parquet
+    yield session
     session.stop()
+
+
+@pytest.fixture
+def spark_engine(spark_session):
+    spark_session.conf.set("spark.sql.session.timeZone", "UTC")  # which an earlier test may have changed
+    return spark_session.read.parquet
 
 
 @pytest.fixture(scope="module")
