@@ -24,6 +24,7 @@ import pytest
 from maxwidth import InputError
 from maxwidth._files.opening import open_table
 from maxwidth._files.table.reading import Reading
+from maxwidth._files.table.scratch import Scratch
 
 X, Y = [1.5, 2.5, 3.5, 6.5, 7.5, 8.5], [0, 0, 0, 1, 1, 1]
 TEXT = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
