@@ -14,6 +14,7 @@ nav:
       - how-to/meet-a-target.md
       - how-to/columns-and-groups.md
       - how-to/panel.md
+      - how-to/score.md
       - how-to/grade.md
       - how-to/limits.md
       - how-to/certify.md
@@ -31,6 +32,8 @@ nav:
           - examples/process_limits.md
           - examples/credit_review.md
           - examples/credit_checklist.md
+          - examples/scorecard.md
+          - examples/recurrence_score.md
           - examples/anomaly_alarm.md
           - examples/model_threshold.md
           - examples/flight_delays.md
@@ -49,6 +52,7 @@ nav:
       - proofs/bounds.md
       - proofs/targets.md
       - proofs/panels.md
+      - proofs/scores.md
       - proofs/watch.md
       - proofs/learners.md
       - proofs/scale.md

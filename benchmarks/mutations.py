@@ -40,6 +40,9 @@ RATIOS, YOUDEN, F1 = (f"_evidence/figures/{name}.py" for name in ("likelihood_ra
 OVERLAP, PREVALENCES = "_bounds/one_cut_overlap.py", "_bounds/prevalences.py"
 TOLERANCE, DEALING = "_analyses/limits/tolerance.py", "_tally/dealing.py"
 PPV_TARGET, RANGE_TARGET = "_learners/predictive_target.py", "_learners/range_target.py"
+DEALT, STRICTNESS, WIDE_EVIDENCE = (
+    f"_analyses/wide/{name}.py" for name in ("dealing", "strictness", "evidence")
+)
 PANELS, BY_PANEL, WIDE = "_bounds/panels.py", "_evidence/bases/panel_search.py", "_sources/wide.py"
 FITTING, LADDER, CHOOSING, EVIDENCE = (
     f"_analyses/panel/{name}.py" for name in ("fitting", "ladder", "choosing", "evidence")
@@ -278,30 +281,32 @@ MUTATIONS = {
         (EVIDENCE, "max(in_table - 1, evidence.searched)", "evidence.searched",
          "panel: a written one pays only for its own columns"),
         (WIDE, "1 if not margins else surely + 1 - perhaps", "1", "panel: margins ignored"),
-        (EVIDENCE, "Clustered(basis, times)", "Clustered(basis, 3 * times)", "panel: clusters count as their rows"),
+        (WIDE_EVIDENCE, "Clustered(basis, times)", "Clustered(basis, 3 * times)",
+         "panel: clusters count as their rows"),
         (FITTING, "HeldOut() if holdout else PanelSearch.of_panel(panel, columns)", "HeldOut()",
          "panel: a binomial limit with no hold-out"),
         (FITTING, "of_panel(panel, columns)", "of_panel(panel, len(chooser.learner.usable))",
          "panel: skipped columns are free"),
         (FITTING, "seen, request, named, identifiers", "every, request, named, identifiers",
          "panel: the learner sees the held-out rows"),
-        (FITTING, "(source if sampled or not unseen else unseen)", "source", "panel: counted on all the rows"),
+        (DEALT, "if sampled else unseen", "if sampled else source", "panel: counted on all the rows"),
         (DEALING, "(rng.permutation(units) < size)[clusters]", "(rng.random(len(clusters)) < share)",
          "panel: the hold-out splits clusters"),
         (DEALING, "rng.multivariate_hypergeometric(self.counts.astype(np.int64), size)",
          "np.round(self.counts * share)",
          "panel: a fixed share of each count is held out"),
-        (FITTING, "whole.less(part, options.clustered)", "whole", "panel: a large table's sample is not subtracted"),
-        (WIDE, "-part.counted.times", "0 * part.counted.times", "panel: a sample's clusters are not subtracted"),
-        (FITTING, "None if sampled and every.counts is not None and every.clusters is None else holdout", "holdout",
+        (WIDE, "self._less(whole.counted, part.counted)", "whole.counted",
+         "panel: a large table's sample is not subtracted"),
+        ("_sources/clusters.py", "-part.times", "0 * part.times", "panel: a sample's clusters are not subtracted"),
+        (DEALT, " or (sampled and every.counts is not None and every.clusters is None)", "",
          "panel: lines with counts are sampled as rows"),
         (LADDER, "lowered != falls, above, below", "lowered != falls, below, above",
          "panel: scores move the wrong way"),
         (LADDER, "keys[int(score.keys[0])]", "keys[min(int(score.keys[0]) + 1, 1200)]", "panel: a rung too strict"),
         (CHOOSING, "lenient=BUDGET in options.targets", "lenient=False", "panel: a budget moves positives away"),
-        (FITTING, "Search.of_rule(rung, own.terms, Counts(*[0] * 7), None)", "HeldOut()",
+        (STRICTNESS, "Search.of_rule(cut, own.terms, Counts(*[0] * 7), None)", "HeldOut()",
          "panel: a binomial limit on the rows that chose the rung"),
-        (FITTING, "own = on_scores(options)",
+        (STRICTNESS, "own = on_scores(options)",
          "own = replace(on_scores(options), confidence=2 * options.confidence - 1)",
          "panel: doubled delta for a target"),
         (FITTING, "PanelSearch.of_panel(ladder.panel, columns)", "HeldOut()",

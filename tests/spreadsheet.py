@@ -59,6 +59,8 @@ def in_excel(formula, *cells, from_1904=False):
                 if names[name] is ERROR:
                     raise Failure
                 return names[name]
+            case ast.Call(ast.Name("NA"), []):
+                raise Failure
             case ast.Call(ast.Name(name), arguments):
                 return call(name, *arguments)
             case ast.Set(items):

@@ -14,6 +14,7 @@ import tomllib
 from dataclasses import fields
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from typer.main import get_command
@@ -67,6 +68,22 @@ def test_credit_checklist(capsys):
     assert capsys.readouterr().out.count("Referred because: ") == 3
 
 
+def test_scorecard():
+    names = example("scorecard")
+    in_python = names["result"].rule.points(names["database"].sql("FROM loans ORDER BY rownames").df())
+    in_duckdb = names["database"].sql("SELECT points FROM scored ORDER BY rownames").pl()["points"].to_numpy()
+    np.testing.assert_array_equal(in_duckdb, in_python)
+    assert names["result"].auc.value > names["result"].single_auc.value + 0.1
+    assert not names["seen"].alarms
+
+
+def test_recurrence_score():
+    checked = example("recurrence_score")["checked"]
+    assert checked.rule.items[0].feature == "nodes"
+    assert checked.auc.interval[0] > 0.65
+    assert checked.bands.table["high"][0] < checked.bands.table["low"][-1]
+
+
 def test_anomaly_alarm():
     names = example("anomaly_alarm")
     assert names["false_alarms"] <= 0.1 < 0.5 < names["caught"]
@@ -97,6 +114,10 @@ def test_flight_delays():
         "WidthClassifier",
         "WidthThresholdClassifier",
         "PanelClassifier",
+        "Score",
+        "Item",
+        "RiskRule",
+        "ScoreClassifier",
     ],
 )
 def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
@@ -254,7 +275,16 @@ def test_the_json_keys_are_those_of_real_output(cli):
     coding = Coding((-9,), (99,), ("low", "high"), True, True, "points", {"a": ()}, True)
     declared = Declarations.of({"missing": "unknown", "negative": "pending", "independent": True})
     failed = mw.certify("rule.json", range(200), [1] * 100 + [0] * 100)
+    score = cli("score rows.csv --label y --feature x --json").json
+    bands = mw.risk_bands(range(200), [0] * 100 + [1] * 100)
+    items = mw.Item("x", [0, 1], cuts=[2**60]), mw.Item("x", {"a": 1})
     real = {
+        "A score": score["rule"],
+        "An item": items[0].to_dict() | items[1].to_dict(),
+        "A score's fit": score,
+        "A rule of risk bands": mw.RiskRule([2**60], ["a", "b"]).to_dict(),
+        "Risk bands": mw.certify(bands, range(200), [1] * 100 + [0] * 100).to_dict(),
+        "A band": score["bands"][0],
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
         "How a column was read": coding.to_dict(),
         "Roles": {**declared.roles("y", "n", "site"), "tried": 2},

@@ -1,4 +1,6 @@
 from . import theory as theory
+from ._analyses.bands.function import risk_bands as risk_bands
+from ._analyses.bands.result import RiskBands as RiskBands
 from ._analyses.certify.function import certify as certify
 from ._analyses.certify.result import Validation as Validation
 from ._analyses.comparison.function import compare as compare
@@ -22,6 +24,8 @@ from ._analyses.planning.result import FewestRows as FewestRows
 from ._analyses.planning.result import SampleSize as SampleSize
 from ._analyses.predict.function import predict as predict
 from ._analyses.predict.predictions import Predictions as Predictions
+from ._analyses.score.function import fit_score as fit_score
+from ._analyses.score.result import ScoreFit as ScoreFit
 from ._analyses.screening.function import screen as screen
 from ._analyses.screening.result import Screening as Screening
 from ._analyses.stability.function import stability as stability
@@ -36,6 +40,7 @@ from ._base.notice import Notice as Notice
 from ._data.read import Files as Files
 from ._data.read import read as read
 from ._estimators.panel import PanelClassifier as PanelClassifier
+from ._estimators.score import ScoreClassifier as ScoreClassifier
 from ._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
 from ._estimators.width import WidthClassifier as WidthClassifier
 from ._evidence.certificate import Certificate as Certificate
@@ -49,6 +54,9 @@ from ._rules.cuts import Rule as Rule
 from ._rules.kinds import load as load
 from ._rules.panel import Panel as Panel
 from ._rules.panel_condition import Condition as Condition
+from ._rules.risk_rule import RiskRule as RiskRule
+from ._rules.score import Score as Score
+from ._rules.score_item import Item as Item
 from ._show.result import Result as Result
 
 __version__: str

@@ -18,6 +18,7 @@ import maxwidth as mw
 from maxwidth import Condition, Panel, theory
 from maxwidth._analyses.panel import fitting
 from maxwidth._analyses.panel.ladder import Ladder
+from maxwidth._analyses.wide.strictness import cut_on_held_out
 from maxwidth._bounds.panels import panel_lists
 from maxwidth._bounds.search import cuts_share
 from maxwidth._columns.coding import PLAIN
@@ -353,9 +354,9 @@ def test_a_large_table_with_counts_takes_the_search_bound(samples):
 
 def spied(frame, **options):
     """A fit, and the ladder, the rows and the options with which it chose its rung."""
-    seen, choose = [], fitting._on_held_out
+    seen, score = [], fitting.scored
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "_on_held_out", lambda *given: seen.append(given) or choose(*given))
+        patch.setattr(fitting, "scored", lambda *given: seen.append(given) or score(*given))
         return mw.fit_panel(frame, max_conditions=2, **options, **ASKED), *seen[0]
 
 
@@ -459,9 +460,8 @@ def test_a_target_on_the_ladder_is_missed_in_at_most_delta_of_samples(option, na
     """The rows that fix the ladder stay, and the held-out rows are drawn afresh."""
     (_, ladder, _, options), rng, runs = targeted(option, level), np.random.default_rng(14), 120
     draws = (read(population()[rng.integers(0, 20_000, 250)]) for _ in range(runs))
-    misses = sum(
-        truly_wrong(fitting._on_held_out(ladder, rows, options).panel, name) > allowed for rows in draws
-    )
+    rungs = (cut_on_held_out(fitting.scored(ladder, rows, options), options).cut for rows in draws)
+    misses = sum(truly_wrong(ladder.panel_at(rung), name) > allowed for rung in rungs)
     assert runs * DELTA / 3 <= misses <= too_often(runs)
 
 

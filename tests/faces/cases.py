@@ -35,6 +35,8 @@ def write_files():
     mw.grade(earlier, feature="level", label="stage", order=ORDER).save("bands.json")
     mw.fit_by(earlier, **ONE, by="site").save("groups.json")
     mw.fit_panel(earlier, label="ill", features=BOTH).save("panel.json")
+    mw.fit_score(earlier, label="ill", features=BOTH).save("score.json")
+    mw.risk_bands(earlier, **ONE).save("risks.json")
 
 
 FIT = "fit study.csv --label ill --feature level"
@@ -76,6 +78,24 @@ CASES = {
     "panel": (
         "panel study.csv --label ill --feature level --feature other --holdout 0 --repeats 2",
         lambda table: mw.fit_panel(table, label="ill", features=BOTH, holdout=0, repeats=2),
+    ),
+    "score": (
+        "score study.csv --label ill --feature level --feature site --max-points 8 --direction level=higher",
+        lambda table: mw.fit_score(
+            table, label="ill", features=["level", "site"], max_points=8, direction={"level": "higher"}
+        ),
+    ),
+    "bands": (
+        "bands study.csv --label ill --feature level --max-bands 3 --holdout 0",
+        lambda table: mw.risk_bands(table, **ONE, max_bands=3, holdout=0),
+    ),
+    "certify a score": (
+        "certify study.csv --rule score.json --held-out",
+        lambda table: mw.certify("score.json", table, held_out=True),
+    ),
+    "certify risk bands": (
+        "certify study.csv --rule risks.json",
+        lambda table: mw.certify("risks.json", table),
     ),
     "certify": (
         "certify study.csv --rule rule.json --by site --partial-sensitivity 0.8 1",

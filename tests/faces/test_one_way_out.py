@@ -22,6 +22,8 @@ DRAWN = [
     "grade",
     "limits",
     "panel",
+    "score",
+    "bands",
     "certify",
     "watch",
     "samples",

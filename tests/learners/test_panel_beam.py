@@ -5,7 +5,7 @@ import pytest
 
 import naive
 from maxwidth._analyses.panel.search.beam import Board, Term, beam_search
-from maxwidth._analyses.panel.search.binning import BINS, MISSING, NEVER, binned_names, binned_values
+from maxwidth._analyses.wide.binning import BINS, MISSING, NEVER, binned_names, binned_values
 from maxwidth._columns.column import Column
 from maxwidth._columns.names import read_names
 from maxwidth._columns.scale import Scale

@@ -19,7 +19,7 @@ def export(
     column: Annotated[
         list[str] | None,
         flag(
-            "The column; for Excel a cell (A2) or a table's column. For a panel, FEATURE=NAME for each.",
+            "The column; for Excel a cell (A2) or a table's column. For a panel or a score, FEATURE=NAME for each.",
             None,
             "NAME",
         ),
@@ -29,6 +29,9 @@ def export(
     group_column: Annotated[
         str | None, flag("The column of groups; for Excel, a cell (B2).", None, "NAME")
     ] = None,
+    points: Annotated[
+        bool, flag("For a score: give the total in place of the label.", None, None, "--points")
+    ] = False,
 ) -> None:
     """Print a saved rule as an SQL expression, an Excel formula or a Python function."""
     rule = mw.load(rule_file, by_group=by_group)
@@ -37,12 +40,12 @@ def export(
         named = dict(text.rpartition("=")[::2] for text in column or ())
         if "" in named:
             raise InputError(
-                "For a panel, --column must say which feature it renames, as in --column FEATURE=NAME."
+                f"For a {rule.kind}, --column must say which feature it renames, as in --column FEATURE=NAME."
             )
         if to == "excel" and not named:
             tell(
                 f"Note: The cells from A2 on must hold {series(list(map(str, rule.features)))}. To "
                 "name others, use --column."
             )
-    code = rule.export(to, column=named, dialect=dialect, group_column=group_column).rstrip()
+    code = rule.export(to, column=named, dialect=dialect, group_column=group_column, points=points).rstrip()
     print(printable(code, keep="\n") if sys.stdout.isatty() else code)

@@ -14,7 +14,18 @@ from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._fit.options import GUARANTEE, Options
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
-PLOTS = ("classes", "roc", "precision-recall", "cuts", "width", "flow", "groups")
+PLOTS = (
+    "classes",
+    "roc",
+    "precision-recall",
+    "cuts",
+    "width",
+    "flow",
+    "groups",
+    "calibration",
+    "bands",
+    "decision",
+)
 
 
 def flag(help: str, panel: str | None = None, metavar: str | None = None, *names: str) -> Any:
@@ -65,6 +76,14 @@ GroupColumn = Annotated[
     str | None, flag("The column of groups, if its name is not the rule's.", COLUMNS, "COL")
 ]
 Joint = Annotated[bool, flag("The bounds must hold in all the groups at once.", GUARANTEE, None, "--joint")]
+Features = Annotated[
+    list[str] | None, flag("A column to try. It may be repeated; by default all are tried.", COLUMNS, "COL")
+]
+Directions = Annotated[
+    list[str] | None, flag("Only higher, or only lower, values of a column may count.", "Rule", "COL=WHERE")
+]
+Require = Annotated[list[str] | None, flag("A column that must be used. It may be repeated.", "Rule", "COL")]
+Holdout = Annotated[float, flag("Keep this share of the rows to certify on; 0 for none.", GUARANTEE, "P")]
 Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
 Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
 PlotKind = Annotated[
@@ -72,6 +91,15 @@ PlotKind = Annotated[
 ]
 Report = Annotated[Path | None, flag("Write a report that works offline.", OUTPUT, "FILE.html")]
 Json = Annotated[bool, flag("Print JSON in place of text.", OUTPUT, None, "--json")]
+
+
+def directions(texts: list[str] | None) -> dict[str, str]:
+    found = {column: way for column, _, way in (text.rpartition("=") for text in texts or ())}
+    if "" in found:
+        raise InputError(
+            f"--direction takes a column and a way, as in --direction age=higher; got {shown(found[''])}."
+        )
+    return found
 
 
 def number_or_text(text: str) -> Any:

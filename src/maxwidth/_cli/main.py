@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from maxwidth._base.errors import ChoiceError, InputError
+from maxwidth._cli.bands import bands
 from maxwidth._cli.certify import certify
 from maxwidth._cli.command import Command, Program
 from maxwidth._cli.demo import demo
@@ -19,6 +20,7 @@ from maxwidth._cli.output import drop_unwritten_output, tell
 from maxwidth._cli.panel import panel
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
+from maxwidth._cli.score import score
 from maxwidth._cli.spelling import as_flags, with_flag_names
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
@@ -26,7 +28,7 @@ from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Learn a rule": [demo, fit, grade, limits, panel],
+    "Learn a rule": [demo, fit, grade, limits, panel, score, bands],
     "Use a rule": [predict, export],
     "Check a rule, or plan a study": [certify, watch, samples],
     "Explore the theory": [bound, growth],

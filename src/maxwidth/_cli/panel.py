@@ -3,14 +3,12 @@
 from typing import Annotated, Any
 
 import maxwidth as mw
-from maxwidth._base.errors import InputError
-from maxwidth._base.wording import shown
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
-from maxwidth._cli.flags import COLUMNS, MORE, flag
+from maxwidth._cli.flags import MORE, flag
 from maxwidth._cli.job import Job, Outputs
 from maxwidth._files.table.reading import Reading
-from maxwidth._fit.options import GUARANTEE, ONE_COLUMN_ONLY, Options
+from maxwidth._fit.options import ONE_COLUMN_ONLY, Options
 
 
 @with_flags("reading", Reading)
@@ -19,25 +17,15 @@ def panel(
     files: flags.Files,
     label: flags.Label,
     *,
-    feature: Annotated[
-        list[str] | None,
-        flag("A column to try. It may be repeated; by default all are tried.", COLUMNS, "COL"),
-    ] = None,
+    feature: flags.Features = None,
     positive: flags.Positive = None,
     counts: flags.Counts = None,
     cluster: flags.Cluster = None,
     max_conditions: Annotated[int, flag("At most this many conditions, up to 8.", "Rule", "K")] = 3,
-    direction: Annotated[
-        list[str] | None,
-        flag("Only higher, or only lower, values of a column may count.", "Rule", "COL=WHERE"),
-    ] = None,
-    require: Annotated[
-        list[str] | None, flag("A column that must have a condition. It may be repeated.", "Rule", "COL")
-    ] = None,
+    direction: flags.Directions = None,
+    require: flags.Require = None,
     given: dict[str, Any],
-    holdout: Annotated[
-        float, flag("Keep this share of the rows to certify on; 0 for none.", GUARANTEE, "P")
-    ] = 0.3,
+    holdout: flags.Holdout = 0.3,
     stability: Annotated[
         bool, flag("Also say how often each column is chosen.", MORE, None, "--stability")
     ] = False,
@@ -51,11 +39,6 @@ def panel(
     reading: dict[str, Any],
 ) -> None:
     """Learn a short checklist over several columns: positive when at least j of k conditions hold."""
-    directions = {column: way for column, _, way in (text.rpartition("=") for text in direction or ())}
-    if "" in directions:
-        raise InputError(
-            f"--direction takes a column and a way, as in --direction age=higher; got {shown(directions[''])}."
-        )
     with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
         found = mw.fit_panel(
             job.files,
@@ -65,7 +48,7 @@ def panel(
             counts=counts,
             cluster=cluster,
             max_conditions=max_conditions,
-            direction=directions,
+            direction=flags.directions(direction),
             require=require or (),
             holdout=holdout,
             repeats=200 if stability and repeats is None else repeats,

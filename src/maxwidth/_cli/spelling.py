@@ -15,6 +15,10 @@ _UNMISTAKABLE = [
     for name in (
         *options_of(Options),
         "max_error",
+        "max_bands",
+        "min_share",
+        "max_columns",
+        "max_points",
         "min_flagged",
         "max_missing",
         "pos_label",

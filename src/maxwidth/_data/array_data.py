@@ -5,15 +5,21 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
+from maxwidth._columns.coded import read_coded
 from maxwidth._columns.coding import PLAIN
+from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.labels import read_labels
+from maxwidth._columns.names import Names
 from maxwidth._columns.series import check_same_index
 from maxwidth._data.classes import choose_classes, one_class
-from maxwidth._data.data import Data
+from maxwidth._data.data import Data, Wide
 from maxwidth._data.read import is_a_path
 from maxwidth._data.roles import Roles
+from maxwidth._rules.kind import RuleKind
+from maxwidth._rules.several_columns import read_as
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._sources.wide import WideRows, WideSource, read_wide
 from maxwidth._tally.rows import UNLABELLED, ChooseClasses, read_rows
 
 
@@ -48,6 +54,21 @@ class ArrayData(Data):
             choose = choose_classes(self.roles, self._declared, self._label, boundary)
         rows = read_rows(self._x, self._labels, choose, coding=self._coding, **self.roles.amounts)
         return ArraySource(replace(rows, info=replace(rows.info, roles=self.kept_roles)))
+
+    def wide(self) -> Wide:
+        name = self.feature or "x"
+        return Wide(self._wide_rows(read_coded(self._x, "x", self._coding)), [name], {}, self._declared)
+
+    def wide_for(self, rule: RuleKind) -> WideSource:
+        return self._wide_rows(
+            read_as(rule._uses[0]._replace(name=self.feature or "x", coding=self._coding), self._x)
+        )
+
+    def _wide_rows(self, cells: Column | Names) -> WideRows:
+        name, roles = self.feature or "x", self.roles
+        choose = choose_classes(roles, self._declared, self._label)
+        size, codings = len(cells.absent()), {name: self._coding}
+        return read_wide({name: cells}, size, self._labels, choose, (), codings, roles.counts, roles.cluster)
 
 
 def name_of(column: Any) -> str | None:

@@ -43,6 +43,18 @@ class Data(ABC):
         """A function that gives the `source` later, if the rows will still be the same then."""
         return None
 
+    @abstractmethod
+    def wide(self) -> "Wide":
+        """The features that were named, or else every column that has no other role. Blanks are kept."""
+
+    @abstractmethod
+    def wide_for(self, rule: RuleKind) -> WideSource:
+        """The columns of a rule, as it reads them."""
+
+    def notices_for(self, rule: RuleKind) -> list[Notice]:
+        """On how the rows, and the columns of a rule, were read. It refuses a rule that they cannot answer."""
+        return []
+
     def with_own_margin(self, options: Options, margins: Mapping[str, Margin]) -> Options:
         """The options for the one `feature`, with the margin that names it if there is one."""
         for name, margin in margins.items():
@@ -101,15 +113,3 @@ class TableData(Data):
     @abstractmethod
     def side_by_side(self, most: int) -> SideBySide | None:
         """The features that were named. None if that would bring more than `most` rows into memory."""
-
-    @abstractmethod
-    def wide(self) -> Wide:
-        """The features that were named, or else every column that has no other role."""
-
-    @abstractmethod
-    def wide_for(self, rule: RuleKind) -> WideSource:
-        """The columns of a rule, as it reads them."""
-
-    def notices_for(self, rule: RuleKind) -> list[Notice]:
-        """On how the rows, and the columns of a rule, were read. It refuses a rule that they cannot answer."""
-        return []

@@ -2,27 +2,14 @@
 
 from typing import Any, Self
 
-import narwhals as nw
-import numpy as np
-from sklearn.utils.validation import (
-    assert_all_finite,
-    check_consistent_length,
-    check_is_fitted,
-    column_or_1d,
-    validate_data,
-)
-
 from maxwidth._analyses.panel.fitting import fit_panel_on
-from maxwidth._analyses.panel.request import check_named, read_request
+from maxwidth._analyses.wide.request import PANEL, read_request
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import ChoiceError, InputError
-from maxwidth._columns.coding import PLAIN
-from maxwidth._columns.names import read_by_type
-from maxwidth._estimators.base import RuleClassifier, warn_of
-from maxwidth._sources.wide import read_wide
+from maxwidth._estimators.base import warn_of
+from maxwidth._estimators.table import TableClassifier
 
 
-class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction", "domain", "holdout")):
+class PanelClassifier(TableClassifier, without=("method", "max_cuts", "direction", "domain", "holdout")):
     """A short checklist over several columns. It takes NaN, and data frames with text, times and categories.
 
     The parameters are those of `maxwidth.fit_panel`, except that `pos_label` is `classes_[1]` by default. Values and
@@ -62,23 +49,9 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
     def fit(self, X: Any, y: Any, counts: Any = None, groups: Any = None) -> Self:
         """`counts` is as in `maxwidth.fit`, and `groups` is its `cluster`."""
         request = read_request(
-            self.max_conditions, self.direction, self.require, self.holdout, self._fit_options()
+            PANEL, self.max_conditions, self.direction, self.require, self.holdout, self._fit_options()
         )
-        columns = self._columns(X, reset=True)
-        y = column_or_1d(y, warn=True)
-        assert_all_finite(y, input_name="y")
-        check_consistent_length(X, y)
-        classes = self._read_classes(y)
-        if len(self.classes_) < 2:
-            raise InputError("A panel needs two classes to learn from; y has 1 class.")
-        check_named(request.shape, list(columns))
-        self._check_independent(X, y, counts, groups)
-        try:
-            read = {name: read_by_type(cells, name, PLAIN) for name, cells in columns.items()}
-        except ChoiceError as error:
-            raise InputError(f"{error.args[0]} Make it a column of numbers, or a category.") from None
-        codings = dict.fromkeys(read, PLAIN)
-        rows = read_wide(read, len(y), y, lambda _: classes, (), codings, counts=counts, cluster=groups)
+        rows = self._rows(X, y, counts, groups, request.shape)
         self.result_ = fit_panel_on(rows, request, False, {})
         warn_of(self.result_.notices)
         self.rule_, self.certificate_ = self.result_.rule, self.result_.certificate
@@ -87,32 +60,5 @@ class PanelClassifier(RuleClassifier, without=("method", "max_cuts", "direction"
     def decision_function(self, X: Any) -> Array:
         """The width, kept finite, and positive exactly for `classes_[1]`. A row that gets no call is an error."""
         columns = self._values(X)
-        if uncalled := int(np.isnan(self.rule_.width(columns)).sum()):
-            raise InputError(
-                f"{self.rule_._no_call_text(uncalled)} Fill the blanks in, as with SimpleImputer, or use "
-                "rule_.predict(X, missing=None)."
-            )
+        self._refuse_uncalled(self.rule_.width(columns))
         return super().decision_function(X)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-    def _values(self, X: Any) -> Any:
-        check_is_fitted(self)
-        return self._columns(X, reset=False)
-
-    def _columns(self, X: Any, reset: bool) -> dict[str, Any]:
-        frame = nw.from_native(X, eager_only=True, pass_through=True)
-        if (
-            isinstance(frame, nw.DataFrame)
-            and all(isinstance(name, str) for name in frame.columns)
-            and (reset or hasattr(self, "feature_names_in_"))
-        ):
-            if reset:
-                validate_data(self, X, skip_check_array=True)
-            return {column.name: column for column in frame.iter_columns()}
-        X = validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
-        names = getattr(self, "feature_names_in_", (f"x{index}" for index in range(X.shape[1])))
-        return dict(zip(names, X.T, strict=True))

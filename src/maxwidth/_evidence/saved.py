@@ -69,6 +69,8 @@ class Evidence:
                 _check(one.certificate)
             if "coverage" in self.whole:
                 _check_tolerance_limits(self.whole)
+            if self._has_bands:
+                _check_bands(self.whole, len(self.rule._band_names))
             _check_roles(self.whole.get("roles", {}))
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             cause = f" {error}" if isinstance(error, InputError) else ""
@@ -79,10 +81,19 @@ class Evidence:
 
     @property
     def terms(self) -> Saved:
-        """A certificate that states them, or the tolerance limits, which state their own."""
+        """A certificate that states them, or else the tolerance limits or the risk bands, which state their own."""
         if self.certificates:
             return self.certificates[0].certificate
-        return self.whole if "coverage" in self.whole else {}
+        return self.whole if "coverage" in self.whole or self._has_bands else {}
+
+    @property
+    def bands(self) -> list[Saved]:
+        """What was found in each of the rule's risk bands, as in `BandRisk`."""
+        return self.whole["bands"] if self.terms and self._has_bands else []
+
+    @property
+    def _has_bands(self) -> bool:
+        return bool(self.rule._band_names) and "rule" in self.whole and "bands" in self.whole
 
     def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The options of `certify`: those that are `given`, and the saved ones in place of any that is None."""
@@ -222,6 +233,19 @@ def _check_tolerance_limits(saved: Saved) -> None:
     for name in ("rows", "missing"):
         whole(name, saved[name], 0, EXACT_INTEGERS)
     Margin.of(saved["margin"])
+
+
+def _check_bands(saved: Saved, number: int) -> None:
+    if "certificate" not in saved:
+        share("confidence", saved["confidence"])
+        whole("missing", saved["missing"], 0, EXACT_INTEGERS)
+    if len(saved["bands"]) != number:
+        raise InputError(f"It must have an entry for each of the rule's {number} bands.")
+    for band in saved["bands"]:
+        whole("rows", band["rows"], 0, EXACT_INTEGERS)
+        ends = [band[name] for name in ("low", "high", "share_low", "share_high")]
+        if ends != [None] * 4 and not (0 <= ends[0] <= ends[1] <= 1 and 0 <= ends[2] <= ends[3] <= 1):
+            raise InputError("A band's bounds must rise from 0 to 1.")
 
 
 def _check_roles(roles: Saved) -> None:

@@ -207,6 +207,10 @@ class Options:
         return given | ({BUDGET: 1 - self.max_flagged} if self.max_flagged else {})
 
     @property
+    def guarantees_targets(self) -> bool:
+        return bool(self.targets) and not self.observed_targets
+
+    @property
     def steering_prevalence(self) -> float | None:
         return 0.5 if self.objective == "youden" else self.prevalence
 

@@ -45,11 +45,11 @@ def round_cut(low: Key, high: Key, scale: Scale, margin: Key) -> Key:
     else:
         tenth = (high - low) // 10
         amount = middle + scale.offset
-        choices = ((amount + step // 2) // step * step - scale.offset for step in _round_steps(scale))
+        choices = ((amount + step // 2) // step * step - scale.offset for step in round_steps(scale))
     return next((cut for cut in choices if least <= cut <= most and abs(cut - middle) <= tenth), middle)
 
 
-def _round_steps(scale: Scale) -> list[int]:
+def round_steps(scale: Scale) -> list[int]:
     if scale.unit is None:
         return [10**power for power in range(19, 0, -1)]
     return [size // scale.tick for size in NANOSECONDS.values() if size > scale.tick]

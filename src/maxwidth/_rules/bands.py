@@ -22,6 +22,10 @@ from maxwidth._rules.segments import Segments
 UNDECIDED = "retest"
 
 
+class OtherLabelsError(InputError):
+    """None of the labels is a class of the order."""
+
+
 class Bands(OneColumnRule):
     """A rule with one label for each segment between its cuts, such as low, middle and high.
 
@@ -136,7 +140,7 @@ def read_order(order: Any) -> tuple[Any, ...]:
 
 def check_in_order(labels: Sequence[Any], order: Sequence[Any]) -> None:
     if others := list(set(labels) - set(order)):
-        raise InputError(
+        raise (InputError if set(labels) & set(order) else OtherLabelsError)(
             f"order leaves out {listed(sorted(others, key=str))}. It has {listed(order)}, and must have every class."
         )
 

@@ -1,5 +1,6 @@
 """What a rule tests, in the one form from which its sentence and all its exports are written."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ class Conditions(NamedTuple):
     """`outcomes[i]` is the label of the values of `feature` that lie above i of the cuts, and below the next.
 
     `labels` are all those that the rule knows, with the one that a sentence leaves to "otherwise" first. The `coding`
-    says which values are missing, and how others are read.
+    says which values are missing, and how others are read. A missing value gets no label, or else `if_missing`.
     """
 
     feature: str | None
@@ -21,6 +22,7 @@ class Conditions(NamedTuple):
     outcomes: tuple[Any, ...]
     labels: tuple[Any, ...]
     coding: Coding = PLAIN
+    if_missing: Any = None
 
     @property
     def coded(self) -> Segments:
@@ -39,23 +41,29 @@ class Switch(NamedTuple):
 
 
 class Vote(NamedTuple):
-    """1 or 0 from a column: by conditions with those outcomes, or by whether it holds one of some names.
+    """A whole number from a column: by conditions with such outcomes, or by a mapping from names.
 
-    `if_missing` is None where the rule does not know. A row then has no call, if this vote would decide it.
+    `if_missing` is None where the rule does not know. Any other name, or any value if there is no cut, gives
+    `otherwise`.
     """
 
     feature: str
-    test: Conditions | tuple[Any, ...]
-    if_missing: bool | None
+    test: Conditions | Mapping[Any, int]
+    if_missing: int | None
     coding: Coding
+    otherwise: int = 0
 
 
 class Votes(NamedTuple):
-    """The second of the `labels` if the votes add up to `at_least`, and else the first."""
+    """The second of the `labels` if the votes add up to `at_least`, and else the first. With None, their total.
+
+    A row with a vote that is not known has no call if that vote would decide it or, if they `are_points`, at all.
+    """
 
     votes: tuple[Vote, ...]
-    at_least: int
-    labels: tuple[Any, Any]
+    at_least: int | None
+    labels: tuple[Any, ...]
+    are_points: bool = False
 
 
 Tree: TypeAlias = Conditions | Switch | Votes

@@ -11,15 +11,17 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import InputError, switch
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._rules.conditions import Tree, Votes
 from maxwidth._rules.exports.engines import engine_expression
 from maxwidth._rules.exports.languages import export
-from maxwidth._rules.prediction import REFUSE, Answers
+from maxwidth._rules.prediction import REFUSE, Answers, lazy_sum
 from maxwidth._rules.saved import parsed, saved_rule
 from maxwidth._rules.segments import Segments
 from maxwidth._rules.text import rule_text
@@ -40,6 +42,7 @@ class Question(NamedTuple):
     place: int = 1
     group: tuple[str | None, ...] = ()  # its spelling, or nothing for all the rows
     others: bool = False  # whether it is about every group but those
+    band: int | None = None  # the place of the risk band that it is about, if it is about one
 
 
 class RuleKind(ABC):
@@ -47,6 +50,7 @@ class RuleKind(ABC):
     _calls_blanks: ClassVar[bool] = False  # whether a row that lacks a value can still get a call
     _names_its_columns: ClassVar[bool] = False  # whether it reads any number of columns, each by its name
     _gives_reasons: ClassVar[bool] = False
+    _new_category: ClassVar[str] = "It meets no set."  # what becomes of a category that the fit never saw
     labels: tuple[Any, ...]
     _saved_with: Mapping[str, Any] = MappingProxyType({})  # all that its file held, if it was loaded from one
 
@@ -157,6 +161,52 @@ class RuleKind(ABC):
     def _with_codes(self, codes: Sequence[Codes]) -> Self:
         """The same rule with further codes for missing values, for each of its `features`."""
 
+    @property
+    def _predictions(self) -> tuple[Any, ...]:
+        """What the calls of `_answers` are places among."""
+        return self.labels
+
+    def _class_places(self, calls: Array) -> Array:
+        """The same calls as places among the `_classes`."""
+        if self._classes == self.labels:
+            return calls
+        return np.array([*map(self._classes.index, self.labels), -1])[calls]
+
+    @property
+    def _added_names(self) -> tuple[str, ...]:
+        """What else it says of a row, beside its call."""
+        return ()
+
+    def _added(self, answers: Answers) -> dict[str, Array]:
+        return {}
+
+    @property
+    def _band_names(self) -> tuple[Any, ...]:
+        """Its risk bands, if it has any. Each is a run of *levels*, such as the totals of a score."""
+        return ()
+
+    @property
+    def _bands_blanks(self) -> bool:
+        """Whether one of those is for the rows that have no value."""
+        return False
+
+    @property
+    def _band_levels(self) -> tuple[int, ...]:
+        """The first level of each band, and then the number of levels."""
+        return (0,)
+
+    def _level(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        """Each row's level. The arguments are as in `_lazy_call`, and may be arrays too."""
+        return zero
+
+    def _band(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        """The place of each row's band. That of a row with no call means nothing."""
+        level = self._level(cells, whole, zero)
+        return lazy_sum([zero, *(whole(level >= first) for first in self._band_levels[1:-1])])
+
+    def _has_no_call(self, cells: Mapping[str, Any], whole: Callable[[Any], Any], zero: Any) -> Any:
+        return self._lazy_call(cells, whole, zero) < 0
+
     def _reasons(self, answers: Answers) -> list[tuple[str, Array]]:
         """If it `_gives_reasons`: each one that a call can have, and which rows have it."""
         return []
@@ -176,12 +226,14 @@ class RuleKind(ABC):
         column: Any = None,
         dialect: str | None = None,
         group_column: str | None = None,
+        points: bool = False,
     ) -> str:
         """The rule as "sql", an "excel" formula or a "python" function, with the answers of `predict`.
 
         A missing value stays missing. `column` is the rule's feature by default; for Excel it is a cell (A2
         by default) or the name of a table's column. `group_column` is the same for a `GroupRule`'s groups (B2).
-        For a `Panel`, `column` maps its features to those; in Excel they are A2, B2 and so on by default.
+        For a `Panel` or a `Score`, `column` maps its features to those; in Excel they are A2, B2 and so on by default.
+        With `points=True`, a `Score` gives its total in place of its label.
         `dialect` is "sqlite", "duckdb", "postgresql", "mysql", "spark", "sqlserver", "bigquery" or "snowflake"; with
         none, the SQL for a rule on numbers runs in the first three.
 
@@ -191,13 +243,13 @@ class RuleKind(ABC):
         >>> print(Rule.where(at_least=126, labels=("no", "yes")).export("excel", column="B2"))
         =IF(ISNUMBER(B2),IF(B2<126,"no","yes"),"")
         """
-        return export(self._conditions, to, column, dialect, group_column)
+        return export(self._tree(points), to, column, dialect, group_column)
 
-    def expression(self, engine: str, *, column: str | None = None) -> Any:
+    def expression(self, engine: str, *, column: str | None = None, points: bool = False) -> Any:
         """The rule's label as an expression of "polars", "duckdb", "dask" or "spark", to score a table where it lies.
 
         A missing value gives null. For Dask it is a function to pass to `assign`, which pandas takes too. `column` is
-        the rule's feature by default.
+        the rule's feature by default, and `points` is as in `export`.
 
         Examples
         --------
@@ -208,9 +260,23 @@ class RuleKind(ABC):
         [0, 1, None]
         """
         if column and isinstance(self._conditions, Votes):
-            raise InputError("A panel finds its columns by their names. Rename them in the engine.")
+            raise InputError(f"A {self.kind} finds its columns by their names. Rename them in the engine.")
         names = [name or "x" for name in ((column, *self.features[1:]) if column else self.features)]
-        return engine_expression(engine, self._conditions, names, self.labels, self._answers)
+        if not points:
+            return engine_expression(engine, self._conditions, names, self._predictions, self._answers)
+        tree = self._tree(points)
+        assert isinstance(tree, Votes)
+        return engine_expression(engine, tree, names, tree.labels, self._answers_by_level, "points")
+
+    def _tree(self, points: bool) -> Tree:
+        if switch("points", points):
+            raise InputError(f"points=True is for a score, and this rule is of the kind {self.kind!r}.")
+        return self._conditions
+
+    def _answers_by_level(self, columns: Sequence[Any]) -> Answers:
+        answers = self._answers(columns)
+        levels = self._level(answers.cells, np.int64, 0 * answers.calls)
+        return answers._replace(calls=np.where(answers.calls < 0, -1, levels))
 
     def to_json(self) -> str:
         """The saved form as text, which every later release will open."""

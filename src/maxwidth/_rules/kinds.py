@@ -10,14 +10,16 @@ from maxwidth._rules.bands import Bands, zone_bands
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
+from maxwidth._rules.risk_rule import RiskRule
 from maxwidth._rules.saved import MOST_BYTES, parsed, saved_rule
+from maxwidth._rules.score import Score
 
-AnyRule: TypeAlias = Rule | Bands | GroupRule | Panel
-KINDS: dict[str, type[AnyRule]] = {one.kind: one for one in (Rule, Bands, GroupRule, Panel)}
+AnyRule: TypeAlias = Rule | Bands | GroupRule | Panel | Score
+KINDS: dict[str, type[AnyRule]] = {one.kind: one for one in (Rule, Bands, RiskRule, GroupRule, Panel, Score)}
 
 
 def load(path: str | PathLike[str], *, by_group: bool | None = None) -> AnyRule:
-    """Open a saved rule as its kind: a `Rule`, `Bands`, a `GroupRule` or a `Panel`.
+    """Open a saved rule as its kind: a `Rule`, `Bands`, a `RiskRule`, a `GroupRule`, a `Panel` or a `Score`.
 
     It reads what `save`, `to_json` or `--save` wrote, in this release or an earlier one. A file that has a cut for
     each group opens as a `GroupRule` or, with `by_group=False`, as its pooled rule. The rule keeps the file's

@@ -168,9 +168,9 @@ class Condition:
         return self._of(self.feature, cut, self.missing, unit=self._unit)
 
     def _test(self, coding: Coding) -> Vote:
-        if_missing = None if coding.complete else self.missing
+        if_missing = None if coding.complete else int(self.missing)
         if self.one_of is not None:
-            return Vote(self.feature, self.one_of, if_missing, coding)
+            return Vote(self.feature, dict.fromkeys(self.one_of, 1), if_missing, coding)
         outcomes = (0,) if not self.direction else (1, 0) if self._cut.starts_positive else (0, 1)
         test = Conditions(self.feature, self._cut, outcomes, (0, 1), coding)
         return Vote(self.feature, test, if_missing, coding)

@@ -31,11 +31,11 @@ def group_text(by: str, name: Any) -> str:
 def condition_text(rule: Conditions, label: Any) -> str:
     """Say where a rule with at least one cut gives this label."""
     places = [place for place, outcome in enumerate(rule.outcomes) if outcome == label]
-    text = " or ".join(_segment_text(rule.cuts, place, rule.feature or "x") for place in places[:_MOST_SHOWN])
+    text = " or ".join(segment_text(rule.cuts, place, rule.feature or "x") for place in places[:_MOST_SHOWN])
     return text + (f" or in {len(places) - _MOST_SHOWN:,} more ranges" if len(places) > _MOST_SHOWN else "")
 
 
-def _segment_text(cuts: Segments, place: int, name: str) -> str:
+def segment_text(cuts: Segments, place: int, name: str) -> str:
     upper = ""
     if place < len(cuts.keys):
         upper = f" {'<' if cuts.equal_above[place] else '<='} {cuts.scale.text(cuts.keys[place])}"

@@ -35,6 +35,7 @@ class Calls(NamedTuple):
     batch: Array
     truth: Array
     call: Array
+    band: Array  # the place of its risk band, or 0 if the rule has none
     lacks: Array  # whether a value is missing
     group: Array
     cluster: Array | None

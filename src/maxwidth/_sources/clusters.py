@@ -31,6 +31,18 @@ class ClusterCounts(NamedTuple):
         counts = Counts(tp, fp, fn, tn, width_fp=fp + near_tn, width_fn=fn + near_tp, width_tp=tp + near_fn)
         return cls(counts, np.add.reduceat(times[order], firsts).astype(np.int64))
 
+    def less(self, part: "ClusterCounts", clustered: bool) -> "ClusterCounts | None":
+        """The counts on the other clusters or, with one pattern, rows. None if the `part` is no part of these."""
+        own, their = (np.column_stack(one.counts) for one in (self, part))
+        if clustered:
+            patterns, which = np.unique(np.vstack([own, their]), axis=0, return_inverse=True)
+            times = np.bincount(which.ravel(), np.append(self.times, -part.times)).astype(np.int64)
+        else:
+            patterns, times = own - their, self.times
+        if (times < 0).any() or (patterns < 0).any():
+            return None
+        return ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0])
+
 
 def count_kinds(clusters: Array, kinds: Array, counts: Array | None) -> ClusterCounts:
     table = np.bincount(8 * clusters + kinds, counts, 8 * (clusters.max() + 1)).reshape(-1, 8)

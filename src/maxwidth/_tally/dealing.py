@@ -62,6 +62,16 @@ class Deck:
             drawn = rng.binomial(self.counts.astype(np.int64), share)
         return drawn if self.used is None else drawn[self.used]
 
+    def folds(self, number: int, rng: np.random.Generator) -> list[Array]:
+        """How many rows of each line are in each of so many folds. A cluster is in one."""
+        if (clusters := self._by_place()) is not None:
+            fold = rng.permutation(self.units)[clusters] % number
+        elif self.counts is None or self._is_one_row_a_line:
+            fold = rng.permutation(self.units) % number
+        else:
+            return list(rng.multinomial(self.counts.astype(np.int64), np.full(number, 1 / number)).T)
+        return [(fold == one) * (1 if self.counts is None else self.counts) for one in range(number)]
+
     @property
     def _is_one_row_a_line(self) -> bool:
         return self.counts is None or bool((self.counts == 1).all())

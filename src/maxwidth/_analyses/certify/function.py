@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.call import analysis
 from maxwidth._analyses.certify.kinds import BY_KIND, Request
 from maxwidth._analyses.certify.result import Validation
@@ -47,7 +48,7 @@ def certify(
     real: Any = None,
     negative: Any = None,
     independent: bool = False,
-) -> Validation | Grades | GroupFit:
+) -> Validation | Grades | GroupFit | RiskBands:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
@@ -70,7 +71,8 @@ def certify(
         With a table, the names of its columns; `counts`, `sample_weight` and `cluster` are names too. The
         feature is by default the rule's.
     held_out
-        Say True only if these rows played no part in choosing the rule. The bounds are then tighter.
+        Say True only if these rows played no part in choosing the rule. The bounds are then tighter. A `Score` has
+        none otherwise.
     pos_label
         The positive label, if the rows' labels are not the rule's.
     direction, max_cuts
@@ -90,8 +92,9 @@ def certify(
     Returns
     -------
     Validation
-        The certificate of a `Rule` or a `Panel`. `Bands` give `Grades`, with a certificate for each boundary, and a
-        `GroupRule` gives a `GroupFit`, with one for each group.
+        The certificate of a `Rule`, a `Panel` or a `Score`. A `GroupRule` gives a `GroupFit`, with one for each group.
+        `Bands` give `Grades`, with one for each boundary or, if the labels are those of a yes/no outcome and not the
+        bands' names, `RiskBands`.
 
     Examples
     --------

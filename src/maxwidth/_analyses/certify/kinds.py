@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from maxwidth._analyses.bands.fitting import certify_bands
+from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.certify.result import Validation
 from maxwidth._analyses.cutoff.other_cuts import with_source
 from maxwidth._analyses.cutoff.result import Fit, plain_part
@@ -15,6 +17,7 @@ from maxwidth._analyses.groups.each_group import Group, in_groups
 from maxwidth._analyses.groups.fitting import certify_groups
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._analyses.panel.evidence import certify_panel, columns_tried
+from maxwidth._analyses.score.evidence import certify_score
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._columns.declarations import Declarations
@@ -27,10 +30,12 @@ from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.certifying import certify_source, with_search
 from maxwidth._fit.options import Options
-from maxwidth._rules.bands import Bands
+from maxwidth._rules.bands import Bands, OtherLabelsError
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.panel import Panel
+from maxwidth._rules.risk_rule import RiskRule
+from maxwidth._rules.score import Score
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +98,28 @@ def _cuts(rule: Rule, asked: Request) -> Validation:
     return Validation._of(found, data.name(data.roles.by), groups)
 
 
-def _bands(rule: Bands, asked: Request) -> Grades:
+def _bands(rule: Bands, asked: Request) -> Grades | RiskBands:
+    """Where the labels are not the bands' names, they are those of a yes/no outcome, and each band has its risk."""
+    if rule._two_classes or asked.roles.pos_label is None:
+        try:
+            return _grades(rule, asked)
+        except OtherLabelsError:
+            if rule._two_classes:
+                raise
+    evidence = Evidence(RiskRule._of(rule), {})
+    asked = replace(asked, evidence=evidence, roles=replace(asked.roles, evidence=evidence))
+    return _risk_bands(RiskRule._of(rule), asked)
+
+
+def _risk_bands(rule: RiskRule, asked: Request) -> RiskBands:
+    _refuse_weights("rule of risk bands", asked)
+    data = asked.data()
+    options, notices = asked.on_one_column(data)
+    found = certify_bands(rule, asked.evidence, data, options, asked.held_out)
+    return replace(found, notices=found.notices + notices)
+
+
+def _grades(rule: Bands, asked: Request) -> Grades:
     data = asked.data()
     options, notices = asked.on_one_column(data)
     boundary = partial(data.source, data.feature)
@@ -109,16 +135,28 @@ def _by_group(rule: GroupRule, asked: Request) -> GroupFit:
 
 
 def _panel(rule: Panel, asked: Request) -> Validation:
-    if asked.roles.sample_weight is not None:
-        raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
+    _refuse_weights(rule.kind, asked)
     data = asked.table()
     columns = columns_tried(asked.searched, len(data.names), asked.evidence, asked.held_out)
     return Validation._of(certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns))
 
 
-BY_KIND: dict[str, Callable[[Any, Request], Validation | Grades | GroupFit]] = {
+def _score(rule: Score, asked: Request) -> Validation:
+    _refuse_weights(rule.kind, asked)
+    found = certify_score(rule, asked.evidence, asked.table(), asked.options, asked.margins, asked.held_out)
+    return Validation._of(found)
+
+
+def _refuse_weights(name: str, asked: Request) -> None:
+    if asked.roles.sample_weight is not None:
+        raise InputError(f"A {name} takes no sample_weight, since weights carry no guarantee.")
+
+
+BY_KIND: dict[str, Callable[[Any, Request], Validation | Grades | GroupFit | RiskBands]] = {
     Rule.kind: _cuts,
     Bands.kind: _bands,
     GroupRule.kind: _by_group,
     Panel.kind: _panel,
+    RiskRule.kind: _risk_bands,
+    Score.kind: _score,
 }

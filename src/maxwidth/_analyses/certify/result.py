@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any, Self
 
+from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._analyses.panel.result import PanelFit
+from maxwidth._analyses.score.result import ScoreFit
 from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.roc import Auc
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
+from maxwidth._rules.score import Score
 from maxwidth._show.brief import HEADLINE, headline_cells, shown_group
 from maxwidth._show.page import Page, Section
 from maxwidth._show.result import Result
@@ -28,17 +32,22 @@ class Validation(Result, Certificate):
         As in `Fit`.
     groups
         With `by`, the `Certificate` in each group.
+    bands, auc
+        As in `ScoreFit`. Only a score has `bands`, and a panel has no `auc`.
     """
 
     __module__ = "maxwidth"
 
-    _judged: Fit | PanelFit
+    _judged: Fit | PanelFit | ScoreFit
     _by: str | None = None
     _tried: tuple[tuple[Any, ...], ...] = ()  # each `Group`, as a plain tuple
 
     @classmethod
     def _of(
-        cls, judged: Fit | PanelFit, by: str | None = None, groups: Sequence[Group[Fit, Certificate]] = ()
+        cls,
+        judged: Fit | PanelFit | ScoreFit,
+        by: str | None = None,
+        groups: Sequence[Group[Fit, Certificate]] = (),
     ) -> Self:
         tried = tuple(map(tuple, groups))
         return cls(
@@ -46,7 +55,7 @@ class Validation(Result, Certificate):
         )
 
     @property
-    def rule(self) -> Rule | Panel:
+    def rule(self) -> Rule | Panel | Score:
         return self._judged.rule
 
     @property
@@ -56,6 +65,14 @@ class Validation(Result, Certificate):
     @property
     def notices(self) -> tuple[Notice, ...]:
         return self._judged.notices
+
+    @property
+    def bands(self) -> RiskBands | None:
+        return getattr(self._judged, "bands", None)
+
+    @property
+    def auc(self) -> Auc | None:
+        return getattr(self._judged, "auc", None)
 
     @property
     def groups(self) -> dict[Any, Certificate]:

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from maxwidth._analyses.panel.ladder import Ladder
-from maxwidth._analyses.panel.search.learner import PanelLearner, PanelShape
+from maxwidth._analyses.panel.search.learner import PanelLearner
+from maxwidth._analyses.wide.request import Shape
+from maxwidth._analyses.wide.strictness import on_scores
 from maxwidth._base.compiled import Array
 from maxwidth._columns.column import Column
 from maxwidth._columns.margin import Margin
@@ -20,8 +22,7 @@ from maxwidth._fit.targeting import attempt_on, in_units
 from maxwidth._learners.targets import BUDGET
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._sources.wide import WideRows, panel_kind
-from maxwidth._tally.clusters import cluster_weights
+from maxwidth._sources.wide import WideRows, call_kind
 from maxwidth._tally.rows import Rows
 
 # The costs of losing all the positives, in units of losing all the negatives, at which to try for a target.
@@ -35,14 +36,10 @@ class PanelChooser:
     """It sees only the rows that a panel is learned on."""
 
     def __init__(
-        self, rows: WideRows, shape: PanelShape, options: Options, step: Callable[[], object] = lambda: None
+        self, rows: WideRows, shape: Shape, options: Options, step: Callable[[], object] = lambda: None
     ) -> None:
         self._rows, self._shape, self._options, self._step = rows, shape, options, step
-        self._mass = rows.sizes
-        if rows.clusters is not None:
-            self._mass = self._mass * cluster_weights(
-                rows.clusters, rows.positive, rows.counts, options.weighs_classes
-            )
+        self._mass = rows.mass(options.weighs_classes)
         self._classes = np.bincount(rows.positive, self._mass, 2)
         self.learner = PanelLearner(rows, self._mass, shape, options.seed, step)
 
@@ -104,15 +101,10 @@ class PanelChooser:
         )
 
     def _lost(self, panel: Panel) -> Array:
-        kinds = panel_kind(
+        kinds = call_kind(
             panel, self._rows.columns, self._shape.margins, self._rows.positive.astype(np.int64), np.int64
         )
         return 1 - np.bincount(kinds, self._mass, 8)[[1, 7]] / self._classes
-
-
-def on_scores(options: Options) -> Options:
-    """The options for one cut on a ladder's scores, which have the margins in them already."""
-    return replace(options, direction="higher", max_cuts=1, margin=Margin(), holdout=None)
 
 
 def scored(ladder: Ladder, rows: WideRows, options: Options) -> Rows:

@@ -6,13 +6,12 @@ from typing import Any
 
 from maxwidth._analyses.call import analysis
 from maxwidth._analyses.panel.fitting import choices_in_halves, fit_panel_on
-from maxwidth._analyses.panel.request import PanelRequest, check_named, read_request
 from maxwidth._analyses.panel.result import PanelFit, PanelStability
-from maxwidth._analyses.panel.search.learner import PanelShape
+from maxwidth._analyses.wide.request import PANEL, Request, opened, read_request
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import Progress
 from maxwidth._columns.declarations import Declarations
-from maxwidth._data.data import TableData, Wide
+from maxwidth._data.data import Wide
 from maxwidth._data.opening import table_data
 from maxwidth._data.roles import Roles
 
@@ -82,9 +81,9 @@ def fit_panel(
       [ ] heat > 5
       [ ] oil is 'low'
     """
-    request = read_request(max_conditions, direction, require, holdout, options)
+    request = read_request(PANEL, max_conditions, direction, require, holdout, options)
     data = table_data(frame, Roles.among(locals()), Declarations.among(locals()))
-    wide, request = _prepared(data, request)
+    wide, request = opened(data, request)
     named = features is not None
     found = fit_panel_on(wide.source, request, named, wide.skipped, progress, wide.declared)
     notices = (*data.notices_for(found.rule), *found.notices)
@@ -109,27 +108,13 @@ def panel_stability(
 ) -> PanelStability:
     if roles.sample_weight is not None:
         raise InputError("A panel takes no sample_weight, since weights carry no guarantee.")
-    request = read_request(max_conditions, direction, require, holdout, options)
-    wide, request = _prepared(table_data(table, roles, declared), request)
+    request = read_request(PANEL, max_conditions, direction, require, holdout, options)
+    wide, request = opened(table_data(table, roles, declared), request)
     return _in_halves(wide, request, bool(roles.features), repeats, progress)
 
 
-def _prepared(data: TableData, request: PanelRequest) -> tuple[Wide, PanelRequest]:
-    """The request then names each column as the result will."""
-    asked = request.shape
-    shape = PanelShape(
-        asked.most,
-        {data.name(name): margin for name, margin in asked.margins.items()},
-        {data.name(name): way for name, way in asked.directions.items()},
-        list(map(data.name, asked.required)),
-    )
-    wide = data.wide()
-    check_named(shape, wide.columns)
-    return wide, request._replace(shape=shape)
-
-
 def _in_halves(
-    wide: Wide, request: PanelRequest, named: bool, repeats: int, progress: Progress | None
+    wide: Wide, request: Request, named: bool, repeats: int, progress: Progress | None
 ) -> PanelStability:
     return PanelStability.of_panels(
         choices_in_halves(wide.source, request, named, repeats, progress, wide.declared)

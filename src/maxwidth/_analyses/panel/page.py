@@ -14,12 +14,12 @@ from maxwidth._analyses.cutoff.methods import (
     targets_phrase,
 )
 from maxwidth._analyses.cutoff.summary import rows_line
-from maxwidth._base.notice import Notice
+from maxwidth._analyses.wide.evidence import conditions_text
+from maxwidth._analyses.wide.suspects import with_skipped
 from maxwidth._base.percent import percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
-from maxwidth._base.wording import counted, listed
-from maxwidth._columns.margin import Margin
-from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._base.wording import counted
+from maxwidth._evidence.text import figure_table, two_by_two
 from maxwidth._show.brief import HEADLINE, headline_cells, rates_text
 from maxwidth._show.page import Page, Plot, Section
 
@@ -35,14 +35,6 @@ def panel_page(found: PanelFit) -> Page:
         rows += f". They were held out from the {found.learned_on:,} that chose the conditions."
         if not certificate._is_held_out:
             rows += " They set how strict the cuts are."
-    conditions = small_print(certificate)
-    if isinstance(certificate.margin, dict) and certificate.margin:
-        margins = ", ".join(f"{name} {Margin.of(one)}" for name, one in certificate.margin.items())
-        conditions += f" The margins are: {margins}."
-    by_reason: dict[Notice, list[str]] = {}
-    for name, reason in found.skipped.items():
-        if _skipped([name], reason) not in found.notices:
-            by_reason.setdefault(reason, []).append(name)
     further = []
     if found.stability:
         page = found.stability._page()
@@ -53,9 +45,9 @@ def panel_page(found: PanelFit) -> Page:
         parts=[
             two_by_two(certificate, rule.labels),
             figure_table(certificate),
-            conditions,
+            conditions_text(certificate),
             *_beside_one_column(found),
-            Notes([*found.notices, *(_skipped(names, reason) for reason, names in by_reason.items())]),
+            Notes(with_skipped(found.notices, found.skipped)),
         ],
         plots=partial(_plots, found),
         methods=_methods(found),
@@ -65,11 +57,6 @@ def panel_page(found: PanelFit) -> Page:
         broken=certificate.broken,
         checklist=checklist,
     )
-
-
-def _skipped(names: list[str], reason: Notice) -> Notice:
-    each = "For each: " if len(names) > 1 else ""
-    return reason._within(reason.code, f"Skipped {listed(names, 20)}. {each}")
 
 
 def stability_page(found: PanelStability) -> Page:

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
+from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
@@ -35,11 +36,9 @@ from maxwidth._files.writing.saving import check_replaceable, replacing
 from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._rules.exports.engines import label_series
 from maxwidth._rules.kind import RuleKind
-from maxwidth._rules.panel import unseen_notices
+from maxwidth._rules.several_columns import unseen_notices
 from maxwidth._tally.rows import UNLABELLED, read_rows
 from maxwidth._tally.sorting import sorted_tally
-
-_ADDED = ("prediction", "width", "reasons")
 
 # The endings of formats that are not written. Any other that is not Parquet's gets separated text.
 _REFUSED = (".xls", ".ods", ".gz", ".zip", ".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".xpt")
@@ -51,9 +50,10 @@ _FEW_VALUES = 10
 
 
 class Predictions:
-    """A table's rows with the columns prediction and width added and, for a panel, reasons. `predict` gives them.
+    """A table's rows with the columns prediction and width added. `predict` gives them.
 
-    They are worked out as they are written, so a table may be larger than memory.
+    A panel adds reasons too, risk bands add the risk, and a score adds points, band, risk and reasons. They are worked
+    out as they are written, so a table may be larger than memory.
 
     Attributes
     ----------
@@ -68,9 +68,9 @@ class Predictions:
         self._table, self._scratch = files._open(roles, declared)
         table = self._table
         self._columns = rule_columns(table, rule, roles.features)
-        added = _ADDED if rule._gives_reasons else _ADDED[:2]
-        self._added = [unused_name(name, table.names) for name in added]
-        self._names = [*table.names, *self._added]
+        added = [*rule._added_names, "prediction", "width", *(["reasons"] if rule._gives_reasons else [])]
+        self._added = {name: unused_name(name, table.names) for name in added}
+        self._names = [*table.names, *self._added.values()]
         self._refuse_codes()
         self.notices = tuple(self._notices())
 
@@ -120,7 +120,7 @@ class Predictions:
                 refuse_codes(sorted_tally(rows), replace(rows.info, feature=self._table.unique_name(index)))
 
     def _notices(self) -> Iterator[Notice]:
-        for usual, name in zip(_ADDED, self._added, strict=False):
+        for usual, name in self._added.items():
             if name != usual:
                 yield Notice(
                     "column_renamed",
@@ -140,13 +140,13 @@ class Predictions:
                 cells = self._table.collect(self._table.frame.group_by(cell=values).len().drop_nulls()).rows()
                 seen = set(map(spelling, known[name]))
                 yield from unseen_notices(
-                    {name: sum(rows for cell, rows in cells if spelling(cell) not in seen)}
+                    self._rule, {name: sum(rows for cell, rows in cells if spelling(cell) not in seen)}
                 )
 
     def _no_call_notices(self) -> Iterator[Notice]:
         blanks = [one.is_null() for one in self._columns.values]
         if blanks and self._table.survey(any=pl.any_horizontal(blanks).any())["any"]:
-            calls = self._rows(self._rule.labels).select(pl.col("prediction").null_count())
+            calls = self._rows(self._rule._predictions).select(pl.col("prediction").null_count())
             if rows := self._table.collect(calls).item():
                 yield Notice("no_call", self._rule._no_call_text(rows))
 
@@ -177,7 +177,7 @@ class Predictions:
         if len(set(names)) < len(names):
             repeated = next(name for name in names if names.count(name) > 1)
             raise InputError(f"{form} cannot hold two columns named {shown(repeated)}. Write a .csv file.")
-        rows = self._rows(self._rule.labels)
+        rows = self._rows(self._rule._predictions)
         return rows.rename(dict(zip(rows.collect_schema(), names, strict=True)))
 
     def _write_text(self, output: BinaryIO, ending: str, progress: Progress | None) -> None:
@@ -188,18 +188,19 @@ class Predictions:
 
         table, names, typed = self._table, self._names, self._table.form != "text"
         separator = _separator(table, ending)
-        rows = self._rows(tuple(map(str, self._rule.labels)))
+        rows = self._rows(tuple(map(str, self._rule._predictions)))
         for name, (column, dtype) in zip(names, rows.collect_schema().items(), strict=True):
             if isinstance(dtype, pl.Duration):
                 rows = rows.with_columns(duration_texts(pl.col(column), dtype.time_unit).alias(column))
             elif dtype.is_nested() or dtype == pl.Binary:
                 raise InputError(f"Text cannot hold the type of column {shown(name)}. Write a .parquet file.")
-            elif dtype in (pl.String, pl.Categorical, pl.Enum) and (typed or column in _ADDED):
+            elif dtype in (pl.String, pl.Categorical, pl.Enum) and (typed or column in self._added):
                 rows = rows.with_columns(_as_text(pl.col(column).cast(pl.String)).alias(column))
         if typed:
             names = pl.select(_as_text(pl.lit(pl.Series(names)))).to_series().to_list()
         if self._decimal_comma():
-            rows = rows.with_columns(pl.col("width").cast(pl.String).str.replace(".", ",", literal=True))
+            fractions = [name for name in ("risk", "width") if name in self._added]
+            rows = rows.with_columns(pl.col(fractions).cast(pl.String).str.replace(".", ",", literal=True))
         header = io.StringIO()
         csv.writer(header, delimiter=separator).writerow(names)
         write(header.getvalue().removesuffix("\r\n") + "\n")
@@ -217,7 +218,7 @@ class Predictions:
 
         table = self._table
         mark = "," if self._decimal_comma() else "."
-        rows = table.collect(self._rows(self._rule.labels).head(MOST_SHEET_ROWS + 1))
+        rows = table.collect(self._rows(self._rule._predictions).head(MOST_SHEET_ROWS + 1))
 
         def for_excel(index: int, cells: pl.Series) -> Any:
             name = self._names[index]
@@ -264,12 +265,25 @@ def _answers(rule: RuleKind, labels: pl.Series, rows: pl.Series) -> pl.Series:
     widths = answers.widths()
     if widths.dtype.kind == "m" and np.datetime_data(widths.dtype)[0] not in ("us", "ns"):
         widths = widths.astype("m8[ms]")
-    added = {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}
+    added = {
+        name: _series(name, values)
+        for name, values in rule._added(answers).items()
+        if name in rule._added_names
+    }
+    added |= {"prediction": calls, "width": pl.Series(widths, nan_to_null=True)}
     if rule._gives_reasons:
         texts = [pl.when(pl.Series(held)).then(pl.lit(text)) for text, held in rule._reasons(answers)]
         reasons = pl.concat_str(texts or pl.lit(""), separator="; ", ignore_nulls=True).replace("", None)
         return pl.DataFrame(added).with_columns(reasons=reasons).to_struct()
     return pl.DataFrame(added).to_struct()
+
+
+def _series(name: str, values: Array) -> pl.Series:
+    """With the same type in every batch, whether or not it has blanks."""
+    if values.dtype == object:
+        return pl.Series(values.tolist(), dtype=pl.String)
+    series = pl.Series(values, nan_to_null=True)
+    return series.cast(pl.Int64) if name == "points" else series
 
 
 def _has_decimal_commas(table: Table, index: int) -> bool:

@@ -18,9 +18,10 @@ class Check(_Plain):
     Attributes
     ----------
     name
-        "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated", "missing" or "uncalled".
+        "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated", "missing" or "uncalled"; or a
+        band's "risk", or its "share" of the rows.
     part
-        The group, or the boundary between classes, that it is about. It is None for a plain rule.
+        The group, the band or the boundary between classes that it is about. It is None for a plain rule.
     low, high
         The share was promised to lie between these. None is an open end.
     rows, observed

@@ -25,7 +25,8 @@ from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._rules.kind import Question, RuleKind
 
 _OF_A_CLASS = ("sensitivity", "specificity")
-WITH_LABELS = (*_OF_A_CLASS, "ppv", "npv", "error")
+_OF_CALLS = (*_OF_A_CLASS, "ppv", "npv", "error")
+WITH_LABELS = (*_OF_CALLS, "risk")
 # The arguments by which a promise can be given.
 GIVEN = (
     "min_sensitivity",
@@ -83,6 +84,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         for certificate, place, group in evidence.certificates:
             saved += _saved(*rule._answering(place, group), certificate)
         saved += _of_tolerance_limits(whole) if "coverage" in whole else []
+        saved += _of_bands(evidence)
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -94,7 +96,9 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
     replaced = {one.check for one in own}
     kept = [one for one in saved if one.check not in replaced and not _unwatchable(one, labelled, clustered)]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
-    each.sort(key=lambda one: (*WITH_LABELS, "flagged", "repeated", "missing", "uncalled").index(one.check))
+    each.sort(
+        key=lambda one: (*WITH_LABELS, "flagged", "share", "repeated", "missing", "uncalled").index(one.check)
+    )
     if not each:
         raise _nothing_promised(certificates, labelled)
     notices = []
@@ -110,13 +114,13 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
 def _unwatchable(promise: Promise, labelled: bool, clustered: bool) -> str | None:
     if promise.check in WITH_LABELS and not labelled:
         return "without a column of labels"
-    return "in clusters" if clustered and promise.check in ("ppv", "npv") else None
+    return "in clusters" if clustered and promise.check in ("ppv", "npv", "risk") else None
 
 
 def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
     cause = "has no certificate, so it promised nothing"
     if certificates:
-        cause = "was saved with no limits, as after a fit with weights"
+        cause = "was saved with no limits, as after a fit with weights or a score with no hold-out"
     example = "min_sensitivity or max_flagged" if labelled else "min_flagged and max_flagged"
     return InputError(f"The rule {cause}. Give its promises as arguments, such as {example}.")
 
@@ -127,7 +131,7 @@ def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise
     delta = 1 - found["confidence"]
     reweighted = bool(found.get("prevalence"))
     bounded = [
-        name for name in (_OF_A_CLASS if reweighted else WITH_LABELS) if found[name]["bound"] is not None
+        name for name in (_OF_A_CLASS if reweighted else _OF_CALLS) if found[name]["bound"] is not None
     ]
     targets = [name for name in bounded if found[name]["basis"] == Target.name]
     for name in bounded:
@@ -246,6 +250,21 @@ def _missing(question: Question, found: Saved, delta: float) -> Promise:
     return Promise("missing", question, 0.0, high, delta)
 
 
+def _of_bands(evidence: Evidence) -> Iterator[Promise]:
+    """Each band's risk. Bands that make no call also answer for their shares of the rows, which need no labels."""
+    bands, terms = evidence.bands, evidence.terms
+    if not bands or bands[0]["low"] is None:
+        return
+    delta = 1 - terms["confidence"]
+    for place, (name, band) in enumerate(zip(evidence.rule._band_names, bands, strict=True)):
+        question = Question(f"band {name}", band=place)
+        yield Promise("risk", question, band["low"], band["high"], delta)
+        if not evidence.certificates:
+            yield Promise("share", question, band["share_low"], band["share_high"], delta)
+    if not (evidence.rule._bands_blanks or evidence.certificates or terms.get("clusters")):
+        yield _missing(Question(), {**terms, "rows": sum(band["rows"] for band in bands)}, delta)
+
+
 def _of_tolerance_limits(whole: Saved) -> list[Promise]:
     delta = 1 - whole["confidence"]
     beyond = Promise("flagged", Question(), 0.0, 1 - _checked(whole["coverage"]), delta)
@@ -265,6 +284,10 @@ def _given(rule: RuleKind, given: Mapping[str, Any]) -> Iterator[Promise]:
         low, high = levels.get(f"min_{check}", 0.0), levels.get(f"max_{check}", 1.0)
         if low > high:
             raise InputError(f"min_flagged must not be above max_flagged; got {low:g} and {high:g}.")
+        if check != "missing" and not rule._questions:
+            raise InputError(
+                f"This rule flags no row, so it has no {'share flagged' if check == 'flagged' else check} to watch."
+            )
         for question in [Question()] if check == "missing" else rule._questions:
             if not is_zone or check in (*_IN_A_ZONE[question.place], "error", "missing"):
                 yield Promise(check, question, low, high, 0.0, asked=True)

@@ -11,6 +11,7 @@ _SHARES = {
     "repeated": "share of repeated readings",
     "missing": "share missing",
     "uncalled": "share with no call",
+    "share": "share of the rows",
 }
 _OF = {
     "sensitivity": "positive {}",
@@ -18,6 +19,7 @@ _OF = {
     "ppv": "flagged {}",
     "npv": "cleared {}",
     "error": "labelled {}",
+    "risk": "labelled {}",
 }
 _MOVES_WITH_PREVALENCE = (
     "Stop relying on that limit. It depends on the prevalence, so see whether that or the readings changed about then, "
@@ -28,6 +30,8 @@ _ADVICE = dict.fromkeys(("ppv", "npv", "error"), _MOVES_WITH_PREVALENCE) | {
         "That need not mean a worse rule, since the prevalence may have changed. Check the instrument and the "
         "units, and label a random sample of new rows."
     ),
+    "risk": "Stop quoting that risk. Find what changed about then, and certify the bands again on later rows.",
+    "share": "The risks may still hold. Check the instrument and the units, and whether the population has changed.",
     "repeated": "The gauge may be stuck at one value, or read more coarsely than it did. Check it.",
     "uncalled": "Those rows have a blank in a column that had none in the fit. Find out why values are lacking.",
     "missing": "The guarantee is about rows like those that had a value then. Find out why values are lacking.",

@@ -33,7 +33,7 @@ class Part(NamedTuple):
     batch: Array
     cluster: Array | None
     rows: Array
-    flagged: Array
+    flagged: Array  # or, for a question about a risk band, whether it is in that band
     positive: Array
     called: Array
     judged: Array  # whether it has both a call and a label
@@ -45,6 +45,8 @@ class Part(NamedTuple):
             "sensitivity": (flagged, judged & positive),
             "specificity": (~flagged, judged & ~positive),
             "ppv": (positive, judged & flagged),
+            "risk": (positive, judged & flagged),
+            "share": (flagged, self.called),
             "npv": (~positive, judged & ~flagged),
             "error": (flagged != positive, judged),
             "flagged": (flagged, self.called),
@@ -78,7 +80,7 @@ def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Ques
             own,
             cluster=cluster,
             rows=calls.rows[lines],
-            flagged=call >= question.place,
+            flagged=call >= question.place if question.band is None else calls.band[lines] == question.band,
             positive=truth >= question.place,
             called=call >= 0,
             judged=(call >= 0) & (truth >= 0),

@@ -21,7 +21,7 @@ from maxwidth._bounds.sequential import alarming_rate, likeliest_start, log_evid
 from maxwidth._columns.groups import spelling
 from maxwidth._rules.kind import Question
 from maxwidth._rules.kinds import AnyRule
-from maxwidth._rules.panel import unseen_notices
+from maxwidth._rules.several_columns import unseen_notices
 from maxwidth._sources.calls import Calls
 
 
@@ -254,7 +254,7 @@ def _row_notices(rule: AnyRule, promises: Promises, calls: Calls) -> Iterator[No
                 "clusters_span_batches",
                 f"{counted(spread, 'cluster')} had rows in several batches. Each counts once, in its last.",
             )
-    yield from unseen_notices(calls.unseen)
+    yield from unseen_notices(rule, calls.unseen)
     questions = [one.question for one in promises.each]
     if all(one.group for one in questions):
         covered = {one.group[0] for one in questions if not one.others}

@@ -15,22 +15,26 @@ if TYPE_CHECKING:
     import polars
 
 ENGINES = ("polars", "duckdb", "dask", "spark")
-_NAME = "prediction"
 
 Answering: TypeAlias = Callable[[Sequence[Any]], Answers]
 
 
 def engine_expression(
-    engine: str, rule: Tree, names: list[str], labels: tuple[Any, ...], answer: Answering
+    engine: str,
+    rule: Tree,
+    names: list[str],
+    labels: tuple[Any, ...],
+    answer: Answering,
+    name: str = "prediction",
 ) -> Any:
     if choice("engine", engine, ENGINES) == "polars":
-        return _for_polars(names, labels, answer)
+        return _for_polars(names, labels, answer).alias(name)
     if engine == "dask":
-        return partial(_assigned, names, labels, answer)
+        return partial(_assigned, names, labels, answer, name)
     sql = sql_votes(rule, engine) if isinstance(rule, Votes) else sql_expression(rule, names[0], engine)
     if engine == "duckdb":
-        return import_module("duckdb").SQLExpression(sql).alias(_NAME)
-    return import_module("pyspark.sql.functions").expr(sql).alias(_NAME)
+        return import_module("duckdb").SQLExpression(sql).alias(name)
+    return import_module("pyspark.sql.functions").expr(sql).alias(name)
 
 
 def label_series(labels: tuple[Any, ...]) -> "polars.Series":
@@ -53,20 +57,20 @@ def _for_polars(names: list[str], labels: tuple[Any, ...], answer: Answering) ->
     columns = [
         pl.col(f"^{re.escape(name)}$" if name == "*" or name.startswith("^") else name) for name in names
     ]
-    return pl.map_batches(columns or [pl.nth(0)], predict, choices.dtype, is_elementwise=True).alias(_NAME)
+    return pl.map_batches(columns or [pl.nth(0)], predict, choices.dtype, is_elementwise=True)
 
 
-def _assigned(names: list[str], labels: tuple[Any, ...], answer: Answering, frame: Any) -> Any:
+def _assigned(names: list[str], labels: tuple[Any, ...], answer: Answering, name: str, frame: Any) -> Any:
     import pandas as pd
 
     choices = pd.array(label_series(labels).to_list())
     names = names or list(frame.columns[:1])
-    predict = partial(_on_a_partition, names, choices, answer)
+    predict = partial(_on_a_partition, names, choices, answer, name)
     if isinstance(frame, pd.DataFrame):
         return predict(frame)
-    return frame[names].map_partitions(predict, meta=pd.Series(choices[:0], name=_NAME))
+    return frame[names].map_partitions(predict, meta=pd.Series(choices[:0], name=name))
 
 
-def _on_a_partition(names: list[str], choices: Any, answer: Answering, rows: Any) -> Any:
-    calls = answer([rows[name] for name in names]).calls
-    return import_module("pandas").Series(choices[calls], rows.index, name=_NAME)
+def _on_a_partition(names: list[str], choices: Any, answer: Answering, name: str, rows: Any) -> Any:
+    calls = answer([rows[column] for column in names]).calls
+    return import_module("pandas").Series(choices[calls], rows.index, name=name)

@@ -32,7 +32,8 @@ def excel_formula(rule: Conditions | Switch, column: str | None, group_column: s
     plain = rule.otherwise if isinstance(rule, Switch) else rule
     cell = _reference(column, plain.feature) if column else "A2"
     if not isinstance(rule, Switch):
-        formula = _if_present(_labelled(rule, cell, [rule]), cell, [rule], '""')
+        missing = '""' if rule.if_missing is None else _label(rule.if_missing)
+        formula = _if_present(_labelled(rule, cell, [rule]), cell, [rule], missing)
         return _checked(formula, f"{len(rule.cuts.keys):,} cuts")
     group = _reference(group_column, rule.by) if group_column else "B2"
     if _place(group) == _place(cell):
@@ -55,19 +56,24 @@ def excel_votes(rule: Votes, columns: Mapping[str, str]) -> str:
     if len(set(map(_place, cells.values()))) < len(cells):
         raise InputError(f"Each of {listed(features)} needs its own cell; got {listed(cells.values())}.")
 
-    def total(if_unknown: int) -> str:
+    def total(if_unknown: str) -> str:
         return "+".join(_vote(one, cells[one.feature], if_unknown) for one in rule.votes) or "0"
 
+    if rule.are_points:
+        formula = total("NA()")
+        if rule.at_least is not None:
+            formula = f"IF({formula}>={rule.at_least},{_label(rule.labels[1])},{_label(rule.labels[0])})"
+        return _checked(f'IFERROR({formula},"")', f"{len(rule.votes):,} items")
     negative, positive = map(_label, rule.labels)
-    least, most = total(0), total(1)
+    least, most = total("0"), total("1")
     if most != least:  # a blank may decide
         negative = f'IF({most}>={rule.at_least},"",{negative})'
     return _checked(f"IF({least}>={rule.at_least},{positive},{negative})", f"{len(rule.votes):,} conditions")
 
 
-def _vote(vote: Vote, cell: str, if_unknown: int) -> str:
-    missing = str(if_unknown if vote.if_missing is None else int(vote.if_missing))
-    if lookup := Lookup.of_vote(vote, missing, str(if_unknown)):
+def _vote(vote: Vote, cell: str, if_unknown: str) -> str:
+    missing = if_unknown if vote.if_missing is None else str(vote.if_missing)
+    if lookup := Lookup.of_vote(vote, missing, if_unknown):
         return _looked_up(lookup, cell)
     assert isinstance(vote.test, Conditions)
     return _if_present(_labelled(vote.test, cell, [vote.test]), cell, [vote.test], missing)

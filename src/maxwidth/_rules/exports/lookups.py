@@ -62,9 +62,10 @@ class Lookup(NamedTuple):
     def of_vote(cls, vote: Vote, missing: str, unknown: str) -> "Lookup | None":
         """None for a cut on numbers or times. `unknown` is for what is none of an ordered category's levels."""
         if not isinstance(vote.test, Conditions):
-            return cls(vote.coding, dict.fromkeys(map(spelling, vote.test), "1") | {None: missing}, "0")
+            by_name: dict[str | None, str] = {spelling(name): str(given) for name, given in vote.test.items()}
+            return cls(vote.coding, by_name | {None: missing}, str(vote.otherwise))
         if not len(vote.test.cuts.keys):
-            return cls(vote.coding, {None: missing}, "0")
+            return cls(vote.coding, {None: missing}, str(vote.otherwise))
         return cls.of_levels(vote.test, str, missing, unknown) if vote.coding.levels else None
 
     @property

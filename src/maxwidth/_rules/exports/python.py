@@ -44,8 +44,9 @@ else:
 def python_function(rule: Conditions | Switch, column: str) -> str:
     plain = rule.otherwise if isinstance(rule, Switch) else rule
     in_group = f" in a group of {rule.by!r}" if isinstance(rule, Switch) else ""
-    lines = [f"# The label for a value of {column!r}{in_group}, or None if it is missing."]
-    lines += _reading(plain, "None")
+    missing = repr(json_value(plain.if_missing))
+    lines = [f"# The label for a value of {column!r}{in_group}, or {missing} if it is missing."]
+    lines += _reading(plain, missing)
     if isinstance(rule, Switch):
         lines += _looked_up(Lookup.of_groups(rule, lambda own: "\n".join(_tests(own))), "group")
     else:
@@ -55,18 +56,42 @@ def python_function(rule: Conditions | Switch, column: str) -> str:
 
 
 def python_votes(rule: Votes) -> str:
-    """Each condition is a function inside the one that is exported."""
-    lines = ["# The label for a row, which is a mapping from the names of columns to values.", "met = []"]
+    """Each condition, or each item, is a function inside the one that is exported."""
+    answer = "total" if rule.at_least is None else "label"
+    votes, vote = ("points", "item") if rule.are_points else ("met", "meets")
+    lines = [
+        f"# The {answer} for a row, which is a mapping from the names of columns to values.",
+        f"{votes} = []",
+    ]
     for one in rule.votes:
-        lines += ["", "def meets(x):", *_indented(_vote(one)), "", f"met.append(meets(row[{one.feature!r}]))"]
+        lines += [
+            "",
+            f"def {vote}(x):",
+            *_indented(_vote(one)),
+            "",
+            f"{votes}.append({vote}(row[{one.feature!r}]))",
+        ]
+    lines += _added_up(rule) if rule.are_points else _counted(rule)
+    scales = [one.test.cuts.scale for one in rule.votes if isinstance(one.test, Conditions)]
+    has_names = any(Lookup.of_vote(one, "", "") for one in rule.votes)
+    return _module("row", lines, scales, has_names)
+
+
+def _counted(rule: Votes) -> list[str]:
     negative, positive = (repr(json_value(label)) for label in rule.labels)
-    lines += [f"if met.count(1) >= {rule.at_least}:", f"    return {positive}"]
+    lines = [f"if met.count(1) >= {rule.at_least}:", f"    return {positive}"]
     if any(one.if_missing is None or one.coding.levels for one in rule.votes):
         lines.append(f"if met.count(1) + met.count(None) >= {rule.at_least}:  # a blank would decide")
         lines.append("    return None")
-    scales = [one.test.cuts.scale for one in rule.votes if isinstance(one.test, Conditions)]
-    has_names = any(Lookup.of_vote(one, "", "") for one in rule.votes)
-    return _module("row", [*lines, f"return {negative}"], scales, has_names)
+    return [*lines, f"return {negative}"]
+
+
+def _added_up(rule: Votes) -> list[str]:
+    lines = ["if None in points:  # a blank that has no points", "    return None"]
+    if rule.at_least is None:
+        return [*lines, "return sum(points)"]
+    negative, positive = (repr(json_value(label)) for label in rule.labels)
+    return [*lines, f"return {positive} if sum(points) >= {rule.at_least} else {negative}"]
 
 
 def _module(arguments: str, body: list[str], scales: list[Scale], has_names: bool) -> str:
@@ -84,7 +109,7 @@ def _module(arguments: str, body: list[str], scales: list[Scale], has_names: boo
 
 
 def _vote(vote: Vote) -> list[str]:
-    missing = "None" if vote.if_missing is None else str(int(vote.if_missing))
+    missing = str(vote.if_missing)
     if lookup := Lookup.of_vote(vote, missing, "None"):
         return _looked_up(lookup, "x", "return ")
     assert isinstance(vote.test, Conditions)

@@ -12,34 +12,40 @@ def sql_expression(rule: Conditions | Switch, column: str, dialect: str | None) 
     spelt = dialect_named(dialect)
     name = spelt.quoted(column)
     if isinstance(rule, Conditions):
-        return _case(_branches(rule, name, spelt, [rule]))
+        missing = "NULL" if rule.if_missing is None else spelt.values(rule.labels)[rule.if_missing]
+        return _case(_branches(rule, name, spelt, [rule], missing))
     every = [*rule.cases.values(), rule.otherwise]
     # The test for a missing reading is the same in each group, so it is written once. Levels need none.
     shared = 0 if rule.otherwise.coding.levels else 1
     groups = Lookup.of_groups(rule, lambda own: _inline(_branches(own, name, spelt, every)[shared:]))
-    missing = _branches(rule.otherwise, name, spelt, every)[:shared]
-    return _case([*missing, *lookup_branches(groups, spelt.quoted(rule.by), spelt)])
+    absent = _branches(rule.otherwise, name, spelt, every)[:shared]
+    return _case([*absent, *lookup_branches(groups, spelt.quoted(rule.by), spelt)])
 
 
 def sql_votes(rule: Votes, dialect: str | None) -> str:
     spelt = dialect_named(dialect)
 
-    def total(if_unknown: int) -> str:
+    def total(if_unknown: str) -> str:
         return "\n    + ".join(_vote(one, if_unknown, spelt) for one in rule.votes) or "0"
 
+    if rule.at_least is None:
+        return f"({total('NULL')})"
     labels = spelt.values(rule.labels)
     negative, positive = (labels[label] for label in rule.labels)
-    least, most = total(0), total(1)
+    if rule.are_points:  # so that the total is written once, and an unknown one gives NULL
+        side = f"SIGN(2 * ({total('NULL')}) - ({2 * rule.at_least - 1}))"
+        return f"CASE {side}\n  WHEN 1 THEN {positive}\n  WHEN -1 THEN {negative}\nEND"
+    least, most = total("0"), total("1")
     branches = [f"WHEN {least}\n    >= {rule.at_least} THEN {positive}"]
     if most != least:
         branches.append(f"WHEN /* a blank would decide */ {most}\n    >= {rule.at_least} THEN NULL")
     return _case([*branches, f"ELSE {negative}"])
 
 
-def _vote(vote: Vote, if_unknown: int, dialect: SqlDialect) -> str:
+def _vote(vote: Vote, if_unknown: str, dialect: SqlDialect) -> str:
     name = dialect.quoted(vote.feature)
-    missing = str(if_unknown if vote.if_missing is None else int(vote.if_missing))
-    if lookup := Lookup.of_vote(vote, missing, str(if_unknown)):
+    missing = if_unknown if vote.if_missing is None else str(vote.if_missing)
+    if lookup := Lookup.of_vote(vote, missing, if_unknown):
         return _inline(lookup_branches(lookup, name, dialect))
     assert isinstance(vote.test, Conditions)
     return _inline(_branches(vote.test, name, dialect, [vote.test], missing))

@@ -125,6 +125,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
             )
     lacks = lines.get("lacks", lines["call"] < 0)
     parts = {"batch": batch, "truth": truth, "call": lines["call"], "lacks": lacks, "group": groups.places}
+    parts["band"] = lines.get("band", 0 * batch)
     if "cluster" in lines:
         parts["cluster"] = _clusters(lines, roles)
     arrays: Any = {"cluster": None} | _merged(parts, rows)
@@ -207,9 +208,9 @@ def _in_memory(table: _Lines, rule: AnyRule, columns: list[str], asked: Watched)
         calls, _, cells = rule._answers(values)
     except InputError as error:
         raise _unusable(error, rule, asked) from None
-    if rule._classes != rule.labels:
-        calls = np.array([*map(rule._classes.index, rule.labels), -1])[calls]
-    lines |= {"call": calls, **_keys_of_cells(rule, cells)}
+    lines |= {"call": rule._class_places(calls), **_keys_of_cells(rule, cells)}
+    if rule._band_names:
+        lines["band"] = rule._band(cells, np.int64, 0 * calls)
 
     def distances(cut: Segments, taken: Array) -> tuple[Array, Array]:
         [column] = cells.values()
@@ -234,6 +235,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     try:
         table, cells = lazy_cells(table, uses)
         tests = {"call": rule._lazy_call(cells, as_whole, nw.lit(0))}
+        if rule._band_names:
+            tests["band"] = rule._band(cells, as_whole, nw.lit(0))
     except InputError as error:
         raise _unusable(error, rule, asked) from None
     tests |= {name: as_whole(test) for name, test in _keys_of_cells(rule, cells).items()}

@@ -1,4 +1,4 @@
-"""A data frame as rows for a panel. A large lazy one gives a sample to learn from, and its engine counts the rest."""
+"""A data frame as rows with several columns. A large lazy one gives a sample to learn from, and its engine counts."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -15,17 +15,26 @@ from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.labels import Classes
 from maxwidth._columns.names import Names, as_categories, read_by_type
-from maxwidth._rules.kind import ColumnUse
-from maxwidth._rules.panel import Panel, read_as
+from maxwidth._rules.kind import ColumnUse, RuleKind
+from maxwidth._rules.several_columns import SeveralColumnsRule, read_as
 from maxwidth._sources.clusters import count_kinds
-from maxwidth._sources.engines.cells import as_whole, lazy_cells
+from maxwidth._sources.engines.cells import LazyCells, as_whole, lazy_cells
 from maxwidth._sources.engines.clusters import check_names, count_by_cluster
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.grouping import amounts, collected, grouped
 from maxwidth._sources.engines.numbers import Lazy, has_value
 from maxwidth._sources.engines.sampling import sampled, seed_for
 from maxwidth._sources.engines.survey import survey, without_labels
-from maxwidth._sources.wide import Margins, PanelCount, WideRows, WideSource, panel_kind, read_wide
+from maxwidth._sources.wide import (
+    CallCount,
+    LevelCount,
+    Margins,
+    WideRows,
+    WideSource,
+    band_kinds,
+    call_kind,
+    read_wide,
+)
 from maxwidth._tally.rows import ChooseClasses
 
 # A lazy frame with more lines than this is sampled: so many are drawn, or half if that is fewer.
@@ -118,23 +127,17 @@ class _LazyWide:
         rows = _in_memory(drawn, self._reading, lambda _: Classes(self._labels, (True,)), self._codes)
         return replace(rows, missing=self.missing)
 
-    def count(self, panels: Sequence[Panel], margins: Margins) -> list[PanelCount]:
-        """Count all the panels in one scan. With clusters, each panel takes one more."""
-        every = [use for panel in panels for use in panel._uses]
-        every.sort(key=lambda use: sum(len(cut.keys) for cut in use.cuts))
-        uses = {use.name: use for use in every}
-        wanted = {column: uses[one.name] for column, one in self._reading.items() if one.name in uses}
-        frame, cells = lazy_cells(self._table, wanted)
-        kinds = [panel_kind(panel, cells, margins, as_whole(nw.col("y")), as_whole) for panel in panels]
-        unseen = panels[0]._unseen(cells)
-        uncalled = panels[0]._has_no_call(cells, as_whole, as_whole(nw.col("y")) * 0)
+    def count(self, rules: Sequence[SeveralColumnsRule], margins: Margins) -> list[CallCount]:
+        """Count all the rules in one scan. With clusters, each rule takes one more."""
+        frame, cells = self._cells(rules)
+        kinds = [call_kind(rule, cells, margins, as_whole(nw.col("y")), as_whole) for rule in rules]
+        unseen = rules[0]._unseen(cells)
+        uncalled = rules[0]._has_no_call(cells, as_whole, as_whole(nw.col("y")) * 0)
         tests = [*kinds, *map(as_whole, (*unseen.values(), uncalled))]
-        key = tests[0].cast(nw.Int64)
-        for place, test in enumerate(tests[1:], 1):
-            key = key + test.cast(nw.Int64) * 8**place
-        groups = grouped(frame, {"key": key}, self._display, 2**20)
+        keys = {f"key{place}": test for place, test in enumerate(tests)}
+        groups = grouped(frame, keys, self._display, 2**20)
         assert groups is not None
-        digits = groups["key"].to_numpy().astype(np.int64) >> 3 * np.arange(len(tests))[:, None] & 7
+        digits = np.array([groups[key].to_numpy() for key in keys], dtype=np.int64)
         rows = amounts(groups)[0]
         lacking = round(rows @ digits[-1])
         rows = rows * (1 - digits[-1])
@@ -144,4 +147,32 @@ class _LazyWide:
             counted = [count_by_cluster(called, kind, self._display) for kind in kinds]
         else:
             counted = [count_kinds(0 * digit, digit, rows) for digit in digits[: len(kinds)]]
-        return [PanelCount(one, {} if place else new, lacking) for place, one in enumerate(counted)]
+        return [CallCount(one, {} if place else new, lacking) for place, one in enumerate(counted)]
+
+    def count_levels(self, rule: RuleKind) -> LevelCount:
+        """One scan. With clusters, each band takes one more."""
+        frame, cells = self._cells([rule])
+        positive = as_whole(nw.col("y"))
+        level = rule._level(cells, as_whole, positive * 0)
+        uncalled = rule._has_no_call(cells, as_whole, positive * 0)
+        groups = grouped(
+            frame, {"key": level * 2 + positive, "lacks": as_whole(uncalled)}, self._display, 2**20
+        )
+        assert groups is not None
+        key, lacks = (groups[name].to_numpy().astype(np.int64) for name in ("key", "lacks"))
+        sizes = amounts(groups)[0]
+        rows = np.bincount(key, sizes * (1 - lacks), 2 * rule._band_levels[-1]).reshape(-1, 2)
+        in_clusters = []
+        if "cluster" in frame.collect_schema():
+            called = frame.filter(~uncalled) if lacks.any() else frame
+            kinds = band_kinds(rule, level, positive, as_whole)
+            in_clusters = [count_by_cluster(called, kind, self._display) for kind in kinds]
+        return LevelCount(rows.astype(np.int64), in_clusters, round(sizes[lacks > 0].sum()))
+
+    def _cells(self, rules: Sequence[RuleKind]) -> tuple[Lazy, dict[str, LazyCells]]:
+        """Where several rules use a column, it is read as by the one that cuts it most."""
+        every = [use for rule in rules for use in rule._uses]
+        every.sort(key=lambda use: sum(len(cut.keys) for cut in use.cuts))
+        uses = {use.name: use for use in every}
+        wanted = {column: uses[one.name] for column, one in self._reading.items() if one.name in uses}
+        return lazy_cells(self._table, wanted)

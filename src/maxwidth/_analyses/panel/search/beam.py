@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from maxwidth._analyses.panel.search.binning import BINS, MISSING, Binned
+from maxwidth._analyses.wide.binning import BINS, MISSING, Binned
 from maxwidth._base.compiled import Array, kernel, steps
 
 _BEAM = 4

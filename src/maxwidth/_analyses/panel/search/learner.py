@@ -1,19 +1,18 @@
 """From rows to a panel: choose how many conditions to keep, and place each cut. See docs/proofs/panels.md."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from maxwidth._analyses.panel.search.association import associated
 from maxwidth._analyses.panel.search.beam import Board, Term, beam_search
-from maxwidth._analyses.panel.search.binning import MISSING, Binned, binned_names, binned_values, moved
+from maxwidth._analyses.wide.association import associated
+from maxwidth._analyses.wide.binning import Binned, binned_names, binned_values, moved, spread, thinned
+from maxwidth._analyses.wide.request import Shape
 from maxwidth._base.compiled import Array
 from maxwidth._columns.column import Column
-from maxwidth._columns.keys import LARGEST_FLOAT, Key, distance
+from maxwidth._columns.keys import LARGEST_FLOAT, Key
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._columns.ordering import in_natural_order
@@ -24,13 +23,10 @@ from maxwidth._learners.problem import Problem, allowed_shapes, class_prices
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._rules.segments import Segments, no_cut
-from maxwidth._sources.wide import Margins, WideRows
+from maxwidth._sources.wide import WideRows
 from maxwidth._tally.sorting import tally_of_classes
 from maxwidth._tally.tally import Tally
 
-MOST_CONDITIONS = 8
-# The search sees at most this many lines of each class. The cuts are then placed on them all.
-_MOST_SEARCHED = 20_000
 # The ramp's half-width in rank, for one row. It shrinks with the cube root of the rows.
 _SOFTNESS = 0.8
 # In standard deviations of the loss: what each condition must gain, what more one on a column that shows nothing alone
@@ -38,16 +34,6 @@ _SOFTNESS = 0.8
 _PENALTY = 0.4
 _TOLL = 0.5
 _SHARP_LEAD = 3.0
-
-
-@dataclass(frozen=True)
-class PanelShape:
-    """What the user asks of the conditions."""
-
-    most: int
-    margins: Margins
-    directions: Mapping[str, str]
-    required: Sequence[str]
 
 
 class _Choice(NamedTuple):
@@ -60,10 +46,10 @@ class PanelLearner:
     """It bins the columns once, and can then learn at any prices. `mass` is each line's weight, in independent rows."""
 
     def __init__(
-        self, rows: WideRows, mass: Array, shape: PanelShape, seed: int, step: Callable[[], object]
+        self, rows: WideRows, mass: Array, shape: Shape, seed: int, step: Callable[[], object]
     ) -> None:
         self._rows, self._mass, self._shape, self._step = rows, mass, shape, step
-        kept, self._seen_mass = _thinned(rows.positive, mass, seed)
+        kept, self._seen_mass = thinned(rows.positive, mass, seed)
         self._positive = rows.positive[kept]
         self._every = []
         plain = []
@@ -83,9 +69,7 @@ class PanelLearner:
                     self._every.append(binned_values(name, worst, self._positive, self._seen_mass, own_side))
             else:
                 self._every.append(plain[-1])
-        self.usable = [
-            one.name for one in plain if one.bins > 1 or 0 < one.mass[MISSING].sum() < one.mass.sum()
-        ]
+        self.usable = [one.name for one in plain if one.varies]
         self._every = [one for one in self._every if one.name in self.usable]
         found = associated([one for one in plain if one.name in self.usable])
         self._any_signal = bool(found)
@@ -178,7 +162,7 @@ class PanelLearner:
         low, high = binned.ends[term.gap, 1].item(), binned.ends[term.gap + 1, 0].item()
         key = max(round_cut(low, high, scale, Margin().key(scale)), -LARGEST_FLOAT)
         cut = Segments(scale.as_keys([key]), scale, bool(term.side), np.zeros(1, dtype=bool))
-        unit = self._shape.margins.get(binned.name) or _spread(binned, scale)
+        unit = self._shape.margins.get(binned.name) or spread(binned, scale)
         return Condition._of(binned.name, cut, term.missing, unit=unit)
 
 
@@ -186,24 +170,3 @@ def _plain_loss(sharp: Board, choice: _Choice) -> float:
     each = (sharp.degrees(term)[sharp.codes[term.column]] for term in choice.terms)
     held = sum(each, np.zeros(len(sharp.costs)))
     return max(sharp.unflagged + float(sharp.costs @ (held >= choice.at_least)), 0.0)
-
-
-def _spread(binned: Binned, scale: Scale) -> Any:
-    """The interquartile range to two digits or, if that is 0, the whole finite range."""
-    running = binned.mass[: binned.bins].sum(axis=1).cumsum()
-    quartiles = binned.ends[np.searchsorted(running, running[-1] * np.array([0.25, 0.75])), 1]
-    finite = binned.ends[np.isfinite(binned.ends)]
-    spans = (distance(*pair) for pair in (quartiles, finite[[0, -1]] if len(finite) else quartiles))
-    span = next((span for span in spans if 0 < span < LARGEST_FLOAT / 2), 1.0)
-    rounded = float(f"{span:.2g}")
-    return Margin(Fraction(round(rounded) * scale.tick), True) if scale.unit else rounded
-
-
-def _thinned(positive: Array, mass: Array, seed: int) -> tuple[Array, Array]:
-    """The lines to search, and their weights, under which the classes keep their shares."""
-    rng = np.random.default_rng(seed)
-    sizes = np.bincount(positive, minlength=2)
-    chances = np.minimum(1, _MOST_SEARCHED / np.maximum(sizes, 1))[positive.astype(np.int64)]
-    kept = np.flatnonzero(rng.random(len(positive)) < chances)
-    weights = mass[kept] / chances[kept]
-    return kept, weights * mass[kept].sum() / weights.sum()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import chdtrc, xlogy
 
-from maxwidth._analyses.panel.search.binning import MISSING, Binned
+from maxwidth._analyses.wide.binning import MISSING, Binned
 from maxwidth._base.compiled import Array
 
 # No column counts unless one stands out at this level. Then this share of those that count may be noise.
@@ -30,9 +30,20 @@ def p_value(column: Binned) -> float:
     """The least of those for a step, for a trend and for being missing, times their number."""
     mass, missing = column.mass[: column.bins], column.mass[MISSING]
     tests = [_pearson(np.array([column.mass.sum(axis=0) - missing, missing]))] if missing.any() else []
-    if column.bins > 1 and mass.sum(axis=0).all():
-        tests += [_pearson(mass)] if column.is_names or column.bins == 2 else [_step(mass), _trend(mass)]
+    tests += _tests(mass, is_ordered=not column.is_names)
     return min(tests, default=1.0) * max(len(tests), 1)
+
+
+def rises_or_falls(mass: Array) -> bool:
+    """The same test for one measurement, given the (negative, positive) weight in each of its bins."""
+    tests = _tests(mass, is_ordered=True)
+    return bool(tests) and min(tests) * len(tests) <= _ANY_SIGNAL
+
+
+def _tests(mass: Array, is_ordered: bool) -> list[float]:
+    if len(mass) < 2 or not mass.sum(axis=0).all():
+        return []
+    return [_step(mass), _trend(mass)] if is_ordered and len(mass) > 2 else [_pearson(mass)]
 
 
 def _pearson(table: Array) -> float:

@@ -1,0 +1,1 @@
+"""`risk_bands`: a few bands of one measurement, each with its risk."""

@@ -1,0 +1,1 @@
+"""What the analyses of several columns share: the request, the choice of columns, the hold-out and the counts."""
