@@ -17,6 +17,8 @@ _MOST_RANGES = 7
 _SLIGHT = 0.1
 # The units that are tried are so many times as fine as that at which the whole curves fit.
 _FINER = (1, 1.25, 1.5, 1.8, 2.2)
+# With at most two points for each curve, those may all be too coarse for any curve to take a step near its middle.
+_FINER_STILL = (3, 4, 6, 9, 14)
 _SHIFTS = np.arange(10) / 10
 
 
@@ -34,7 +36,8 @@ def rounded(curves: Sequence[Curve], most_points: int, shape: Shape) -> list[Ste
     are tried. A column that gets no step is dropped.
     """
     whole_range = sum(np.ptp(one.logits[_in_use(one)]) for one in curves)
-    units = sorted({max(whole_range / most_points / finer, _LEAST_UNIT) for finer in _FINER}, reverse=True)
+    times = _FINER if most_points > 2 * len(curves) else _FINER + _FINER_STILL
+    units = sorted({max(whole_range / most_points / finer, _LEAST_UNIT) for finer in times}, reverse=True)
     tried = {unit: _at_unit(curves, unit, most_points, shape) for unit in units}
     best = min(units, key=lambda unit: sum(_loss(one.points * unit, one.curve) for one in tried[unit]))
     return [one for one in tried[best] if one.points.any()]
