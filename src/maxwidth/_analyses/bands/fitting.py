@@ -91,10 +91,12 @@ def _one_band_notices(
         yield Notice("one_class", f"There is only one class: every row is {only}. Check the labels.")
     elif len(rule.order) == 1 and limits.most > 1:
         change = {"higher": "rise", "lower": "fall", None: "rise or fall"}[limits.direction]
+        [cells] = seen.columns.values()
+        values = counted(round(seen.sizes @ ~cells.absent()), "value")
         yield Notice(
             "one_band",
-            f"The {counted(seen.rows, 'row')} that chose the bands show no clear {change} of the risk, so all the "
-            "values are in one. Get more rows or, if the risk may be high at both ends, try a score.",
+            f"In the {values} that chose the bands there is no clear {change} of the risk, so all the values are "
+            "in one. Get more rows or, if the risk may be high at both ends, try a score.",
         )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from maxwidth._analyses.cutoff.summary import class_names
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def bands_page(found: RiskBands) -> Page:
     rule, each = found.rule, found._each
-    negative, positive = rule.outcomes
+    negative, positive = class_names(rule.outcomes)
     rows, positives = sum(one.rows for one in each), sum(one.positives for one in each)
     line = f"{counted(rows, 'row')}: {positives:,} {positive}, {rows - positives:,} {negative}"
     if found.clusters:
@@ -61,7 +62,7 @@ def risk_table(found: RiskBands, of_totals: bool = False) -> TextTable:
     if found.basis:
         columns[f"guaranteed ({level})"] = list(map(_bounds_text, each))
     if not of_totals:
-        columns["woe"] = ["-" if one.woe is None else f"{one.woe:.2f}" for one in each]
+        columns["woe"] = ["-" if one.woe is None else f"{one.woe:z.2f}" for one in each]
     rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
     return TextTable(rows, align.ljust(len(columns), ">"), "The risk in each band")
 
@@ -102,7 +103,9 @@ def bounds_sentence(found: RiskBands) -> str:
     if found.basis is None:
         return ""
     method = (
-        "exact binomial bounds" if found.basis == HeldOut.name else "bounds that hold for every band at once"
+        "exact binomial bounds"
+        if found.basis == HeldOut.name
+        else "bounds that allow for the bands having been chosen on these data"
     )
     clustered = ", applied to one observation from each cluster" if found.clusters else ""
     return f"The risk in each band is given with two-sided {stated_percent(found.confidence)} {method}{clustered}."
@@ -124,6 +127,8 @@ def risks_plot(found: RiskBands, of_totals: bool = False) -> Plot:
     risks, ranges = {}, {}
     for one in found._each:
         name = f"total {one.band}" if of_totals else f"{one.band}: {found.rule._band_text(one.band)}"
+        if one.observed is None:
+            name = f"(no rows) {name}"
         risks[name] = 100 * (one.observed or 0)
         if one.low is not None and one.high is not None:
             ranges[name] = 100 * one.low, 100 * one.high

@@ -20,7 +20,14 @@ from maxwidth._analyses.score.result import ScoreFit
 from maxwidth._analyses.score.single import best_single
 from maxwidth._analyses.wide.dealing import Dealt, deal
 from maxwidth._analyses.wide.evidence import count_given, wide_certificate, wide_notices
-from maxwidth._analyses.wide.request import SCORE, Request, common_margin_notices, margins_for, read_request
+from maxwidth._analyses.wide.request import (
+    SCORE,
+    Request,
+    Shape,
+    common_margin_notices,
+    margins_for,
+    read_request,
+)
 from maxwidth._analyses.wide.strictness import cut_on_held_out
 from maxwidth._analyses.wide.suspects import (
     code_notices_of,
@@ -33,7 +40,7 @@ from maxwidth._analyses.wide.suspects import (
 from maxwidth._base.errors import InputError, whole
 from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
-from maxwidth._base.wording import counted
+from maxwidth._base.wording import counted, shown
 from maxwidth._columns.declarations import Declarations
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.held_out import HeldOut
@@ -94,8 +101,8 @@ def fit_score_on(
     score = learn(seen)
     if options.targets and not score.items:
         raise InputError(
-            f"No column is clearly related to the label, so no score has {targets_text(options.targets)}. Get more "
-            "rows or other columns."
+            f"No column is clearly related to the label{_as_asked(shape)}, so no score has "
+            f"{targets_text(options.targets)}. Get more rows or other columns."
         )
     basis: Basis = HeldOut()
     targets: dict[str, float] = {}
@@ -113,7 +120,7 @@ def fit_score_on(
     )
     notices = (
         *leak_notices(left_out),
-        *_choice_notices(score, seen, options),
+        *_choice_notices(score, seen, shape, options),
         *on_codes,
         *(no_total_notices(score, count) if dealt.holdout else []),
         *wide_notices(score, certificate, count, every, options, every.has_both_classes),
@@ -155,13 +162,21 @@ def _with_totals(score: Score, rows: WideRows) -> WideRows:
     return rows.with_counts(rows.sizes * ~uncalled) if uncalled.any() else rows
 
 
-def _choice_notices(score: Score, seen: WideRows, options: Options) -> Iterator[Notice]:
+def _choice_notices(score: Score, seen: WideRows, shape: Shape, options: Options) -> Iterator[Notice]:
+    for name in shape.required:
+        if name not in score.features and seen.has_both_classes:
+            yield Notice(
+                "required_unused",
+                f"Column {shown(name)} is required, but has no points: none of its categories has enough of the rows "
+                "that chose the score. Get more rows, or join some categories.",
+            )
     if not score.items:
         positives = round(seen.sizes[seen.positive].sum())
         yield Notice(
             "no_item",
             f"The score is empty: in the {counted(seen.rows, 'row')} that chose it, of which {positives:,} are "
-            "positive, no column is related to the label by clearly more than chance. Get more rows or other columns.",
+            f"positive, no column is related to the label by clearly more than chance{_as_asked(shape)}. Get more "
+            "rows or other columns.",
         )
     elif score.at_least in (score.totals.start, score.totals.stop):
         balanced = f" Or, {IF_BOTH_MATTER}." if options.objective == "error" and not options.targets else ""
@@ -169,6 +184,12 @@ def _choice_notices(score: Score, seen: WideRows, options: Options) -> Iterator[
             "one_call",
             f"At these costs and margins every total gets the same call, so go by the risks.{balanced}",
         )
+
+
+def _as_asked(shape: Shape) -> str:
+    """A column may be related to the label and still get no points, because of what was asked."""
+    asked = [name for name, given in (("directions", shape.directions), ("margins", shape.margins)) if given]
+    return f", given the {' and '.join(asked)}" if asked else ""
 
 
 def _size_notices(dealt: Dealt, request: Request) -> Iterator[Notice]:

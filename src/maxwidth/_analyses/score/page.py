@@ -79,8 +79,15 @@ def _auc_text(found: ScoreFit, verb: str = "is") -> str:
         return ""
     text = f"The AUC {verb} {_area(found, found.auc)}."
     if found.single_auc:
-        text += f" That of the best single column, {found.single}, {verb} {_area(found, found.single_auc)}."
+        text += f" That of the best single column, {found.single}, {verb} {_area(found, found.single_auc)}"
+        text += ", on the rows that chose it." if _single_saw_its_rows(found) else "."
     return printable(text)
+
+
+def _single_saw_its_rows(found: ScoreFit) -> bool:
+    """A large table's held-out rows are not in memory, unless its sample was split for a target."""
+    is_large = any(one.code == "sampled" for one in found.notices)
+    return found.cross_validated or (is_large and not (found._options and found._options.guarantees_targets))
 
 
 def _area(found: ScoreFit, auc: Auc) -> str:
