@@ -52,7 +52,11 @@ SEQUENTIAL, WATCHING, PROMISES = (
     "_analyses/watch/watching.py",
     "_analyses/watch/promises.py",
 )
-SHARES = "_analyses/watch/shares.py"
+SHARES, BAND_RISKS = "_analyses/watch/shares.py", "_evidence/band_risks.py"
+BANDS_FITTING, BANDS_EVIDENCE = (f"_analyses/bands/{name}.py" for name in ("fitting", "evidence"))
+SCORE_FITTING, SCORE_EVIDENCE, PASSING, FOLDS = (
+    f"_analyses/score/{name}.py" for name in ("fitting", "evidence", "passing", "cross_validation")
+)
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
 # fmt: off
@@ -311,6 +315,36 @@ MUTATIONS = {
          "panel: doubled delta for a target"),
         (FITTING, "PanelSearch.of_panel(ladder.panel, columns)", "HeldOut()",
          "panel: a binomial test of a target with no hold-out"),
+    ],
+    "scores": [
+        (BAND_RISKS, "basis.interval(ppv, counts, terms)", "basis.interval(ppv, counts, terms.shared(0.5))",
+         "score: each end of a band's risk takes all of delta"),
+        (BAND_RISKS, "basis.interval(flagged, counts, terms)", "basis.interval(flagged, counts, terms.shared(0.5))",
+         "score: each end of a band's share takes all of delta"),
+        (SCORE_EVIDENCE, "void=not held_out", "void=False", "score: a written one is taken to be held out"),
+        (SCORE_FITTING, "void=not dealt.holdout", "void=False", "score: cross-validation gives bounds"),
+        (SCORE_FITTING, "seen = seen.without(left_out)", "seen = every.without(left_out)",
+         "score: the learner sees the held-out rows"),
+        (SCORE_FITTING, "dealt.counted.count_levels(score)", "source.count_levels(score)",
+         "score: its bands are counted on all the rows"),
+        (SCORE_FITTING, "count_given(score, dealt.counted, shape.margins)", "count_given(score, dealt.counted, {})",
+         "score: margins ignored"),
+        (SCORE_FITTING, "HeldOut() if dealt.sampled else basis", "HeldOut()",
+         "score: a binomial bound on the rows that chose the passing total"),
+        (PASSING, "least, most)", "most, least)", "score: a target takes each row's best move"),
+        (PASSING, " & (BUDGET not in options.targets)", "", "score: a budget moves positives away"),
+        (PASSING, "[0]) + 1, first)", "[0]) + 2, first)", "score: a passing total too strict"),
+        (FOLDS, "learn(rest)", "learn(rows)", "score: a fold is called by a score that saw it"),
+        (WIDE, "self.sizes * ~uncalled if uncalled.any() else self.counts", "self.counts",
+         "score: a row with no total is in a band"),
+        (WIDE, "LevelCount(whole.rows - part.rows,", "LevelCount(whole.rows,",
+         "score: a large table's sample is not subtracted"),
+        (BANDS_FITTING, "_chosen(seen,", "_chosen(every,", "score: held-out rows choose the bands"),
+        (BANDS_FITTING, "held_out=bool(dealt.holdout)", "held_out=True", "score: binomial bands with no hold-out"),
+        (BANDS_EVIDENCE, "Clustered(basis, times)", "Clustered(basis, 3 * times)",
+         "score: clusters count as their rows"),
+        (BANDS_EVIDENCE, "= len(shape.keys),", "= min(len(shape.keys), 1),", "score: a middle band pays for one cut"),
+        (BANDS_EVIDENCE, "cuts + 1, False", "cuts, False", "score: no cut to leave the blanks out"),
     ],
     "seeds": [
         ("_base/seeds.py", "for part in contents:", "for part in ():", "seeds: every study makes one draw"),
