@@ -83,6 +83,12 @@ def test_the_weight_of_evidence_is_that_of_the_rows_that_chose_the_bands():
     assert found.table["woe"].to_list() == pytest.approx([math.log(0.75 / 0.1), math.log(0.25 / 0.9)])
 
 
+@pytest.mark.parametrize(("blanks", "woe"), [(5, 0), (2000, math.log(2000 / 4000 * 32 / 0.5))])
+def test_a_band_with_no_positives_never_weighs_as_evidence_of_risk(blanks, woe):
+    found = mw.risk_bands([1, 2, 1, 2, None], [0, 0, 1, 1, 0], counts=[1000, 1000, 2, 30, blanks], holdout=0)
+    assert found.table["woe"][-1] == pytest.approx(woe, abs=1e-9)
+
+
 def test_blanks_are_the_last_band_and_do_not_count_as_values_that_chose_the_others():
     frame = pl.DataFrame({"x": [*range(12), *[None] * 288], "y": [0, 1] * 150})
     found = bands(frame, holdout=0)

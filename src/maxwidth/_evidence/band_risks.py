@@ -50,14 +50,21 @@ def rates(rows: Array) -> list[float | None]:
 
 
 def weights_of_evidence(rows: Array) -> list[float | None]:
-    """The log of a band's share of the negatives over its share of the positives. No rows count as half of one."""
+    """The log of a band's share of the negatives over its share of the positives."""
     totals = rows.sum(axis=0)
-    return [
-        math.log(max(negatives, 0.5) / totals[0] * totals[1] / max(positives, 0.5))
-        if totals.all() and negatives + positives
-        else None
-        for negatives, positives in rows.tolist()
-    ]
+    if not totals.all():
+        return [None] * len(rows)
+    odds = totals[1] / totals[0]
+    return [_weight_of_evidence(negatives, positives, odds) for negatives, positives in rows.tolist()]
+
+
+def _weight_of_evidence(negatives: float, positives: float, odds: float) -> float | None:
+    """A class with no rows counts as half of one or, where that would turn the sign, as what the `odds` expect."""
+    if not negatives + positives:
+        return None
+    negatives = negatives or min(0.5, positives / odds)
+    positives = positives or min(0.5, negatives * odds)
+    return math.log(negatives * odds / positives)
 
 
 def band_counts(rows: Array, band: int) -> Counts:

@@ -92,7 +92,7 @@ def _one_band_notices(
     elif len(rule.order) == 1 and limits.most > 1:
         change = {"higher": "rise", "lower": "fall", None: "rise or fall"}[limits.direction]
         [cells] = seen.columns.values()
-        values = counted(round(seen.sizes @ ~cells.absent()), "value")
+        values = counted(round(seen.sizes[~cells.absent()].sum()), "value")
         yield Notice(
             "one_band",
             f"In the {values} that chose the bands there is no clear {change} of the risk, so all the values are "
