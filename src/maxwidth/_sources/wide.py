@@ -251,7 +251,10 @@ def read_wide(
 
 
 def _as_seen(cells: Column | Names, coding: Coding) -> Coding:
-    coding = coding.knowing(cells.names) if isinstance(cells, Names) else coding
+    if isinstance(cells, Names):
+        coding = coding.knowing(cells.names)
+    elif cells.levels:
+        coding = replace(coding, levels=tuple(map(str, cells.levels)))
     return replace(coding, complete=not cells.absent().any())
 
 

@@ -32,8 +32,7 @@ def excel_formula(rule: Conditions | Switch, column: str | None, group_column: s
     plain = rule.otherwise if isinstance(rule, Switch) else rule
     cell = _reference(column, plain.feature) if column else "A2"
     if not isinstance(rule, Switch):
-        missing = '""' if rule.if_missing is None else _label(rule.if_missing)
-        formula = _if_present(_labelled(rule, cell, [rule]), cell, [rule], missing)
+        formula = _if_present(_labelled(rule, cell, [rule]), cell, [rule], _if_missing(rule))
         return _checked(formula, f"{len(rule.cuts.keys):,} cuts")
     group = _reference(group_column, rule.by) if group_column else "B2"
     if _place(group) == _place(cell):
@@ -82,13 +81,17 @@ def _vote(vote: Vote, cell: str, if_unknown: str) -> str:
 def _labelled(rule: Conditions, cell: str, every: list[Conditions]) -> str:
     """The label of a cell that has a reading. `every` has all the conditions that read it."""
     if rule.coding.levels:
-        return _looked_up(Lookup.of_levels(rule, _label, '""', '""'), cell)
+        return _looked_up(Lookup.of_levels(rule, _label, _if_missing(rule), '""'), cell)
     *labels, formula = map(_label, rule.outcomes)
     value = _reading(cell, every)[1]
     cuts = _literals(rule.cuts, rule.coding.per_cent == POINTS)
     for cut, above, label in reversed(list(zip(cuts, rule.cuts.equal_above, labels, strict=True))):
         formula = f"IF({value}{'<' if above else '<='}{cut},{label},{formula})"
     return formula
+
+
+def _if_missing(rule: Conditions) -> str:
+    return '""' if rule.if_missing is None else _label(rule.if_missing)
 
 
 def _if_present(formula: str, cell: str, every: list[Conditions], missing: str) -> str:

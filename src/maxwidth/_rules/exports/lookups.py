@@ -49,6 +49,7 @@ class Lookup(NamedTuple):
 
     @classmethod
     def of_levels(cls, rule: Conditions, code: Callable[[Any], str], missing: str, unknown: str) -> "Lookup":
+        """`missing` is for a blank, and `unknown` for a cell that is none of the levels."""
         levels, coding = rule.coding.levels, rule.coding.of_levels
         if takes_places(rule.coding):
             coding = replace(coding, categories={level: (str(place),) for place, level in enumerate(levels)})

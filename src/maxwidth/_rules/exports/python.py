@@ -155,7 +155,8 @@ def _indented(lines: list[str]) -> list[str]:
 
 def _tests(rule: Conditions) -> list[str]:
     if rule.coding.levels:
-        levels = Lookup.of_levels(rule, lambda label: repr(json_value(label)), "None", "None")
+        missing = repr(json_value(rule.if_missing))
+        levels = Lookup.of_levels(rule, lambda label: repr(json_value(label)), missing, "None")
         return _looked_up(levels, "x", "return ")
     *labels, last = (repr(json_value(label)) for label in rule.outcomes)
     lines = []

@@ -57,7 +57,7 @@ def _branches(
     """But for levels, the first is for a missing value. `every` has all the conditions that read this column."""
     literals = dialect.values(rule.labels)
     if rule.coding.levels:
-        return lookup_branches(Lookup.of_levels(rule, literals.__getitem__, missing, missing), name, dialect)
+        return lookup_branches(Lookup.of_levels(rule, literals.__getitem__, missing, "NULL"), name, dialect)
     if rule.cuts.scale.unit:
         absent, tests = time_tests(rule, name, dialect)
     else:
