@@ -232,10 +232,13 @@ class Predictions:
         write_sheet(output, self._names, len(rows), starmap(for_excel, enumerate(rows.iter_columns())))
 
     def _decimal_comma(self) -> bool:
-        return any(
-            one.decimal_comma or _has_decimal_commas(self._table, index)
-            for index, one in self._columns.measurements.items()
-        )
+        """The rest of the file shows the mark where the rule's own measurements, if it has any, do not."""
+        table, measurements = self._table, self._columns.measurements
+        if any(one.decimal_comma for one in measurements.values()):
+            return True
+        if table.reading.decimal or not table.decimal_commas or table.separator == ",":
+            return table.reading.decimal == "comma"
+        return not measurements or not all(_has_points(table, index) for index in measurements)
 
     def _rows(self, labels: tuple[Any, ...]) -> pl.LazyFrame:
         table = self._table
@@ -286,11 +289,8 @@ def _series(name: str, values: Array) -> pl.Series:
     return series.cast(pl.Int64) if name == "points" else series
 
 
-def _has_decimal_commas(table: Table, index: int) -> bool:
-    """Whether the rest of the file shows the mark, where a column of whole numbers does not."""
-    if table.reading.decimal or not table.decimal_commas or table.separator == ",":
-        return table.reading.decimal == "comma"
-    return not table.survey(points=pl.col(key(index)).str.contains(r"\.").any())["points"]
+def _has_points(table: Table, index: int) -> bool:
+    return bool(table.survey(points=pl.col(key(index)).str.contains(r"\.").any())["points"])
 
 
 def _as_text(cells: pl.Expr) -> pl.Expr:
