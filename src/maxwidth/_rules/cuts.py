@@ -62,11 +62,7 @@ class Rule(OneColumnRule):
     ) -> None:
         if not isinstance(cuts, Segments):
             cuts = Segments.checked(read_column(cuts, "cuts"), starts_positive, equal)
-        if len(pair := usable_labels(labels)) != 2 or pair[0] == pair[1]:
-            raise InputError(
-                f"labels must be two different labels, (negative, positive); got {shown(labels)}."
-            )
-        self._set(cuts, pair, feature, missing_codes)
+        self._set(cuts, read_pair("labels", labels), feature, missing_codes)
 
     @classmethod
     def where(
@@ -148,6 +144,14 @@ class Rule(OneColumnRule):
 
     def _predict(self, column: Column, missing: Any) -> Array:
         return predict_labels(self._segments, column, self.labels, missing)
+
+
+def read_pair(argument: str, labels: Any) -> tuple[Any, ...]:
+    if len(pair := usable_labels(labels)) != 2 or pair[0] == pair[1]:
+        raise InputError(
+            f"{argument} must be two different labels, (negative, positive); got {shown(labels)}."
+        )
+    return pair
 
 
 def rule_of(segments: Segments, labels: Sequence[Any], feature: str | None, coding: Coding = PLAIN) -> Rule:

@@ -69,7 +69,7 @@ class OneColumnRule(RuleKind):
         A missing value, or one of the `missing_codes`, is an error, unless `missing` gives what to return for it.
         """
         labels = self._predict(self._read(x), missing)
-        return python_label(labels[0]) if _is_single(x) else labels
+        return python_label(labels[0]) if is_single(x) else labels
 
     def width(self, x: Any) -> Any:
         """Each value's distance to the nearest cut. For a `Rule` it is negative where the label is the negative one.
@@ -78,7 +78,7 @@ class OneColumnRule(RuleKind):
         `numpy.timedelta64` (NaT if missing) as long as there is a cut.
         """
         widths = self._widths(self._read(x))
-        return widths[0] if _is_single(x) else widths
+        return widths[0] if is_single(x) else widths
 
     @abstractmethod
     def _calls(self, column: Column) -> Array:
@@ -113,7 +113,7 @@ class OneColumnRule(RuleKind):
         return self._from_dict(self.to_dict() | {"missing_codes": [*self.missing_codes, *codes[0]]})
 
     def _read(self, x: Any) -> Column:
-        values = [x[()] if isinstance(x, np.ndarray) else x] if _is_single(x) else x
+        values = [x[()] if isinstance(x, np.ndarray) else x] if is_single(x) else x
         column = read_coded(values, "x", self._coding)
         self._coding.check_unit(column.keys, self._segments.keys, self.feature or "x")
         return column
@@ -139,5 +139,5 @@ def usable_labels(labels: Any) -> tuple[Any, ...]:
     return () if any(isinstance(label, list | dict) or is_missing(label) for label in found) else found
 
 
-def _is_single(x: Any) -> bool:
+def is_single(x: Any) -> bool:
     return isinstance(x, str) or not hasattr(x, "__iter__") or getattr(x, "ndim", 1) == 0

@@ -115,8 +115,8 @@ class Condition:
         if not unit or unit.is_duration != bool(cut.scale.unit):
             raise InputError(f"unit must be a distance above 0 between {cut.scale.kind}; got {unit}.")
         sets = {
-            "one_of": None if one_of is None else _names("one_of", one_of),
-            "others": _names("others", others),
+            "one_of": None if one_of is None else read_categories("one_of", one_of),
+            "others": read_categories("others", others),
         }
         vars(self).update(sets, feature=feature, _cut=cut, missing=switch("missing", missing), _unit=unit)
 
@@ -226,7 +226,7 @@ class Condition:
         vars(self).update(vars(self._from_dict(state)))
 
 
-def _names(argument: str, names: Any) -> tuple[Any, ...]:
+def read_categories(argument: str, names: Any) -> tuple[Any, ...]:
     names = sorted(names, key=str) if isinstance(names, set | frozenset) else names
     if not isinstance(names, list | tuple | np.ndarray) or (len(names) and not usable_labels(names)):
         raise InputError(

@@ -11,11 +11,12 @@ from maxwidth._base.errors import InputError, real
 from maxwidth._base.wording import printable, shown
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column
+from maxwidth._columns.labels import python_label
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.conditions import Conditions
-from maxwidth._rules.cuts import Rule
+from maxwidth._rules.cuts import read_pair
 from maxwidth._rules.kind import Question
-from maxwidth._rules.one_column import usable_labels
+from maxwidth._rules.one_column import is_single, usable_labels
 from maxwidth._rules.prediction import Answers, labelled, lazy_sum
 from maxwidth._rules.saved import check_fields, json_value
 from maxwidth._rules.segments import Segments
@@ -70,17 +71,13 @@ class RiskRule(Bands):
         super().__init__(cuts, labels, feature, equal, order, missing_codes)
         if if_missing is not None and (not usable_labels([if_missing]) or if_missing in self.order):
             raise InputError(f"if_missing must be the name of a band of its own; got {shown(if_missing)}.")
-        vars(self).update(outcomes=Rule([], False, outcomes).labels, if_missing=if_missing)
-        bands = len(self._band_names)
-        if risks is not None and (not isinstance(risks, list | tuple) or len(risks) != bands):
-            raise InputError(f"risks must list one for each of the {bands} bands; got {shown(risks)}.")
-        if any(one is not None and not 0 <= real("A risk", one) <= 1 for one in risks or ()):
-            raise InputError(f"A risk must lie from 0 to 1; got {shown(risks)}.")
-        vars(self)["risks"] = None if risks is None else tuple(risks)
+        vars(self).update(outcomes=read_pair("outcomes", outcomes), if_missing=python_label(if_missing))
+        vars(self)["risks"] = _read_risks(risks, len(self._band_names))
 
-    def risk(self, x: Any) -> Array:
+    def risk(self, x: Any) -> Any:
         """The risk in each value's band, or NaN where that is not known. It is an estimate, with no guarantee."""
-        return self._added(self._answers([x]))["risk"]
+        risks = self._added(self._answers([x]))["risk"]
+        return risks[0] if is_single(x) else risks
 
     def to_dict(self) -> dict[str, Any]:
         """The saved form, which the manual's reference describes."""
@@ -210,3 +207,17 @@ class RiskRule(Bands):
         if self.if_missing is None:
             return text
         return printable(f"{self.if_missing} when {self.feature or 'x'} is missing, {text}")
+
+
+def read_risk(risk: Any) -> float:
+    if not 0 <= (number := real("A risk", risk)) <= 1:
+        raise InputError(f"A risk must lie from 0 to 1; got {number:g}.")
+    return number
+
+
+def _read_risks(risks: Any, bands: int) -> tuple[float | None, ...] | None:
+    if risks is None:
+        return None
+    if not isinstance(risks, list | tuple | np.ndarray) or len(risks) != bands:
+        raise InputError(f"risks must list one for each of the {bands} bands; got {shown(risks)}.")
+    return tuple(None if risk is None else read_risk(risk) for risk in risks)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from maxwidth._base.compiled import Array
-from maxwidth._base.errors import InputError, real, whole
+from maxwidth._base.errors import InputError, switch, whole
 from maxwidth._base.text_layout import TextTable, as_text
 from maxwidth._base.wording import counted, listed, printable, series, shown
 from maxwidth._columns.coding import Coding
@@ -19,6 +19,7 @@ from maxwidth._migrations.files import FORMAT
 from maxwidth._rules.conditions import Votes
 from maxwidth._rules.panel_condition import Condition, Held
 from maxwidth._rules.prediction import Answers, lazy_sum
+from maxwidth._rules.risk_rule import read_risk
 from maxwidth._rules.saved import check_fields, json_value
 from maxwidth._rules.score_item import Item
 from maxwidth._rules.several_columns import SeveralColumnsRule
@@ -180,11 +181,9 @@ class Score(SeveralColumnsRule):
         return Votes(votes, self.at_least, self.labels, are_points=True)
 
     def _tree(self, points: bool) -> Votes:
-        return (
-            self._conditions._replace(at_least=None, labels=tuple(self.totals))
-            if points
-            else self._conditions
-        )
+        if switch("points", points):
+            return self._conditions._replace(at_least=None, labels=tuple(self.totals))
+        return self._conditions
 
     def _total(
         self,
@@ -313,7 +312,4 @@ def _read_risks(risks: Any, totals: range) -> dict[int, float] | None:
         return None
     if not isinstance(risks, Mapping) or set(risks) != set(totals):
         raise InputError(f"risks must map each total from {totals.start} to {totals.stop - 1} to its risk.")
-    found = {total: real("A risk", risks[total]) for total in totals}
-    if outside := [risk for risk in found.values() if not 0 <= risk <= 1]:
-        raise InputError(f"A risk must lie from 0 to 1; got {outside[0]:g}.")
-    return found
+    return {total: read_risk(risks[total]) for total in totals}

@@ -17,8 +17,9 @@ from maxwidth._columns.column import read_column
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
+from maxwidth._columns.series import is_missing
 from maxwidth._rules.conditions import Conditions, Vote
-from maxwidth._rules.panel_condition import Condition
+from maxwidth._rules.panel_condition import Condition, read_categories
 from maxwidth._rules.saved import check_fields, read_segments, write_cuts
 from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._rules.text import segment_text
@@ -88,11 +89,13 @@ class Item:
             sides = [equal] * len(column.keys) if isinstance(equal, str) else equal
             cuts = Segments.checked(column, False, sides)
         if not isinstance(points, Mapping):
-            if otherwise or len(others):
+            if _read_points(otherwise) or read_categories("others", others):
                 raise InputError("otherwise and others are for categories, whose points are a mapping.")
             self._set_ranges(points, cuts, unit)
-        elif len(cuts.keys):
-            raise InputError(f"The points of {shown(feature)} are for categories, so it takes no cuts.")
+        elif len(cuts.keys) or unit is not None:
+            raise InputError(
+                f"The points of {shown(feature)} are for categories, so it takes no cuts and no unit."
+            )
         else:
             self._set_categories(points, otherwise, others)
 
@@ -115,6 +118,10 @@ class Item:
     def _set_categories(self, points: Mapping[Any, int], otherwise: int, others: Sequence[Any]) -> None:
         if not points:
             raise InputError(f"The points of {shown(self.feature)} name no category.")
+        if any(map(is_missing, points)):
+            raise InputError(
+                f"The points of {shown(self.feature)} name a missing value as a category. Give its points as missing=."
+            )
         sets: dict[int, list[Any]] = {}
         for name, given in points.items():
             sets.setdefault(_read_points(given), []).append(name)
@@ -163,14 +170,11 @@ class Item:
                 saved["feature"], saved["points"], cuts=cuts, missing=saved["missing"], unit=saved.get("unit")
             )
         check_fields(saved, ("feature", "missing", "categories", "points", "otherwise", "others"))
-        try:
-            points = dict(zip(saved["categories"], saved["points"], strict=True))
-        except (TypeError, ValueError):
-            raise InputError(
-                "A saved item must have a list of categories, and a list of as many points."
-            ) from None
+        names, points = read_categories("categories", saved["categories"]), saved["points"]
+        if not isinstance(points, list) or not len(names) == len(saved["categories"]) == len(points):
+            raise InputError("A saved item must list each category once, and have a list of as many points.")
         more = {name: saved[name] for name in ("missing", "otherwise", "others")}
-        return cls(saved["feature"], points, **more)
+        return cls(saved["feature"], dict(zip(names, points, strict=True)), **more)
 
     @property
     def _ends(self) -> tuple[int, int]:

@@ -38,7 +38,8 @@ def export(rule: Tree, language: str, column: Any, dialect: str | None, group_co
 def _export_votes(rule: Votes, language: str, columns: Any, dialect: str | None) -> str:
     features = [one.feature for one in rule.votes]
     if not isinstance(columns, Mapping):
-        raise InputError(f"For a panel, column must map its features, {listed(features)}, to other names.")
+        kind = "score" if rule.are_points else "panel"
+        raise InputError(f"For a {kind}, column must map its features, {listed(features)}, to other names.")
     for name in columns.keys() - set(features):
         raise unknown_name("feature", name, features)
     if language == "excel":
