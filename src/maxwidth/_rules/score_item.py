@@ -222,6 +222,9 @@ class Item:
         lines = list(zip(self._lines(), self._rows_of_lines(cells, margin), strict=True))
         levels = sorted({sign * line.points for line, _ in lines})
         most = zero + levels[0]
+        if not margin:  # so at most one line applies to a row, and an engine gets a far shorter expression
+            gains = [(sign * line.points - levels[0], rows) for line, rows in lines]
+            return sum((whole(rows) * gain for gain, rows in gains if gain), most) * sign
         for below, level in pairwise(levels):
             reached = reduce(or_, (rows for line, rows in lines if sign * line.points >= level))
             most = most + whole(reached) * (level - below)
