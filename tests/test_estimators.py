@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import maxwidth as mw
+from planted import planted
 
 X, Y = load_breast_cancer(return_X_y=True, as_frame=True)
 
@@ -40,6 +41,38 @@ def expected_failures(estimator):
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+def expected_failures_of_a_score(_):
+    return {"check_classifiers_train": "predict follows the passing total, whose risk need not be one half"}
+
+
+@pytest.mark.filterwarnings(
+    "ignore:The guarantee is no better than chance",
+    "ignore:The score is empty",
+    "ignore:Skipped .* record of the outcome",
+)
+@parametrize_with_checks([mw.ScoreClassifier()], expected_failed_checks=expected_failures_of_a_score)
+def test_scikit_learns_checks_of_a_score(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("pos_label", ["yes", "no"])
+def test_the_score_classifier_is_fit_score_whichever_class_is_positive(pos_label):
+    rows = planted(flipped=0.05).to_pandas().replace({"a": {9: np.nan}, "y": {0: "no", 1: "yes"}})
+    columns = rows.drop(columns="y")
+    model = pickle.loads(pickle.dumps(mw.ScoreClassifier(pos_label=pos_label).fit(columns, rows["y"])))
+    found = mw.fit_score(rows, label="y", pos_label=pos_label)
+    assert (model.rule_.items, model.certificate_) == (found.rule.items, found.certificate)
+    calls = model.predict(columns.iloc[:, ::-1])
+    assert calls.tolist() == found.rule.predict(rows).tolist()
+    assert ((model.decision_function(columns) > 0) == (calls == "yes")).all()
+    risks = model.predict_proba(columns)
+    assert risks[:, list(model.classes_).index(pos_label)].tolist() == found.rule.risk(rows).tolist()
+    assert risks.sum(axis=1) == pytest.approx(1)
+    for method in (model.predict, model.decision_function, model.predict_proba):
+        with pytest.raises(mw.InputError, match="no total for 900 rows.*SimpleImputer"):
+            method(columns.assign(b=np.nan))
 
 
 @pytest.mark.parametrize("pos_label", [None, 0])
