@@ -88,6 +88,11 @@ def rows(random, size, are_new):
     return table.with_columns(pl.col("ordered").cast(pl.String).cast(pl.Enum(LEVELS[1:]), strict=False))
 
 
+def with_blanks(table):
+    """Enough of them in each column for a fit to give them points, or a band."""
+    return table.with_columns(pl.when(pl.col("place") % 9 > 0).then(name) for name in (*MEASURES, *NAMES))
+
+
 def as_text(table, *dtypes):
     """Durations as hours, minutes and seconds, and the other `dtypes` as Polars prints them."""
     seconds = pl.col("durations").dt.total_seconds()

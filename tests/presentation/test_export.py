@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import maxwidth as mw
+from kinds import DEPLOYED, RISK_RULES, ROWS, RULES
 from spreadsheet import in_excel
 
 NAME = "a\"b'); DROP TABLE t; --\n<script>"
@@ -230,6 +231,38 @@ def test_an_unknown_level_gets_no_call():
     assert in_sqlite(rule, cells) == in_duckdb(rule, cells) == in_python(rule, cells) == calls
     assert [in_excel(rule.export("excel"), cell) for cell in cells] == [1, 0, "", "", ""]
     assert in_sqlite(rule, [2, 1]) == in_python(rule, [2, 1]) == rule.predict([2, 1]).tolist() == [1, 0]
+
+
+def test_a_blank_level_has_its_band_and_an_unknown_one_has_none():
+    levels = pd.Categorical(["low", "mid", "top", None] * 60, ["low", "mid", "top"], ordered=True)
+    rule = mw.risk_bands(pd.Series(levels, name="x"), [0, 0, 1, 1] * 60).rule
+    cells, bands = ["top", " Mid", "other", "NA", None], ["B", "A", None, "missing", "missing"]
+    assert in_sqlite(rule, cells) == in_duckdb(rule, cells) == in_python(rule, cells) == bands
+    assert [in_excel(rule.export("excel"), cell) or None for cell in cells] == bands
+
+
+@pytest.mark.parametrize("kind", [kind for kind in DEPLOYED if kind not in RULES])
+def test_scores_and_risk_bands_in_python_and_excel(kind):
+    rule, options, expected = DEPLOYED[kind]
+    exec(rule.export("python", **options), names := {})
+    rows = ROWS.to_dicts()
+    assert list(map(names["predict"], rows if isinstance(rule, mw.Score) else ROWS[rule.feature])) == expected
+    formula = rule.export("excel", **options)
+    cells = [in_excel(formula, *map(row.get, rule.features)) for row in rows]
+    assert cells == ["" if answer is None else answer for answer in expected]
+
+
+def test_a_score_takes_other_names_for_its_columns_and_only_it_has_points():
+    score = mw.Score([mw.Item("age", [0, 2], cuts=[65])], 1)
+    assert "ISNUMBER(D7)" in score.export("excel", column={"age": "D7"}, points=True)
+    exec(score.export("python", column={"age": "years"}, points=True), names := {})
+    assert names["predict"]({"years": 70}) == 2
+    with pytest.raises(mw.InputError, match="For a score, column must map its features, 'age'"):
+        score.export("sql", column="years")
+    with pytest.raises(mw.InputError, match="points must be True or False; got 'no'"):
+        score.export("sql", points="no")
+    with pytest.raises(mw.InputError, match="points=True is for a score"):
+        RISK_RULES["one band"].expression("polars", points=True)
 
 
 def test_what_a_dialect_cannot_tell_apart_is_refused():

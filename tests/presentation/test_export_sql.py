@@ -21,6 +21,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import maxwidth as mw
+from kinds import DEPLOYED, ROWS, RULES
 
 NAMES = ["x", "a\"b'); DROP TABLE t; --\n<script>", "*/ `größe` /* %s $1 ? \\", "select"]
 LABELS = [(0, 1), (False, True), (-0.5, 2.5), ("=1+1 'no' %s */", "yes\" \\'; --\n$$ 日本")]
@@ -249,6 +250,23 @@ def interval(duration):
 def test_durations(database, rule):
     values = [cut + step for cut in rule.cuts.astype("m8[us]") for step in (-1, 0, 1)]
     check(database, rule, "INTERVAL", values, interval)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in DEPLOYED if kind not in RULES])
+def test_scores_and_risk_bands(database, kind):
+    (dialect, connection), (rule, options, expected) = database, DEPLOYED[kind]
+    place, x, site = ('"{}"'.format(name.replace('"', '""')) for name in ROWS.columns)
+    connection.execute(
+        f"CREATE TEMPORARY TABLE IF NOT EXISTS scored ({place} INTEGER, {x} DOUBLE PRECISION, {site} TEXT)"
+    )
+    connection.execute("DELETE FROM scored")
+    row = "(%s, %s, %s)" if dialect == "postgresql" else "(?, ?, ?)"
+    connection.execute(
+        f"INSERT INTO scored VALUES {', '.join([row] * len(ROWS))}", list(itertools.chain(*ROWS.rows()))
+    )
+    for named in (dialect, None):
+        query = f"SELECT {rule.export('sql', dialect=named, **options)} FROM scored ORDER BY place"
+        assert [row[0] for row in connection.execute(query).fetchall()] == expected
 
 
 def test_each_field_of_an_interval_fits_the_32_bits_of_postgresql_14():

@@ -1,6 +1,7 @@
 """Rules run where the data lie: as an engine's expression, and as SQL in MariaDB. Other dialects are parsed."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -11,11 +12,11 @@ import pytest
 import sqlglot
 
 import maxwidth as mw
-from kinds import ROWS, RULES, SITE, X, predicted
+from kinds import DEPLOYED, RISK_RULES, ROWS, RULES, SITE, X, columns_for, predicted, totals
 from maxwidth._sources.engines import wide
 from samples import normals
 
-every_kind = pytest.mark.parametrize("kind", RULES)
+every_kind = pytest.mark.parametrize("kind", DEPLOYED)
 NOON = datetime(2024, 3, 1, 12)
 TIMES = [NOON + timedelta(microseconds=step) for step in (-1, 0, 1)]
 ON_TIMES = [
@@ -37,9 +38,84 @@ def scored(frame, rule, engine):
     return found.astype(object).where(found.notna(), None).tolist()
 
 
-@every_kind
+@pytest.mark.parametrize("kind", RULES)
 def test_an_expression_gives_the_answers_of_predict(kind, engine, lazy):
     assert scored(lazy(ROWS.to_arrow()), RULES[kind], engine) == predicted(RULES[kind])
+
+
+def test_the_expressions_of_scores_and_risk_bands(engine, lazy):
+    """All in one query, since each takes long in Dask and Spark."""
+    frame, own = lazy(ROWS.to_arrow()), {kind: one for kind, one in DEPLOYED.items() if kind not in RULES}
+    columns = {kind: rule.expression(engine, **options) for kind, (rule, options, _) in own.items()}
+    named = [] if engine == "dask" else [column.alias(kind) for kind, column in columns.items()]
+    if engine == "polars":
+        rows = frame.select(named).collect().rows()
+    elif engine == "duckdb":
+        rows = frame.select(*named).fetchall()
+    elif engine == "spark":
+        rows = [row[1:] for row in sorted(frame.select("place", *named).collect())]
+    else:
+        found = frame.assign(**columns).compute()[list(own)]
+        rows = found.astype(object).where(found.notna(), None).to_numpy().tolist()
+    answers = dict(zip(own, map(list, zip(*rows, strict=True)), strict=True))
+    assert answers == {kind: expected for kind, (_, _, expected) in own.items()}
+
+
+def written(rows, path):
+    """A .csv file has semicolons and decimal commas."""
+    if path.endswith(".csv"):
+        rows.write_csv(path, separator=";", decimal_comma=True)
+    elif path.endswith(".xlsx"):
+        rows.write_excel(path)
+    else:
+        rows.write_parquet(path)
+    return path
+
+
+def read_back(path):
+    if path.endswith(".csv"):
+        return pl.read_csv(path, separator=";", decimal_comma=True)
+    return pl.read_excel(path, drop_empty_cols=False) if path.endswith(".xlsx") else pl.read_parquet(path)
+
+
+@pytest.mark.parametrize("kind", RISK_RULES)
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])
+def test_predict_adds_the_points_band_and_risk_to_a_file(kind, ending, cli):
+    # In a file, North is another spelling of north, and a workbook keeps 15 digits.
+    rule = RISK_RULES[kind]
+    rows = ROWS.filter(pl.col(SITE).ne_missing("North")).with_columns(pl.col(X).round(6))
+    Path("rule.json").write_text(rule.to_json())
+    for table in (rows.head(5), rows):  # the second replaces the first
+        outcome = cli(f"predict rule.json {written(table, f'rows.{ending}')} --output out.{ending}")
+        assert outcome.status == 0, outcome.err
+    columns = columns_for(rule, rows)
+    expected = {"prediction": predicted(rule, rows), "width": rule.width(columns).tolist()}
+    if rule.risks:
+        expected["risk"] = rule.risk(columns).tolist()
+    if isinstance(rule, mw.Score):
+        reasons = ["; ".join(texts) or None for texts in rule.reasons(rows)]
+        expected |= {"points": totals(rule, rows), "band": rule.band(rows).tolist(), "reasons": reasons}
+    found = read_back(f"out.{ending}")[:, rows.width :]
+    assert set(found.columns) == set(expected)
+    for name, cells in expected.items():
+        assert list(map(comparable, found[name])) == list(map(comparable, cells)), name
+
+
+def comparable(cell):
+    """In a .csv file, an apostrophe keeps a text from being run as a formula."""
+    try:
+        number = float(cell)
+    except (TypeError, ValueError):
+        return cell and cell.removeprefix("'")
+    return None if np.isnan(number) else round(number, 9)
+
+
+@pytest.mark.parametrize(("weight", "flags"), [("1,5", ""), ("1", "--decimal comma")])
+def test_a_score_on_categories_alone_keeps_the_decimal_comma(weight, flags, cli):
+    score = mw.Score([mw.Item("job", {"none": 1})], 1, risks={0: 0.25, 1: 0.5})
+    Path("rule.json").write_text(score.to_json())
+    Path("rows.csv").write_text(f"job;weight\nnone;{weight}\nown;2\n")
+    assert cli(f"predict rule.json rows.csv {flags}").out.splitlines()[2] == "own;2;0;0;0,25;0;-inf;"
 
 
 @pytest.mark.parametrize(
@@ -75,22 +151,21 @@ def test_the_new_functions_on_an_engine(lazy):
     assert mw.certify(found.rule, frame, label="y").certificates == found.certificates
 
 
-def in_mariadb(cursor, rule, columns, rows, mode=""):
+def in_mariadb(cursor, rule, columns, rows, mode="", **options):
     quoted = ", ".join(f"`{name.replace('`', '``')}` {kind}" for name, kind in columns.items())
     cursor.execute("SET sql_mode = '', time_zone = '+00:00'")
     cursor.execute(f"CREATE OR REPLACE TABLE t (place INT, {quoted})")
     cursor.executemany(f"INSERT INTO t VALUES (%s{', %s' * len(columns)})", list(rows))
     cursor.execute(f"SET sql_mode = '{mode}', time_zone = '+05:45'")
-    cursor.execute(f"SELECT {rule.export('sql', dialect='mysql')} FROM t ORDER BY place")
+    cursor.execute(f"SELECT {rule.export('sql', dialect='mysql', **options)} FROM t ORDER BY place")
     return [row[0] for row in cursor.fetchall()]
 
 
 @every_kind
 @pytest.mark.parametrize("mode", ["", "ANSI_QUOTES,NO_BACKSLASH_ESCAPES"])
 def test_mariadb(kind, mode, mariadb):
-    assert in_mariadb(mariadb, RULES[kind], {X: "DOUBLE", SITE: "TEXT"}, ROWS.rows(), mode) == predicted(
-        RULES[kind]
-    )
+    rule, options, expected = DEPLOYED[kind]
+    assert in_mariadb(mariadb, rule, {X: "DOUBLE", SITE: "TEXT"}, ROWS.rows(), mode, **options) == expected
 
 
 @pytest.mark.parametrize(
@@ -149,7 +224,9 @@ def test_duckdb_makes_an_enum_of_any_category(sample, monkeypatch):
 
 
 @pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "sqlserver"])
-@pytest.mark.parametrize("rule", [*RULES.values(), *ON_TIMES, LARGE], ids=lambda rule: rule.kind)
+@pytest.mark.parametrize(
+    "rule", [*RULES.values(), *RISK_RULES.values(), *ON_TIMES, LARGE], ids=lambda rule: rule.kind
+)
 def test_sqlglot_reads_back_the_names_and_labels(rule, dialect):
     tree = sqlglot.parse_one(
         f"SELECT {rule.export('sql', dialect=dialect)} FROM t", dialect.replace("sqlserver", "tsql")
@@ -163,9 +240,7 @@ def test_sqlglot_reads_back_the_names_and_labels(rule, dialect):
 @every_kind
 @pytest.mark.parametrize("dialect", ["bigquery", "snowflake"])
 def test_sqlglots_translation_gives_the_answers_of_predict(kind, dialect):
-    query = sqlglot.transpile(
-        f"SELECT {RULES[kind].export('sql', dialect=dialect)} FROM t", dialect, "duckdb"
-    )[0]
-    assert [row[0] for row in duckdb.from_arrow(ROWS.to_arrow()).query("t", query).fetchall()] == predicted(
-        RULES[kind]
-    )
+    rule, options, expected = DEPLOYED[kind]
+    sql = rule.export("sql", dialect=dialect, **options)
+    [query] = sqlglot.transpile(f"SELECT {sql} FROM t", dialect, "duckdb")
+    assert [row[0] for row in duckdb.from_arrow(ROWS.to_arrow()).query("t", query).fetchall()] == expected

@@ -22,7 +22,8 @@ import pytest
 import sqlglot
 
 import maxwidth as mw
-from every_column import CODE, CODED, MEASURES, NAMES, WRITERS, as_text, in_a_sheet, rows
+from every_column import CODE, CODED, MEASURES, NAMES, WRITERS, as_text, in_a_sheet, rows, with_blanks
+from kinds import columns_for, totals
 from maxwidth._cli.main import run
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
@@ -30,6 +31,12 @@ from spreadsheet import in_excel
 
 SEED = int(os.environ.get("MAXWIDTH_SEED", "0"))  # which also decides whose turn it is
 OLD, NEW = (rows(np.random.default_rng([SEED, size]), size, size < 200) for size in (240, 120))
+TABLES = {"old": OLD, "blanks": with_blanks(OLD), "new": NEW}
+KINDS_ON_NAMES = ["by group", "panel", "score", "points"]
+KINDS = [
+    *("by group", "points", "cut", "range", "risk bands", "panel"),
+    *("bands", "score", "grey zone", "risk bands with blanks", "limits"),
+]
 SOURCES = ["python", *WRITERS]
 ZONE = {"min_sensitivity": 0.95, "min_specificity": 0.95, "observed_targets": True}
 
@@ -37,6 +44,9 @@ ZONE = {"min_sensitivity": 0.95, "min_specificity": 0.95, "observed_targets": Tr
 def plan(kind, column):
     """The command, its columns, and its other options."""
     is_name = column in NAMES
+    several = {"label": "group_or_other", "categories": [column]} if is_name else {"label": "high_or_other"}
+    score = ("score", [column, "other"], several | {"require": [column]})
+    risk_bands = ("bands", [column], {"label": "vague", "holdout": 0})
     return {
         "cut": ("fit", [column], {"label": "high"}),
         "range": ("fit", [column], {"label": "middle", "direction": "inside"}),
@@ -48,29 +58,36 @@ def plan(kind, column):
             ["floats" if is_name else column],
             {"label": "high_for_group", "by": column if is_name else "mixed"},
         ),
-        "panel": (
-            "panel",
-            [column, "other"],
-            {"label": "group_or_other" if is_name else "high_or_other", "holdout": 0}
-            | ({"categories": [column]} if is_name else {}),
-        ),
+        "panel": ("panel", [column, "other"], several | {"holdout": 0}),
+        "score": score,
+        "points": score,
+        "risk bands": risk_bands,
+        "risk bands with blanks": risk_bands,
     }[kind]
 
 
-def fit_in_python(command, columns, options, path):
+def fitted_on(kind):
+    return "blanks" if kind in ("points", "risk bands with blanks") else "old"
+
+
+def fit_in_python(command, columns, options, path, table):
     codes = {column: [CODE] for column in CODED if column in (*columns, options.get("by"))}
     options = dict(options, missing=codes or None)
     if command == "panel":
-        found = mw.fit_panel(OLD, features=columns, **options | {"holdout": None})
+        found = mw.fit_panel(table, features=columns, **options | {"holdout": None})
+    elif command == "score":
+        found = mw.fit_score(table, features=columns, **options)
+    elif command == "bands":
+        found = mw.risk_bands(table[columns[0]], table[options.pop("label")], **options)
     elif options.pop("grey_zone", False):
-        found = mw.grey_zone(OLD[columns[0]], OLD[options.pop("label")], **options)
+        found = mw.grey_zone(table[columns[0]], table[options.pop("label")], **options)
     else:
         function = {
             "grade": mw.grade,
             "limits": mw.limits,
             "fit": mw.fit_by if "by" in options else mw.fit_table,
         }
-        found = function[command](OLD, feature=columns[0], **options)
+        found = function[command](table, feature=columns[0], **options)
     found.save(path)
 
 
@@ -101,25 +118,31 @@ class Case(NamedTuple):
     rule: object
     calls: list
 
+    @property
+    def options(self):
+        return {"points": True} if self.kind == "points" else {}
+
+    def export(self, to, **more):
+        return self.rule.export(to, **self.options, **more)
+
+    def expression(self, engine):
+        return self.rule.expression(engine, **self.options)
+
 
 def texts(calls):
     return [None if call in (None, "") else str(call) for call in calls]
 
 
 def predicted(rule, table):
-    return texts(
-        rule.predict(
-            table if isinstance(rule, mw.Panel | mw.GroupRule) else table[rule.feature], missing=None
-        )
-    )
+    return texts(rule.predict(columns_for(rule, table), missing=None))
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("same_calls")
     for ending, write in WRITERS.items():
-        write(OLD, folder / f"old.{ending}")
-        write(NEW, folder / f"new.{ending}")
+        for name, table in TABLES.items():
+            write(table, folder / f"{name}.{ending}")
     return folder
 
 
@@ -128,8 +151,7 @@ def fits(folder):
     """The cases, and the message for each column and source that no rule was fitted on."""
     cases, refused = [], {}
     for place, column in enumerate([*MEASURES, *NAMES]):
-        kinds = ["by group", "panel"]
-        kinds += [] if column in NAMES else ["cut", "range", "bands", "grey zone", "limits"]
+        kinds = KINDS_ON_NAMES if column in NAMES else KINDS
         for turn, source in enumerate(SOURCES, place + SEED):
             kind, path = kinds[turn % len(kinds)], folder / f"{column} {source}.json"
             if (column, source) == (
@@ -139,14 +161,15 @@ def fits(folder):
                 continue
             try:
                 if source == "python":
-                    fit_in_python(*plan(kind, column), path)
+                    fit_in_python(*plan(kind, column), path, TABLES[fitted_on(kind)])
                 else:
-                    fit_on_a_file(*plan(kind, column), path, folder / f"old.{source}")
+                    fit_on_a_file(*plan(kind, column), path, folder / f"{fitted_on(kind)}.{source}")
             except mw.InputError as error:
                 refused[column, source] = f"{kind}: {error}"
                 continue
             rule = mw.load(path)
-            cases.append(Case(column, source, kind, path, rule, predicted(rule, NEW)))
+            calls = texts(totals(rule, NEW)) if kind == "points" else predicted(rule, NEW)
+            cases.append(Case(column, source, kind, path, rule, calls))
     return cases, refused
 
 
@@ -173,7 +196,7 @@ def refusals(cases, route):
 
 def test_the_rules_are_of_every_kind_and_use_their_columns(fits):
     cases, refused = fits
-    assert len({case.kind for case in cases}) == 7
+    assert len({case.kind for case in cases}) == len(KINDS)
     idle = [
         case[:3]
         for case in cases
@@ -188,7 +211,10 @@ def test_the_fits_own_counts(cases):
         return [sum(one[name] for one in certificates) for name in ("tp", "fp", "fn", "tn")]
 
     for case in cases:
-        saved, calls = json.loads(case.path.read_text()), np.array(predicted(case.rule, OLD))
+        if isinstance(case.rule, mw.Score):  # which was counted on held-out rows alone
+            continue
+        saved = json.loads(case.path.read_text())
+        calls = np.array(predicted(case.rule, TABLES[fitted_on(case.kind)]))
         labels = OLD[plan(case.kind, case.column)[2].get("label", "place")].to_numpy()
 
         def count(call, label, calls=calls, labels=labels):
@@ -199,6 +225,10 @@ def test_the_fits_own_counts(cases):
             assert saved["table"] == [[count(call, label) for call in range(3)] for label in range(3)], case[
                 :3
             ]
+        elif isinstance(case.rule, mw.RiskRule):
+            for band in saved["bands"]:
+                negatives, positives = count(band["band"], 0), count(band["band"], 1)
+                assert (band["rows"], band["positives"]) == (negatives + positives, positives), case[:3]
         elif case.kind == "limits":
             assert saved["beyond"] == np.sum(calls == "beyond"), case[:3]
         elif case.kind == "grey zone":
@@ -219,7 +249,7 @@ def test_predict_on_the_command_line(cases, folder):
         command_line(
             "predict", case.path, folder / f"new.{endings[case.path]}", "--output", folder / "out.csv"
         )
-        return pl.read_csv(folder / "out.csv", infer_schema=False)["prediction"]
+        return pl.read_csv(folder / "out.csv", infer_schema=False)["points" if case.options else "prediction"]
 
     assert refusals(cases, route) == set()
 
@@ -228,14 +258,11 @@ def test_pandas_and_the_expressions_of_dask_and_polars(cases):
     frame = NEW.to_pandas()
 
     def in_dask(case):
-        calls = case.rule.expression("dask")(frame)
+        calls = case.expression("dask")(frame)
         return calls.astype(object).where(calls.notna(), None)
 
     assert refusals(cases, in_dask) == set()
-    assert (
-        refusals(cases, lambda case: NEW.lazy().select(case.rule.expression("polars")).collect()[:, 0])
-        == set()
-    )
+    assert refusals(cases, lambda case: NEW.lazy().select(case.expression("polars")).collect()[:, 0]) == set()
 
 
 @pytest.mark.parametrize("read", [pl.LazyFrame, duckdb.from_arrow])
@@ -248,17 +275,22 @@ def test_what_an_engine_counts_for_a_panel_or_a_watch(cases, read):
     def route(case):
         uses = {f"x{place}": use for place, use in enumerate(case.rule._uses)}
         table, cells = lazy_cells(frame.select([("x", use.name) for use in uses.values()], list(uses)), uses)
-        expression = case.rule._lazy_call(cells, as_whole, nw.lit(0))
+        rule, arguments = case.rule, (cells, as_whole, nw.lit(0))
+        if case.kind == "points" or isinstance(rule, mw.RiskRule):
+            answers = rule.totals if case.kind == "points" else rule._band_names
+            expression = (rule._level(*arguments) + 1) * as_whole(~rule._has_no_call(*arguments)) - 1
+        else:
+            answers, expression = rule._classes, rule._lazy_call(*arguments)
         calls = table.with_columns(call=expression).select(nw.col("call")).collect()["call"]
-        return [[*case.rule._classes, None][call] for call in calls]
+        return [[*answers, None][call] for call in calls]
 
     assert refusals(cases, route) <= {"worded", "per_cent", "spelt_as_numbers"}
 
 
 def test_the_python_export(cases):
     def route(case, table):
-        exec(case.rule.export("python"), names := {})
-        if case.kind == "panel":
+        exec(case.export("python"), names := {})
+        if isinstance(case.rule, mw.Panel | mw.Score):
             return map(names["predict"], table)
         return [names["predict"](*map(row.get, case.rule.features)) for row in table]
 
@@ -271,7 +303,7 @@ def test_the_excel_export(cases, from_1904):
     sheet = in_a_sheet(NEW)
 
     def route(case):
-        formula = case.rule.export("excel")
+        formula = case.export("excel")
         return [
             in_excel(formula, *row, from_1904=from_1904) for row in sheet.select(case.rule.features).rows()
         ]
@@ -281,7 +313,7 @@ def test_the_excel_export(cases, from_1904):
 
 def in_sql(cursor, dialect):
     def route(case):
-        cursor.execute(f"SELECT {case.rule.export('sql', dialect=dialect)} FROM t ORDER BY place")
+        cursor.execute(f"SELECT {case.export('sql', dialect=dialect)} FROM t ORDER BY place")
         return [row[0] for row in cursor.fetchall()]
 
     return route
@@ -324,7 +356,7 @@ def test_duckdb(cases, folder):
         database.execute("SET TimeZone = 'Asia/Kathmandu'")
         table = database.read_parquet(str(folder / "new.parquet"))
         table = table.select("* REPLACE (to_microseconds(durations) AS durations)")
-        assert refusals(cases, lambda case: table.select(case.rule.expression("duckdb")).pl()[:, 0]) == set()
+        assert refusals(cases, lambda case: table.select(case.expression("duckdb")).pl()[:, 0]) == set()
         typed = [f"{name}::{enum(name)} AS {name}" for name in ENUMS] + ["apart COLLATE NOCASE AS apart"]
         table.select(f"* REPLACE ({', '.join(typed)})").create("t")
         for dialect in ("duckdb", None):
@@ -369,7 +401,7 @@ def test_spark(cases, folder, spark_engine):
     table = spark_engine(path)
     table.sparkSession.conf.set("spark.sql.session.timeZone", "Asia/Kathmandu")
     table = table.withColumn("durations", table["durations"].cast("interval second"))
-    found = table.select([case.rule.expression("spark") for case in cases]).collect()
+    found = table.select([case.expression("spark") for case in cases]).collect()
     calls = dict(zip((case.path for case in cases), zip(*found, strict=True), strict=True))
     assert refusals(cases, lambda case: calls[case.path]) == set()
 
@@ -377,9 +409,7 @@ def test_spark(cases, folder, spark_engine):
 @pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "sqlserver"])
 def test_the_other_dialects_can_be_parsed(cases, dialect):
     def route(case):
-        tree = sqlglot.parse_one(
-            case.rule.export("sql", dialect=dialect), dialect.replace("sqlserver", "tsql")
-        )
+        tree = sqlglot.parse_one(case.export("sql", dialect=dialect), dialect.replace("sqlserver", "tsql"))
         assert {column.name for column in tree.find_all(sqlglot.exp.Column)} == set(case.rule.features)
         return case.calls
 
