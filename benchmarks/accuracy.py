@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 import maxwidth as mw
-from common import print_table, real_columns
+from common import geometric_mean, print_table, real_columns
 
 DRAWS, RESAMPLES = 100, 50
 OBJECTIVES = ("error", "youden")
@@ -81,10 +81,6 @@ def with_margin(x, y, objective, rng, *, margin, **options):
     return mw.fit(x, y, objective=objective, margin=margin, **options).rule.width
 
 
-def geometric_mean(ratios):
-    return np.exp(np.log(ratios).mean(axis=0))
-
-
 def peer_rows(columns):
     for rows in (100, 300, 1000):
         ratios = {}
@@ -110,7 +106,7 @@ def margin_row(columns):
 
 if __name__ == "__main__":
     data = [(x, y) for _, x, y in real_columns()]
-    print("Regret of the default learner over each peer's; targets at 300 rows, both: 0.75, 0.9, 0.5\n")
+    print("Regret of the default learner over each peer's\n")
     print_table(["Rows", "Objective", *PEERS], peer_rows(data))
     print("With a margin of 1/19 of the interquartile range\n")
     print_table(["Rows", "Objective", "min-error"], [margin_row(data)])

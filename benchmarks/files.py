@@ -30,13 +30,12 @@ def gene_rows(folder):
     columns = np.ascontiguousarray(table.drop(columns="y").to_numpy().T)
     yield slower(
         "`screen`, 500 rows by 20,000 columns, against `np.argsort` of each",
-        15,
         partial(mw.screen, table, label="y"),
         lambda: [np.argsort(column) for column in columns],
     )
     pl.from_pandas(table).write_csv(path := folder / "genes.csv")
     peer = partial(run, "-c", f"import pandas; pandas.read_csv({str(path)!r})")
-    yield slower("Screening it from a CSV, against `pandas.read_csv`", None, command("fit", path), peer, 3)
+    yield slower("Screening it from a CSV, against `pandas.read_csv`", command("fit", path), peer, 3)
 
 
 def either_side(table, folder):
@@ -49,11 +48,11 @@ def either_side(table, folder):
 
 def size_rows(folder):
     jobs = (command("fit", path) for path in either_side(pl.from_pandas(wide(25_000, 400)), folder))
-    yield slower("Screening 400 columns of a CSV just over 64 MiB, against one just under", 1.5, *jobs, 3)
+    yield slower("Screening 400 columns of a CSV just over 64 MiB, against one just under", *jobs, 3)
     x, y = normal(4 * 10**6)
     table = pl.DataFrame({"x": x, "y": y, "site": np.arange(len(x)) % 100})
     jobs = (command("fit", path, "--feature", "x", "--by", "site") for path in either_side(table, folder))
-    yield slower("`--by` with 100 groups, likewise", 1.5, *jobs, 3)
+    yield slower("`--by` with 100 groups, likewise", *jobs, 3)
 
 
 def messy_rows(folder):
@@ -73,10 +72,10 @@ def messy_rows(folder):
     jobs = [command("fit", folder / name, "--feature", "x") for name in ("messy.csv", "clean.csv")]
     for name, column in kinds.items():
         table.with_columns(x=column).write_csv(folder / "messy.csv")
-        yield slower(f"12 million CSV rows {name}, against clean numbers", 2, *jobs, 3)
+        yield slower(f"12 million CSV rows {name}, against clean numbers", *jobs, 3)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         rows = (row for part in (gene_rows, size_rows, messy_rows) for row in part(Path(scratch)))
-        print_table(["Measure", "Target", "Ratio", "Ours / peer"], rows)
+        print_table(["Measure", "Ratio", "Ours / peer"], rows)

@@ -30,14 +30,9 @@ def stump(x, y):
     return DecisionTreeClassifier(max_depth=1).fit(x[:, None], y)
 
 
-def faster(measure, target, ours, peer):
+def faster(measure, ours, peer):
     mine, theirs = best_times(ours, peer)
-    return (
-        measure,
-        f"≥ {target}× faster",
-        f"{theirs / mine:.0f}×",
-        f"{mine * 1000:,.1f} / {theirs * 1000:,.1f} ms",
-    )
+    return measure, f"{theirs / mine:.0f}× faster", f"{mine * 1000:,.1f} / {theirs * 1000:,.1f} ms"
 
 
 def extra_memory(workload):
@@ -49,33 +44,30 @@ def headline_rows():
     big = partial(mw.fit, x, y)
     medium, small = WORKLOADS["normal"](10**6), WORKLOADS["normal"](1000)
     rule = big().rule
-    yield faster("`fit`, 10⁶ rows, against a stump", 15, partial(mw.fit, *medium), partial(stump, *medium))
+    yield faster("`fit`, 10⁶ rows, against a stump", partial(mw.fit, *medium), partial(stump, *medium))
     yield faster(
         "`fit`, 10⁶ rows, against `OptimalBinning`",
-        60,
         partial(mw.fit, *medium),
         lambda: OptimalBinning().fit(*medium),
     )
-    yield slower("`fit` with a margin against without, 10⁷ rows", 3, partial(big, margin=0.1), big)
-    yield slower("`fit`, 1,000 rows, against a stump", 1.5, partial(mw.fit, *small), partial(stump, *small))
+    yield slower("`fit` with a margin against without, 10⁷ rows", partial(big, margin=0.1), big)
+    yield slower("`fit`, 1,000 rows, against a stump", partial(mw.fit, *small), partial(stump, *small))
     yield slower(
         "`predict`, 10⁷ rows, against `np.where`",
-        0.6,
         partial(rule.predict, x),
         lambda: np.where(x > rule.cuts[0], 1, 0),
     )
-    yield slower("`fit`, 10⁷ rows against 10⁶", 12, big, partial(mw.fit, *medium))
+    yield slower("`fit`, 10⁷ rows against 10⁶", big, partial(mw.fit, *medium))
     yield min_bound_row()
     for shape, column in (("normal", x), ("log-normal", np.exp(x))):
         ours, peer = partial(mw.limits, column, coverage=0.95), partial(np.quantile, column, [0.025, 0.975])
-        yield slower(f"`limits`, 10⁷ {shape} rows, against `np.quantile`", 1, ours, peer)
+        yield slower(f"`limits`, 10⁷ {shape} rows, against `np.quantile`", ours, peer)
     third = y * (np.arange(len(y)) % 2)
     grade = partial(mw.grade, x + 2 * third, y + third, order=[0, 1, 2])
-    yield slower("`grade`, 10⁷ rows of three classes, against `fit`", 3, grade, big)
+    yield slower("`grade`, 10⁷ rows of three classes, against `fit`", grade, big)
     resampled = WORKLOADS["normal"](10_000)
     yield slower(
         "`stability`, 1,000 repeats of 10,000 rows, against 300 stumps",
-        1,
         partial(mw.stability, *resampled),
         lambda: [stump(*resampled) for _ in range(300)],
     )
@@ -88,7 +80,7 @@ def min_bound_row():
         fewest_width_errors, tally.low, tally.high, tally.count, 0.1, np.empty_like(tally.count)
     )
     fit = partial(mw.fit, x, y, method="min-bound", domain=(-7, 9))
-    return slower("`min-bound`, 10⁶ rows, against one width-error pass", 150, fit, one_pass)
+    return slower("`min-bound`, 10⁶ rows, against one width-error pass", fit, one_pass)
 
 
 def parquet_rows(path):
@@ -97,7 +89,6 @@ def parquet_rows(path):
     count = "group_by('y', pl.col('x').round(2)).len().collect(engine='streaming')"
     yield slower(
         "`maxwidth fit` on 10⁸ Parquet rows against a Polars streaming count",
-        3.5,
         partial(run, *fit),
         partial(run, "-c", f"import polars as pl; pl.scan_parquet({str(path)!r}).{count}"),
     )
@@ -106,7 +97,7 @@ def parquet_rows(path):
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"
     )
-    yield "Its peak memory", "under 1 GB", f"{int(run('-c', peak, sys.executable, *fit)) / 1e9:.2f} GB", ""
+    yield "Its peak memory", f"{int(run('-c', peak, sys.executable, *fit)) / 1e9:.2f} GB", ""
 
 
 def start_rows(folder):
@@ -114,11 +105,10 @@ def start_rows(folder):
     flags = ["--label", "diagnosis", "--positive", "malignant", "--feature", "worst_perimeter"]
     fit = partial(run, "-m", "maxwidth", "fit", folder / "cancer.csv", *flags)
     peer = partial(run, "-c", "import pandas, sklearn.tree")
-    yield slower("`maxwidth fit` on a small CSV against importing pandas and `sklearn.tree`", 1, fit, peer)
+    yield slower("`maxwidth fit` on a small CSV against importing pandas and `sklearn.tree`", fit, peer)
     (folder / "floor.py").write_text(FLOOR)
     yield slower(
         "The same, against importing our libraries and loading one kernel",
-        None,
         fit,
         partial(run, folder / "floor.py"),
     )
@@ -129,7 +119,6 @@ def start_rows(folder):
 
     yield slower(
         "`maxwidth demo` with no kernel compiled yet, against the next run",
-        None,
         cold_demo,
         partial(run, "-m", "maxwidth", "demo"),
         1,
@@ -156,4 +145,4 @@ if __name__ == "__main__":
     )
     with tempfile.TemporaryDirectory() as scratch:
         rows = chain(headline_rows(), start_rows(Path(scratch)), parquet_rows(Path(scratch) / "rows.parquet"))
-        print_table(["Measure", "Target", "Ratio", "Ours / peer"], rows)
+        print_table(["Measure", "Ratio", "Ours / peer"], rows)

@@ -111,14 +111,10 @@ def large_rows(folder):
         *(watch_file(folder, name) for name in ("batch", "fine")),
         repeats=3,
     )
-    yield (
-        "10⁸ rows in 1,000 batches, against Polars' count by batch, label and call",
-        "≤ 3×",
-        f"{few / plain:.1f}×",
-    )
-    yield "The same in 10,000 batches", "a few seconds more", f"{many - few:+.1f} s"
+    yield "10⁸ rows in 1,000 batches, against Polars' count by batch, label and call", f"{few / plain:.1f}×"
+    yield "The same in 10,000 batches", f"{many - few:+.1f} s"
     peak = subprocess.check_output([sys.executable, __file__, "peak", folder], text=True)
-    yield "Peak memory of a process that does the first", "≤ 1 GB", f"{float(peak):.2f} GB"
+    yield "Peak memory of a process that does the first", f"{float(peak):.2f} GB"
 
 
 if __name__ == "__main__":
@@ -127,6 +123,6 @@ if __name__ == "__main__":
         print(resident("VmHWM") / 1e9)
     elif "large" in sys.argv:
         with tempfile.TemporaryDirectory() as folder:
-            print_table(["Measure", "Target", "Found"], large_rows(Path(folder)))
+            print_table(["Measure", "Found"], large_rows(Path(folder)))
     else:
         print_table(["Measure", *TESTS], quality_rows())

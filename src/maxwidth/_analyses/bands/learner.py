@@ -51,7 +51,7 @@ class Banding(NamedTuple):
 
 
 def best_bands(tally: Tally, limits: BandLimits) -> Banding:
-    ends = _even_ends(tally.mass, np.arange(len(tally) + 1), _MOST_CELLS)
+    ends = _even_ends(tally.mass, _MOST_CELLS)
     ways = [True, False] if limits.direction is None else [limits.direction == "higher"]
     if not rises_or_falls(np.diff(tally.mass[ends], axis=0)):
         return Banding([], ways[0])
@@ -60,7 +60,8 @@ def best_bands(tally: Tally, limits: BandLimits) -> Banding:
         cells = np.diff(tally.mass[ends], axis=0)
         sizes = cells.sum(axis=1)
         blocks = isotonic_regression(cells[:, 1] / sizes, weights=sizes, increasing=rises).blocks
-        steps = _even_ends(tally.mass, ends[blocks], _MOST_STEPS)
+        steps = ends[blocks]
+        steps = steps[_even_ends(tally.mass[steps], _MOST_STEPS)]
         value, kept = joined(tally.mass[steps], limits.most, _fewest(tally, limits))
         found.append((value, Banding(steps[kept].tolist(), rises)))
     return max(found, key=lambda one: one[0])[1]
@@ -113,13 +114,13 @@ def _fewest(tally: Tally, limits: BandLimits) -> float:
     return float(tally.mass[-1].sum()) * limits.min_share * (1 - 1e-12)
 
 
-def _even_ends(totals: Array, ends: Array, most: int) -> Array:
-    """At most so many runs between the `ends`, of about equal weight."""
-    if len(ends) <= most + 1:
-        return ends
-    running = totals[ends, 0] + totals[ends, 1]
+def _even_ends(totals: Array, most: int) -> Array:
+    """The places among the running `totals` that divide them into at most so many runs, of about equal weight."""
+    if len(totals) <= most + 1:
+        return np.arange(len(totals))
+    running = totals[:, 0] + totals[:, 1]
     places = np.searchsorted(running, running[-1] * np.arange(1, most) / most)
-    return np.unique(np.concatenate([ends[[0, -1]], ends[places]]))
+    return np.unique(np.concatenate([[0, len(totals) - 1], places]))
 
 
 def _log_likelihood(rows: Array) -> Array:
