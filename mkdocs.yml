@@ -15,6 +15,7 @@ nav:
       - how-to/columns-and-groups.md
       - how-to/panel.md
       - how-to/score.md
+      - how-to/survival.md
       - how-to/grade.md
       - how-to/limits.md
       - how-to/certify.md
@@ -53,6 +54,7 @@ nav:
       - proofs/targets.md
       - proofs/panels.md
       - proofs/scores.md
+      - proofs/survival.md
       - proofs/watch.md
       - proofs/learners.md
       - proofs/scale.md

@@ -278,7 +278,11 @@ def test_the_json_keys_are_those_of_real_output(cli):
     score = cli("score rows.csv --label y --feature x --json").json
     bands = mw.risk_bands(range(200), [0] * 100 + [1] * 100)
     items = mw.Item("x", [0, 1], cuts=[2**60]), mw.Item("x", {"a": 1})
+    times = {"x": range(80), "z": [0, 1] * 40, "t": range(1, 81), "e": [1] * 80}
+    survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=9)
     real = {
+        "A survival fit": mw.certify(survival, times | {"x": [0, 0, 99, 99] * 20}).to_dict(),
+        "A risk group": survival.high_risk.to_dict(),
         "A score": score["rule"],
         "An item": items[0].to_dict() | items[1].to_dict(),
         "A score's fit": score,
@@ -287,7 +291,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "A band": score["bands"][0],
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
         "How a column was read": coding.to_dict(),
-        "Roles": {**declared.roles("y", "n", "site"), "tried": 2},
+        "Roles": {**declared.roles("y", "n", "site"), "tried": 2, **survival.to_dict()["roles"]},
         "A panel": panel["rule"],
         "A condition": {key for test in tests for key in mw.Condition("x", **test).to_dict()},
         "A panel's fit": panel,

@@ -30,6 +30,10 @@ from ._analyses.screening.function import screen as screen
 from ._analyses.screening.result import Screening as Screening
 from ._analyses.stability.function import stability as stability
 from ._analyses.stability.result import Stability as Stability
+from ._analyses.survival.function import fit_survival as fit_survival
+from ._analyses.survival.result import HazardRatio as HazardRatio
+from ._analyses.survival.result import RiskGroup as RiskGroup
+from ._analyses.survival.result import SurvivalFit as SurvivalFit
 from ._analyses.watch.findings import Alarm as Alarm
 from ._analyses.watch.findings import Check as Check
 from ._analyses.watch.findings import Shift as Shift

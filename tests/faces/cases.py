@@ -17,6 +17,7 @@ def study(seed=0, rows=600):
             "month": np.sort(rng.integers(1, 4, rows)),
             "stage": np.array(["none", "mild", "severe"])[stage],
             "ill": np.where(stage > 0, "yes", "no"),
+            "span": np.round(rng.exponential(20 / (1 + stage)), 1),
         }
     )
 
@@ -96,6 +97,17 @@ CASES = {
     "certify risk bands": (
         "certify study.csv --rule risks.json",
         lambda table: mw.certify("risks.json", table),
+    ),
+    "survival": (
+        "survival study.csv --time span --event ill --feature level --feature other --adjust site --horizon 5 "
+        "--repeats 99",
+        lambda table: mw.fit_survival(
+            table, time="span", event="ill", features=BOTH, adjust=["site"], horizon=5, repeats=99
+        ),
+    ),
+    "certify on survival": (
+        "certify study.csv --rule rule.json --time span --event ill --held-out",
+        lambda table: mw.certify("rule.json", table, time="span", event="ill", held_out=True),
     ),
     "certify": (
         "certify study.csv --rule rule.json --by site --partial-sensitivity 0.8 1",

@@ -24,6 +24,7 @@ DRAWN = [
     "panel",
     "score",
     "bands",
+    "survival",
     "certify",
     "watch",
     "samples",

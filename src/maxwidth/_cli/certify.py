@@ -36,6 +36,11 @@ def certify(
     counts: flags.Counts = None,
     sample_weight: flags.Weights = None,
     cluster: flags.Cluster = None,
+    time: flags.Time = None,
+    event: flags.Event = None,
+    censored: flags.Censored = None,
+    horizon: flags.Horizon = None,
+    adjust: flags.Adjust = None,
     held_out: Annotated[
         bool, flag("These rows played no part in choosing the rule.", GUARANTEE, None, "--held-out")
     ] = False,
@@ -85,6 +90,11 @@ def certify(
             counts=counts,
             sample_weight=sample_weight,
             cluster=cluster,
+            time=time,
+            event=event,
+            censored=censored,
+            horizon=horizon and flags.number_or_text(horizon),
+            adjust=adjust,
             held_out=held_out,
             searched=searched,
             confidence=confidence,

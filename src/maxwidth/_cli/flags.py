@@ -25,6 +25,8 @@ PLOTS = (
     "calibration",
     "bands",
     "decision",
+    "survival",
+    "statistic",
 )
 
 
@@ -83,6 +85,25 @@ Directions = Annotated[
     list[str] | None, flag("Only higher, or only lower, values of a column may count.", "Rule", "COL=WHERE")
 ]
 Require = Annotated[list[str] | None, flag("A column that must be used. It may be repeated.", "Rule", "COL")]
+Time = Annotated[
+    list[str] | None,
+    flag(
+        "The column of follow-up times. For dates, give it twice: the start, and the end.",
+        COLUMNS,
+        "COL",
+        "--time",
+    ),
+]
+Event = Annotated[
+    str | None, flag("The column that says whether the time ended in the event.", COLUMNS, "COL", "--event")
+]
+Censored = Annotated[
+    list[str] | None, flag("A further code that counts as censored. It may be repeated.", COLUMNS, "VALUE")
+]
+Horizon = Annotated[str | None, flag("The time at which to give each group's survival.", MORE, "T")]
+Adjust = Annotated[
+    list[str] | None, flag("A column to put in a Cox model beside the cut. It may be repeated.", MORE, "COL")
+]
 Holdout = Annotated[float, flag("Keep this share of the rows to certify on; 0 for none.", GUARANTEE, "P")]
 Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
 Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]

@@ -22,13 +22,14 @@ from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
 from maxwidth._cli.score import score
 from maxwidth._cli.spelling import as_flags, with_flag_names
+from maxwidth._cli.survival import survival
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Learn a rule": [demo, fit, grade, limits, panel, score, bands],
+    "Learn a rule": [demo, fit, grade, limits, panel, score, bands, survival],
     "Use a rule": [predict, export],
     "Check a rule, or plan a study": [certify, watch, samples],
     "Explore the theory": [bound, growth],

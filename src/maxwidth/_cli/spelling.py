@@ -8,7 +8,7 @@ from maxwidth._base.declared import options_of
 from maxwidth._base.errors import Way
 from maxwidth._fit.options import Options
 
-_OTHER_FLAGS = {"pos_label": "--positive", "categories": "--category"}
+_OTHER_FLAGS = {"pos_label": "--positive", "categories": "--category", "features": "--feature"}
 # No sentence has these as ordinary words, so they name an argument even with no equals sign.
 _UNMISTAKABLE = [
     name

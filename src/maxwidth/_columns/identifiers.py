@@ -49,7 +49,7 @@ _SHUFFLES = 199
 
 def is_named_as_id(name: Any) -> bool:
     """Such as patient_id, RecordNo or mrn."""
-    return bool(_ID.fullmatch(_words(name)))
+    return bool(_ID.fullmatch(name_in_words(name)))
 
 
 def first_value(cells: Iterable[Any]) -> Any:
@@ -72,7 +72,7 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
     if is_named_as_id(name):
         return True
     if _is_named_as_unit(name):
-        is_lot = _words(name) in ("lot", "batch", "wafer")
+        is_lot = name_in_words(name) in ("lot", "batch", "wafer")
         return rows >= 1.5 * len(distinct) and (is_lot or len(distinct) >= _MANY_UNITS)
     codes = [_CODE.fullmatch(str(one)) for one in distinct]
     prefixes = {(code[1] or "").lower() if code else None for code in codes}
@@ -154,9 +154,9 @@ def _centred_ranks(values: Array, strata: Array) -> Array:
 
 
 def _is_named_as_unit(name: Any) -> bool:
-    return bool(re.fullmatch(f"{_UNIT}|name|pid|nr", _words(name)))
+    return bool(re.fullmatch(f"{_UNIT}|name|pid|nr", name_in_words(name)))
 
 
-def _words(name: Any) -> str:
+def name_in_words(name: Any) -> str:
     """PatientID, patient.id and "Patient ID" are all "patient id"."""
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", str(name)).lower().split())

@@ -79,6 +79,13 @@ def read_by_type(cells: Any, name: str, coding: Coding) -> Column | Names:
     return read_either(cells, name, coding)
 
 
+def read_for_fit(cells: Any, name: str, coding: Coding, is_names: bool) -> Column | Names:
+    """Names if the user said so or the coding has categories already, and else as the type suggests."""
+    return (
+        as_categories(cells, coding) if is_names or coding.categories else read_by_type(cells, name, coding)
+    )
+
+
 def as_categories(cells: Any, coding: Coding) -> Names:
     """Read categories for a fit. Each spelling is one, except the user's codes and the words for "missing"."""
     names = read_names(cells)

@@ -5,15 +5,23 @@ The checks on identifiers, codes and labels are made as it is opened, so every a
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from maxwidth._base.errors import InputError
+import numpy as np
+
+from maxwidth._base.compiled import Array
+from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
-from maxwidth._columns.coding import Coding
+from maxwidth._columns.coded import read_coded
+from maxwidth._columns.coding import PLAIN, Coding
+from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.follow_up import is_follow_up, is_named_as_event, is_named_as_time
 from maxwidth._columns.margin import Margin
+from maxwidth._columns.names import Names
 from maxwidth._data.roles import Roles
 from maxwidth._fit.options import Options
 from maxwidth._rules.kind import RuleKind
@@ -21,6 +29,8 @@ from maxwidth._sources.block import Block
 from maxwidth._sources.source import GroupSources, Source
 from maxwidth._sources.wide import WideSource
 from maxwidth._tally.rows import Rows
+
+_EVENT_CODES = ({0, 1}, {1, 2}, {0, 1, 2})
 
 
 class Data(ABC):
@@ -79,6 +89,7 @@ class SideBySide(NamedTuple):
     columns: dict[str, Any]
     labelled: Rows
     codings: dict[str, Coding]
+    others: dict[str, Column | Names]  # those that may be of any kind, as a panel reads them
 
 
 class Wide(NamedTuple):
@@ -111,5 +122,44 @@ class TableData(Data):
         """The features that were named, or else every measurement."""
 
     @abstractmethod
-    def side_by_side(self, most: int) -> SideBySide | None:
-        """The features that were named. None if that would bring more than `most` rows into memory."""
+    def side_by_side(
+        self, features: Sequence[Any], most: int, of_any_kind: Sequence[Any] = ()
+    ) -> SideBySide | None:
+        """Some measurements, and other columns. None if that would bring more than `most` rows into memory."""
+
+    @abstractmethod
+    def first_values(self, name: Any) -> Any:
+        """The beginning of a measurement."""
+
+    def refuse_follow_up(self) -> None:
+        """Stop if no features were named, and one of those that would be tried is plainly a follow-up time."""
+        if self.roles.features:
+            return
+        taken = set(map(self.name, self.roles.columns))
+        others = [name for name in self.names if str(name) not in taken]
+        if not (times := list(filter(is_named_as_time, others))):
+            return
+        events = [
+            name
+            for name in filter(is_named_as_event, others)
+            if set(self._first_numbers(name)) in _EVENT_CODES
+        ]
+        if is_named_as_event(self.roles.label):
+            events.insert(0, self.roles.label)
+        for name in times:
+            if is_follow_up(name, self._first_numbers(name), bool(events)):
+                event = next(iter(events), self.roles.label)
+                raise ChoiceError(
+                    f"Column {shown(name)} looks like a follow-up time, which would give the outcome away. For the "
+                    f"time to an event, use survival (fit_survival in Python), with time={str(name)!r} and "
+                    f"event={str(event)!r}.",
+                    Way("To go on here with the columns that you name", "features", ...),
+                )
+
+    def _first_numbers(self, name: Any) -> Array:
+        """Nothing, unless the column holds numbers or durations."""
+        with suppress(InputError):
+            column = read_coded(self.first_values(name), str(name), PLAIN)
+            if not column.scale.is_datetime:
+                return column.keys[~column.absent()]
+        return np.zeros(0)

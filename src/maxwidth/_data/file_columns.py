@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,12 +23,14 @@ if TYPE_CHECKING:
     from maxwidth._data.file_data import FileData
 
 
-def panel_columns(data: FileData) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, Notice]]:
+def panel_columns(
+    data: FileData, features: Sequence[Any]
+) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, Notice]]:
     """The measurements and the columns of names among the features that were named, or among all.
 
     Also how each was read, and why others cannot be used.
     """
-    table, features = data.table, data.roles.features
+    table = data.table
     columns, codings, skipped = {}, {}, {}
     for index in map(table.find, features) if features else sorted(set(range(len(table.names))) - data.taken):
         name = table.unique_name(index)
@@ -72,7 +75,7 @@ def screened_columns(data: FileData) -> tuple[list[str], dict[str, Notice], Bloc
             skipped[name] = not_screened(kind)
         elif not holds_measurements(table, index):
             skipped[name] = (
-                Notice("no_measurement", "It holds categories, which a panel takes.")
+                Notice("no_measurement", "It holds categories, which have no order to cut.")
                 if kind
                 else not_screened(None)
             )

@@ -14,9 +14,12 @@ from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown, unused_name
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import Coding
+from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations, values_for
 from maxwidth._columns.groups import MOST_GROUPS, too_many_groups
+from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._columns.labels import Classes
+from maxwidth._columns.names import Names, read_for_fit
 from maxwidth._columns.ordering import in_natural_order
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
 from maxwidth._data.file_columns import as_array, panel_columns, screened_columns
@@ -84,7 +87,9 @@ class FileData(TableData):
         # A rule that was written down with no labels says only "positive" and "negative".
         is_bare = roles.evidence is not None and not roles.evidence.whole and roles.rule_labels == (0, 1)
         positives = list(map(str, several(roles.pos_label)))
-        return read_file_labels(self.table, self._label, positives, None if is_bare else roles.rule_labels)
+        return read_file_labels(
+            self.table, self._label, positives, None if is_bare else roles.rule_labels, roles.events
+        )
 
     def _read_amounts(self, role: str, index: int) -> None:
         table = self.table
@@ -204,25 +209,43 @@ class FileData(TableData):
             columns, skipped, self._block = screened_columns(self)
         return Screened(columns, skipped, self._block, self.labels.distinct)
 
-    def side_by_side(self, most: int) -> SideBySide | None:
-        features = list(dict.fromkeys(map(self.name, self.roles.features)))
+    def side_by_side(
+        self, features: Sequence[Any], most: int, of_any_kind: Sequence[Any] = ()
+    ) -> SideBySide | None:
+        features = list(dict.fromkeys(map(self.name, features)))
         values = {f"x{place}": self.measurement(name).values for place, name in enumerate(features)}
+        others, their_codings, _ = panel_columns(self, of_any_kind) if of_any_kind else ({}, {}, {})
+        values |= {f"other{place}": one for place, one in enumerate(others.values())}
         frame = self.table.frame.select(**values, y=self.labels.positive, **self.amounts)
         if len(table := self.table.collect(frame.head(most + 1))) > most:
             return None
         columns = table.to_dict()
-        named = {name: columns.pop(place) for name, place in zip(features, values, strict=True)}
+        named = {name: columns.pop(place) for name, place in zip(features, values, strict=False)}
+        read = {
+            name: self._either(name, columns.pop(f"other{at}"), their_codings[name])
+            for at, name in enumerate(others)
+        }
         rows = read_rows(np.arange(len(table)), choose=self.choose, feature=None, coding=None, **columns)
         for name in features:
             if censoring := self.measurement(name).censoring:
                 censoring.check_ranks()
         # The values have been converted, so all that is left to know is which of them are real.
         codings = {name: Coding(real=self.measurement(name).coding.real) for name in features}
-        return SideBySide(named, rows, codings)
+        return SideBySide(named, rows, codings, read)
+
+    def _either(self, name: str, cells: pl.Series, coding: Coding) -> Column | Names:
+        import narwhals
+
+        is_names = self.table.is_categories(self.table.find(name))
+        return read_for_fit(narwhals.from_native(cells, series_only=True), name, coding, is_names)
+
+    def first_values(self, name: Any) -> Any:
+        values = self.table.frame.select(self.measurement(self.name(name)).values).head(SAMPLED_ROWS)
+        return as_array(self.table.collect(values).to_series())
 
     def wide(self) -> Wide:
         table = self.table
-        columns, codings, skipped = panel_columns(self)
+        columns, codings, skipped = panel_columns(self, self.roles.features)
         declared = Declarations(
             categories=tuple(name for name in columns if table.is_categories(table.find(name)))
         )

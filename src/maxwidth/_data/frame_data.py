@@ -1,5 +1,6 @@
 """`Data` from a data frame of any engine."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,6 +12,8 @@ from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.declarations import values_for
+from maxwidth._columns.identifiers import SAMPLED_ROWS
+from maxwidth._columns.names import read_for_fit
 from maxwidth._data.classes import choose_classes, one_class
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
 from maxwidth._data.roles import Roles
@@ -120,16 +123,28 @@ class FrameData(TableData):
             self._choices |= dict.fromkeys(self._block.places if self._block else (), choose)
         return Screened(list(columns), skipped, self._block)
 
-    def side_by_side(self, most: int) -> SideBySide | None:
-        roles = self.roles
+    def side_by_side(
+        self, features: Sequence[Any], most: int, of_any_kind: Sequence[Any] = ()
+    ) -> SideBySide | None:
+        roles, declared = self.roles, self._declared
         others = {"y": roles.label} | {role: name for role, name in roles.amounts.items() if name is not None}
-        wanted = [*others.items(), *(("x", name) for name in roles.features)]
-        if (columns := self.frame.in_memory(wanted, most)) is None:
+        names = [self._column("x", name) for name in (*features, *of_any_kind)]
+        if (
+            columns := self.frame.in_memory([*others.items(), *(("x", name) for name in names)], most)
+        ) is None:
             return None
         places = np.arange(len(columns[0]))
         labelled = read_rows(places, choose=self._choose(), **dict(zip(others, columns, strict=False)))
-        named = dict(zip(map(str, roles.features), columns[len(others) :], strict=True))
-        return SideBySide(named, labelled, {name: self._declared.coding(name) for name in named})
+        pairs = list(zip(map(str, names), columns[len(others) :], strict=True))
+        named = dict(pairs[: len(features)])
+        read = {
+            name: read_for_fit(cells, name, declared.coding(name), name in declared.categories)
+            for name, cells in pairs[len(features) :]
+        }
+        return SideBySide(named, labelled, {name: declared.coding(name) for name in named}, read)
+
+    def first_values(self, name: Any) -> Any:
+        return self.frame.first_rows([self._column("x", name)], SAMPLED_ROWS)[0]
 
     def wide(self) -> Wide:
         roles, nested = self.roles, self.frame.nested()

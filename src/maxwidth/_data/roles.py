@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from maxwidth._base.errors import InputError
+from maxwidth._columns.events import EventCodes
 from maxwidth._evidence.saved import Evidence
 
 
@@ -15,6 +16,7 @@ class Roles:
     label: Any = None
     features: Sequence[Any] = ()  # those that are named
     pos_label: Any = None
+    events: EventCodes | None = None  # where the label says whether a time ended in an event
     order: Sequence[Any] = ()  # of the classes, where they are more than yes and no
     counts: Any = None
     sample_weight: Any = None
@@ -53,7 +55,7 @@ class Roles:
 
     @property
     def rule_labels(self) -> tuple[Any, Any] | None:
-        return self.evidence.rule._two_classes if self.evidence else None
+        return self.evidence.rule._two_classes if self.evidence and self.events is None else None
 
     @property
     def inherited(self) -> dict[str, Any]:
@@ -63,7 +65,7 @@ class Roles:
 
     def as_saved(self, names: Collection[Any], independent: bool) -> Self:
         """With what the evidence says where the user is silent. `names` are the table's columns."""
-        if self.evidence is None:
+        if self.evidence is None or self.events is not None:
             return self
         if self.rule_labels is None and self.pos_label is not None:
             raise InputError(

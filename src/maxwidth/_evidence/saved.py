@@ -1,6 +1,7 @@
 """`Evidence`: a rule with its certificates and their terms. It finds and checks those in a result or a saved file."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -63,7 +64,7 @@ class Evidence:
 
     @cached_property
     def certificates(self) -> list[Certified]:
-        try:
+        with _as_damage():
             found = list(self._certificates())
             for one in found:
                 _check(one.certificate)
@@ -72,11 +73,6 @@ class Evidence:
             if self._has_bands:
                 _check_bands(self.whole, len(self.rule._band_names))
             _check_roles(self.whole.get("roles", {}))
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            cause = f" {error}" if isinstance(error, InputError) else ""
-            raise InputError(
-                f"The evidence that was saved with the rule is damaged.{cause} Save it again."
-            ) from None
         return found
 
     @property
@@ -105,6 +101,15 @@ class Evidence:
         if isinstance(saved.get("margin"), Mapping) and isinstance(margins := given.get("margin"), Mapping):
             given["margin"] = margins if None in margins else {**saved["margin"], **margins}
         return saved | given
+
+    @cached_property
+    def survival(self) -> Saved:
+        """All that was saved with a cut for a time to an event, or nothing."""
+        if "high_risk" not in self.whole:
+            return {}
+        with _as_damage():
+            _check_survival(self.whole)
+        return self.whole
 
     @property
     def searched(self) -> int:
@@ -177,6 +182,17 @@ class Evidence:
             yield Certified(saved["pooled"]["certificate"])
 
 
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f" {error}" if isinstance(error, InputError) else ""
+        raise InputError(
+            f"The evidence that was saved with the rule is damaged.{cause} Save it again."
+        ) from None
+
+
 def same_findings(first: Saved, second: Saved) -> bool:
     """Whether two results are equal. What the columns of their tables were called plays no part."""
     return _without_roles(first) == _without_roles(second)
@@ -246,6 +262,17 @@ def _check_bands(saved: Saved, number: int) -> None:
         ends = [band[name] for name in ("low", "high", "share_low", "share_high")]
         if ends != [None] * 4 and not (0 <= ends[0] <= ends[1] <= 1 and 0 <= ends[2] <= ends[3] <= 1):
             raise InputError("A band's bounds must rise from 0 to 1.")
+
+
+def _check_survival(saved: Saved) -> None:
+    share("confidence", saved["confidence"])
+    real("horizon", saved["horizon"])
+    choice("time_unit", saved["time_unit"] or "days", ["days"])
+    for name in ("high_risk", "low_risk"):
+        real("A bound on survival", saved[name]["survival"]["bound"] or 0)
+    _check_roles(saved["roles"])
+    if len(saved["roles"]["event_codes"]) != 2:
+        raise InputError("It must have the codes of censoring and of the event.")
 
 
 def _check_roles(roles: Saved) -> None:

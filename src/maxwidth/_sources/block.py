@@ -33,6 +33,10 @@ class Block:
             read_rows(values, self._labels, lambda _: self._classes, feature=name, coding=coding)
         )
 
+    def values_of(self, names: Sequence[str], rows: Array) -> Array:
+        """A copy of some columns' values in some rows."""
+        return self._values[np.ix_(np.array([self.places[name] for name in names]), rows)]
+
     def of_class(self, positive: bool) -> Array:
         """A copy of the values of one class."""
         rows = (self._labels.rows_with(self._classes.positives) == positive) & (self._labels.codes >= 0)

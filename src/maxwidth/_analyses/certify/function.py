@@ -9,6 +9,8 @@ from maxwidth._analyses.certify.kinds import BY_KIND, Request
 from maxwidth._analyses.certify.result import Validation
 from maxwidth._analyses.grades.result import Grades
 from maxwidth._analyses.groups.result import GroupFit
+from maxwidth._analyses.survival.function import certify_survival
+from maxwidth._analyses.survival.result import SurvivalFit
 from maxwidth._base.errors import InputError, switch
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.array_data import name_of
@@ -17,6 +19,8 @@ from maxwidth._evidence.partial_auc import read_part
 from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import options_among, read_margins
 from maxwidth._rules.cuts import Rule
+
+_OF_SURVIVAL = {"time", "event", "censored", "horizon", "adjust"}
 
 
 @analysis
@@ -44,11 +48,16 @@ def certify(
     by: Any = None,
     partial_specificity: tuple[float, float] | None = None,
     partial_sensitivity: tuple[float, float] | None = None,
+    time: Any = None,
+    event: Any = None,
+    censored: Any = None,
+    horizon: Any = None,
+    adjust: Any = None,
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
     independent: bool = False,
-) -> Validation | Grades | GroupFit | RiskBands:
+) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
@@ -88,13 +97,16 @@ def certify(
         For a `GroupRule`: `joint` is as in `fit_by`, and `group_column` names the groups if the rule's name does not.
     by, partial_specificity, partial_sensitivity
         For a `Rule`: also certify it in each group of this column, and give the partial AUC over this range.
+    time, event, censored, horizon, adjust
+        For a `Rule`, in place of a label: judge it on a time to an event, as in `fit_survival`. The result of that
+        brings its columns and its horizon.
 
     Returns
     -------
     Validation
         The certificate of a `Rule`, a `Panel` or a `Score`. A `GroupRule` gives a `GroupFit`, with one for each group.
         `Bands` give `Grades`, with one for each boundary or, if the labels are those of a yes/no outcome and not the
-        bands' names, `RiskBands`.
+        bands' names, `RiskBands`. A time to an event gives a `SurvivalFit`.
 
     Examples
     --------
@@ -106,7 +118,10 @@ def certify(
 
     The rule found all 29 positives, so with 95% confidence it finds at least 90% of future ones.
     """
+    stated = {name: value for name, value in locals().items() if value is not None and value is not False}
     evidence = Evidence.of(rule, False if by is not None and by_group is None else by_group)
+    if stated.keys() & _OF_SURVIVAL or (evidence.survival and label is None and y is None):
+        return certify_survival(evidence, x, {name: stated[name] for name in stated.keys() - {"rule", "x"}})
     given = evidence.options(options_among(locals()))
     declared = Declarations.among(locals())
     options, margins = read_margins(False, given)

@@ -36,12 +36,12 @@ class _Curve(NamedTuple):
 
 
 def compare_columns(data: TableData, confidence: float, part: RocPart | None) -> Comparison:
-    if (side_by_side := data.side_by_side(MOST_ROWS)) is None:
+    if (side_by_side := data.side_by_side(data.roles.features, MOST_ROWS)) is None:
         raise InputError(
             f"To compare AUCs, the rows are held in memory, and there are more than {MOST_ROWS:,}. Compare them on a "
             "sample, or group equal rows and give their counts."
         )
-    columns, labelled, codings = side_by_side
+    columns, labelled, codings, _ = side_by_side
     if len(columns) < 2:
         raise InputError(f"A comparison takes two or more different columns; got {listed(columns)}.")
     if labelled.info.weighted:

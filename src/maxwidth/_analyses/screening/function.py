@@ -67,6 +67,7 @@ def screen(
     if switch("compare", compare) and features is None:
         raise InputError("compare=True needs features=, of which the first is compared with the others.")
     data = table_data(frame, Roles.among(locals()), Declarations.among(locals()))
+    data.refuse_follow_up()
     found = data.screened()
     margins = {data.name(name): margin for name, margin in margins.items()}
     candidates = Candidates(found.columns, features is not None, found.skipped, margins, found.labels)

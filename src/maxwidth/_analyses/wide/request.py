@@ -82,6 +82,7 @@ def opened(data: TableData, request: Request) -> tuple[Wide, Request]:
         {data.name(name): way for name, way in asked.directions.items()},
         list(map(data.name, asked.required)),
     )
+    data.refuse_follow_up()
     wide = data.wide()
     check_named(shape, wide.columns)
     return wide, request._replace(shape=shape)

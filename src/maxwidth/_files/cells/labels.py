@@ -15,6 +15,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.events import EventCodes
 from maxwidth._columns.labels import (
     grouped_classes,
     joint_label,
@@ -42,7 +43,11 @@ class FileLabels:
 
 
 def read_file_labels(
-    table: Table, index: int, positives: Sequence[str], rule_labels: tuple[Any, Any] | None = None
+    table: Table,
+    index: int,
+    positives: Sequence[str],
+    rule_labels: tuple[Any, Any] | None = None,
+    events: EventCodes | None = None,
 ) -> FileLabels:
     """Decide the classes from `positives` or, failing that, from the labels of the rule to be judged."""
     of_rule = [rule_labels[0], *parts_of(rule_labels[1])] if rule_labels else []
@@ -52,7 +57,8 @@ def read_file_labels(
     spellings = _without_unknown(table, index, spellings, [*positives, *of_rule])
     if not spellings:
         raise no_labels(table, index)
-    spellings = _with_negatives_joined(table, spellings, [*positives, *of_rule[1:]])
+    if events is None:
+        spellings = _with_negatives_joined(table, spellings, [*positives, *of_rule[1:]])
     found = sorted(spellings, key=str)
     # A label can be named by its text or, where the file has value labels, by its code.
     known = {identity(cell): label for label in found for cell in spellings[label]}
@@ -62,7 +68,10 @@ def read_file_labels(
         return known.get(identity(label), label)
 
     chosen = list(dict.fromkeys(as_in_file(whole_or_text(label.strip())) for label in positives))
-    if not chosen and rule_labels:
+    if events is not None:
+        codes = events._replace(censored=list(map(as_in_file, events.censored)))
+        classes = codes.classes(table.name(index), found, chosen)
+    elif not chosen and rule_labels:
         negative, positive, *parts = map(as_in_file, of_rule)
         positive = joint_label(parts) if parts and positive not in found else positive
         is_rest = rule_labels[0] == rest_label(rule_labels[1])
@@ -83,7 +92,9 @@ def read_file_labels(
         "labels_joined", f"The labels {listed(rest)} were all taken as {shown(classes.labels[0])}."
     )
     positive_rows = pl.when(rows_with(found)).then(rows_with(classes.positives))
-    return FileLabels(positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 else ())
+    return FileLabels(
+        positive_rows, classes.labels, len(found), (notice,) if len(rest) > 1 and events is None else ()
+    )
 
 
 def read_ordered_labels(table: Table, index: int, order: Sequence[Any]) -> dict[Any, list[Any]]:
