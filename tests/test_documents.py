@@ -281,7 +281,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     times = {"x": range(80), "z": [0, 1] * 40, "t": range(1, 81), "e": [1] * 80}
     survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=9)
     real = {
-        "A survival fit": mw.certify(survival, times | {"x": [0, 0, 99, 99] * 20}).to_dict(),
+        "A survival fit": mw.certify(survival, times | {"x": range(80, 0, -1)}, held_out=True).to_dict(),
         "A risk group": survival.high_risk.to_dict(),
         "A score": score["rule"],
         "An item": items[0].to_dict() | items[1].to_dict(),

@@ -92,7 +92,8 @@ def _broken(saved: Any, found: SurvivalFit) -> Iterator[str]:
     if not saved or (saved["horizon"], saved["time_unit"]) != (found.horizon, found.time_unit):
         return
     for name, group in (("high", found.high_risk), ("low", found.low_risk)):
-        bound, usual = saved[f"{name}_risk"]["survival"]["bound"], group.survival.unadjusted
+        bound = saved[f"{name}_risk"]["survival"]["bound"]
+        usual = group.survival.unadjusted or group.survival.interval  # a survival of 0 or 1 has no usual one
         if bound is not None and usual and (usual[0] > bound if name == "high" else usual[1] < bound):
             promise = (
                 f"at most {percent(bound, 'up')}" if name == "high" else f"at least {percent(bound, 'down')}"
