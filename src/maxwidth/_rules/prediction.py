@@ -69,7 +69,15 @@ def _unanswered(absent: Array) -> InputError:
 def segment_places(segments: Segments, column: Column) -> Array:
     """How many cuts lie below each value. The answer for a missing one means nothing."""
     edges = _edges_for(segments, column)
-    return np.searchsorted(edges, column.keys) + (len(segments.keys) - len(edges))
+    places = np.empty(len(column.keys), dtype=np.int64)
+    _fill_places(column.keys, edges, len(segments.keys) - len(edges), places)
+    return places
+
+
+@kernel
+def _fill_places(keys: Array, edges: Array, first: int, places: Array) -> None:
+    for row in range(len(keys)):
+        places[row] = first + edges_below(edges, keys[row])
 
 
 def _edges_for(segments: Segments, column: Column) -> Array:

@@ -133,8 +133,9 @@ class RiskRule(Bands):
 
     def _places(self, column: Column) -> Array:
         """Of each value's band among the `_band_names`, or -1 for none."""
-        places = np.array(list(map(self.order.index, self.labels)))[self._calls(column)]
-        return np.where(column.absent(), -1 if self.if_missing is None else len(self.order), places)
+        places: Array = np.array(list(map(self.order.index, self.labels)))[self._calls(column)]
+        places[column.absent()] = -1 if self.if_missing is None else len(self.order)
+        return places
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
         column = self._read(columns[0])

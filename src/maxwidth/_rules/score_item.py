@@ -179,7 +179,7 @@ class Item:
     @property
     def _ends(self) -> tuple[int, int]:
         """The fewest points that it can give, and the most."""
-        every = [line.points for line in self._lines()]
+        every = self._points if self.missing is None else (*self._points, self.missing)
         return min(every), max(every)
 
     def _lines(self) -> list[Line]:

@@ -235,8 +235,9 @@ def read_wide(
 ) -> WideRows:
     labelled = read_rows(np.arange(size, dtype=np.float64), y, choose, counts, cluster=cluster)
     info = labelled.info
-    kept = labelled.keys.astype(np.int64)
-    columns = columns if len(kept) == size else {name: cells.among(kept) for name, cells in columns.items()}
+    if (lines := len(labelled.keys)) < size:
+        kept = labelled.keys.astype(np.int64)
+        columns = {name: cells.among(kept) for name, cells in columns.items()}
     return WideRows(
         columns=columns,
         positive=labelled.positive,
@@ -246,7 +247,7 @@ def read_wide(
         codes=codes,
         codings={name: _as_seen(cells, codings[name]) for name, cells in columns.items()},
         missing=info.missing,
-        lines=len(kept),
+        lines=lines,
     )
 
 

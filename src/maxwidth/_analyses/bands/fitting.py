@@ -43,7 +43,8 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
     if count.uncalled:  # the sample had no blank, but the table has
         rule = RiskRule._of(bands, outcomes=every.labels, if_missing=_BLANKS)
         count = dealt.counted.count_levels(rule)
-    learned_from = seen.mass_of_levels(rule)
+    already_counted = seen is dealt.counted and seen.clusters is None
+    learned_from = count.rows if already_counted else seen.mass_of_levels(rule)
     rule = RiskRule._of(bands, outcomes=rule.outcomes, if_missing=rule.if_missing, risks=rates(learned_from))
     found = bounded_bands(
         rule,
