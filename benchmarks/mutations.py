@@ -27,7 +27,7 @@ TARGETS, ZONE, SCREENING = (
 )
 TERMS, CLUSTERED, BY_SEARCH = (
     "_evidence/terms.py",
-    "_evidence/bases/clustered.py",
+    "_evidence/bases/units.py",
     "_evidence/bases/search.py",
 )
 MIXTURES, RAYS, ERROR, LEVELS, WALK, CLASS_TARGETS = (

@@ -1,10 +1,14 @@
 from . import theory as theory
+from ._analyses.abstain.function import abstain as abstain
+from ._analyses.abstain.result import Abstention as Abstention
 from ._analyses.bands.function import risk_bands as risk_bands
 from ._analyses.bands.result import RiskBands as RiskBands
 from ._analyses.certify.function import certify as certify
 from ._analyses.certify.result import Validation as Validation
 from ._analyses.comparison.function import compare as compare
 from ._analyses.comparison.result import Comparison as Comparison
+from ._analyses.cost.function import least_cost as least_cost
+from ._analyses.cost.result import LeastCost as LeastCost
 from ._analyses.cutoff.result import Fit as Fit
 from ._analyses.fit.function import fit as fit
 from ._analyses.fit.function import fit_table as fit_table
@@ -45,6 +49,7 @@ from ._data.read import Files as Files
 from ._data.read import read as read
 from ._estimators.panel import PanelClassifier as PanelClassifier
 from ._estimators.score import ScoreClassifier as ScoreClassifier
+from ._estimators.selective import SelectiveClassifier as SelectiveClassifier
 from ._estimators.threshold import WidthThresholdClassifier as WidthThresholdClassifier
 from ._estimators.width import WidthClassifier as WidthClassifier
 from ._evidence.certificate import Certificate as Certificate

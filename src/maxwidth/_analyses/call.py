@@ -20,7 +20,21 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result", bound=Result)
 
 # These may hold rows, which a report must not give away. Unless they are names, the call has a variable for them.
-_DATA = ("rule", "x", "y", "frame", "counts", "sample_weight", "cluster")
+_TABLES = ("x", "score")
+_DATA = (
+    "rule",
+    "frame",
+    *_TABLES,
+    "y",
+    "correct",
+    "counts",
+    "sample_weight",
+    "sampling_weight",
+    "cluster",
+    "by",
+    "if_flagged",
+    "if_cleared",
+)
 
 
 def analysis(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
@@ -49,17 +63,18 @@ def _name_of_table(given: Mapping[str, Any]) -> str | None:
     if "frame" in given:
         return "frame"
     names_columns = any(given.get(name) is not None for name in ("feature", "label", "rule"))
-    return "x" if "x" in given and given.get("y") is None and names_columns else None
+    is_table = names_columns and given.get("y") is None and given.get("correct") is None
+    return next((name for name in _TABLES if name in given and is_table), None)
 
 
 def _data(name: str, value: Any, table: str | None) -> str:
     if isinstance(value, Files):
         return repr(value)
-    if name in ("rule", "x", "frame") and isinstance(value, str | PathLike):
+    if name in ("rule", "frame", *_TABLES) and isinstance(value, str | PathLike):
         return repr(without_folders(value))
     if name == table:
         return repr(list(map(without_folders, value))) if names_files(value) else "frame"
-    return repr(value) if isinstance(value, str | int) else name
+    return repr(value) if isinstance(value, str | int | float) else name
 
 
 def _literal(name: str, value: Any) -> str:

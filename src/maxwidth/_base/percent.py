@@ -40,3 +40,7 @@ def p_text(p_value: float, repeats: int | None = None) -> str:
     if p_value < 1e-4:
         return f"= {p_value:.1e}" if p_value > 1e-300 else "< 1e-300"
     return f"= {decimal(p_value)}"
+
+
+def amount_text(amount: float, rounding: Rounding = "nearest") -> str:
+    return decimal(amount, rounding, 2 if amount >= 1 else 4)

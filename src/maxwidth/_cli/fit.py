@@ -29,6 +29,8 @@ def fit(
     positive: flags.Positive = None,
     counts: flags.Counts = None,
     sample_weight: flags.Weights = None,
+    sampling_weight: flags.SamplingWeight = None,
+    max_weight: flags.MaxWeight = None,
     cluster: flags.Cluster = None,
     given: dict[str, Any],
     grey_zone: Annotated[
@@ -63,6 +65,8 @@ def fit(
         raise InputError("A partial AUC is no part of a grey zone. Ask for it without --grey-zone.")
     if grey_zone and len(features) != 1:
         raise InputError("--grey-zone needs one --feature.")
+    if (sampling_weight or max_weight) and (grey_zone or len(features) != 1):
+        raise InputError("--sampling-weight needs one --feature, and no --grey-zone.")
     outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
     with Job(files, reading, outputs) as job:
         arguments = dict(
@@ -85,7 +89,11 @@ def fit(
         if grey_zone:
             job.deliver(mw.grey_zone(job.files, feature=features[0], **arguments))
         elif len(features) == 1:
-            job.deliver(mw.fit_table(job.files, feature=features[0], **arguments, **areas))
+            sampling: dict[str, Any] = {
+                "sampling_weight": flags.number_or_text(sampling_weight),
+                "max_weight": max_weight,
+            }
+            job.deliver(mw.fit_table(job.files, feature=features[0], **arguments, **areas, **sampling))
         else:
             job.deliver(
                 mw.screen(job.files, features=features or None, compare=bool(features), **arguments, **areas)

@@ -104,6 +104,17 @@ Horizon = Annotated[str | None, flag("The time at which to give each group's sur
 Adjust = Annotated[
     list[str] | None, flag("A column to put in a Cox model beside the cut. It may be repeated.", MORE, "COL")
 ]
+SamplingWeight = Annotated[
+    str | None, flag("Where only some rows were labelled: 1 over each row's chance of that.", COLUMNS, "COL")
+]
+MaxWeight = Annotated[
+    float | None, flag("The greatest sampling weight that any row could have.", GUARANTEE, "W")
+]
+IfFlagged = Annotated[
+    str | None, flag("The cost of flagging a row: a column, or one number.", COLUMNS, "COL|X", "--if-flagged")
+]
+IfCleared = Annotated[str | None, flag("The cost of not flagging it.", COLUMNS, "COL|X", "--if-cleared")]
+Cap = Annotated[float | None, flag("The most that any one row could cost.", GUARANTEE, "X")]
 Holdout = Annotated[float, flag("Keep this share of the rows to certify on; 0 for none.", GUARANTEE, "P")]
 Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
 Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
@@ -123,8 +134,10 @@ def directions(texts: list[str] | None) -> dict[str, str]:
     return found
 
 
-def number_or_text(text: str) -> Any:
+def number_or_text(text: str | None) -> Any:
     """A typed value as an integer with every digit, else as a float, else as it is."""
+    if text is None:
+        return None
     for kind in (int, float):
         try:
             return kind(text)

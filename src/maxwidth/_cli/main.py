@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from maxwidth._base.errors import ChoiceError, InputError
+from maxwidth._cli.abstain import abstain
 from maxwidth._cli.bands import bands
 from maxwidth._cli.certify import certify
 from maxwidth._cli.command import Command, Program
+from maxwidth._cli.cost import cost
 from maxwidth._cli.demo import demo
 from maxwidth._cli.export import export
 from maxwidth._cli.fit import fit
@@ -29,7 +31,7 @@ from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Learn a rule": [demo, fit, grade, limits, panel, score, bands, survival],
+    "Learn a rule": [demo, fit, grade, limits, panel, score, bands, survival, abstain, cost],
     "Use a rule": [predict, export],
     "Check a rule, or plan a study": [certify, watch, samples],
     "Explore the theory": [bound, growth],

@@ -15,6 +15,11 @@ _UNMISTAKABLE = [
     for name in (
         *options_of(Options),
         "max_error",
+        "max_cost",
+        "max_weight",
+        "sampling_weight",
+        "if_flagged",
+        "if_cleared",
         "max_bands",
         "min_share",
         "max_columns",

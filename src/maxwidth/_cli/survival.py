@@ -61,7 +61,7 @@ def survival(
             censored=censored,
             min_share=min_share,
             direction=direction,
-            horizon=horizon and flags.number_or_text(horizon),
+            horizon=flags.number_or_text(horizon),
             adjust=adjust or (),
             repeats=repeats,
             progress=job.bar.counting("Shuffling"),

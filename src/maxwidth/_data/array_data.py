@@ -1,5 +1,6 @@
 """`Data` from arrays: one measurement, and its labels."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from maxwidth._columns.labels import read_labels
 from maxwidth._columns.names import Names
 from maxwidth._columns.series import check_same_index
 from maxwidth._data.classes import choose_classes, one_class
-from maxwidth._data.data import Data, Wide
+from maxwidth._data.data import Beside, Data, Wide, as_numbers
 from maxwidth._data.read import is_a_path
 from maxwidth._data.roles import Roles
 from maxwidth._rules.kind import RuleKind
@@ -54,6 +55,18 @@ class ArrayData(Data):
             choose = choose_classes(self.roles, self._declared, self._label, boundary)
         rows = read_rows(self._x, self._labels, choose, coding=self._coding, **self.roles.amounts)
         return ArraySource(replace(rows, info=replace(rows.info, roles=self.kept_roles)))
+
+    def beside(self, others: Mapping[str, Any]) -> Beside:
+        check_same_index(x=self._x, **others)
+        rows = self.source().rows
+        assert rows.deck is not None
+        size, used = len(rows.deck.positive), rows.deck.used
+        amounts = [as_numbers(cells, role) for role, cells in others.items()]
+        for role, own in zip(others, amounts, strict=True):
+            if len(own) != size:
+                raise InputError(f"x and {role} must have the same length; got {size:,} and {len(own):,}.")
+        places = slice(None) if used is None else used
+        return Beside(rows, places, amounts, len(rows.keys) + sum(rows.info.unmeasured))
 
     def wide(self) -> Wide:
         name = self.feature or "x"

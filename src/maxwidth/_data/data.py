@@ -30,7 +30,17 @@ from maxwidth._sources.source import GroupSources, Source
 from maxwidth._sources.wide import WideSource
 from maxwidth._tally.rows import Rows
 
+_MOST_IN_MEMORY = 50_000_000
 _EVENT_CODES = ({0, 1}, {1, 2}, {0, 1, 2})
+
+
+class Beside(NamedTuple):
+    """The rows that can be used, their `places` in the table, and some other columns in all the table's rows."""
+
+    rows: Rows
+    places: Array | slice
+    others: list[Array]
+    labelled: int
 
 
 class Data(ABC):
@@ -48,6 +58,10 @@ class Data(ABC):
     @abstractmethod
     def source(self, feature: Any, boundary: int = 1) -> Source:
         """One measurement. Of ordered classes, those from the place `boundary` on are positive."""
+
+    @abstractmethod
+    def beside(self, others: Mapping[str, Any]) -> Beside:
+        """The `feature` in memory, with other columns of numbers: arrays or names, each under its argument's name."""
 
     def source_again(self, feature: Any) -> Callable[[], Source] | None:
         """A function that gives the `source` later, if the rows will still be the same then."""
@@ -131,6 +145,27 @@ class TableData(Data):
     def first_values(self, name: Any) -> Any:
         """The beginning of a measurement."""
 
+    def beside(self, others: Mapping[str, Any]) -> Beside:
+        name, info = self.name(self.feature), self.source(self.feature).info
+        for role, other in others.items():
+            if not isinstance(other, str | int):
+                raise InputError(
+                    f"With a table, {role} must be the name of a column; got a {type(other).__name__}."
+                )
+        names = list(map(self.name, others.values()))
+        if (side := self.side_by_side([name, *names], _MOST_IN_MEMORY)) is None:
+            raise InputError(
+                f"This works in memory, on at most {_MOST_IN_MEMORY:,} rows. Give it a sample of the table."
+            )
+        places = side.labelled.keys.astype(np.int64)
+        column = read_coded(side.columns[name], name, info.coding).among(places)
+        rows = replace(side.labelled, keys=column.keys, info=info).among(there := ~column.absent())
+        amounts = [
+            as_numbers(side.columns[one], role, side.codings[one])
+            for role, one in zip(others, names, strict=True)
+        ]
+        return Beside(rows, places[there], amounts, len(places))
+
     def refuse_follow_up(self) -> None:
         """Stop if no features were named, and one of those that would be tried is plainly a follow-up time."""
         if self.roles.features:
@@ -163,3 +198,11 @@ class TableData(Data):
             if not column.scale.is_datetime:
                 return column.keys[~column.absent()]
         return np.zeros(0)
+
+
+def as_numbers(cells: Any, role: str, coding: Coding = PLAIN) -> Array:
+    """With NaN for a blank."""
+    column = read_coded(cells, role, coding)
+    if not column.scale.is_float or column.levels:
+        raise InputError(f"{role} must hold plain numbers.")
+    return column.keys

@@ -127,14 +127,17 @@ class FrameData(TableData):
         self, features: Sequence[Any], most: int, of_any_kind: Sequence[Any] = ()
     ) -> SideBySide | None:
         roles, declared = self.roles, self._declared
-        others = {"y": roles.label} | {role: name for role, name in roles.amounts.items() if name is not None}
+        others = {
+            role: name for role, name in {"y": roles.label, **roles.amounts}.items() if name is not None
+        }
         names = [self._column("x", name) for name in (*features, *of_any_kind)]
         if (
             columns := self.frame.in_memory([*others.items(), *(("x", name) for name in names)], most)
         ) is None:
             return None
         places = np.arange(len(columns[0]))
-        labelled = read_rows(places, choose=self._choose(), **dict(zip(others, columns, strict=False)))
+        given: dict[str, Any] = {"y": UNLABELLED} | dict(zip(others, columns, strict=False))
+        labelled = read_rows(places, choose=self._choose(), **given)
         pairs = list(zip(map(str, names), columns[len(others) :], strict=True))
         named = dict(pairs[: len(features)])
         read = {

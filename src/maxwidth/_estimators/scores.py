@@ -92,7 +92,7 @@ def split_rows(
             part if groups is None else np.flatnonzero(np.isin(groups, part))
             for part in np.split(order, [size])
         )
-        if len(train) if y is None else len(np.unique(y[train])) == 2:
+        if len(train) if y is None else len(np.unique(y[train])) >= 2:
             if y is not None and groups is not None and len(np.unique(y[held])) < 2:
                 raise InputError(
                     f"The {counted(size, 'group')} that were held out have only one class. Raise holdout."

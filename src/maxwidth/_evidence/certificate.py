@@ -56,6 +56,8 @@ class Certificate:
         each row once.
     positive_clusters, negative_clusters
         How many of them have a positive row, and a negative one. The sensitivity and the specificity rest on those.
+    max_weight
+        With sampling weights, the greatest that a row could have. The figures are weighted; the counts are not.
     searched, direction, max_cuts
         How many columns were tried, and what was fixed before the rows were seen.
     cuts, level
@@ -103,15 +105,17 @@ class Certificate:
     f1: Figure | None = _figure(F1(), default=deferred())
     mcc: Figure | None = _figure(Mcc(), default=deferred())
     broken: tuple[str, ...] = ()
+    max_weight: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """The certificate as strict JSON. `prevalence` and `broken` are there only if they hold something."""
+        """The certificate as strict JSON. `prevalence`, `max_weight` and `broken` are left out if empty."""
         saved = {field.name: getattr(self, field.name) for field in fields(self)}
         saved |= {measure.name: figure.to_dict() for measure, figure in self._figures()}
         if isinstance(self.margin, np.timedelta64):
             saved["margin"] = str(Margin.of(self.margin))
-        if self.prevalence is None:
-            del saved["prevalence"]
+        for name in ("prevalence", "max_weight"):
+            if saved[name] is None:
+                del saved[name]
         broken = saved.pop("broken")
         return saved | ({"broken": list(broken)} if broken else {})
 

@@ -1,7 +1,7 @@
 """What a tally says about every single cut: the ROC curve, and the area under it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -70,3 +70,9 @@ def least_auc(tally: Tally, higher: bool) -> float:
 def flagged_rows(below: Array, tally: Tally, higher: bool) -> Array:
     """The (negative, positive) rows that are flagged, given how many lie below each cut."""
     return tally.count[-1] - below if higher else below
+
+
+def as_population(tally: Tally, times: float) -> Tally:
+    """With so many `times` the weights as its rows. It keeps the weights, so that it gets no interval."""
+    assert tally.weight is not None
+    return replace(tally, count=(tally.weight * times).round())

@@ -1,6 +1,6 @@
 """`Evidence`: a rule with its certificates and their terms. It finds and checks those in a result or a saved file."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +23,8 @@ from maxwidth._rules.kinds import AnyRule, load_file, with_groups
 Saved: TypeAlias = Mapping[str, Any]
 _Declared = TypeVar("_Declared", bound=Declarations)
 _PROMISED = ("sensitivity", "specificity", "ppv", "npv", "error")
+# Each is a key of one kind of result: tolerance limits, an abstention, and a cut for its cost.
+_OWN_TERMS = {"coverage", "accepted", "cost"}
 _COUNTS = ("rows", "missing", "tp", "fp", "fn", "tn")
 
 
@@ -70,6 +72,10 @@ class Evidence:
                 _check(one.certificate)
             if "coverage" in self.whole:
                 _check_tolerance_limits(self.whole)
+            for name in self.whole.keys() & {"accepted", "cost"}:
+                _check_figures(
+                    self.whole, ("error", "accepted") if name == "accepted" else ("cost", "flagged")
+                )
             if self._has_bands:
                 _check_bands(self.whole, len(self.rule._band_names))
             _check_roles(self.whole.get("roles", {}))
@@ -77,10 +83,10 @@ class Evidence:
 
     @property
     def terms(self) -> Saved:
-        """A certificate that states them, or else the tolerance limits or the risk bands, which state their own."""
+        """A certificate that states them, or else a result that has none and states its own."""
         if self.certificates:
             return self.certificates[0].certificate
-        return self.whole if "coverage" in self.whole or self._has_bands else {}
+        return self.whole if self.whole.keys() & _OWN_TERMS or self._has_bands else {}
 
     @property
     def bands(self) -> list[Saved]:
@@ -262,6 +268,17 @@ def _check_bands(saved: Saved, number: int) -> None:
         ends = [band[name] for name in ("low", "high", "share_low", "share_high")]
         if ends != [None] * 4 and not (0 <= ends[0] <= ends[1] <= 1 and 0 <= ends[2] <= ends[3] <= 1):
             raise InputError("A band's bounds must rise from 0 to 1.")
+
+
+def _check_figures(saved: Saved, names: Sequence[str]) -> None:
+    share("confidence", saved["confidence"])
+    most = real("cap", saved.get("cap") or 1)
+    for name in names:
+        for bound in (saved[name]["bound"], *(saved[name]["interval"] or ())):
+            if bound is not None and not 0 <= real("A bound", bound) <= (
+                max(most, saved["max_cost"] or 0) if name == "cost" else 1
+            ):
+                raise InputError(f"The bound {bound} is out of range.")
 
 
 def _check_survival(saved: Saved) -> None:

@@ -15,7 +15,6 @@ class GuaranteeTerms:
     searches: int = 1  # how many columns, or bounds, share delta
     direction: str | None = None
     max_cuts: int | None = None
-    seed: int = 0  # for the draws from clusters
     groups: int = 1  # how many groups' bounds must hold at once
     void: bool = False  # whether nothing can be guaranteed, as when the rows are known not to be independent
 

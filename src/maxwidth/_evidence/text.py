@@ -32,6 +32,8 @@ class Figures(Protocol):
     @property
     def clusters(self) -> int | None: ...
     @property
+    def max_weight(self) -> float | None: ...
+    @property
     def positive_clusters(self) -> int | None: ...
     @property
     def negative_clusters(self) -> int | None: ...
@@ -57,7 +59,9 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
 
     columns: dict[str, Callable[[Measure, Figure], str]] = {
         "": lambda measure, _: (measure.title if in_full else measure.short) or measure.name,
-        "on these rows": lambda measure, figure: value(measure, figure.observed),
+        "weighted" if certificate.max_weight else "on these rows": lambda measure, figure: value(
+            measure, figure.observed
+        ),
     }
     if any(figure.weighted is not None for _, figure in figures):
         columns["weighted"] = lambda measure, figure: value(measure, figure.weighted)
@@ -95,6 +99,11 @@ def small_print(certificate: Figures, beside_usual: bool = True) -> str:
             f"The sensitivity is a mean over the {certificate.positive_clusters:,} that have a positive row, and the "
             f"specificity over the {certificate.negative_clusters:,} that have a negative one, so the other figures "
             "need not follow from those two."
+        )
+    if certificate.max_weight:
+        text += (
+            " The figures are for that population, with each labelled row counted by its sampling weight. No row of it "
+            f"may have a weight above {certificate.max_weight:,.6g}."
         )
     if margin := margin_text(certificate.margin):
         text += (

@@ -12,9 +12,9 @@ from maxwidth._evidence.certificate import Certificate, build_certificate
 from maxwidth._evidence.counts import count_rule, weigh_rule
 from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
-from maxwidth._fit.clustering import counted_in_clusters
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally
+from maxwidth._fit.units import counted_in_units, has_units
 from maxwidth._rules.segments import Edges, Segments
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._tally.tally import EdgeTotals, Tally
@@ -34,8 +34,8 @@ def certify_source(
 
     `targets` are the bounds that the rule was chosen to meet.
     """
-    if source.clusters:
-        counts, basis = counted_in_clusters(rule, source.clusters, terms, held_out)
+    if has_units(source):
+        counts, basis = counted_in_units(rule, source, terms, held_out)
         return build_certificate(
             counts, Target(targets, basis) if targets else basis, terms, source.info.missing
         )

@@ -178,6 +178,7 @@ class Options:
     fixed_cuts: int | None = None  # the user's own max_cuts, on which the bounds may rely
     read_shape: str | None = None  # "one cut", "inside" or "outside", where a target left that to the rows
     clustered: bool = False
+    sampled: bool = False  # whether the rows have sampling weights
     groups: int = 1
     void: bool = False
     shapes: Array | None = None  # narrower than max_cuts and direction allow, for a resample
@@ -195,7 +196,6 @@ class Options:
             searches=self.searches,
             direction=self.direction,
             max_cuts=self.fixed_cuts,
-            seed=self.seed,
             groups=self.groups,
             void=self.void,
         )
@@ -233,6 +233,8 @@ class Options:
     @property
     def target_test(self) -> TargetTest | None:
         """The targets, if the sharp tests for one cut, or for a range, cover them."""
+        if self.sampled and not self.observed_targets:
+            return None
         if self.direction is None and (self.fixed_cuts or 0) > 1:
             return None  # the search's bounds take all of delta, whatever shape the rows then need
         between = {"inside": 1, "outside": 0}.get(self.kept_range or "")

@@ -34,7 +34,7 @@ def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()
         bounded = test is not None and not test.needs_every_value
     else:
         bounded = options.max_cuts is not None and options.objective not in RATIOS
-    exact = not bounded or bool(options.domain)
+    exact = not bounded or bool(options.domain) or options.sampled
     tally = source.tally(exact=exact, recount=bool(options.margin))
     settled = False
     while not tally.exact:

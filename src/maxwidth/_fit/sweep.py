@@ -9,13 +9,12 @@ import numpy as np
 
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.basis import Basis
-from maxwidth._evidence.bases.clustered import MOST_RULES_TRIED
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._evidence.figures.measure import Measure
-from maxwidth._fit.clustering import counted_in_clusters
 from maxwidth._fit.options import Options
+from maxwidth._fit.units import counted_in_units
 from maxwidth._learners.best_rules import best_by_cuts
 from maxwidth._learners.gaps import every_gap, flagged_in
 from maxwidth._learners.placement import place
@@ -28,7 +27,7 @@ from maxwidth._tally.tally import Tally
 # The cost of losing all the positives, in units of losing all the negatives.
 _RATIOS = (1e-9, *np.geomspace(1e-3, 1e3, 73), 1e9)
 # With clusters the tally only estimates a rule's bounds. The best of those that come this near are counted.
-_NEAR = 0.03
+_NEAR, _MOST_COUNTED = 0.03, 16
 _NEAR_A_BUDGET = 100
 
 
@@ -113,7 +112,7 @@ def best_swept(
     Where the `source` has clusters, the rule is counted in them before it is taken.
     """
     jointly = options.terms.shared(len(levels))
-    recount = source.clusters if source else None
+    recount = source if source and source.clusters else None
 
     def passes(counts: Counts, basis: Basis, slack: float = 0.0) -> bool:
         def reached(measure: Measure) -> float:
@@ -131,8 +130,8 @@ def best_swept(
         if passes(counts, basis, _NEAR if recount else 0.0):
             losses = guaranteed_loss(counts, basis, options)
             passing.append((losses[::-1] if options.observed_targets else losses, segments))
-    for _, segments in sorted(passing, key=lambda pair: pair[0])[:MOST_RULES_TRIED]:
-        if not recount or passes(*counted_in_clusters(segments, recount, options.terms)):
+    for _, segments in sorted(passing, key=lambda pair: pair[0])[:_MOST_COUNTED]:
+        if not recount or passes(*counted_in_units(segments, recount, options.terms)):
             return ChosenRule(segments, {})
     return None
 

@@ -15,6 +15,7 @@ from maxwidth._columns.scale import Scale
 from maxwidth._evidence.counts import Counts, count_on_tally
 from maxwidth._evidence.roc import area_under_curve
 from maxwidth._fit.options import Options
+from maxwidth._fit.sampled_targets import meet_in_a_sample
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
 from maxwidth._learners.predictive_target import doubtful_ranks
@@ -84,7 +85,10 @@ def out_of_reach(
     """The error for targets that no rule meets. It says what is within reach, and ends with the `notices`."""
     attempt = attempt_on(tally, scale, options, source)
     wanted = targets_text(options.targets)
-    best = _within_reach(attempt, options.targets)
+    reached = reachable(attempt, options.targets)
+    best = " and ".join(
+        f"{name} {percent(1 - level if name == BUDGET else level)}" for name, level in reached.items()
+    )
     rows = counted(tally.rows, "row")
     if options.observed_targets:
         nearest = f"The nearest has {best}." if best else "None comes near."
@@ -115,6 +119,8 @@ def targets_text(levels: Mapping[str, float]) -> str:
 def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | None = None) -> _Attempt:
     tally = in_units(tally, options)
     options = _towards_the_positives(tally, options)
+    if options.sampled and options.guarantees_targets and source:
+        return partial(meet_in_a_sample, tally, scale, options, source)
     if (request := options.target_test) is None:
         rules = swept_rules(tally, scale, options)
         # Only the rows that exist can be counted in their clusters.
@@ -128,17 +134,15 @@ def attempt_on(tally: Tally, scale: Scale, options: Options, source: Source | No
     return attempt
 
 
-def _within_reach(attempt: _Attempt, targets: Mapping[str, float]) -> str:
+def reachable(attempt: _Attempt, targets: Mapping[str, float]) -> dict[str, float]:
     """Lower all the targets in proportion until they can be met. It is empty if they never can."""
-    low, high, reached = 0.0, 1.0, None
+    low, high, reached = 0.0, 1.0, dict[str, float]()
     for _ in range(15):
         middle = (low + high) / 2
         # A ppv is tested at other ranks for another target, so the one that is printed must be the one that passed.
         levels = {name: float(percent(level * middle, "down")[:-1]) / 100 for name, level in targets.items()}
         low, high, reached = (middle, high, levels) if attempt(levels, 1) else (low, middle, reached)
-    return " and ".join(
-        f"{name} {percent(1 - level if name == BUDGET else level)}" for name, level in (reached or {}).items()
-    )
+    return reached
 
 
 def _rows_lacking(attempt: _Attempt, tally: Tally, scale: Scale, options: Options) -> str | None:
@@ -189,7 +193,7 @@ def rows_to_add(rule_for: Callable[[float], ChosenRule | None], rows: int) -> tu
 
 def _other_test(tally: Tally, scale: Scale, options: Options) -> str:
     """One cut and several are tested in different ways, and either way can be the sharper."""
-    if options.shapes is not None or options.clustered:
+    if options.shapes is not None or options.clustered or options.sampled:
         return ""
     cuts = 2 if options.max_cuts == 1 else 1
     other = replace(options, max_cuts=cuts, fixed_cuts=cuts, direction=None, read_shape=None)

@@ -14,7 +14,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._evidence.figures.measure import ROUNDING
-from maxwidth._learners.gaps import best_cases, every_gap, flagged_in, gaps_of
+from maxwidth._learners.gaps import Gaps, best_cases, every_gap, flagged_in, gaps_of
 from maxwidth._learners.placement import place
 from maxwidth._learners.predictive_target import safe_cuts
 from maxwidth._learners.problem import Cuts, Problem, class_prices
@@ -86,6 +86,20 @@ class TargetTest:
             return tally.count[-1].sum() * (1 - self.levels.get(BUDGET, 0) + _SLACK)
         return most_errors(tally.rows, self.levels[BUDGET], self.delta)
 
+    def bounds(self, tally: Tally) -> dict[str, float]:
+        """What is guaranteed of a rule that passes."""
+        if self.observed:
+            return {}
+        allowances = self.allowances(tally)
+        bounds = dict(self.levels) | {
+            name: 1 - target_bound(allowances[label], tally.class_rows[label], self.delta, self.kept(label))
+            for label, name in enumerate(CLASS_TARGETS)
+            if name in self.levels
+        }
+        if BUDGET in bounds:
+            bounds[BUDGET] = target_bound(self.budget(tally), tally.rows, self.delta)
+        return bounds
+
     def within_budget(self, tally: Tally, offers: "_Offers") -> Array | bool:
         if BUDGET not in self.levels:
             return True
@@ -140,16 +154,18 @@ def meet_targets(tally: Tally, problem: Problem, test: TargetTest) -> ChosenRule
     if (best := _best(tally, problem, test, allowances)) is None:
         return None
     rule = place(best[1], tally, problem.scale, problem.margin)
-    if test.observed:
-        return ChosenRule(rule, {})
-    bounds = dict(test.levels) | {
-        name: 1 - target_bound(allowances[label], tally.class_rows[label], test.delta, test.kept(label))
-        for label, name in enumerate(CLASS_TARGETS)
-        if name in test.levels
-    }
-    if BUDGET in bounds:
-        bounds[BUDGET] = target_bound(test.budget(tally), tally.rows, test.delta)
-    return ChosenRule(rule, bounds)
+    return ChosenRule(rule, test.bounds(tally))
+
+
+def passing_gaps(tally: Tally, problem: Problem, test: TargetTest, rises: bool) -> Gaps:
+    """Every gap in which a cut of one direction passes."""
+    if (name := test.predictive) is None:
+        gaps = gaps_of(tally, problem, rises, every=True)
+    else:
+        gaps = safe_cuts(tally, problem, rises, name, test.levels[name], test.delta, test.seed)
+    offers = _Offers(not rises, gaps.left[None], gaps.right[None], gaps.lost)
+    passing = _passes(tally, test, test.allowances(tally), offers)
+    return Gaps(gaps.left[passing], gaps.right[passing], gaps.lost[:, passing])
 
 
 def doubtful_for_targets(tally: Tally, problem: Problem, test: TargetTest) -> Array:

@@ -9,7 +9,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.threads import in_parts
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
-from maxwidth._sources.clusters import ClusterCounts, count_kinds, row_kind
+from maxwidth._sources.clusters import ClusterCounts, count_kinds, counts_of_kinds, row_kind
 from maxwidth._tally.between import count_between
 from maxwidth._tally.binning import Bins
 from maxwidth._tally.clusters import cluster_weights
@@ -40,10 +40,26 @@ class ArraySource:
 
     def count(self, rule: Segments, margin: Margin) -> ClusterCounts:
         rows = self.rows
-        edges = rule.edges(self.info.scale, margin)
         assert rows.clusters is not None
-        kinds = row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
-        return count_kinds(rows.clusters, kinds, rows.counts)
+        return count_kinds(rows.clusters, self._kinds(rule, margin), rows.counts)
+
+    def count_by_weight(self, rule: Segments, margin: Margin) -> tuple[ClusterCounts, Array]:
+        """A pattern for each weight and kind of row that there is, and each pattern's weight."""
+        weights, places = self._distinct_weights
+        times = np.bincount(8 * places + self._kinds(rule, margin))
+        found = np.flatnonzero(times)
+        return ClusterCounts(counts_of_kinds(np.eye(8, dtype=np.int64)[found % 8].T), times[found]), weights[
+            found // 8
+        ]
+
+    @cached_property
+    def _distinct_weights(self) -> tuple[Array, Array]:
+        assert self.rows.weights is not None
+        return np.unique(self.rows.weights, return_inverse=True)
+
+    def _kinds(self, rule: Segments, margin: Margin) -> Array:
+        rows, edges = self.rows, rule.edges(self.info.scale, margin)
+        return row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
 
     def in_memory(self) -> Rows:
         return self.rows

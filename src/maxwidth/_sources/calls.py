@@ -1,6 +1,6 @@
 """A deployed rule's calls on new rows, counted by batch: all that the watch knows of frames, engines and files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from maxwidth._base.compiled import Array
@@ -24,6 +24,23 @@ class Readings(NamedTuple):
     rows: Array
 
 
+class Amounts(NamedTuple):
+    """Further `columns`, by their roles, of which the table may lack those that are `optional`.
+
+    From their values in some rows, and those rows' calls and classes, `of_rows` gives some amounts to add up.
+    """
+
+    columns: Mapping[str, Any]
+    of_rows: Callable[[Mapping[str, Array], Array, Array], dict[str, Array]]
+    optional: Sequence[str] = ()
+
+    def among(self, names: Collection[Any]) -> dict[str, Any]:
+        """The columns to read from a table that has these."""
+        return {
+            role: name for role, name in self.columns.items() if name in names or role not in self.optional
+        }
+
+
 class Calls(NamedTuple):
     """Each array has an entry for each *line*, which stands for `rows` rows that are alike in all the rest.
 
@@ -40,6 +57,7 @@ class Calls(NamedTuple):
     group: Array
     cluster: Array | None
     rows: Array
+    sums: Mapping[str, Array]  # of each of the `Amounts`
     unseen: Mapping[str, int]
     # Given a rule's one cut and a batch: the distances in keys from the cut to the readings from then on, rising,
     # and the rows at each.

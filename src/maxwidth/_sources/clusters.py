@@ -26,10 +26,7 @@ class ClusterCounts(NamedTuple):
         is_new[1:] = (columns[:, 1:] != columns[:, :-1]).any(axis=0)
         firsts = np.flatnonzero(is_new)
         patterns = columns[:, firsts].astype(np.int64)
-        near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = patterns
-        tp, fp, fn, tn = near_tp + clear_tp, near_fp + clear_fp, near_fn + clear_fn, near_tn + clear_tn
-        counts = Counts(tp, fp, fn, tn, width_fp=fp + near_tn, width_fn=fn + near_tp, width_tp=tp + near_fn)
-        return cls(counts, np.add.reduceat(times[order], firsts).astype(np.int64))
+        return cls(counts_of_kinds(patterns), np.add.reduceat(times[order], firsts).astype(np.int64))
 
     def less(self, part: "ClusterCounts", clustered: bool) -> "ClusterCounts | None":
         """The counts on the other clusters or, with one pattern, rows. None if the `part` is no part of these."""
@@ -42,6 +39,13 @@ class ClusterCounts(NamedTuple):
         if (times < 0).any() or (patterns < 0).any():
             return None
         return ClusterCounts(Counts(*patterns[times > 0].T), times[times > 0])
+
+
+def counts_of_kinds(patterns: Array) -> Counts:
+    """From a line for each `row_kind`."""
+    near_tn, clear_tn, near_fp, clear_fp, near_fn, clear_fn, near_tp, clear_tp = patterns
+    tp, fp, fn, tn = near_tp + clear_tp, near_fp + clear_fp, near_fn + clear_fn, near_tn + clear_tn
+    return Counts(tp, fp, fn, tn, width_fp=fp + near_tn, width_fn=fn + near_tp, width_tp=tp + near_fn)
 
 
 def count_kinds(clusters: Array, kinds: Array, counts: Array | None) -> ClusterCounts:

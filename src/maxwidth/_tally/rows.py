@@ -50,6 +50,7 @@ class ColumnInfo:
     settled: Callable[[Rule], Rule] = field(default=lambda rule: rule)
     measured: tuple[float | None, float | None] = (None, None)  # readings from these outwards are censored
     asks: bool = False  # whether to stop where the rows leave a choice. An estimator takes them as they come.
+    max_weight: float | None = None  # if the rows' weights are sampling weights, each divided by this
     roles: Mapping[str, Any] = field(default_factory=dict)  # as `Declarations.roles` gives them
 
     @property

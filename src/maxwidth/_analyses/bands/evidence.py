@@ -6,9 +6,9 @@ from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._base.compiled import Array
 from maxwidth._evidence.band_risks import BandRisk, band_counts, rates, weights_of_evidence, with_bounds
 from maxwidth._evidence.bases.basis import Basis
-from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.search import Search
+from maxwidth._evidence.bases.units import Clustered
 from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._rules.risk_rule import RiskRule
@@ -46,7 +46,6 @@ def bounded_bands(
         missing=unlabelled + count.uncalled,
         learned_on=None,
         _bands=tuple(map(tuple, bands)),
-        _seed=terms.seed,
     )
 
 

@@ -61,7 +61,7 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
         *_one_band_notices(rule, every, seen, limits),
         *dealt.notices("rule"),
     )
-    return replace(found, learned_on=seen.rows, notices=notices, _roles=data.kept_roles)
+    return replace(found, _seed=options.seed, learned_on=seen.rows, notices=notices, _roles=data.kept_roles)
 
 
 def _chosen(rows: WideRows, feature: str | None, limits: BandLimits) -> Bands:

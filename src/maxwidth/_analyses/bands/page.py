@@ -107,7 +107,7 @@ def bounds_sentence(found: RiskBands) -> str:
         if found.basis == HeldOut.name
         else "bounds that allow for the bands having been chosen on these data"
     )
-    clustered = ", applied to one observation from each cluster" if found.clusters else ""
+    clustered = ", in a form for clusters, each of which weighed the same" if found.clusters else ""
     return f"The risk in each band is given with two-sided {stated_percent(found.confidence)} {method}{clustered}."
 
 

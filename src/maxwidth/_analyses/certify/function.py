@@ -3,15 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
+from maxwidth._analyses.abstain.result import Abstention
 from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.call import analysis
-from maxwidth._analyses.certify.kinds import BY_KIND, Request
+from maxwidth._analyses.certify.kinds import BY_KIND, Request, as_an_abstention
 from maxwidth._analyses.certify.result import Validation
+from maxwidth._analyses.cost.function import by_its_cost
+from maxwidth._analyses.cost.result import LeastCost
 from maxwidth._analyses.grades.result import Grades
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._analyses.survival.function import certify_survival
 from maxwidth._analyses.survival.result import SurvivalFit
 from maxwidth._base.errors import InputError, switch
+from maxwidth._columns.costs import COSTS
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.array_data import name_of
 from maxwidth._data.roles import Roles
@@ -20,6 +24,7 @@ from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import options_among, read_margins
 from maxwidth._rules.cuts import Rule
 
+_OF_COSTS = {*COSTS, "cap"}
 _OF_SURVIVAL = {"time", "event", "censored", "horizon", "adjust"}
 
 
@@ -53,11 +58,16 @@ def certify(
     censored: Any = None,
     horizon: Any = None,
     adjust: Any = None,
+    sampling_weight: Any = None,
+    max_weight: float | None = None,
+    if_flagged: Any = None,
+    if_cleared: Any = None,
+    cap: float | None = None,
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
     independent: bool = False,
-) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit:
+) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit | Abstention | LeastCost:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
@@ -100,13 +110,18 @@ def certify(
     time, event, censored, horizon, adjust
         For a `Rule`, in place of a label: judge it on a time to an event, as in `fit_survival`. The result of that
         brings its columns and its horizon.
+    sampling_weight, max_weight
+        For a `Rule`, as in `fit`. One that was fitted with them needs them, or else 1 if these rows are a plain sample.
+    if_flagged, if_cleared, cap
+        For a `Rule`, in place of a label: judge it by its cost, as in `least_cost`. The result of that brings them.
 
     Returns
     -------
     Validation
         The certificate of a `Rule`, a `Panel` or a `Score`. A `GroupRule` gives a `GroupFit`, with one for each group.
         `Bands` give `Grades`, with one for each boundary or, if the labels are those of a yes/no outcome and not the
-        bands' names, `RiskBands`. A time to an event gives a `SurvivalFit`.
+        bands' names, `RiskBands`. A time to an event gives a `SurvivalFit`, and the results of `abstain` and
+        `least_cost` give their like.
 
     Examples
     --------
@@ -122,6 +137,10 @@ def certify(
     evidence = Evidence.of(rule, False if by is not None and by_group is None else by_group)
     if stated.keys() & _OF_SURVIVAL or (evidence.survival and label is None and y is None):
         return certify_survival(evidence, x, {name: stated[name] for name in stated.keys() - {"rule", "x"}})
+    if stated.keys() & _OF_COSTS or ("cost" in evidence.whole and label is None and y is None):
+        return by_its_cost(evidence, x, {name: stated[name] for name in stated.keys() - {"rule", "x"}})
+    if "accepted" in evidence.whole and pos_label is None:
+        pos_label = evidence.roles.get("right")
     given = evidence.options(options_among(locals()))
     declared = Declarations.among(locals())
     options, margins = read_margins(False, given)
@@ -144,6 +163,8 @@ def certify(
         held_out=switch("held_out", held_out),
         joint=evidence.joint if joint is None else switch("joint", joint),
         part=read_part(partial_specificity, partial_sensitivity),
+        sampling_weight=sampling_weight,
+        max_weight=max_weight,
     )
     if request.joint and evidence.rule._by is None:
         raise InputError("joint=True is only for a rule that has a cut for each group.")
@@ -151,4 +172,8 @@ def certify(
         raise InputError(
             f"by= and a partial AUC are for a plain yes/no rule, and this one is of the kind {evidence.rule.kind!r}."
         )
+    if (sampling_weight is not None or max_weight is not None) and evidence.rule.kind != Rule.kind:
+        raise InputError("sampling_weight is for a plain yes/no rule on one column.")
+    if "accepted" in evidence.whole:
+        return as_an_abstention(request)
     return BY_KIND[evidence.rule.kind](evidence.rule, request)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from maxwidth._analyses.abstain.fitting import judge
+from maxwidth._analyses.abstain.result import Abstention
 from maxwidth._analyses.bands.fitting import certify_bands
 from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.certify.result import Validation
@@ -18,13 +20,14 @@ from maxwidth._analyses.groups.fitting import certify_groups
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._analyses.panel.evidence import certify_panel, columns_tried
 from maxwidth._analyses.score.evidence import certify_score
-from maxwidth._base.errors import InputError
+from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.notice import Notice
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.margin import Margin
 from maxwidth._data.data import Data, TableData
 from maxwidth._data.opening import labelled_data, table_data
 from maxwidth._data.roles import Roles
+from maxwidth._data.sampling import source_of
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._evidence.saved import Evidence
@@ -36,6 +39,7 @@ from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.risk_rule import RiskRule
 from maxwidth._rules.score import Score
+from maxwidth._sources.source import Source
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +57,8 @@ class Request:
     held_out: bool
     joint: bool
     part: RocPart | None
+    sampling_weight: Any
+    max_weight: Any
 
     def data(self) -> Data:
         if self.y is None:
@@ -63,6 +69,20 @@ class Request:
         if self.y is not None:
             raise InputError("This rule reads its columns by name, so give a table with label=, and no y.")
         return table_data(self.x, self.roles, self.declared)
+
+    def source(self, data: Data) -> Source:
+        """Rows that were labelled by chance must not pass for a plain sample, so a rule that had such rows asks."""
+        weight, most = self.sampling_weight, self.max_weight
+        if weight is None and (saved := self.evidence.terms.get("max_weight")):
+            weight = self.evidence.column("sampling_weight", None, getattr(data, "names", ()))
+            most = saved if most is None else most
+            if weight is None:
+                raise ChoiceError(
+                    "The rule was certified on rows with sampling weights, and these name none.",
+                    Way("If these were labelled by unequal chances too", "sampling_weight", ...),
+                    Way("If they are a plain random sample", "sampling_weight", 1),
+                )
+        return source_of(data, weight, most)
 
     def on_one_column(self, data: Data) -> tuple[Options, tuple[Notice, ...]]:
         """The options, and a notice if they pay for a choice among columns."""
@@ -82,7 +102,7 @@ class Request:
 def _cuts(rule: Rule, asked: Request) -> Validation:
     data = asked.data()
     options, notices = asked.on_one_column(data)
-    found = evaluate(rule, data.source(data.feature), options, asked.held_out)
+    found = evaluate(rule, asked.source(data), options, asked.held_out)
     found = replace(
         found,
         certificate=asked.evidence.judged(found.certificate),
@@ -145,6 +165,18 @@ def _score(rule: Score, asked: Request) -> Validation:
     _refuse_weights(rule.kind, asked)
     found = certify_score(rule, asked.evidence, asked.table(), asked.options, asked.margins, asked.held_out)
     return Validation._of(found)
+
+
+def as_an_abstention(asked: Request) -> Abstention:
+    rule, options = asked.evidence.rule, asked.options
+    assert isinstance(rule, Rule | GroupRule)
+    others = asked.roles.sample_weight, asked.sampling_weight, options.prevalence, asked.part
+    if options.margin or any(one is not None for one in others) or (asked.roles.by and not rule._by):
+        raise InputError(
+            "A rule that accepts answers takes no weights, margin, prevalence, by= or partial AUC."
+        )
+    data = asked.data() if isinstance(rule, Rule) else asked.table()
+    return judge(rule, asked.evidence, data, options.terms, asked.held_out)
 
 
 def _refuse_weights(name: str, asked: Request) -> None:

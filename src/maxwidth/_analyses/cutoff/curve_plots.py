@@ -46,11 +46,13 @@ def plot_roc(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
 
 
 def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
-    """A rule's point and its guaranteed corner. In the point each row counts once, as it does in the curve."""
+    """A rule's point and its guaranteed corner. In the point each row counts as it does in the curve."""
     if not (found.tp + found.fn and found.fp + found.tn):
         return None, None
     hits, passes = found.sensitivity.bound, found.specificity.bound
     point = 1 - found.tn / (found.fp + found.tn), found.tp / (found.tp + found.fn)
+    if found.max_weight:
+        point = 1 - (found.specificity.observed or 0), found.sensitivity.observed or 0
     return point, None if hits is None or passes is None else (1 - passes, hits)
 
 

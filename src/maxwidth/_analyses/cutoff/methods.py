@@ -100,6 +100,11 @@ def rows_sentences(found: Certificate) -> Iterator[str]:
             "the clusters that had an observation of the class. The counts and the AUC "
             "take each observation once."
         )
+    elif found.max_weight:
+        yield (
+            "Only a sample of the observations was labelled. Each was weighted by the inverse of its chance of being "
+            f"labelled, which was at most {found.max_weight:,.6g}. The counts are unweighted."
+        )
     elif found.error.weighted is not None:
         yield (
             "Observations had weights, which any choice of a cut used. Each figure is given without them and with "
@@ -124,7 +129,7 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
         methods += ["the log method for likelihood ratios", f"Newcombe's square-and-add method for {mixed}"]
         if found.prevalence:
             methods.append("Mercaldo's logit method for the predictive values")
-        if with_auc and not found.clusters:
+        if with_auc and not (found.clusters or found.max_weight):
             methods.append("DeLong's method for the AUC")
     yield usual_intervals(found, methods)
     searched = not found._is_held_out
@@ -135,7 +140,7 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
 
 
 def usual_intervals(found: Certificate, methods: list[str]) -> str:
-    effective = ", at Korn and Graubard's effective sample size" if found.clusters else ""
+    effective = ", at Korn and Graubard's effective sample size" if found.clusters or found.max_weight else ""
     level = stated_percent(found.confidence)
     return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
 
@@ -145,9 +150,10 @@ def kind_of_bounds(found: Certificate, searches: int) -> str:
     if searches > 1:
         allowances += f", with a Bonferroni correction for screening {searches:,} measurements"
     if found.clusters:
-        allowances += ", taken for one random observation of each cluster, at half the error level"
+        allowances += ", with each cluster as one unit"
+    kind = BASES[found.error.basis].in_methods
+    if found._is_held_out and (found.clusters or found.max_weight):
+        kind = "distribution-free"
     return (
-        f"These are {BASES[found.error.basis].in_methods}{allowances}. "
-        f"They assume independent {_units(found)} from the "
-        "target population."
+        f"These are {kind}{allowances}. They assume independent {_units(found)} from the target population."
     )

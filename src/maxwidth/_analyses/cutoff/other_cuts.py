@@ -119,7 +119,15 @@ class _Counted(NamedTuple):
 _Listing: TypeAlias = Callable[[int], Array]
 
 
+def refuse_a_sample(result: Fit) -> None:
+    if result.certificate.max_weight:
+        raise InputError(
+            "With sampling weights there is no list of other cuts. Certify each one that you want."
+        )
+
+
 def _counted_rows(result: Fit) -> Tally:
+    refuse_a_sample(result)
     tally = result._held_out or result._tally
     if result.auc is None or len(tally) < 2 or result._options.terms.max_cuts == 0:
         raise InputError(

@@ -33,7 +33,7 @@ def fit_page(result: Fit) -> Page:
             *beside_the_figures(result, with_gamma=True),
         ],
         plots=partial(_plots, result),
-        front=partial(_front, result),
+        front=None if found.max_weight else partial(_front, result),
         methods=methods_text(result),
         findings=findings_text(result),
         after=_further_answers(result),

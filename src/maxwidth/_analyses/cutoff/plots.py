@@ -14,9 +14,10 @@ from maxwidth._analyses.cutoff.other_cuts import other_cuts, report_cuts
 from maxwidth._analyses.cutoff.summary import beside_the_figures
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import series
+from maxwidth._evidence.roc import as_population
 from maxwidth._evidence.text import figure_table, small_print, two_by_two
 from maxwidth._rules.cuts import segments_of
-from maxwidth._show.blurring import blurred
+from maxwidth._show.blurring import Blur, blurred
 from maxwidth._show.drawing import SQUARE, WIDE
 from maxwidth._show.page import Plot
 from maxwidth._show.pictures import Draw, Picture, picture
@@ -29,6 +30,8 @@ _FOR_A_PHONE = (4.6, 3.6)
 
 
 def fit_plots(result: Fit) -> dict[str, Plot]:
+    if result.certificate.max_weight:
+        return _of_a_sample(result, result.certificate.max_weight)
     return {
         "classes": Plot(partial(plot_classes, result), WIDE),
         "roc": Plot(partial(plot_roc, result), SQUARE),
@@ -36,6 +39,23 @@ def fit_plots(result: Fit) -> dict[str, Plot]:
         "cuts": Plot(lambda ax: plot_cuts(result, other_cuts(result), ax), WIDE),
         "width": Plot(partial(plot_width, result), SQUARE),
         "flow": Plot(partial(plot_flow, fit_flow(result)), SQUARE),
+    }
+
+
+def _of_a_sample(result: Fit, max_weight: float) -> dict[str, Plot]:
+    """The plots that can be drawn for the population from rows with sampling weights."""
+    tally, curve = result._tally, as_population(result._tally, max_weight)
+    blur = Blur.of(tally, result._scale, [segments_of(result.rule)])
+    words = "The ROC curve in the population, with the rule and its guaranteed corner"
+    drawn = {
+        "classes": (plot_classes, WIDE, "The two classes in the population, with the cuts"),
+        "roc": (plot_roc, SQUARE, words),
+    }
+    return {
+        kind: Plot(
+            partial(draw, result, tally=curve), size, words, partial(draw, result, tally=blur.tally(curve))
+        )
+        for kind, (draw, size, words) in drawn.items()
     }
 
 

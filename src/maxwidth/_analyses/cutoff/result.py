@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from maxwidth._analyses.cutoff.other_cuts import other_cuts
+from maxwidth._analyses.cutoff.other_cuts import other_cuts, refuse_a_sample
 from maxwidth._analyses.cutoff.page import fit_page
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
@@ -14,7 +14,7 @@ from maxwidth._columns.column import EXACT_INTEGERS
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area, read_part
-from maxwidth._evidence.roc import Auc, area_under_curve
+from maxwidth._evidence.roc import Auc, area_under_curve, as_population
 from maxwidth._evidence.widths import PaperBounds
 from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule
@@ -102,7 +102,7 @@ class Fit(Result):
     def auc(self) -> Auc | None:
         """The area under the ROC curve, with DeLong's interval. It is None if there is only one class."""
         direction = self.rule.direction or self._options.direction
-        return area_under_curve(self._tally, direction, self.certificate.confidence)
+        return area_under_curve(self._curve, direction, self.certificate.confidence)
 
     def partial_auc(
         self,
@@ -114,7 +114,7 @@ class Fit(Result):
         part = read_part(specificity, sensitivity)
         if part is None:
             raise InputError("Give a range of specificity or of sensitivity, such as specificity=(0.9, 1).")
-        return partial_area(self._tally, auc.direction, part) if (auc := self.auc) else None
+        return partial_area(self._curve, auc.direction, part) if (auc := self.auc) else None
 
     def candidates(self) -> "polars.DataFrame":
         """Every possible single cut, in the direction of `auc`, with its 2x2 counts and observed figures.
@@ -124,6 +124,7 @@ class Fit(Result):
         """
         from maxwidth._analyses.cutoff.candidates import candidates
 
+        refuse_a_sample(self)
         return candidates(self)
 
     def other_cuts(self) -> list[tuple[Rule, Certificate]]:
@@ -198,7 +199,12 @@ class Fit(Result):
         auc = self.auc
         if auc is None or self._roc_part is None:
             return None
-        return partial_area(self._tally, auc.direction, RocPart(*self._roc_part))
+        return partial_area(self._curve, auc.direction, RocPart(*self._roc_part))
+
+    @property
+    def _curve(self) -> Tally:
+        """The tally from which the ROC curve follows. A sample's has so many rows that none is lost in rounding."""
+        return as_population(self._tally, 2**30) if self.certificate.max_weight else self._tally
 
     @property
     def _is_split(self) -> bool:

@@ -9,7 +9,6 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._evidence.widths import paper_bounds
 from maxwidth._fit.certifying import certify_source
-from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.learning import best_on_rows, choose
 from maxwidth._fit.notices.alternatives import alternative_notices
 from maxwidth._fit.notices.budget import budget_notices
@@ -19,6 +18,7 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.refining import RefinedTally, even_tally, tally_for_fit
 from maxwidth._fit.shape import lost_shape, needed_range, with_range
 from maxwidth._fit.targeting import out_of_reach
+from maxwidth._fit.units import for_learning, has_units
 from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._rules.segments import Segments
@@ -37,11 +37,12 @@ def fit_source(source: Source, options: Options) -> Fit:
 
 
 def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) -> Fit:
-    info, scale, terms = source.info, source.info.scale, options.terms
+    info, scale = source.info, source.info.scale
     if options.targets and options.direction is None and options.fixed_cuts is None:
         options = replace(options, read_shape="one cut")
     seen, unseen = apart or (source, None)
     options, refined = _tallied(seen, options)
+    terms = options.terms
     whole = _whole_tally(source, options) if unseen else refined.tally
     on_the_rows = tuple(row_notices(info, whole))
     if options.domain:
@@ -66,7 +67,7 @@ def _fit(source: Source, options: Options, apart: tuple[Source, Source] | None) 
     totals, kept = None, None
     # The tally that the result keeps could not count another cut's margin, so the pass that counts this one does.
     coarse = terms.margin and not (held_out or compact).exact
-    if coarse and not options.clustered and (counted_tally.exact or isinstance(counted, ArraySource)):
+    if coarse and not has_units(source) and (counted_tally.exact or isinstance(counted, ArraySource)):
         cuts, totals = counted_cuts(chosen.segments, counted, counted_tally, terms.margin)
         kept = cuts, *totals
     certificate = certify_source(
@@ -116,7 +117,12 @@ def _tallied(source: Source, options: Options) -> tuple[Options, RefinedTally]:
     """Where a target leaves the shape of the rule to the rows, the options gain a range if those need one."""
     source, options = for_learning(source, options)
     refined = tally_for_fit(source, options)
-    is_open = options.targets and options.direction is None and options.fixed_cuts not in (0, 1)
+    is_open = (
+        options.targets
+        and not options.sampled
+        and options.direction is None
+        and options.fixed_cuts not in (0, 1)
+    )
     if is_open and (where := needed_range(refined.tally, source.info.scale, options)):
         options = with_range(options, where)
         refined = tally_for_fit(source, options)
@@ -140,6 +146,7 @@ def _if_answerable(rule: Segments, source: Source) -> Rule | None:
 def evaluate(rule: Rule, source: Source, options: Options, held_out: bool = False) -> Fit:
     """A given rule on these rows, under the names that they use."""
     info = source.info
+    options = for_learning(source, options)[1] if info.max_weight else options
     tally = even_tally(source.clusters.weighed(False) if source.clusters else source)
     info.settled(rule)  # refuses a rule that censored readings cannot answer
     certificate = certify_source(segments_of(rule), source, options.terms, held_out=held_out, tally=tally)

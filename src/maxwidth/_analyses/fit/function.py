@@ -11,6 +11,7 @@ from maxwidth._columns.declarations import Declarations
 from maxwidth._data.array_data import ArrayData
 from maxwidth._data.opening import feature_data
 from maxwidth._data.roles import Roles
+from maxwidth._data.sampling import refuse_beside_sampling, source_of
 from maxwidth._fit.options import options_among, read_margins, read_options
 
 
@@ -45,6 +46,8 @@ def fit(
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
+    sampling_weight: Any = None,
+    max_weight: float | None = None,
 ) -> Fit:
     """Learn a cut-off or a range from a measurement and a yes/no label, with a guarantee.
 
@@ -93,7 +96,7 @@ def fit(
     holdout, seed
         Choose the rule without this random share of the rows, and certify it on them; None or 0 is no hold-out. Rows
         are drawn by their place, from the seed and the table's labels. The seed also orders tied rows for a ppv or npv
-        target, and draws rows from clusters.
+        target.
     domain
         The least and greatest value that x could have, fixed before the rows were seen. With it the result
         also has the paper's bounds.
@@ -116,6 +119,10 @@ def fit(
     negative
         Labels that are negative although they look like "unknown". One that is in neither this nor `missing` is an
         error.
+    sampling_weight, max_weight
+        Where only some rows were labelled, by chance: 1 over each row's chance. The figures, their bounds and the
+        targets are then about the whole population. Give the unlabelled rows too, with their weights, or else the
+        greatest weight that any row could have.
 
     Returns
     -------
@@ -138,7 +145,7 @@ def fit(
     """
     options = read_options(sample_weight is not None, **options_among(locals()))
     data = ArrayData(x, y, Roles.among(locals()), Declarations.among(locals()))
-    return fit_source(data.source(), options)
+    return fit_source(source_of(data, sampling_weight, max_weight), options)
 
 
 @analysis
@@ -162,6 +169,8 @@ def fit_table(
     negative: Any = None,
     categories: Any = None,
     independent: bool = False,
+    sampling_weight: Any = None,
+    max_weight: float | None = None,
     **options: Any,
 ) -> Fit:
     """`fit` on the columns of a table: a file, or a data frame of pandas, Polars, PyArrow, DuckDB, Dask or Spark.
@@ -176,8 +185,8 @@ def fit_table(
     frame
         A data frame, a mapping from names to arrays, the path of a file, or what `read` gives. A path may be a folder
         or a glob, or a list of them. A lazy frame must give the same rows each time that it is scanned.
-    feature, label, counts, sample_weight, cluster
-        Names of columns.
+    feature, label, counts, sample_weight, cluster, sampling_weight
+        Names of columns. With the last, the rows are read into memory.
     by, joint
         Also fit each group of this column, as `fit_by` does, and try the pooled rule in it. See `Fit.groups`.
     repeats, progress
@@ -189,7 +198,7 @@ def fit_table(
         column as the `cluster` or, if the rows are independent all the same, pass True here.
     categories
         Columns whose numbers are only names. None of them is taken for a measurement or for an identifier.
-    pos_label, missing, real, negative, **options
+    pos_label, missing, real, negative, max_weight, **options
         As in `fit`.
 
     Examples
@@ -202,6 +211,8 @@ def fit_table(
     checked, margins = read_margins(sample_weight is not None, options)
     asked = Questions.among(locals())
     data = feature_data(frame, Roles.among(locals()), Declarations.among(locals()))
-    source = data.source(data.feature)
+    if sampling_weight is not None:
+        refuse_beside_sampling(repeats=repeats)
+    source = source_of(data, sampling_weight, max_weight)
     result = fit_source(source, data.with_own_margin(checked, margins))
     return answered(result, data, data.feature, lambda: source, asked)

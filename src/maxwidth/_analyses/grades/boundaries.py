@@ -21,13 +21,13 @@ from maxwidth._evidence.counts import count_on_tally
 from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.certifying import certify_source
-from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.learning import learn
 from maxwidth._fit.notices.evidence import weight_notices
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally, tally_for_fit
 from maxwidth._fit.targeting import in_units
+from maxwidth._fit.units import for_learning
 from maxwidth._rules.bands import UNDECIDED, Bands, bands_of
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._sources.source import Source, exact_totals

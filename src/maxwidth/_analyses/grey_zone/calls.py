@@ -10,6 +10,14 @@ from maxwidth._rules.text import condition_text
 
 if TYPE_CHECKING:
     from maxwidth._analyses.grey_zone.result import GreyZone
+    from maxwidth._fit.options import Options
+
+END_TARGETS = (("sensitivity", "npv"), ("specificity", "ppv"))
+
+
+def end_targets(options: Options | None) -> list[str]:
+    """The figure that each cut answers for, first that which rules out."""
+    return [other if options and other in options.targets else usual for usual, other in END_TARGETS]
 
 
 def zone_calls(grey: GreyZone) -> list[tuple[str, int, int]]:

@@ -24,6 +24,8 @@ def grey_zone(
     *,
     min_sensitivity: float | None = None,
     min_specificity: float | None = None,
+    min_npv: float | None = None,
+    min_ppv: float | None = None,
     feature: Any = None,
     label: Any = None,
     direction: str | None = None,
@@ -51,7 +53,8 @@ def grey_zone(
 
     For independent rows, with probability at least `confidence` both of these hold: at most 1 -
     `min_sensitivity` of future positives are ruled out, and at most 1 - `min_specificity` of future negatives
-    are ruled in. Both targets are needed.
+    are ruled in. Each end needs one target. In place of those, `min_npv` is the share of the rows ruled out that are
+    negative, and `min_ppv` the share of those ruled in that are positive.
 
     Give the arrays `x` and `y`, or as `x` any table that `fit_table` takes, with its `feature` and `label`. The other
     arguments are as in `fit_table`; `direction` is "higher" or "lower".

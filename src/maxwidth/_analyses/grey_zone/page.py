@@ -16,7 +16,7 @@ from maxwidth._analyses.cutoff.methods import (
     usual_intervals,
 )
 from maxwidth._analyses.cutoff.summary import class_names, rows_line
-from maxwidth._analyses.grey_zone.calls import zone_calls, zone_conditions
+from maxwidth._analyses.grey_zone.calls import end_targets, zone_calls, zone_conditions
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._analyses.stability.page import ESTIMATES, cut_cells, resampling_text, shapes_text, spread_cells
 from maxwidth._analyses.stability.result import Stability
@@ -26,7 +26,7 @@ from maxwidth._base.wording import counted
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.text import figure_table, small_print
 from maxwidth._rules.bands import UNDECIDED
-from maxwidth._show.brief import HEADLINE, headline_cells, shown_group
+from maxwidth._show.brief import headline_cells, shown_group
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -47,11 +47,17 @@ def zone_page(zone: GreyZone) -> Page:
     ]
     further = []
     if zone._by is not None:
-        groups = _groups_summary(zone._by, list(starmap(Group, zone._tried)), zone._joint)
+        groups = _groups_summary(
+            zone._by, list(starmap(Group, zone._tried)), zone._joint, end_targets(zone._options)
+        )
         further.append(Section("Groups", groups, f"The analysis was repeated in each group of {zone._by}."))
     if zone.stability:
         further.append(
-            Section("Stability", _stability_summary(*zone.stability), resampling_text(zone.stability[0]))
+            Section(
+                "Stability",
+                _stability_summary(*zone.stability, end_targets(zone._options)),
+                resampling_text(zone.stability[0]),
+            )
         )
     return Page(
         title=f"Rule out when {when_out}; rule in when {when_in}",
@@ -78,11 +84,11 @@ def _calls_table(grey: GreyZone) -> TextTable:
         str(negative),
         f"guaranteed together ({stated_percent(out.confidence)})",
     ]
-    limits = [
-        f"sensitivity {FIGURES['sensitivity'].limit_text(out.sensitivity.bound)}",
-        "",
-        f"specificity {FIGURES['specificity'].limit_text(into.specificity.bound)}",
-    ]
+    first, second = (
+        f"{name} {FIGURES[name].limit_text(getattr(found, name).bound)}"
+        for name, found in zip(end_targets(grey._options), (out, into), strict=True)
+    )
+    limits = [first, "", second]
     rows = [
         [call, when, percent((positives + negatives) / out.rows), f"{positives:,}", f"{negatives:,}", limit]
         for (call, negatives, positives), when, limit in zip(
@@ -92,18 +98,24 @@ def _calls_table(grey: GreyZone) -> TextTable:
     return TextTable([header, *rows], "<<>>><", "Call by true label")
 
 
-def _groups_summary(by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint: bool) -> list[Part]:
+def _groups_summary(
+    by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint: bool, names: list[str]
+) -> list[Part]:
     rows: list[list[str]] = []
     for group in groups:
         for place, zone in enumerate(filter(None, (group.fit, group.pooled))):
             out, into = zone.rule_out_certificate, zone.rule_in_certificate
             cuts = zone_conditions(zone)[::2] if zone is group.fit else ["the pooled cut"] * 2
-            figures = percent(zone.undecided), headline_cells(out)[1], headline_cells(into)[2]
+            figures = (
+                percent(zone.undecided),
+                *headline_cells(out, names[:1]),
+                *headline_cells(into, names[1:]),
+            )
             rows.append(["" if place else shown_group(group.name), f"{out.rows:,}", *cuts, *figures])
     scope = ", in all the groups at once" if joint else ""
     return [
         f"Each group's own grey zone and the pooled one; the two limits of a line hold together{scope}",
-        TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *HEADLINE[1:]], *rows], "<><<>>>"),
+        TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *names], *rows], "<><<>>>"),
         Notes(
             [
                 group.reason._within("group_skipped", f"No grey zone for {shown_group(group.name)}. ")
@@ -114,9 +126,9 @@ def _groups_summary(by: str, groups: Sequence[Group[GreyZone, GreyZone]], joint:
     ]
 
 
-def _stability_summary(out: Stability, into: Stability) -> list[Part]:
+def _stability_summary(out: Stability, into: Stability, names: list[str]) -> list[Part]:
     level = stated_percent(out.confidence)
-    roles = (("rule out", "sensitivity", out), ("rule in", "specificity", into))
+    roles = zip(("rule out", "rule in"), names, (out, into), strict=True)
     rows = [
         [verb, *next(iter(cut_cells(one)), ["none", "-"]), *spread_cells(name, one)]
         for verb, name, one in roles
@@ -144,8 +156,9 @@ def _methods(zone: GreyZone) -> str:
         sentences.append(
             f"They were chosen to make the zone narrowest while {targets_phrase(options)}; {direction_text(options)}."
         )
+    first, second = end_targets(options)
     limits = (
-        f"The limits on the sensitivity of the first and the specificity of the second are one-sided, and hold "
+        f"The limits on the {first} of the first and the {second} of the second are one-sided, and hold "
         f"together with {stated_percent(found.confidence)} confidence. {kind_of_bounds(found, 1)}"
     )
     return " ".join(
@@ -162,14 +175,15 @@ def _findings(zone: GreyZone) -> str:
     out, into, labels = zone.rule_out_certificate, zone.rule_in_certificate, zone.rule_in.labels
     negative, positive = class_names(labels)
     low, _, high = zone_conditions(zone)
+    first, second = end_targets(zone._options)
     ruled_out, between, ruled_in = (
         f"{counted(negatives + positives, 'observation')} ({positives:,} {positive} and {negatives:,} {negative})"
         for _, negatives, positives in zone_calls(zone)
     )
     return (
         f"{rows_finding(out, zone._tally, labels)} The rule-out condition ({low}) took {ruled_out}, and its "
-        f"{figure_finding(FIGURES['sensitivity'], out)}. The rule-in condition ({high}) took "
-        f"{ruled_in}, and its {figure_finding(FIGURES['specificity'], into)}. That left "
+        f"{figure_finding(FIGURES[first], out)}. The rule-in condition ({high}) took "
+        f"{ruled_in}, and its {figure_finding(FIGURES[second], into)}. That left "
         f"{between} in the grey zone, or {percent(zone.undecided)}."
     )
 

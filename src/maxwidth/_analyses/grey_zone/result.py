@@ -34,7 +34,7 @@ class GreyZone(Result):
         What `rule_out` calls negative is ruled out, and what `rule_in` calls positive is ruled in. They are
         the same rule if one cut meets both targets.
     rule_out_certificate, rule_in_certificate
-        The first has the guaranteed sensitivity, and the second the guaranteed specificity.
+        The first has the guaranteed sensitivity or npv, and the second the guaranteed specificity or ppv.
     direction
         "higher" if `low` rules out and `high` rules in; "lower" for the reverse.
     rule

@@ -15,10 +15,10 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.counts import count_on_tally
-from maxwidth._fit.clustering import for_learning
 from maxwidth._fit.options import Options
 from maxwidth._fit.sweep import guaranteed_loss
 from maxwidth._fit.targeting import attempt_on, in_units
+from maxwidth._fit.units import for_learning
 from maxwidth._learners.targets import BUDGET
 from maxwidth._rules.panel import Panel
 from maxwidth._sources.arrays import ArraySource

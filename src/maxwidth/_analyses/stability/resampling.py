@@ -9,8 +9,8 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._base.seeds import generator
 from maxwidth._columns.scale import Scale
-from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._evidence.bases.units import Clustered
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import count_on_tally
 from maxwidth._fit.options import Options

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from maxwidth._analyses.call import analysis
+from maxwidth._analyses.watch.amounts import amounts_for
 from maxwidth._analyses.watch.promises import GIVEN, promises_of
 from maxwidth._analyses.watch.result import Watch
 from maxwidth._analyses.watch.watching import watch_calls
@@ -45,6 +46,10 @@ def watch(
     max_missing: float | None = None,
     min_recall: float | None = None,
     min_precision: float | None = None,
+    sampling_weight: Any = None,
+    max_weight: float | None = None,
+    if_flagged: Any = None,
+    if_cleared: Any = None,
     missing: Any = None,
     negative: Any = None,
     independent: bool = False,
@@ -76,6 +81,8 @@ def watch(
         Promises to watch. Each takes the place of the saved one on the same figure.
     min_recall, min_precision
         As in `fit`.
+    sampling_weight, max_weight, if_flagged, if_cleared
+        As in `certify`. A cost may be missing, or its saved column absent, until it is known.
 
     Examples
     --------
@@ -93,6 +100,8 @@ def watch(
         )
     evidence = Evidence.of(rule, by_group)
     columns = evidence.rule._columns(feature, group_column)
+    if "accepted" in evidence.whole and pos_label is None:
+        pos_label = evidence.roles.get("right")
     declared = evidence.declared(Declarations.among(locals()), label)
     clustered = cluster is not None or (bool(evidence.terms.get("clusters")) and not declared.independent)
     promises = promises_of(evidence, given, label is not None, clustered)
@@ -105,15 +114,18 @@ def watch(
         )
     needed_label = label if promises.need_labels else None
     roles = Roles.among(locals(), label=needed_label, features=columns, by=batch, in_batches=True)
+    amounts = amounts_for(evidence, locals(), needed_label is not None)
     counting: AbstractContextManager[tuple[Calls, list[Notice]]]
     if names_files(frame):
         from maxwidth._analyses.watch.in_files import calls_in_files
 
-        counting = calls_in_files(evidence.rule, as_files(frame), roles, declared, label, period, in_order)
+        counting = calls_in_files(
+            evidence.rule, as_files(frame), roles, declared, label, period, in_order, amounts
+        )
     else:
         from maxwidth._analyses.watch.in_frame import calls_in_frame
 
-        counting = nullcontext((calls_in_frame(evidence.rule, frame, roles, declared, period), []))
+        counting = nullcontext((calls_in_frame(evidence.rule, frame, roles, declared, period, amounts), []))
     with counting as (calls, notices):
         seen = watch_calls(evidence.rule, promises, calls, confidence, period, needed_label is not None)
     return replace(seen, notices=(*notices, *seen.notices))

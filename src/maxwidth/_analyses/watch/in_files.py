@@ -19,7 +19,7 @@ from maxwidth._files.paths import readable
 from maxwidth._files.rule_columns import rule_columns
 from maxwidth._files.table.table import Table
 from maxwidth._rules.kinds import AnyRule
-from maxwidth._sources.calls import Calls
+from maxwidth._sources.calls import Amounts, Calls
 from maxwidth._sources.engines.batches import Watched, count_calls
 from maxwidth._sources.engines.frames import Frame
 
@@ -33,6 +33,7 @@ def calls_in_files(
     label: str | None,
     period: str | None,
     in_order: bool,
+    amounts: Amounts | None,
 ) -> Iterator[tuple[Calls, list[Notice]]]:
     """Also the notices on how they were read. Within the block, the calls can scan a large table again.
 
@@ -62,9 +63,13 @@ def calls_in_files(
         columns[column] = pl.col("file").replace(file_names)
     else:
         columns[column] = pl.lit(file_names[readable(filled[0])])
+    further = amounts.among(table.names) if amounts else {}
+    columns |= {name: data.measurement(name).values for name in further.values()}
     places = data.class_places(len(rule._classes) - 1) if has_labels else pl.lit(None, pl.Int32)
     frame, named = data.as_frame(columns, places)
-    asked = Watched(features, named | {"batch": column}, list, period, batches, False, table.display)
+    asked = Watched(
+        features, named | further | {"batch": column}, list, period, batches, False, table.display, amounts
+    )
     calls = count_calls(Frame(frame if table.large else table.collect(frame)), rule, asked)
     yield calls, [*data.notices, *read.notices]
 

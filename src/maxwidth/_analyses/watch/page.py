@@ -77,7 +77,8 @@ def _nothing_shown(seen: Watch) -> str:
     reach = (
         f"where only a value {sure} was sure to raise one" if sure else "which is too few to show anything"
     )
-    unlabelled = "" if seen._labelled else " With no labels, nothing here says whether the calls are right."
+    is_judged = seen._labelled or any(one.name == "cost" and one.rows for one in seen.checks)
+    unlabelled = "" if is_judged else " With no labels, nothing here says whether the calls are right."
     return f"No alarm is not proof that all is well. The {name} rests on {rows}, {reach}.{unlabelled}"
 
 

@@ -13,11 +13,11 @@ from maxwidth._bounds.levels import share_of_cuts
 from maxwidth._columns.groups import spelling
 from maxwidth._columns.margin import Margin, margin_text
 from maxwidth._evidence.bases.basis import Basis
-from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.panel_search import PanelSearch
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.bases.units import Clustered
 from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.saved import Evidence
@@ -26,7 +26,8 @@ from maxwidth._rules.kind import Question, RuleKind
 
 _OF_A_CLASS = ("sensitivity", "specificity")
 _OF_CALLS = (*_OF_A_CLASS, "ppv", "npv", "error")
-WITH_LABELS = (*_OF_CALLS, "risk")
+WITH_LABELS = (*_OF_CALLS, "risk", "wrong")
+_IN_ORDER = (*WITH_LABELS, "cost", "accepted", "flagged", "share", "repeated", "missing", "uncalled")
 # The arguments by which a promise can be given.
 GIVEN = (
     "min_sensitivity",
@@ -84,7 +85,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         for certificate, place, group in evidence.certificates:
             saved += _saved(*rule._answering(place, group), certificate)
         saved += _of_tolerance_limits(whole) if "coverage" in whole else []
-        saved += _of_bands(evidence)
+        saved += [*_of_bands(evidence), *_of_own_figures(evidence.terms)]
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -96,9 +97,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
     replaced = {one.check for one in own}
     kept = [one for one in saved if one.check not in replaced and not _unwatchable(one, labelled, clustered)]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
-    each.sort(
-        key=lambda one: (*WITH_LABELS, "flagged", "share", "repeated", "missing", "uncalled").index(one.check)
-    )
+    each.sort(key=lambda one: _IN_ORDER.index(one.check))
     if not each:
         raise _nothing_promised(certificates, labelled)
     notices = []
@@ -114,7 +113,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
 def _unwatchable(promise: Promise, labelled: bool, clustered: bool) -> str | None:
     if promise.check in WITH_LABELS and not labelled:
         return "without a column of labels"
-    return "in clusters" if clustered and promise.check in ("ppv", "npv", "risk") else None
+    return "in clusters" if clustered and promise.check in ("ppv", "npv", "risk", "wrong") else None
 
 
 def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:
@@ -139,10 +138,13 @@ def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise
             bound = _checked(found[name]["bound"])
             low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
             yield Promise(name, question, low, high, delta, asked=name in targets)
-    yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
+    if not (
+        found.get("max_weight") and margin_text(found["margin"])
+    ):  # whose counts cannot give that promise
+        yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
     if rule._calls_blanks:
         yield from _uncalled(rule, found, delta)
-    elif not (reweighted or found.get("clusters")):
+    elif not (reweighted or found.get("clusters") or found.get("max_weight")):
         # The boundaries between classes share their rows, so only a group has a share missing of its own.
         yield _missing(question if question.group else Question(), found, delta)
 
@@ -190,7 +192,7 @@ def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> 
     basis = _basis(rule, found)
     table = [found[name] for name in ("tp", "fp", "fn", "tn")]
     if found.get("clusters"):
-        table, times = _mean_clusters(found)
+        table, times = _worst_clusters(found)
         basis = Clustered(basis, times)
     tp, fp, fn, tn = table
     counts = Counts(tp, fp, fn, tn, width_fp=fp, width_fn=fn, width_tp=tp)
@@ -202,15 +204,18 @@ def _flagged(question: Question, rule: RuleKind, found: Saved, delta: float) -> 
     return Promise("flagged", question, low, high, delta, stands_in=True)
 
 
-def _mean_clusters(found: Saved) -> tuple[list[Any], Any]:
-    """The tp, fp, fn and tn of clusters that have the saved mean calls, on which the bound rests; and how many."""
+def _worst_clusters(found: Saved) -> tuple[list[Any], Any]:
+    """The tp, fp, fn and tn of clusters that each get one call, and how many of each give the saved means.
+
+    Of all the clusters that have those means, these give the widest bounds.
+    """
     if found.get("prevalence"):
         (raised, negatives), (caught, positives) = _flagged_in_each_class(found)
-        patterns, times = [[caught, 0, 1 - caught, 0], [0, raised, 0, 1 - raised]], [positives, negatives]
+        times = [caught * positives, raised * negatives, (1 - caught) * positives, (1 - raised) * negatives]
     else:
         flagged = _checked(found["flagged"]["observed"])
-        patterns, times = [[flagged, 0, 0, 1 - flagged]], [found["clusters"]]
-    return list(np.array(patterns, dtype=float).T), np.array(times)
+        times = [flagged * found["clusters"], 0, 0, (1 - flagged) * found["clusters"]]
+    return list(np.eye(4)), np.array(times)
 
 
 def _flagged_in_each_class(found: Saved) -> list[tuple[float, int]]:
@@ -263,6 +268,23 @@ def _of_bands(evidence: Evidence) -> Iterator[Promise]:
             yield Promise("share", question, band["share_low"], band["share_high"], delta)
     if not (evidence.rule._bands_blanks or evidence.certificates or terms.get("clusters")):
         yield _missing(Question(), {**terms, "rows": sum(band["rows"] for band in bands)}, delta)
+
+
+def _of_own_figures(saved: Saved) -> Iterator[Promise]:
+    """Those of an abstention, or of a cut for its cost. A cost is watched as a share of the cap."""
+    delta = 1 - saved.get("confidence", 1)
+    if "accepted" in saved:
+        if saved["error"]["bound"] is not None:
+            yield Promise("wrong", Question(), 0.0, saved["error"]["bound"], delta, asked=True)
+        low, high = saved["accepted"]["interval"]
+        yield Promise("accepted", Question(), low, high, delta)
+    if "cost" in saved:
+        if saved["cost"]["bound"] is not None:
+            yield Promise(
+                "cost", Question(), 0.0, min(saved["cost"]["bound"] / saved["cap"], 1), delta, asked=True
+            )
+        low, high = saved["flagged"]["interval"]
+        yield Promise("flagged", Question(), low, high, delta)
 
 
 def _of_tolerance_limits(whole: Saved) -> list[Promise]:

@@ -12,6 +12,9 @@ _SHARES = {
     "missing": "share missing",
     "uncalled": "share with no call",
     "share": "share of the rows",
+    "wrong": "error among the accepted",
+    "accepted": "share accepted",
+    "cost": "mean cost, as a share of the cap,",
 }
 _OF = {
     "sensitivity": "positive {}",
@@ -20,6 +23,8 @@ _OF = {
     "npv": "cleared {}",
     "error": "labelled {}",
     "risk": "labelled {}",
+    "wrong": "accepted {}",
+    "cost": "priced {}",
 }
 _MOVES_WITH_PREVALENCE = (
     "Stop relying on that limit. It depends on the prevalence, so see whether that or the readings changed about then, "
@@ -31,6 +36,7 @@ _ADVICE = dict.fromkeys(("ppv", "npv", "error"), _MOVES_WITH_PREVALENCE) | {
         "units, and label a random sample of new rows."
     ),
     "risk": "Stop quoting that risk. Find what changed about then, and certify the bands again on later rows.",
+    "accepted": "The scores have changed, though the answers need not be worse. Check a random sample of the accepted.",
     "share": "The risks may still hold. Check the instrument and the units, and whether the population has changed.",
     "repeated": "The gauge may be stuck at one value, or read more coarsely than it did. Check it.",
     "uncalled": "Those rows have a blank in a column that had none in the fit. Find out why values are lacking.",

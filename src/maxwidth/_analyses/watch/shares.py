@@ -1,6 +1,6 @@
 """The rows that each promise is about, and its share in each batch that has any of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,19 +32,24 @@ class Part(NamedTuple):
     places: Array
     batch: Array
     cluster: Array | None
-    rows: Array
+    rows: Array  # with sampling weights, the labelled ones' weights over the greatest
     flagged: Array  # or, for a question about a risk band, whether it is in that band
     positive: Array
     called: Array
     judged: Array  # whether it has both a call and a label
     lacks: Array
+    sums: Mapping[str, Array]
 
     def share(self, check: str) -> Counted:
+        if check == "cost":
+            return self._in_batches(*(self.sums.get(name, 0 * self.rows) for name in ("loss", "priced")))
         flagged, positive, judged = self.flagged, self.positive, self.judged
         inside, of = {
             "sensitivity": (flagged, judged & positive),
             "specificity": (~flagged, judged & ~positive),
             "ppv": (positive, judged & flagged),
+            "wrong": (~positive, judged & flagged),
+            "accepted": (flagged, self.called),
             "risk": (positive, judged & flagged),
             "share": (flagged, self.called),
             "npv": (~positive, judged & ~flagged),
@@ -57,7 +62,9 @@ class Part(NamedTuple):
 
     def counted(self, inside: Array, of: Array) -> Counted:
         rows = np.where(of, self.rows, 0)
-        hits = np.where(inside, rows, 0)
+        return self._in_batches(np.where(inside, rows, 0), rows)
+
+    def _in_batches(self, hits: Array, rows: Array) -> Counted:
         batch = self.batch
         if self.cluster is not None:
             sizes = np.bincount(self.cluster, rows)
@@ -79,12 +86,13 @@ def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Ques
             places,
             own,
             cluster=cluster,
-            rows=calls.rows[lines],
+            rows=calls.sums.get("mass", calls.rows)[lines],
             flagged=call >= question.place if question.band is None else calls.band[lines] == question.band,
             positive=truth >= question.place,
             called=call >= 0,
             judged=(call >= 0) & (truth >= 0),
             lacks=calls.lacks[lines],
+            sums={name: one[lines] for name, one in calls.sums.items()},
         )
         yield question, part
 

@@ -21,7 +21,13 @@ _PRICE = 2.0
 def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shift | None:
     """The shift for a rule of one cut, from the batches since the share flagged most likely changed."""
     cut = rule._flagging_cuts
-    if cut is None or len(cut.keys) != 1 or not certificate or certificate.get("prevalence"):
+    if (
+        cut is None
+        or len(cut.keys) != 1
+        or not certificate
+        or certificate.get("prevalence")
+        or certificate.get("max_weight")
+    ):
         return None
     flagged, since = (
         np.bincount(calls.batch, calls.rows * lines, len(calls.batches))[::-1].cumsum()[::-1]

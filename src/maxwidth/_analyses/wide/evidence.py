@@ -14,8 +14,8 @@ from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._data.data import TableData
 from maxwidth._evidence.bases.basis import Basis
-from maxwidth._evidence.bases.clustered import Clustered
 from maxwidth._evidence.bases.target import Target
+from maxwidth._evidence.bases.units import Clustered
 from maxwidth._evidence.certificate import Certificate, build_certificate
 from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.terms import GuaranteeTerms

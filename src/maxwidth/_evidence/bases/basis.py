@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from maxwidth._bounds.binomial import exact_interval
+from maxwidth._bounds.search import Cover
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.class_rates import Sensitivity, Specificity
 from maxwidth._evidence.figures.measure import Measure, Share, finite
@@ -22,6 +23,10 @@ class Basis(ABC):
     @abstractmethod
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         """An upper bound on the true share of wrong calls. Unless `upper`, the table is the figure's opposite."""
+
+    def cover(self, share: Share, terms: GuaranteeTerms) -> Cover | None:
+        """The rules for which a bound must hold at once. None if the rule was fixed beforehand."""
+        return None
 
     def takes_whole_table(self, share: Share) -> bool:
         """Whether the bound rests on both classes' counts together, and so can take a stated prevalence."""

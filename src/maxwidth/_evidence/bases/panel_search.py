@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from maxwidth._bounds.panels import panel_lists
-from maxwidth._bounds.search import predictive_bound, search_bound
+from maxwidth._bounds.search import Cover, predictive_bound, search_bound
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts, TwoByTwo
@@ -26,10 +26,13 @@ class PanelSearch(Basis):
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         wrong, rows = share.whole_calls(table)
-        shape = sum(self.cuts_each), terms.delta, False, panel_lists(self.cuts_each, self.columns)
+        shape = self.cover(share, terms)
         if share.rows_depend_on_rule:
             return 1 - predictive_bound(rows - wrong, wrong, round(sum(table)), *shape)
         return search_bound(wrong, rows, *shape)
+
+    def cover(self, share: Share, terms: GuaranteeTerms) -> Cover:
+        return Cover(sum(self.cuts_each), terms.delta, False, panel_lists(self.cuts_each, self.columns))
 
     def recorded(self, terms: GuaranteeTerms, counts: Counts) -> dict[str, Any]:
         return {"searched": self.columns, "cuts": sum(self.cuts_each)}

@@ -6,6 +6,7 @@ from typing import Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._bounds.levels import DIRECTIONS, direction_level, share_of_cuts
+from maxwidth._bounds.search import Cover
 from maxwidth._evidence.bases.basis import ASSUMPTION, Basis
 from maxwidth._evidence.counts import Counts, TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, SearchLevel, Share
@@ -70,6 +71,10 @@ class Search(Basis):
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         return share.most_wrong(table, self._level(terms, upper))
+
+    def cover(self, share: Share, terms: GuaranteeTerms) -> Cover:
+        level = self._level(terms, upper=True)
+        return Cover(self.cuts, level.for_grid, level.shifted and share.uses_both_classes)
 
     def joint_bound(
         self, measure: Measure, table: TwoByTwo, terms: GuaranteeTerms, bad_side: bool

@@ -109,8 +109,8 @@ def _no_better_than_guessing(
 
 
 def _share_of_positives(certificate: Certificate) -> float:
-    """As the figures weigh the rows, which with clusters is not as they are counted."""
-    if certificate.clusters is None or certificate.flagged is None:
+    """As the figures weigh the rows, which with clusters or sampling weights is not as they are counted."""
+    if not (certificate.clusters or certificate.max_weight) or certificate.flagged is None:
         return (certificate.tp + certificate.fn) / certificate.rows
     flagged = certificate.flagged.observed or 0
     return flagged * (certificate.ppv.observed or 0) + (1 - flagged) * (1 - (certificate.npv.observed or 0))

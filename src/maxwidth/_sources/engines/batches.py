@@ -18,6 +18,7 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._base.wording import counted, shown
+from maxwidth._columns.column import read_column
 from maxwidth._columns.groups import read_groups
 from maxwidth._columns.labels import read_labels
 from maxwidth._columns.levels import levels_of
@@ -27,7 +28,7 @@ from maxwidth._columns.time_order import in_doubt, period_start, time_order
 from maxwidth._rules.kind import ColumnUse
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.segments import Segments
-from maxwidth._sources.calls import Calls, PlaceLabels, Readings
+from maxwidth._sources.calls import Amounts, Calls, PlaceLabels, Readings
 from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.frames import Frame
 from maxwidth._sources.engines.grouping import amounts, collected, grouped
@@ -70,6 +71,7 @@ class Watched:
     batches: Sequence[Any] | None = None
     repeats: bool = True
     display: ScanDisplay = nullcontext
+    amounts: Amounts | None = None  # whose columns are among the `roles` too
 
 
 def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
@@ -128,7 +130,11 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     parts["band"] = lines.get("band", 0 * batch)
     if "cluster" in lines:
         parts["cluster"] = _clusters(lines, roles)
-    arrays: Any = {"cluster": None} | _merged(parts, rows)
+    each_row = {}
+    if asked.amounts:
+        read = {role: read_column(lines[role], role).keys for role in asked.amounts.columns if role in roles}
+        each_row = asked.amounts.of_rows(read, lines["call"], truth)
+    arrays: Any = {"cluster": None} | _merged(parts, rows, each_row)
     arrays["lacks"] = arrays["lacks"].astype(bool)
 
     def readings() -> Readings:
@@ -151,7 +157,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
     )
 
 
-def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
+def _merged(parts: Mapping[str, Array], rows: Array, each_row: Mapping[str, Array]) -> dict[str, Any]:
     """One line for each combination that has rows, in rising order. No part has a code below -1."""
     codes = [part.astype(np.int64) + 1 for part in parts.values()]
     shape = [int(one.max(initial=0)) + 1 for one in codes]
@@ -163,7 +169,9 @@ def _merged(parts: Mapping[str, Array], rows: Array) -> dict[str, Array]:
         distinct, which = np.unique(keys, return_inverse=True)
     totals = np.bincount(which, rows, len(distinct))
     found = np.unravel_index(distinct[totals > 0], shape)
-    return {name: one - 1 for name, one in zip(parts, found, strict=True)} | {"rows": totals[totals > 0]}
+    sums = {name: np.bincount(which, rows * one, len(distinct))[totals > 0] for name, one in each_row.items()}
+    merged: dict[str, Any] = {name: one - 1 for name, one in zip(parts, found, strict=True)}
+    return merged | {"rows": totals[totals > 0], "sums": sums}
 
 
 def _unusable(error: InputError, rule: AnyRule, asked: Watched) -> InputError:
@@ -242,7 +250,8 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
     tests |= {name: as_whole(test) for name, test in _keys_of_cells(rule, cells).items()}
     schema = table.collect_schema()
     checks = {}
-    kept = [name for name in ("batch", "y", "cluster", "group_name") if name in schema]
+    amounts_named = asked.amounts.columns if asked.amounts else ()
+    kept = [name for name in ("batch", "y", "cluster", "group_name", *amounts_named) if name in schema]
     if "counts" in schema:
         if not schema["counts"].is_numeric():
             raise bad_amount(

@@ -1,0 +1,1 @@
+"""`abstain`: answer only where a model's score is high enough, with a guarantee on those answers."""

@@ -1,0 +1,55 @@
+"""`maxwidth cost`."""
+
+from typing import Annotated, Any
+
+import maxwidth as mw
+from maxwidth._cli import flags
+from maxwidth._cli.declared_flags import with_flags
+from maxwidth._cli.flags import flag
+from maxwidth._cli.job import Job, Outputs
+from maxwidth._files.table.reading import Reading
+from maxwidth._fit.options import GUARANTEE, Options
+
+
+@with_flags("reading", Reading, without=("negative", "categories"))
+@with_flags("given", Options, "confidence", "seed")
+def cost(
+    files: flags.Files,
+    *,
+    feature: flags.Feature,
+    if_flagged: flags.IfFlagged,
+    if_cleared: flags.IfCleared,
+    cluster: flags.Cluster = None,
+    direction: Annotated[
+        str | None, flag("Which values may be flagged: higher or lower.", "Rule", "WHERE")
+    ] = None,
+    cap: flags.Cap = None,
+    max_cost: Annotated[
+        float | None, flag("Flag as few rows as can be, while this mean cost is guaranteed.", GUARANTEE, "X")
+    ] = None,
+    holdout: Annotated[
+        float, flag("With a cap, keep this share of the rows to bound the cost on.", GUARANTEE, "P")
+    ] = 0.5,
+    given: dict[str, Any],
+    save: flags.Save = None,
+    plot: flags.Plot = None,
+    report: flags.Report = None,
+    as_json: flags.Json = False,
+    reading: dict[str, Any],
+) -> None:
+    """Find the cut with the least mean cost, where each row has a cost for either action."""
+    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+        found = mw.least_cost(
+            job.files,
+            flags.number_or_text(if_flagged),
+            flags.number_or_text(if_cleared),
+            feature=feature,
+            cap=cap,
+            max_cost=max_cost,
+            direction=direction,
+            holdout=holdout,
+            cluster=cluster,
+            **given,
+            **job.declared,
+        )
+        job.deliver(found)
