@@ -16,6 +16,8 @@ nav:
       - how-to/panel.md
       - how-to/score.md
       - how-to/survival.md
+      - how-to/abstain.md
+      - how-to/cost.md
       - how-to/grade.md
       - how-to/limits.md
       - how-to/certify.md
@@ -24,6 +26,7 @@ nav:
       - how-to/watch.md
       - how-to/answer-a-stop.md
       - how-to/clusters.md
+      - how-to/sampling.md
       - how-to/large-data.md
       - how-to/scikit-learn.md
       - how-to/coming-from.md
@@ -37,6 +40,8 @@ nav:
           - examples/recurrence_score.md
           - examples/anomaly_alarm.md
           - examples/model_threshold.md
+          - examples/fraud_cost.md
+          - examples/model_cascade.md
           - examples/flight_delays.md
   - Reference:
       - reference/commands.md
@@ -52,6 +57,7 @@ nav:
   - Proofs and methods:
       - proofs/bounds.md
       - proofs/targets.md
+      - proofs/units.md
       - proofs/panels.md
       - proofs/scores.md
       - proofs/survival.md

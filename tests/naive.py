@@ -430,3 +430,21 @@ def panel_width(row, conditions, at_least):
         held += -1 if call else 1
         if (held >= at_least) != call:
             return distance(one) * (1 if call else -1)
+
+
+def betting_bound(wrong, right, alpha):
+    """By bisection on the rate, with a factor for each unit at each stake."""
+    scale = min(math.log(-2 * math.log(alpha) / len(wrong)) / 2, 1)
+    odds = [5 - 0.6 * step for step in range(200) if 5 - 0.6 * step > scale - 3]
+    bell = [math.exp(-(((one - scale - math.log(4)) / 1.2) ** 2) / 2) for one in odds]
+    weights = [0.9 * one / sum(bell) + 0.1 * (place == 0) for place, one in enumerate(bell)]
+    low, high = 0.0, 1.0
+    for _ in range(28):
+        rate = (low + high) / 2
+        gains = [
+            good * rate / (1 - rate) - bad for bad, good in zip(wrong, right, strict=True) if bad or good
+        ]
+        logs = [sum(math.log1p(gain / (1 + math.exp(-one))) for gain in gains) for one in odds]
+        wealth = sum(weight * math.exp(min(log, 600)) for weight, log in zip(weights, logs, strict=True))
+        low, high = (low, rate) if wealth >= 1 / alpha else (rate, high)
+    return high

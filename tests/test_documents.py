@@ -84,6 +84,18 @@ def test_recurrence_score():
     assert checked.bands.table["high"][0] < checked.bands.table["low"][-1]
 
 
+def test_fraud_cost():
+    names = example("fraud_cost")
+    assert names["result"].cost.observed < names["by_chance"].cost.observed < 2
+    assert [one.batch for one in names["seen"].alarms if one.check == "cost"] == [3]
+
+
+def test_model_cascade():
+    names = example("model_cascade")
+    assert names["error"] <= 0.28 < names["result"].if_all_cleared
+    assert names["passed_on"].mean() < 0.25
+
+
 def test_anomaly_alarm():
     names = example("anomaly_alarm")
     assert names["false_alarms"] <= 0.1 < 0.5 < names["caught"]
@@ -118,6 +130,7 @@ def test_flight_delays():
         "Item",
         "RiskRule",
         "ScoreClassifier",
+        "SelectiveClassifier",
     ],
 )
 def test_the_examples_of_a_class_that_names_maxwidth_as_its_module(name):
@@ -280,7 +293,12 @@ def test_the_json_keys_are_those_of_real_output(cli):
     items = mw.Item("x", [0, 1], cuts=[2**60]), mw.Item("x", {"a": 1})
     times = {"x": range(80), "z": [0, 1] * 40, "t": range(1, 81), "e": [1] * 80}
     survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=9)
+    sampled = mw.fit(range(200), [0, 1] * 100, sampling_weight=[2] * 200, max_weight=2)
+    accepting = mw.abstain(range(200), [0] * 100 + [1] * 100, max_error=0.1)
+    cheapest = mw.least_cost(range(200), 1, [0] * 100 + [2] * 100, cap=2)
     real = {
+        "An abstention": mw.certify(accepting, range(200), [1] * 100 + [0] * 100).to_dict(),
+        "A cut for its cost": mw.certify(cheapest, range(200), if_cleared=[2] * 200, if_flagged=2).to_dict(),
         "A survival fit": mw.certify(survival, times | {"x": range(80, 0, -1)}, held_out=True).to_dict(),
         "A risk group": survival.high_risk.to_dict(),
         "A score": score["rule"],
@@ -291,13 +309,14 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "A band": score["bands"][0],
         "A rule": mw.Rule([2**60], False, missing_codes=[-9]).to_dict(),
         "How a column was read": coding.to_dict(),
-        "Roles": {**declared.roles("y", "n", "site"), "tried": 2, **survival.to_dict()["roles"]},
+        "Roles": {**declared.roles("y", "n", "site"), "tried": 2, **survival.to_dict()["roles"]}.keys()
+        | {"sampling_weight", "if_flagged", "if_cleared", *accepting.to_dict()["roles"]},
         "A panel": panel["rule"],
         "A condition": {key for test in tests for key in mw.Condition("x", **test).to_dict()},
         "A panel's fit": panel,
         "A panel's stability": panel["stability"],
         "A fit": fit,
-        "A certificate": fit["certificate"] | failed.certificate.to_dict(),
+        "A certificate": fit["certificate"] | failed.certificate.to_dict() | sampled.certificate.to_dict(),
         "A figure": fit["certificate"]["error"],
         "The AUC": fit["auc"],
         "A partial AUC": fit["partial_auc"],

@@ -1,4 +1,4 @@
-"""Limits for rows in clusters: one row from each is independent, and the median over draws costs half of delta."""
+"""Bounds for rows in clusters: each cluster is one unit, with its shares of wrong and right calls."""
 
 import math
 
@@ -10,11 +10,9 @@ import exact
 import maxwidth as mw
 import naive
 from maxwidth import theory
-from maxwidth._evidence.bases import clustered
 from no_claim import unless_no_cut_meets_the_target
 
 DELTA = 0.4
-FIGURES = ("error", "sensitivity", "specificity", "ppv", "npv", "flagged")
 RULE = mw.Rule([0.0], False)
 
 
@@ -29,24 +27,23 @@ def certificate(tables, **options):
     return mw.certify(RULE, **rows_of(tables), confidence=1 - DELTA, **options)
 
 
-@pytest.mark.parametrize("clusters", [1, 9])
-@pytest.mark.parametrize(("direction", "share"), [("higher", 90 / 91), (None, 0.45)])
-def test_some_cut_breaks_the_limit_on_clusters_of_copies_in_half_of_its_share(clusters, direction, share):
-    """The clusters that are found are large, so a limit that counted rows would be far too high."""
+@pytest.mark.parametrize("clusters", [1, 9, 60])
+def test_no_cut_breaks_the_bound_on_clusters_of_copies_in_more_than_its_share(clusters):
+    """The clusters that are found are large, so a bound that counted rows would be far too high."""
     tables = ([(0, 0, 1, 0)] * e + [(50, 0, 0, 0)] * (clusters - e) + [(0, 0, 0, 3)] for e in range(clusters))
-    limits = [1 - certificate(one, direction=direction).sensitivity.bound for one in tables]
-    assert exact.crossing_probability(limits) == pytest.approx(DELTA * share / 2)
+    limits = [1 - certificate(one, direction="higher").sensitivity.bound for one in tables]
+    assert exact.crossing_probability(limits) <= DELTA * 90 / 91
 
 
 @pytest.mark.parametrize("losses", [(0, 1), (0, 0.34), (0.01, 1), (0.1, 0.9), (0.6, 1)], ids=str)
 @pytest.mark.parametrize("clusters", [1, 4, 25])
-def test_a_held_out_limit_is_wrong_in_at_most_half_of_delta_on_clusters_of_two_kinds(clusters, losses):
+def test_a_held_out_bound_is_wrong_in_at_most_delta_on_clusters_of_two_kinds(clusters, losses):
     good, bad = losses
     limits = [
         theory.cluster_bound([bad] * e + [good] * (clusters - e), DELTA, True) for e in range(clusters + 1)
     ]
     miss = exact.worst_miss(np.clip((np.array(limits) - good) / (bad - good), 0, 1))
-    assert miss == pytest.approx(DELTA / 2) if losses == (0, 1) else miss <= DELTA / 2
+    assert (0.55 * DELTA if losses == (0, 1) and clusters == 1 else 0) <= miss <= DELTA
 
 
 @pytest.mark.parametrize(("direction", "share"), [("higher", 1), (None, 0.48)])
@@ -64,56 +61,69 @@ def test_a_target_on_clusters_of_copies_is_missed_in_half_of_its_level(direction
     assert miss == pytest.approx(DELTA * share / 2)
 
 
-@pytest.mark.parametrize(
-    "options", [{"direction": "higher"}, {"held_out": True}, {"held_out": True, "prevalence": 0.1}], ids=str
-)
-def test_accounting_clusters_of_copies_have_the_limits_of_single_rows_at_half_of_delta(options):
-    table = (40, 12, 9, 60)
-    found = certificate(np.repeat(np.diag([30, 1, 2, 7]), table, axis=0), **options)
-    single = mw.certify(RULE, [9, 9, -9, -9], [1, 0, 1, 0], counts=table, confidence=1 - DELTA / 2, **options)
-    for name in FIGURES:
-        one, other = getattr(found, name), getattr(single, name)
-        assert (one.observed, one.bound, *one.interval) == pytest.approx(
-            (other.observed, other.bound, *other.interval)
-        )
+def mixed_tables():
+    tables = np.random.default_rng(3).integers(0, [9, 3, 3, 9], (120, 4)) + np.array([0, 0, 0, 1])
+    tables[:20, [0, 2]] = 0
+    return tables
 
 
-def test_accounting_each_class_of_clusters_spends_a_quarter_of_delta_at_a_stated_prevalence():
+def masses(tables):
+    """For each figure, each cluster's wrong mass and its right mass."""
+    tp, fp, fn, tn = tables.T / tables.sum(axis=1)
+    has = tp + fn > 0
+    return {
+        "sensitivity": (fn[has] / (tp + fn)[has], tp[has] / (tp + fn)[has]),
+        "specificity": (fp / (fp + tn), tn / (fp + tn)),
+        "error": (fp + fn, tp + tn),
+        "flagged": (tp + fp, fn + tn),
+        "ppv": (fp, tp),
+        "npv": (fn, tn),
+    }
+
+
+def wrong_share(found, name):
+    bound = getattr(found, name).bound
+    return bound if name in ("error", "flagged") else 1 - bound
+
+
+def test_twin_of_the_bounds_on_held_out_clusters():
+    found = certificate(mixed_tables(), held_out=True)
+    for name, (wrong, right) in masses(mixed_tables()).items():
+        assert wrong_share(found, name) == pytest.approx(naive.betting_bound(wrong, right, DELTA))
+
+
+def on_the_grids(wrong, right, alpha, flagged=1):
+    grids = (math.ceil(16 * math.sqrt(len(wrong))), 0.75), (len(wrong), 0.25)
+    return min(
+        naive.betting_bound(wrong, right, alpha * part / cells) + 1 / (cells * flagged)
+        for cells, part in grids
+    )
+
+
+@pytest.mark.parametrize(("direction", "share"), [("higher", 90 / 91), (None, 0.45)])
+def test_twin_of_the_bounds_for_any_cut(direction, share):
+    found, alpha = certificate(mixed_tables(), direction=direction), DELTA * share
+    for name, (wrong, right) in masses(mixed_tables()).items():
+        expected = on_the_grids(wrong, right, alpha)
+        if name in ("ppv", "npv"):
+            called = 1 - on_the_grids(1 - wrong - right, wrong + right, alpha / 10)
+            expected = on_the_grids(wrong, right, 0.9 * alpha, called)
+        assert wrong_share(found, name) == pytest.approx(expected)
+    missed = masses(mixed_tables())["sensitivity"][0]
+    assert theory.cluster_bound(missed, alpha) == pytest.approx(wrong_share(found, "sensitivity"))
+
+
+def test_accounting_each_class_of_clusters_spends_half_of_delta_at_a_stated_prevalence():
     found = certificate([(2, 0, 0, 5)] * 30 + [(0, 3, 7, 0)] * 4, direction="higher", prevalence=0.1)
-    rate = 1 - theory.ray_bound(4, 34, DELTA * 90 / 91 / 4)
+    rate = 1 - theory.cluster_bound([0] * 30 + [1] * 4, DELTA * 90 / 91 / 2)
     for name, bound in naive.at_prevalence(rate, rate, 0.1).items():
         assert getattr(found, name).bound == pytest.approx(bound)
 
 
-def test_twin_of_the_limits_at_the_mean_count_rounded_up():
-    tables = np.random.default_rng(3).integers(0, [9, 3, 3, 9], (30, 4)) + np.array([0, 0, 0, 1])
-    tables[:5, [0, 2]] = 0
-    found, (tp, fp, fn, tn) = certificate(tables, held_out=True), tables.T
-    for wrong, rows, limit in (
-        (fn, tp + fn, 1 - found.sensitivity.bound),
-        (fp, fp + tn, 1 - found.specificity.bound),
-        (fp + fn, tp + fp + fn + tn, found.error.bound),
-        (tp + fp, tp + fp + fn + tn, found.flagged.bound),
-    ):
-        means = wrong[rows > 0] / rows[rows > 0]
-        assert limit == pytest.approx(naive.upper_limit(math.ceil(sum(means)), len(means), DELTA / 2))
-        assert limit == pytest.approx(theory.cluster_bound(means, DELTA, held_out=True))
-        assert theory.cluster_bound(means, DELTA) == theory.ray_bound(
-            math.ceil(sum(means)), len(means), DELTA / 2
-        )
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_twin_of_the_median_over_draws(seed):
-    """A drawn row is wrong with a chance of 0.3. The median of 101 draws is near that of all of them."""
-    rows = rows_of([(7, 3, 0, 0)] * 50 + [(0, 0, 0, 1)] * 9)
-    found = mw.fit(**rows, seed=seed, direction="higher", confidence=1 - DELTA)
-    least, most = (
-        theory.one_cut_predictive_bound(50 - wrong, wrong, 59, DELTA * 45 / 91)
-        for wrong in binom.ppf([0.65, 0.35], 50, 0.3).astype(int).tolist()
-    )
-    assert least <= found.certificate.ppv.bound * exact.ROUNDING
-    assert found.certificate.ppv.bound <= most * exact.ROUNDING
+def test_accounting_the_classes_of_a_cluster_never_enter_one_bound():
+    found = certificate(mixed_tables(), direction="higher")
+    halved = mw.certify(RULE, **rows_of(mixed_tables()), confidence=1 - DELTA / 2, direction="higher")
+    assert found.youden.bound == pytest.approx(halved.sensitivity.bound + halved.specificity.bound - 1)
 
 
 @pytest.mark.parametrize("name", ["error", "ppv", "npv"])
@@ -122,9 +132,3 @@ def test_a_limit_at_a_stated_prevalence_is_on_the_figure_that_is_shown(name):
     tables = [(0, 0, 1, 19)] * 500 + [(19, 1, 0, 0)] * 500
     figure = getattr(certificate(tables, direction="higher", prevalence=0.5), name)
     assert figure.interval[0] <= figure.observed <= figure.interval[1]
-
-
-def test_the_rank_among_the_draws_pays_for_the_rules_that_are_tried():
-    chance = np.linspace(0, 1, 2001)
-    one_fails = binom.sf(clustered._RANK - 1, clustered._DRAWS, chance)
-    assert (np.minimum(1, clustered.MOST_RULES_TRIED * one_fails) <= 2 * chance).all()

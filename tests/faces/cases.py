@@ -38,6 +38,8 @@ def write_files():
     mw.fit_panel(earlier, label="ill", features=BOTH).save("panel.json")
     mw.fit_score(earlier, label="ill", features=BOTH).save("score.json")
     mw.risk_bands(earlier, **ONE).save("risks.json")
+    mw.abstain(earlier, **ONE, max_error=0.2, by="site").save("accept.json")
+    mw.least_cost(earlier, 10, "span", feature="level", cap=500).save("cost.json")
 
 
 FIT = "fit study.csv --label ill --feature level"
@@ -104,6 +106,38 @@ CASES = {
         lambda table: mw.fit_survival(
             table, time="span", event="ill", features=BOTH, adjust=["site"], horizon=5, repeats=99
         ),
+    ),
+    "fit a weighted sample": (
+        f"{FIT} --sampling-weight month --max-weight 3 --min-sensitivity 0.8",
+        lambda table: mw.fit_table(table, **ONE, sampling_weight="month", max_weight=3, min_sensitivity=0.8),
+    ),
+    "grey zone by predictive values": (
+        f"{FIT} --grey-zone --min-ppv 0.95 --min-npv 0.9",
+        lambda table: mw.grey_zone(table, **ONE, min_ppv=0.95, min_npv=0.9),
+    ),
+    "abstain": (
+        "abstain study.csv --score level --correct ill --max-error 0.1 --by site",
+        lambda table: mw.abstain(table, **ONE, max_error=0.1, by="site"),
+    ),
+    "cost": (
+        "cost study.csv --feature level --if-flagged 10 --if-cleared span --cap 500",
+        lambda table: mw.least_cost(table, 10, "span", feature="level", cap=500),
+    ),
+    "certify an abstention": (
+        "certify study.csv --rule accept.json",
+        lambda table: mw.certify("accept.json", table),
+    ),
+    "certify a cost": (
+        "certify study.csv --rule cost.json --held-out",
+        lambda table: mw.certify("cost.json", table, held_out=True),
+    ),
+    "watch an abstention": (
+        "watch accept.json study.csv --label ill --batch month",
+        lambda table: mw.watch("accept.json", table, label="ill", batch="month"),
+    ),
+    "watch a cost": (
+        "watch cost.json study.csv --batch month",
+        lambda table: mw.watch("cost.json", table, batch="month"),
     ),
     "certify on survival": (
         "certify study.csv --rule rule.json --time span --event ill --held-out",

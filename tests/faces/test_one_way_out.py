@@ -25,6 +25,8 @@ DRAWN = [
     "score",
     "bands",
     "survival",
+    "abstain",
+    "cost",
     "certify",
     "watch",
     "samples",

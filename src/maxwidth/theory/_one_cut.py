@@ -11,10 +11,11 @@ import numpy as np
 
 from maxwidth._base.errors import InputError, real, share, whole
 from maxwidth._bounds import class_targets, levels, rays, walk
-from maxwidth._bounds.binomial import upper_limit
+from maxwidth._bounds.betting import Masses
+from maxwidth._bounds.search import Cover, cuts_share
 from maxwidth._evidence.counts import TwoByTwo
 from maxwidth._evidence.figures.error import Error
-from maxwidth._evidence.figures.measure import ROUNDING, SearchLevel
+from maxwidth._evidence.figures.measure import SearchLevel
 from maxwidth.theory._checks import errors_among
 
 
@@ -116,18 +117,17 @@ def cluster_bound(mean_losses: Sequence[float], delta: float, held_out: bool = F
     Examples
     --------
     >>> round(cluster_bound([0.0] * 45 + [0.5] * 5, 0.05), 3)
-    0.212
+    0.235
     """
     losses = [real("mean_losses", loss) for loss in mean_losses]
     if not losses or not 0 <= min(losses) <= max(losses) <= 1:
         raise InputError("mean_losses must hold a share from 0 to 1 for each cluster.")
-    errors = math.ceil(math.fsum(losses) - ROUNDING)
-    level = share("delta", delta) / 2
-    return (
-        upper_limit(errors, len(losses), math.log(level))
-        if held_out
-        else rays.ray_bound(errors, len(losses), level)
-    )
+    wrong = np.array(losses)
+    masses = Masses(wrong, 1 - wrong, np.ones(len(losses)), len(losses))
+    level = share("delta", delta)
+    if held_out:
+        return masses.limit(math.log(level))
+    return Cover(1, 2 * level / cuts_share(1)).most_wrong(masses.limit, len(losses))
 
 
 def passing_ranks(right: Sequence[bool], target: float, delta: float) -> list[int]:

@@ -31,9 +31,12 @@ def plot_classes(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Ax
     """A report gives a `tally` to draw in the place of the result's own."""
     margin = Margin.of(result.certificate.margin)
     tally = tally or result._tally
-    return draw_rule(
-        axes_or_new(ax, WIDE), tally, ruler_of(result, tally), result.rule, margin, str(result.rule)
+    title = (
+        f"{result.rule} (rows estimated from the weights)"
+        if result.certificate.max_weight
+        else str(result.rule)
     )
+    return draw_rule(axes_or_new(ax, WIDE), tally, ruler_of(result, tally), result.rule, margin, title)
 
 
 def draw_rule(ax: Axes, tally: Tally, ruler: Ruler, rule: Rule, margin: Margin, title: str) -> Axes:

@@ -19,8 +19,7 @@ class Check(_Plain):
     ----------
     name
         "sensitivity", "specificity", "ppv", "npv", "error", "flagged", "repeated", "missing" or "uncalled"; or a
-        band's "risk", or its "share" of the rows; the share "accepted", or "wrong" among those; or the "cost" over
-        the cap.
+        band's "risk", or its "share" of the rows; the share "accepted", or "wrong" among those; or the mean "cost".
     part
         The group, the band or the boundary between classes that it is about. It is None for a plain rule.
     low, high

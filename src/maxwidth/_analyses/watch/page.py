@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from maxwidth._analyses.watch.findings import Check, Shift
-from maxwidth._analyses.watch.sentences import batch_text, rows_text, share_text
-from maxwidth._analyses.watch.shown_checks import charted, ends_text, promise_text
-from maxwidth._base.percent import percent, stated_percent
+from maxwidth._analyses.watch.sentences import batch_text, rows_text, share_text, value_text
+from maxwidth._analyses.watch.shown_checks import charted, promise_text, sure_alarm_text
+from maxwidth._base.percent import stated_percent
 from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.margin import Margin
@@ -73,7 +73,7 @@ def _nothing_shown(seen: Watch) -> str:
     least = min(seen.checks, key=lambda one: (not one.active, one.rows))
     name = share_text(least.name, least.part)
     rows = rows_text(least.name, least.rows, seen.clusters is not None)
-    sure = ends_text(least.alarm_below, least.alarm_above, "below", "above")
+    sure = sure_alarm_text(least)
     reach = (
         f"where only a value {sure} was sure to raise one" if sure else "which is too few to show anything"
     )
@@ -85,11 +85,11 @@ def _nothing_shown(seen: Watch) -> str:
 def _check_rows(seen: Watch) -> Iterator[list[str]]:
     raised = {(one.check, one.part): f"ALARM in {batch_text(one.batch, seen._period)}" for one in seen.alarms}
     for one in seen.checks:
-        sure = ends_text(one.alarm_below, one.alarm_above, "below", "above")
+        sure = sure_alarm_text(one)
         yield [
             printable(one.title),
             promise_text(one),
-            percent(one.observed),
+            value_text(one.name, one.observed),
             f"{one.rows:,}",
             sure or "-",
             raised.get((one.name, one.part)) or _quiet_verdict(one, bool(sure)),
@@ -105,13 +105,14 @@ def _quiet_verdict(check: Check, could_alarm: bool) -> str:
 def _batch_table(seen: Watch, most: int) -> TextTable:
     """The latest batches, and the first few checks."""
     columns = seen._columns
-    titles = [one.title for one in charted(seen)[:5]]
-    shares = [seen._column(title) for title in titles]
+    checks = charted(seen)[:5]
+    titles = [one.title for one in checks]
+    values = [(one.name, seen._column(one.title)) for one in checks]
     rows = [
         [
             batch_text(columns["batch"][at], seen._period),
             f"{columns['rows'][at]:,}",
-            *(percent(None if np.isnan(share[at]) else min(share[at], 1)) for share in shares),
+            *(value_text(name, None if np.isnan(own[at]) else round(own[at], 12)) for name, own in values),
         ]
         for at in range(len(columns["batch"]))[-most:]
     ]

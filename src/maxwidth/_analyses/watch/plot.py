@@ -78,6 +78,9 @@ def _draw_check(ax: Axes, seen: Watch, check: Check) -> None:
     ax.set_xticks(ticks, [text for text, _ in drawn], fontfamily=families, fontsize=9, parse_math=False)
     ax.set_xlim(-0.5, max(len(batches), 1) - 0.5)
     ax.margins(y=0.15)
-    ax.yaxis.set_major_formatter(lambda share, _: f"{share * 100:.4g}%" if 0 <= round(share, 9) <= 1 else "")
+    if check.name != "cost":
+        ax.yaxis.set_major_formatter(
+            lambda share, _: f"{share * 100:.4g}%" if 0 <= round(share, 9) <= 1 else ""
+        )
     label(ax, f"{check.title}: promised {promise_text(check)}", "", "", None)
     legend(ax, entries, loc="upper left", bbox_to_anchor=(1, 1))

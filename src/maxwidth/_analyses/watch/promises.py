@@ -61,6 +61,7 @@ class Promise(NamedTuple):
     stands_in: bool = False
     by_class: tuple[tuple[float, float], ...] = ()
     asked: bool = False
+    worth: float = 1.0  # of the whole share: for a cost, the cap
 
 
 class Promises(NamedTuple):
@@ -138,9 +139,8 @@ def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise
             bound = _checked(found[name]["bound"])
             low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
             yield Promise(name, question, low, high, delta, asked=name in targets)
-    if not (
-        found.get("max_weight") and margin_text(found["margin"])
-    ):  # whose counts cannot give that promise
+    # With a margin this promise is worked out from the counts, which a weighted sample's cannot give.
+    if not (found.get("max_weight") and margin_text(found["margin"])):
         yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
     if rule._calls_blanks:
         yield from _uncalled(rule, found, delta)
@@ -280,9 +280,8 @@ def _of_own_figures(saved: Saved) -> Iterator[Promise]:
         yield Promise("accepted", Question(), low, high, delta)
     if "cost" in saved:
         if saved["cost"]["bound"] is not None:
-            yield Promise(
-                "cost", Question(), 0.0, min(saved["cost"]["bound"] / saved["cap"], 1), delta, asked=True
-            )
+            most = min(saved["cost"]["bound"] / saved["cap"], 1)
+            yield Promise("cost", Question(), 0.0, most, delta, asked=True, worth=saved["cap"])
         low, high = saved["flagged"]["interval"]
         yield Promise("flagged", Question(), low, high, delta)
 

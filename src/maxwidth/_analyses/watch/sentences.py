@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from maxwidth._base.percent import percent
+from maxwidth._base.percent import Rounding, amount_text, percent
 from maxwidth._base.wording import counted, printable
 
 _SHARES = {
@@ -14,7 +14,7 @@ _SHARES = {
     "share": "share of the rows",
     "wrong": "error among the accepted",
     "accepted": "share accepted",
-    "cost": "mean cost, as a share of the cap,",
+    "cost": "mean cost",
 }
 _OF = {
     "sensitivity": "positive {}",
@@ -64,6 +64,10 @@ def share_text(check: str, part: str | None) -> str:
     return _SHARES.get(check, check) + (f" for {printable(part)}" if part else "")
 
 
+def value_text(check: str, value: float | None, rounding: Rounding = "nearest") -> str:
+    return amount_text(value, rounding) if check == "cost" and value is not None else percent(value, rounding)
+
+
 def alarm_sentence(
     check: str,
     part: str | None,
@@ -79,11 +83,11 @@ def alarm_sentence(
     """A change in the share flagged is `unexplained` if the labels show that the prevalence is not its cause."""
     bound = f"below the promised {percent(promised, 'down')}"
     if rose:
-        bound = f"above the promised {percent(promised, 'up')}"
+        bound = f"above the promised {value_text(check, promised, 'up')}"
     when = f"and seems to have begun in {began}: between those it was"
     if began == shown:
         when = "where it seems to have begun: it was"
     return (
-        f"The {share_text(check, part)} is {bound}. That was shown in {shown}, {when} {percent(observed)}, on {rows}. "
-        + (_DEAD if unexplained else _ADVICE.get(check, _REFIT))
+        f"The {share_text(check, part)} is {bound}. That was shown in {shown}, {when} {value_text(check, observed)}, "
+        f"on {rows}. {_DEAD if unexplained else _ADVICE.get(check, _REFIT)}"
     )

@@ -38,6 +38,7 @@ class Part(NamedTuple):
     called: Array
     judged: Array  # whether it has both a call and a label
     lacks: Array
+    unweighted: Array  # the rows that have a share in `rows`
     sums: Mapping[str, Array]
 
     def share(self, check: str) -> Counted:
@@ -82,16 +83,18 @@ def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Ques
         places, own = np.unique(batch[lines], return_inverse=True)
         call, truth = calls.call[lines], calls.truth[lines]
         cluster = None if calls.cluster is None else np.unique(calls.cluster[lines], return_inverse=True)[1]
+        mass = calls.sums.get("mass", calls.rows)[lines]
         part = Part(
             places,
             own,
             cluster=cluster,
-            rows=calls.sums.get("mass", calls.rows)[lines],
+            rows=mass,
             flagged=call >= question.place if question.band is None else calls.band[lines] == question.band,
             positive=truth >= question.place,
             called=call >= 0,
             judged=(call >= 0) & (truth >= 0),
             lacks=calls.lacks[lines],
+            unweighted=np.where(mass > 0, calls.rows[lines], 0),
             sums={name: one[lines] for name, one in calls.sums.items()},
         )
         yield question, part

@@ -47,6 +47,7 @@ class _Test(NamedTuple):
     promise: Promise
     part: Part
     counted: Counted
+    sizes: Array  # the rows that it rests on, whatever their weights
     sides: list[_Side]
     likelier: Array  # the side that has more evidence
     evidence: Array
@@ -109,7 +110,10 @@ def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: fl
     else:
         speaks = ~np.isin(favoured, BIASED_BY.get(promise.check, ()))
     biased = promise.check in BIASED_BY and bool(favoured[-1:].any())
-    return _Test(promise, part, Counted(hits, rows), sides, each.argmax(axis=0), evidence, speaks, biased)
+    sizes = part._replace(rows=part.unweighted).share(promise.check).rows if "mass" in part.sums else rows
+    return _Test(
+        promise, part, Counted(hits, rows), sizes, sides, each.argmax(axis=0), evidence, speaks, biased
+    )
 
 
 def _raised(tests: list[_Test], collapse_level: float) -> list[_Raised | None]:
@@ -163,11 +167,11 @@ def _check(test: _Test, level: float, alarmed: bool) -> Check:
         name=promise.check,
         part=promise.question.name,
         low=promise.low or None,
-        high=promise.high if promise.high < 1 else None,
-        rows=round(total),
-        observed=float(hits.sum()) / total if total and not test.biased else None,
+        high=promise.worth * promise.high if promise.high < 1 else None,
+        rows=round(test.sizes.sum()),
+        observed=promise.worth * float(hits.sum()) / total if total and not test.biased else None,
         alarm_below=None if (lost := beyond.get(False)) is None else 1 - lost,
-        alarm_above=beyond.get(True),
+        alarm_above=None if (most := beyond.get(True)) is None else promise.worth * most,
         evidence=1.0 if alarmed else float(test.evidence[test.speaks].max(initial=0)),
         active=active,
     )
@@ -177,7 +181,8 @@ def _alarm(test: _Test, raised: _Raised, calls: Calls, period: str | None) -> Al
     promise = test.promise
     side, first, last = raised
     hits, size = (float(one[first : last + 1].sum()) for one in test.counted)
-    promised = promise.high if side.rises else promise.low
+    promised = promise.worth * (promise.high if side.rises else promise.low)
+    observed = promise.worth * hits / size
     part = promise.question.name
     began, shown = (calls.batches[test.part.places[at]] for at in (first, last))
     prefix = "" if period else "batch "
@@ -188,11 +193,11 @@ def _alarm(test: _Test, raised: _Raised, calls: Calls, period: str | None) -> Al
         shown=prefix + batch_text(shown, period),
         promised=promised,
         rose=side.rises,
-        observed=hits / size,
-        rows=rows_text(promise.check, round(size), calls.cluster is not None),
+        observed=observed,
+        rows=rows_text(promise.check, round(test.sizes[first : last + 1].sum()), calls.cluster is not None),
         unexplained=promise.stands_in and not test.speaks[last],
     )
-    return Alarm(promise.check, part, shown, began, promised, observed=hits / size, sentence=sentence)
+    return Alarm(promise.check, part, shown, began, promised, observed=observed, sentence=sentence)
 
 
 def _by_batch(calls: Calls, lines: Any) -> Array:
@@ -209,8 +214,8 @@ def _table(
         places = test.part.places
         hits, rows = test.counted
         with np.errstate(invalid="ignore"):
-            columns[check.title] = places, hits / rows, math.nan, False
-        columns[f"{check.title} rows"] = places, rows.astype(np.int64), 0, False
+            columns[check.title] = places, test.promise.worth * hits / rows, math.nan, False
+        columns[f"{check.title} rows"] = places, test.sizes.astype(np.int64), 0, False
         columns[f"{check.title} evidence"] = places, test.evidence, math.exp(-level), True
     return columns | {"alarm": [None] * len(calls.batches)}
 
