@@ -16,9 +16,11 @@ from ._analyses.grades.function import grade as grade
 from ._analyses.grades.result import Grades as Grades
 from ._analyses.grey_zone.function import grey_zone as grey_zone
 from ._analyses.grey_zone.result import GreyZone as GreyZone
+from ._analyses.groups.differences import GroupDifferences as GroupDifferences
 from ._analyses.groups.function import fit_by as fit_by
 from ._analyses.groups.result import GroupFit as GroupFit
 from ._analyses.limits.function import limits as limits
+from ._analyses.limits.percentiles import Percentiles as Percentiles
 from ._analyses.limits.result import Limits as Limits
 from ._analyses.panel.function import fit_panel as fit_panel
 from ._analyses.panel.result import PanelFit as PanelFit

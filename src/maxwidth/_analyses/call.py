@@ -74,6 +74,8 @@ def _data(name: str, value: Any, table: str | None) -> str:
         return repr(without_folders(value))
     if name == table:
         return repr(list(map(without_folders, value))) if names_files(value) else "frame"
+    if name == "by" and isinstance(value, Mapping):
+        return _literal(name, value)
     return repr(value) if isinstance(value, str | int | float) else name
 
 

@@ -28,6 +28,20 @@ def decimal(value: float | None, rounding: Rounding = "nearest", places: int = 2
     return f"{Decimal(repr(float(value))).quantize(Decimal(1).scaleb(-places), _ROUNDINGS[rounding], _WIDE) + 0:,f}"
 
 
+def fixed(value: float | None, rounding: Rounding, places: int, per_cent: bool = False) -> str:
+    """With just so many `places`, as a paper has it. What is not quite 0, or 100%, is not written as that."""
+    if value is None:
+        return "-"
+    step, mark = Decimal(1).scaleb(-places), "%" if per_cent else ""
+    exact = Decimal(repr(float(value))).scaleb(2 if per_cent else 0)
+    rounded = exact.quantize(step, _ROUNDINGS[rounding], _WIDE) + 0
+    if rounding == "nearest" and exact > 0 == rounded:
+        return f"<{step}{mark}"
+    if rounding == "nearest" and per_cent and exact < 100 == rounded:
+        return f">{100 - step}{mark}"
+    return f"{rounded:,f}{mark}"
+
+
 def stated_percent(share: float) -> str:
     """A share that the user typed, such as a confidence, with the digits that were typed."""
     return f"{Decimal(repr(float(share))).scaleb(2).normalize():f}%"

@@ -1,23 +1,28 @@
 """The parts of a summary, and how a terminal shows them. A page shows the same parts, with real tables."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len
 
 from maxwidth._base.notice import Notice
+from maxwidth._base.rows_are import in_users_words
 from maxwidth._base.wording import printable
 
 WIDTH = 100
 
 
 class TextTable(NamedTuple):
-    """The header comes first. `align` has "<" or ">" for each column. Only a page shows the `caption`."""
+    """The header comes first. `align` has "<" or ">" for each column. Only a page shows the `caption`.
+
+    A table that leaves out some figures can give them `all`: for a terminal or, with True, for a page.
+    """
 
     rows: Sequence[Sequence[str]]
     align: str
     caption: str = ""
+    all: Callable[[bool], "TextTable"] | None = None
 
 
 class Lines(NamedTuple):
@@ -34,6 +39,10 @@ class Notes(NamedTuple):
 Part: TypeAlias = str | Lines | TextTable | Notes
 
 
+def with_all_figures(parts: Iterable[Part]) -> list[Part]:
+    return [part.all(False) if isinstance(part, TextTable) and part.all else part for part in parts]
+
+
 def as_text(parts: Iterable[Part]) -> str:
     return blocks(*map(_part_text, parts))
 
@@ -41,12 +50,12 @@ def as_text(parts: Iterable[Part]) -> str:
 def _part_text(part: Part) -> str:
     match part:
         case TextTable(rows, align):
-            return table(rows, align) if len(rows) > 1 else ""
+            return table([list(map(in_users_words, row)) for row in rows], align) if len(rows) > 1 else ""
         case Notes(notices):
             return "\n".join(paragraph(notice, "Note: ") for notice in notices)
         case Lines(lines):
-            return lines
-    return paragraph(part)
+            return in_users_words(lines)
+    return paragraph(in_users_words(part))
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:

@@ -8,6 +8,9 @@ from typing import Any
 
 # Control characters and line breaks, and what XML forbids besides.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_RTL_LETTER = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+# A name in Hebrew, Arabic or the like, with any spaces, digits and hyphens inside it.
+RIGHT_TO_LEFT = re.compile(rf"{_RTL_LETTER}(?:[\d _\-/\u200c]*{_RTL_LETTER})*")
 
 
 def shown(value: object) -> str:
@@ -58,3 +61,8 @@ def unused_name(name: str, taken: list[str]) -> str:
 def folded(name: str) -> str:
     """A name as it is compared: with letter case, runs of spaces and Unicode's variant forms evened out."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+
+
+def isolated(text: str) -> str:
+    """Keep right-to-left names from reordering the numbers and signs around them, where there is no markup."""
+    return RIGHT_TO_LEFT.sub("\u200e\\g<0>\u200e", text)

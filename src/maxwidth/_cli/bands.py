@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import Options
 
 
 @with_flags("reading", Reading, without=("categories",))
 @with_flags("given", Options, "confidence", "seed")
+@with_flags("output", Outputs, without=("plot_kind", *NO_FIGURES))
 def bands(
     files: flags.Files,
     *,
@@ -30,14 +32,11 @@ def bands(
     ] = None,
     given: dict[str, Any],
     holdout: flags.Holdout = 0.5,
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Divide a measurement into a few risk bands, with guaranteed bounds on the risk in each."""
-    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+    with Job(files, reading, Outputs(**output)) as job:
         found = mw.risk_bands(
             job.files,
             feature=feature,

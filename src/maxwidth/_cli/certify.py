@@ -8,15 +8,17 @@ from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, MORE, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
 _RULE = "The rule: a saved one, or one or two cuts"
 
 
-@with_flags("reading", Reading, without=("categories",))
+@with_flags("reading", Reading)
 @with_flags("given", Options, "margin", "prevalence", "direction", "max_cuts")
+@with_flags("output", Outputs)
 def certify(
     files: flags.Files,
     *,
@@ -63,11 +65,7 @@ def certify(
     joint: flags.Joint = False,
     partial_specificity: flags.PartialSpecificity = None,
     partial_sensitivity: flags.PartialSensitivity = None,
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    plot_kind: flags.PlotKind = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Give the guarantee for a saved rule, or for a cut-off that you already have.
@@ -84,7 +82,7 @@ def certify(
         )
     typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
     rule = rule_file or mw.Rule.where(**typed, outside=outside)
-    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    outputs = Outputs(**output)
     with Job(files, reading, outputs, rule_file) as job:
         found = mw.certify(
             rule,
@@ -108,7 +106,7 @@ def certify(
             held_out=held_out,
             searched=searched,
             confidence=confidence,
-            by=by,
+            by=flags.groups(by),
             by_group=by_group,
             group_column=group_column,
             joint=joint or None,

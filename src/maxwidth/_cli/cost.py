@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))
 @with_flags("given", Options, "confidence", "seed")
+@with_flags("output", Outputs, without=("plot_kind", *NO_FIGURES))
 def cost(
     files: flags.Files,
     *,
@@ -31,14 +33,11 @@ def cost(
         float, flag("With a cap, keep this share of the rows to bound the cost on.", GUARANTEE, "P")
     ] = 0.5,
     given: dict[str, Any],
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Find the cut with the least mean cost, where each row has a cost for either action."""
-    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+    with Job(files, reading, Outputs(**output)) as job:
         found = mw.least_cost(
             job.files,
             flags.number_or_text(if_flagged),

@@ -8,6 +8,8 @@ from itertools import starmap
 from typing import Annotated, Any
 
 from maxwidth._base.declared import Option, options_of
+from maxwidth._base.errors import InputError
+from maxwidth._base.wording import shown
 from maxwidth._cli.flags import flag, number_or_text, typed_value
 from maxwidth._cli.output import tell
 from maxwidth._cli.spelling import flag_name
@@ -76,8 +78,18 @@ def _by_column(typed: Sequence[str]) -> dict[str | None, list[str]]:
     return values
 
 
+def _names(typed: Sequence[str]) -> dict[str, str]:
+    for text in typed:
+        if "=" not in text:
+            raise InputError(
+                f"--name takes a column or a label, and what to call it, as in tau='Tau (pg/mL)'; got {shown(text)}."
+            )
+    return dict(text.split("=", 1) for text in typed)
+
+
 # The options whose flags are not taken as they are typed.
 _PARSERS: dict[str, Callable[[Any], Any]] = {
+    "names": _names,
     "margin": _margins,
     "missing": _by_column,
     "real": _by_column,

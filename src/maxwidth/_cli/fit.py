@@ -7,13 +7,15 @@ from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, MORE, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import TARGETS_PANEL, Options
 
 
 @with_flags("reading", Reading)
 @with_flags("given", Options)
+@with_flags("output", Outputs)
 def fit(
     files: flags.Files,
     label: flags.Label,
@@ -43,7 +45,12 @@ def fit(
         ),
     ] = False,
     by: Annotated[
-        str | None, flag("Also fit each group, and try the pooled rule in it.", MORE, "COL")
+        str | None,
+        flag(
+            "Also fit each group, and try the pooled rule in it. A number takes edges: age=40,60.",
+            MORE,
+            "COL",
+        ),
     ] = None,
     joint: flags.Joint = False,
     stability: Annotated[bool, flag("Also fit bootstrap resamples.", MORE, None, "--stability")] = False,
@@ -52,11 +59,7 @@ def fit(
     ] = None,
     partial_specificity: flags.PartialSpecificity = None,
     partial_sensitivity: flags.PartialSensitivity = None,
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    plot_kind: flags.PlotKind = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Learn a cut-off or a range from a file, with a guarantee that allows for the search."""
@@ -67,7 +70,7 @@ def fit(
         raise InputError("--grey-zone needs one --feature.")
     if (sampling_weight or max_weight) and (grey_zone or len(features) != 1):
         raise InputError("--sampling-weight needs one --feature, and no --grey-zone.")
-    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    outputs = Outputs(**output)
     with Job(files, reading, outputs) as job:
         arguments = dict(
             label=label,
@@ -75,7 +78,7 @@ def fit(
             counts=counts,
             sample_weight=sample_weight,
             cluster=cluster,
-            by=by,
+            by=flags.groups(by),
             joint=joint,
             repeats=1000 if stability and repeats is None else repeats,
             progress=job.bar.counting("Resampling"),

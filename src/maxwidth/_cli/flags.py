@@ -14,20 +14,6 @@ from maxwidth._columns.scale import Scale, parse_time
 from maxwidth._fit.options import GUARANTEE, Options
 
 COLUMNS, MORE, OUTPUT = "Columns", "Further questions", "Output"
-PLOTS = (
-    "classes",
-    "roc",
-    "precision-recall",
-    "cuts",
-    "width",
-    "flow",
-    "groups",
-    "calibration",
-    "bands",
-    "decision",
-    "survival",
-    "statistic",
-)
 
 
 def flag(help: str, panel: str | None = None, metavar: str | None = None, *names: str) -> Any:
@@ -116,12 +102,6 @@ IfFlagged = Annotated[
 IfCleared = Annotated[str | None, flag("The cost of not flagging it.", COLUMNS, "COL|X", "--if-cleared")]
 Cap = Annotated[float | None, flag("The most that any one row could cost.", GUARANTEE, "X")]
 Holdout = Annotated[float, flag("Keep this share of the rows to certify on; 0 for none.", GUARANTEE, "P")]
-Save = Annotated[Path | None, flag("Save the rule with its evidence.", OUTPUT, "RULE.json")]
-Plot = Annotated[Path | None, flag("Draw a plot: .png, .svg, .pdf or .tiff.", OUTPUT, "FILE.png")]
-PlotKind = Annotated[
-    str | None, flag(f"Which plot: {', '.join(PLOTS)}. By default the first.", OUTPUT, "NAME")
-]
-Report = Annotated[Path | None, flag("Write a report that works offline.", OUTPUT, "FILE.html")]
 Json = Annotated[bool, flag("Print JSON in place of text.", OUTPUT, None, "--json")]
 
 
@@ -162,3 +142,10 @@ def typed_value(name: str, text: str) -> Any:
         )
     scale = Scale(f"{kind}[{coarsest_unit(amount)}]", "UTC" if zoned else None)
     return scale.user_values(scale.as_keys([scale.parse(name, text)]))[0]
+
+
+def groups(text: str | None) -> Any:
+    """What --by names: a column or, as in age=40,60, a column with its edges."""
+    name, _, edges = (text or "").rpartition("=")
+    numbers = list(map(number_or_text, edges.split(",")))
+    return {name: numbers} if name and not any(isinstance(one, str) for one in numbers) else text

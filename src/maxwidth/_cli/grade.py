@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import Options
 
 
 @with_flags("reading", Reading, without=("negative", "categories"))
 @with_flags("given", Options, "method", "objective", "cost_ratio", "margin", "confidence", "seed")
+@with_flags("output", Outputs, without=("plot_kind", *NO_FIGURES))
 def grade(
     files: flags.Files,
     *,
@@ -28,14 +30,11 @@ def grade(
         str | None, flag("Where the later classes lie: higher or lower.", "Rule", "WHERE")
     ] = None,
     given: dict[str, Any],
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Learn the cuts between ordered classes, such as mild, moderate and severe, with a guarantee for each."""
-    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+    with Job(files, reading, Outputs(**output)) as job:
         graded = mw.grade(
             job.files,
             order=order,

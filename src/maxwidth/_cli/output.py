@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from maxwidth._base.errors import InputError
-from maxwidth._base.text_layout import as_text
+from maxwidth._base.text_layout import as_text, with_all_figures
 from maxwidth._base.wording import printable
 from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.paths import identity_of
@@ -16,11 +16,12 @@ from maxwidth._show.page import reworded
 from maxwidth._show.result import Result
 
 
-def show(result: Result, as_json: bool) -> None:
+def show(result: Result, as_json: bool, all_figures: bool = False) -> None:
     if as_json:
         print(json_text(result.to_dict()))
     else:
-        print(as_text(reworded(result._page().summary(), with_flag_names)))
+        parts = reworded(result._page().summary(), with_flag_names)
+        print(as_text(with_all_figures(parts) if all_figures else parts))
 
 
 def tell(message: str) -> None:

@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import MORE, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import ONE_COLUMN_ONLY, Options
 
 
 @with_flags("reading", Reading)
 @with_flags("given", Options, without=ONE_COLUMN_ONLY)
+@with_flags("output", Outputs, without=("cuts_table",))
 def panel(
     files: flags.Files,
     label: flags.Label,
@@ -32,14 +34,11 @@ def panel(
     repeats: Annotated[
         int | None, flag("On how many halves of the rows: 200. It implies --stability.", MORE, "N")
     ] = None,
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Learn a short checklist over several columns: positive when at least j of k conditions hold."""
-    with Job(files, reading, Outputs(save=save, plot=plot, report=report, as_json=as_json)) as job:
+    with Job(files, reading, Outputs(**output)) as job:
         found = mw.fit_panel(
             job.files,
             label=label,

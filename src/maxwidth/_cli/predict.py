@@ -8,8 +8,9 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
 from maxwidth._cli.output import tell
+from maxwidth._cli.outputs import Outputs
 from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.table.reading import Reading
 

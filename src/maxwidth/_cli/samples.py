@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 import maxwidth as mw
 from maxwidth._cli import flags
+from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.job import Outputs
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._cli.theory import CutCount, Ends, Width
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
@@ -15,7 +16,9 @@ def _target(help: str, *names: str) -> Any:
     return flag(help, _TARGETS, "P", *names)
 
 
+@with_flags("output", Outputs, without=("save", "plot_kind", "names", *NO_FIGURES))
 def samples(
+    *,
     error: Annotated[float | None, _target("The true error to guarantee, such as 0.1.")] = None,
     min_sensitivity: Annotated[
         float | None, _target("The sensitivity to guarantee.", "--min-sensitivity", "--min-recall")
@@ -39,16 +42,14 @@ def samples(
     width: Width = None,
     domain: Ends = None,
     confidence: flags.Confidence = 0.95,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
 ) -> None:
     """Say how many rows a guarantee needs.
 
     With --expected, it is how many give a study a good chance of certifying its targets. Without, it is the fewest that
     could.
     """
-    outputs = Outputs(plot=plot, report=report, as_json=as_json)
+    outputs = Outputs(**output)
     outputs.check([])
     truth: Any = {
         name or None: flags.number_or_text(value)

@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import ONE_COLUMN_ONLY, Options
 
 
 @with_flags("reading", Reading)
 @with_flags("given", Options, without=(*ONE_COLUMN_ONLY, "prevalence"))
+@with_flags("output", Outputs, without=("cuts_table",))
 def score(
     files: flags.Files,
     label: flags.Label,
@@ -27,15 +29,11 @@ def score(
     require: flags.Require = None,
     given: dict[str, Any],
     holdout: flags.Holdout = 0.3,
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    plot_kind: flags.PlotKind = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Learn a table of points over a few columns, and the risk for each total."""
-    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    outputs = Outputs(**output)
     with Job(files, reading, outputs) as job:
         found = mw.fit_score(
             job.files,

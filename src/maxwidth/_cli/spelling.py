@@ -8,13 +8,20 @@ from maxwidth._base.declared import options_of
 from maxwidth._base.errors import Way
 from maxwidth._fit.options import Options
 
-_OTHER_FLAGS = {"pos_label": "--positive", "categories": "--category", "features": "--feature"}
+_OTHER_FLAGS = {
+    "names": "--name",
+    "as_json": "--json",
+    "pos_label": "--positive",
+    "categories": "--category",
+    "features": "--feature",
+}
 # No sentence has these as ordinary words, so they name an argument even with no equals sign.
 _UNMISTAKABLE = [
     name
     for name in (
         *options_of(Options),
         "max_error",
+        "rows_are",
         "max_cost",
         "max_weight",
         "sampling_weight",
@@ -60,6 +67,8 @@ def as_flags(way: Way) -> str:
         return f"say {flag}"
     if way.value is ...:
         return f"say {flag} COL"
+    if way.argument == "by":
+        return f"say {_typed(flag, [f'{way.column}=' + ','.join(map(str, way.value))])}"
     values = way.value if isinstance(way.value, list) else [way.value]
     texts = (str(value) if way.column is None else f"{way.column}={value}" for value in values)
     return f"say {_typed(flag, texts)}"

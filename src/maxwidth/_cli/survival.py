@@ -6,13 +6,15 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
 
 @with_flags("reading", Reading, without=("negative",))
 @with_flags("given", Options, "holdout", "confidence", "seed")
+@with_flags("output", Outputs, without=NO_FIGURES)
 def survival(
     files: flags.Files,
     *,
@@ -42,15 +44,11 @@ def survival(
         int | None, flag("How many shuffles: 9,999, or 999 for a large table.", GUARANTEE, "N")
     ] = None,
     given: dict[str, Any],
-    save: flags.Save = None,
-    plot: flags.Plot = None,
-    plot_kind: flags.PlotKind = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Find a cut for a time to an event, with a p-value that allows for the search."""
-    outputs = Outputs(save=save, plot=plot, plot_kind=plot_kind, report=report, as_json=as_json)
+    outputs = Outputs(**output)
     with Job(files, reading, outputs) as job:
         found = mw.fit_survival(
             job.files,

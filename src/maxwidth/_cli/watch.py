@@ -8,7 +8,8 @@ import maxwidth as mw
 from maxwidth._cli import flags
 from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, flag
-from maxwidth._cli.job import Job, Outputs
+from maxwidth._cli.job import Job
+from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._columns.time_order import PERIODS
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE
@@ -22,6 +23,7 @@ def _promise(what: str, *names: str) -> Any:
 
 
 @with_flags("reading", Reading, without=("real", "categories"))
+@with_flags("output", Outputs, without=("save", "plot_kind", *NO_FIGURES))
 def watch(
     rule_file: flags.RuleFile,
     files: flags.Files,
@@ -59,16 +61,14 @@ def watch(
     max_flagged: Annotated[float | None, _promise("The greatest share flagged")] = None,
     max_missing: Annotated[float | None, _promise("The greatest share of rows that lack a value")] = None,
     confidence: Annotated[float, flag("The chance of never raising a false alarm.", GUARANTEE, "P")] = 0.95,
-    plot: flags.Plot = None,
-    report: flags.Report = None,
-    as_json: flags.Json = False,
+    output: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Say whether a rule in use has stopped keeping its promises. The exit status is 3 on an alarm.
 
     It keeps no state: give it all the rows since the rule went into use.
     """
-    with Job(files, reading, Outputs(plot=plot, report=report, as_json=as_json), rule_file) as job:
+    with Job(files, reading, Outputs(**output), rule_file) as job:
         seen = mw.watch(
             rule_file,
             job.files,

@@ -1,6 +1,7 @@
 """How a column was read in a fit. A rule keeps that, so that every route reads new rows in the same way."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from maxwidth._base.errors import InputError, choice, switch
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.codes import Codes, read_codes
 from maxwidth._columns.groups import group_name, spelling
+from maxwidth._columns.ranges import range_names, read_edges
 from maxwidth._columns.spellings import MISSING_WORDS, category_identity
 
 # What a cell that shows 7.5% was read as: 7.5, as from text, or 0.075, as a workbook stores it.
@@ -42,6 +44,8 @@ class Coding:
         Each one, with its other spellings.
     complete
         Whether no row lacked a value, so that a panel could not learn what a blank means.
+    edges
+        Those of the ranges that are its groups, if it is a number.
     """
 
     codes: Codes = ()
@@ -52,6 +56,7 @@ class Coding:
     per_cent: str | None = None
     categories: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)
     complete: bool = False
+    edges: tuple[float, ...] = ()
 
     def with_codes(self, codes: Iterable[Any], real: Iterable[Any] = ()) -> "Coding":
         return replace(self, codes=read_codes([*self.codes, *codes]), real=read_codes([*self.real, *real]))
@@ -74,6 +79,8 @@ class Coding:
             return None
         if (text := spelling(name)) in self._by_spelling:
             return self._by_spelling[text]
+        if self.edges and isinstance(name, int | float):
+            return None if name in self.codes else range_names(self.edges)[bisect_right(self.edges, name)]
         if (alike := category_identity(name)) in self._by_identity:
             return self._by_identity[alike]
         if _is_padded(alike) and type(self._by_spelling.get(str(int(alike)))) is int:
@@ -150,6 +157,7 @@ class Coding:
             "per_cent": self.per_cent,
             "categories": [[name, *others] for name, others in self.categories.items()],
             "complete": self.complete,
+            "edges": list(self.edges),
         }
         return {name: value for name, value in saved.items() if value}
 
@@ -166,6 +174,7 @@ class Coding:
             "per_cent",
             "categories",
             "complete",
+            "edges",
         )
         if unknown := [name for name in saved if name not in known]:
             raise InputError(f"read_as has the unknown field {listed(unknown)}; it may have {listed(known)}.")
@@ -187,6 +196,7 @@ class Coding:
             per_cent=None if per_cent is None else choice("per_cent", per_cent, (POINTS, FRACTION)),
             categories={name: tuple(others) for name, *others in categories},
             complete=switch("complete", saved.get("complete", False)),
+            edges=read_edges(saved["edges"]) if "edges" in saved else (),
         )
 
     @cached_property

@@ -20,8 +20,10 @@ from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.follow_up import is_follow_up, is_named_as_event, is_named_as_time
+from maxwidth._columns.identifiers import name_in_words
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
+from maxwidth._columns.ranges import refuse_many_numbers
 from maxwidth._data.roles import Roles
 from maxwidth._fit.options import Options
 from maxwidth._rules.kind import RuleKind
@@ -123,12 +125,27 @@ class TableData(Data):
     @abstractmethod
     def _groups(self, feature: Any, known: Coding | None) -> GroupSources: ...
 
-    def groups(self, feature: Any, known: Coding | None = None) -> GroupSources:
+    @abstractmethod
+    def _ranges(self, feature: Any, coding: Coding) -> GroupSources:
+        """The same, for a `coding` that has edges."""
+
+    @abstractmethod
+    def _is_names(self, column: Any) -> bool:
+        """Whether the user, or the file, says that its numbers are names."""
+
+    def groups(self, feature: Any, known: Coding | None = None, are_names: bool = False) -> GroupSources:
         """The `source` in each group of `by`, under the same classes. A rule may have `known` the groups."""
-        if self.name(self.roles.by) in (self.name(feature), self.name(self.roles.label)):
+        if self.name(self.roles.by) in (
+            self.name(one) for one in (feature, self.roles.label) if one is not None
+        ):
             raise InputError(
                 f"The groups must be in another column than the feature and the label; got {shown(self.roles.by)}."
             )
+        coding, by = known or Coding(edges=self.roles.edges), self.name(self.roles.by)
+        if coding.edges:
+            return self._ranges(feature, coding)
+        if not (known or are_names or self._is_names(self.roles.by)):
+            refuse_many_numbers(by, name_in_words(by), self._first_numbers(self.roles.by))
         return self._groups(feature, known)
 
     @abstractmethod

@@ -21,15 +21,16 @@ from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._columns.labels import Classes
 from maxwidth._columns.names import Names, read_for_fit
 from maxwidth._columns.ordering import in_natural_order
+from maxwidth._columns.ranges import range_names
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
 from maxwidth._data.file_columns import as_array, panel_columns, screened_columns
 from maxwidth._data.file_roles import check_declared, kept_roles, read_amounts, with_saved_roles
 from maxwidth._data.read import Opened
 from maxwidth._data.roles import Roles, several
-from maxwidth._files.cells.categories import read_categories
+from maxwidth._files.cells.categories import is_declared_names, read_categories
 from maxwidth._files.cells.clusters import check_independent, cluster_names
 from maxwidth._files.cells.labels import FileLabels, read_file_labels, read_ordered_labels
-from maxwidth._files.cells.measurement import coding_of, read_measurement
+from maxwidth._files.cells.measurement import coding_of, kind_of, read_measurement
 from maxwidth._files.cells.text import Measurement
 from maxwidth._files.cells.usable import require_a_row
 from maxwidth._files.copies import refuse_copies
@@ -40,7 +41,7 @@ from maxwidth._files.rule_columns import measurement_for, rule_columns
 from maxwidth._files.table.reading import typed_codes
 from maxwidth._files.table.scratch import naming_scratch
 from maxwidth._files.table.table import Table, key
-from maxwidth._rules.bands import boundary_labels
+from maxwidth._rules.bands import boundary_labels, ranges_of
 from maxwidth._rules.kind import ColumnUse, RuleKind
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import Block
@@ -110,7 +111,7 @@ class FileData(TableData):
         groups = pl.col("row") * 0
         if roles.by:
             taken.add(by := table.find(roles.by))
-            groups = groups if table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
+            groups = groups if roles.edges or table.dtype(by).is_nested() else pl.col(key(by)).to_physical()
         elif roles.in_batches and "file" in table.schema:
             groups = pl.col("file")
         features = list(map(table.find, roles.features))
@@ -190,9 +191,25 @@ class FileData(TableData):
             raise too_many_groups(by)
         names = in_natural_order(groups.cells)
         places = pl.Series(list(map(names.index, groups.cells)), dtype=pl.Int32)
-        parts = Partitions(
-            table, self._converted(feature, self._scratch, group=groups.as_one_of(places, len(names)))
-        )
+        return self._in_groups(feature, names, groups.as_one_of(places, len(names)), groups.coding)
+
+    def _ranges(self, feature: str, coding: Coding) -> GroupSources:
+        by = self.name(self.roles.by)
+        measurement = measurement_for(self.table, self.table.find(by), ranges_of(by, coding)._uses[0])
+        values, names = measurement.values, range_names(coding.edges)
+        if not self.table.frame.select(values).collect_schema().dtypes()[0].is_numeric():
+            raise InputError(f"Column {shown(by)} must hold numbers, to be grouped by edges.")
+        place = pl.sum_horizontal([values >= edge for edge in coding.edges], ignore_nulls=False)
+        place = pl.when(values.is_not_nan()).then(place).fill_null(len(names)).cast(pl.Int32)
+        return self._in_groups(feature, names, place, replace(measurement.coding, edges=coding.edges))
+
+    def _is_names(self, column: str) -> bool:
+        index = self.table.find(column)
+        return is_declared_names(self.table, index) or kind_of(self.table, index) != "numbers"
+
+    def _in_groups(self, feature: str, names: list[Any], place: pl.Expr, coding: Coding) -> GroupSources:
+        """A row's `place` is among the `names`, or just after them."""
+        parts = Partitions(self.table, self._converted(feature, self._scratch, group=place))
 
         def source(place: int) -> Source:
             return self._source_of(feature, parts.rows_of(place), parts.sizes[place])
@@ -200,7 +217,7 @@ class FileData(TableData):
         each = {
             name: partial(source, place) for place, name in enumerate([*names, None]) if place in parts.sizes
         }
-        return GroupSources(each, groups.coding)
+        return GroupSources(each, coding)
 
     def screened(self) -> Screened:
         columns = list(dict.fromkeys(map(self.name, self.roles.features)))

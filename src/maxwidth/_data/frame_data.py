@@ -17,6 +17,7 @@ from maxwidth._columns.names import read_for_fit
 from maxwidth._data.classes import choose_classes, one_class
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
 from maxwidth._data.roles import Roles
+from maxwidth._rules.bands import ranges_of
 from maxwidth._rules.kind import RuleKind
 from maxwidth._sources.block import Block
 from maxwidth._sources.engines.frames import Frame
@@ -65,7 +66,9 @@ class FrameData(TableData):
         roles = self.roles
         if roles.cluster is None and roles.sample_weight is None and not self._declared.independent:
             features = [name for name in roles.features if name != roles.by]
-            check_independent(self.frame, roles.label, features, roles.counts, roles.by)
+            check_independent(
+                self.frame, roles.label, features, roles.counts, None if roles.edges else roles.by
+            )
 
     def _choose(self, boundary: int = 1) -> ChooseClasses:
         if self.roles.label is None:
@@ -98,6 +101,19 @@ class FrameData(TableData):
             return self._source_in(parts[name](), feature)
 
         return GroupSources({name: partial(source, name) for name in parts}, (known or PLAIN).knowing(parts))
+
+    def _ranges(self, feature: Any, coding: Coding) -> GroupSources:
+        by = self.roles.by
+        coding = self._declared.coding(by, coding)
+        parts = self.frame.ranges(by, ranges_of(str(by), coding))
+
+        def source(name: Any) -> Source:
+            return self._source_in(parts[name](), feature)
+
+        return GroupSources({name: partial(source, name) for name in parts}, coding)
+
+    def _is_names(self, column: Any) -> bool:
+        return str(column) in self._declared.categories or self.frame.kinds()[column] != "numbers"
 
     def screened(self) -> Screened:
         frame, roles = self.frame, self.roles

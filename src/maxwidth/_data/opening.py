@@ -1,10 +1,12 @@
 """Turn what a public function was given into `Data`. Narwhals and Polars are loaded only for those who need them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from maxwidth._base.errors import InputError
 from maxwidth._columns.declarations import Declarations
+from maxwidth._columns.ranges import split_by
 from maxwidth._columns.series import check_same_index
 from maxwidth._data.array_data import ArrayData
 from maxwidth._data.data import Data, TableData
@@ -51,6 +53,8 @@ def table_data(table: Any, roles: Roles, declared: Declarations) -> TableData:
 
 
 def _opened(table: Any, roles: Roles, declared: Declarations) -> TableData:
+    by, edges = split_by(roles.by)
+    roles = replace(roles, by=by, edges=edges)
     if names_files(table):
         from maxwidth._data.file_data import FileData
 

@@ -22,6 +22,7 @@ class Roles:
     sample_weight: Any = None
     cluster: Any = None
     by: Any = None  # the groups, or the batches
+    edges: tuple[float, ...] = ()  # of the groups, if they are ranges of a number
     in_batches: bool = False  # whether the rows are a watch's
     evidence: Evidence | None = None  # of a rule that is to be judged, whose columns are the `features`
 

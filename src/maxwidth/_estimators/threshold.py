@@ -15,7 +15,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
 from maxwidth._analyses.cutoff.steps import fit_source
-from maxwidth._analyses.limits.tolerance import tolerance_limits
+from maxwidth._analyses.limits.tolerance import Asked, tolerance_limits
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, choice, share
 from maxwidth._base.notice import Notice
@@ -218,8 +218,10 @@ class WidthThresholdClassifier(MetaEstimatorMixin, RuleClassifier, without=_DECI
             void = self.cv is not None
             self._keep(fit_source(source, replace(options, void=void)), [_CROSS_VALIDATED] if void else [])
         else:
-            coverage = options.targets.get(BUDGET, self.coverage)
-            self.result_ = tolerance_limits(source, coverage, "lower", options.confidence, options.margin)
+            coverage = share("coverage", options.targets.get(BUDGET, self.coverage))
+            self.result_ = tolerance_limits(
+                source, Asked(coverage, "lower", options.confidence, options.margin)
+            )
             self.rule_ = source.info.rule(segments_of(self.result_.rule))
             self.certificate_ = None
             self.cuts_ = self.rule_.cuts

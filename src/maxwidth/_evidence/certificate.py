@@ -137,7 +137,10 @@ class Certificate:
         return TwoByTwo(self.tp, self.fp, self.fn, self.tn)
 
     def _figures(self) -> list[tuple[Measure, Figure]]:
-        return [(measure, figure) for name, measure in FIGURES.items() if (figure := getattr(self, name))]
+        return [(self._measure(name), figure) for name in FIGURES if (figure := getattr(self, name))]
+
+    def _measure(self, name: str) -> Measure:
+        return FIGURES[name].on(self.rows)
 
 
 FIGURES: dict[str, Measure] = {

@@ -10,6 +10,8 @@ from scipy.special import ndtri
 from maxwidth._base.compiled import Array
 from maxwidth._tally.tally import Tally
 
+_MOST_POINTS = 2000
+
 
 @dataclass(frozen=True)
 class Auc:
@@ -44,20 +46,29 @@ def area_under_curve(tally: Tally, direction: str | None, confidence: float) -> 
     negatives, positives = tally.class_rows
     if not negatives or not positives:
         return None
+    area, variance = delong_variance(tally)
+    direction = direction if direction in ("higher", "lower") else "higher" if area >= 0.5 else "lower"
+    value = area if direction == "higher" else 1 - area
+    interval = None
+    if variance and tally.weight is None:
+        reach = float(-ndtri((1 - confidence) / 2) * np.sqrt(variance))
+        reach += float(tally.cell_rows()[tally.coarse].prod(axis=1).sum()) / (2 * negatives * positives)
+        interval = max(0.0, value - reach), min(1.0, value + reach)
+    return Auc(value, interval, direction, not tally.exact)
+
+
+def delong_variance(tally: Tally) -> tuple[float, float]:
+    """The area with higher values as positive, and its variance. That is 0 unless each class has two rows."""
+    negatives, positives = tally.class_rows
     rows = np.diff(tally.count, axis=0)
     # The share of each class below a row, ties counting half: DeLong's placement values.
     below = (tally.count[:-1] + rows / 2) / tally.count[-1]
     area = min(float((rows[:, 1] * below[:, 0]).sum()) / positives, 1.0)
-    direction = direction if direction in ("higher", "lower") else "higher" if area >= 0.5 else "lower"
-    value = area if direction == "higher" else 1 - area
-    interval = None
-    if min(negatives, positives) > 1 and tally.weight is None:
-        variance = (rows[:, 1] * (below[:, 0] - area) ** 2).sum() / (positives * (positives - 1))
-        variance += (rows[:, 0] * (1 - below[:, 1] - area) ** 2).sum() / (negatives * (negatives - 1))
-        reach = float(-ndtri((1 - confidence) / 2) * np.sqrt(variance))
-        reach += float(rows[tally.coarse].prod(axis=1).sum()) / (2 * negatives * positives)
-        interval = (max(0.0, value - reach), min(1.0, value + reach)) if variance else None
-    return Auc(value, interval, direction, not tally.exact)
+    if min(negatives, positives) < 2:
+        return area, 0.0
+    variance = (rows[:, 1] * (below[:, 0] - area) ** 2).sum() / (positives * (positives - 1))
+    variance += (rows[:, 0] * (1 - below[:, 1] - area) ** 2).sum() / (negatives * (negatives - 1))
+    return area, float(variance)
 
 
 def least_auc(tally: Tally, higher: bool) -> float:
@@ -76,3 +87,10 @@ def as_population(tally: Tally, times: float) -> Tally:
     """With so many `times` the weights as its rows. It keeps the weights, so that it gets no interval."""
     assert tally.weight is not None
     return replace(tally, count=(tally.weight * times).round())
+
+
+def curve_of(tally: Tally, direction: str) -> Array:
+    """The (negative, positive) rows that are flagged, from none to all, at enough cuts to draw."""
+    higher = direction == "higher"
+    rows = flagged_rows(tally.count, tally, higher)[:: -1 if higher else 1]
+    return rows[np.unique(np.linspace(0, len(rows) - 1, _MOST_POINTS).round().astype(int))]

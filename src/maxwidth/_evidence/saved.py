@@ -16,7 +16,7 @@ from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.target import Target
-from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._evidence.certificate import Certificate
 from maxwidth._rules.kind import RuleKind
 from maxwidth._rules.kinds import AnyRule, load_file, with_groups
 
@@ -71,7 +71,8 @@ class Evidence:
             for one in found:
                 _check(one.certificate)
             if "coverage" in self.whole:
-                _check_tolerance_limits(self.whole)
+                for limits in (self.whole, *(one["limits"] for one in self.whole.get("groups", ()))):
+                    _check_tolerance_limits(limits)
             for name in self.whole.keys() & {"accepted", "cost"}:
                 _check_figures(
                     self.whole, ("error", "accepted") if name == "accepted" else ("cost", "flagged")
@@ -175,7 +176,7 @@ class Evidence:
         saved = self.whole
         boundaries = [saved[name] for name in ("rule_out", "rule_in") if name in saved]
         if self.rule._by is not None:
-            for one in saved.get("groups", ()) if "rule" in saved else ():
+            for one in saved.get("groups", ()) if "rule" in saved and "coverage" not in saved else ():
                 is_none = one["group"] == NO_GROUP and NO_GROUP not in self.rule._groups
                 if one["certificate"]:
                     yield Certified(one["certificate"], 1, (None if is_none else one["group"],))
@@ -215,7 +216,7 @@ def _broken(saved: Saved, new: Certificate) -> Iterator[str]:
     is_budget = (saved.get("flagged") or {}).get("basis") == Target.name
     names = [*_PROMISED, "flagged"] if is_budget else _PROMISED
     for name in names if saved.get("prevalence") == new.prevalence else _PROMISED[:2]:
-        measure = FIGURES[name]
+        measure = new._measure(name)
         figure = getattr(new, name)
         bound = saved[name]["bound"]
         if bound is None or not figure.unadjusted:

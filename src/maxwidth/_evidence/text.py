@@ -1,7 +1,8 @@
 """A certificate's counts and figures as tables, and the small print that goes under them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, Protocol
 
 from maxwidth._base.percent import stated_percent
@@ -47,9 +48,24 @@ def two_by_two(certificate: Figures, labels: tuple[Any, Any]) -> TextTable:
     return TextTable(rows, "<>>", "True label by call")
 
 
-def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
+def asked_table(
+    certificate: Figures, names: Collection[str], long_names: bool = False, observed: str = ""
+) -> TextTable:
+    """The figures that have these `names`, with a way to the rest. `observed` renames the first column of numbers."""
+    every = partial(figure_table, certificate, observed=observed)
+    return _table(certificate, names, long_names, False, observed)._replace(all=every)
+
+
+def figure_table(certificate: Figures, in_full: bool = False, observed: str = "") -> TextTable:
     """`in_full` is for a page, which has room for the figures' whole names and for both ends of the guarantee."""
-    figures = certificate._figures()
+    return _table(certificate, None, in_full, in_full, observed)
+
+
+def _table(
+    certificate: Figures, names: Collection[str] | None, long_names: bool, both_ends: bool, observed: str
+) -> TextTable:
+    figures = [pair for pair in certificate._figures() if names is None or pair[0].name in names]
+    observed = observed or ("weighted" if certificate.max_weight else "on these rows")
     level = stated_percent(certificate.confidence)
     guaranteed = bool(small_print(certificate))
 
@@ -58,10 +74,8 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
         return "infinite" if infinite else measure.text(found)
 
     columns: dict[str, Callable[[Measure, Figure], str]] = {
-        "": lambda measure, _: (measure.title if in_full else measure.short) or measure.name,
-        "weighted" if certificate.max_weight else "on these rows": lambda measure, figure: value(
-            measure, figure.observed
-        ),
+        "": lambda measure, _: (measure.title if long_names else measure.short) or measure.name,
+        observed: lambda measure, figure: value(measure, figure.observed),
     }
     if any(figure.weighted is not None for _, figure in figures):
         columns["weighted"] = lambda measure, figure: value(measure, figure.weighted)
@@ -72,14 +86,16 @@ def figure_table(certificate: Figures, in_full: bool = False) -> TextTable:
             "if off by the margins" if isinstance(certificate.margin, dict) else f"if off by under {margin}"
         )
         columns[title] = lambda measure, figure: value(measure, figure.worst_case)
-    if guaranteed and in_full:
+    if guaranteed and both_ends:
         title = f"two-sided guarantee ({level})"
         columns[title] = lambda measure, figure: measure.interval_text(figure.interval)
     align = "<" + ">" * (len(columns) - 1)
     if guaranteed:
         align += "<"
-        columns[f"{'one-sided guarantee' if in_full else 'guaranteed'} ({level})"] = lambda measure, figure: (
-            measure.limit_text(figure.bound) + (" (target)" if figure.basis == Target.name else "")
+        columns[f"{'one-sided guarantee' if both_ends else 'guaranteed'} ({level})"] = (
+            lambda measure, figure: (
+                measure.limit_text(figure.bound) + (" (target)" if figure.basis == Target.name else "")
+            )
         )
     rows = [list(columns), *([cell(*pair) for cell in columns.values()] for pair in figures)]
     return TextTable(rows, align, "The rule's accuracy")

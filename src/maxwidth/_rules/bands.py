@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column, read_column
+from maxwidth._columns.names import Names
+from maxwidth._columns.ranges import range_names
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.cuts import Rule, rule_of, segments_of
 from maxwidth._rules.kind import Question
@@ -148,6 +151,22 @@ def check_in_order(labels: Sequence[Any], order: Sequence[Any]) -> None:
 def boundary_labels(order: Sequence[Any], label: Any) -> tuple[str, str]:
     place = order.index(label)
     return " or ".join(map(str, order[:place])), " or ".join(map(str, order[place:]))
+
+
+def ranges_of(by: str, coding: Coding) -> Bands:
+    """The rule that gives each value of a number its group, by the `edges` of its coding."""
+    measured = replace(coding, categories={}, edges=())
+    return Bands(coding.edges, range_names(coding.edges), by, ["above"] * len(coding.edges), None, measured)
+
+
+def names_by_range(ranges: Bands, cells: Any) -> Names:
+    try:
+        calls = ranges._answers([cells]).calls
+    except InputError as error:
+        raise InputError(
+            f"Column {shown(ranges.feature)} must hold numbers, to be grouped by edges. {error}"
+        ) from None
+    return Names([*ranges.labels, None], np.where(calls < 0, len(ranges.labels), calls))
 
 
 def zone_bands(rule_out: Rule, rule_in: Rule) -> Bands:

@@ -11,10 +11,13 @@ from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.codes import Codes
-from maxwidth._columns.coding import PLAIN, Coding
-from maxwidth._columns.groups import group_name, read_groups, spelling
+from maxwidth._columns.coding import Coding
+from maxwidth._columns.groups import group_name, spelling
+from maxwidth._columns.names import Names, read_names
+from maxwidth._columns.ranges import range_names, split_by
 from maxwidth._columns.series import columns_of
 from maxwidth._migrations.files import FORMAT
+from maxwidth._rules.bands import Bands, names_by_range, ranges_of
 from maxwidth._rules.conditions import Switch
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.kind import ColumnUse, Question, RuleKind
@@ -34,7 +37,9 @@ class GroupRule(RuleKind):
     pooled
         The `Rule` for every other group. All the rules must have its feature, labels and missing codes.
     by
-        The name of the column of groups.
+        The name of the column of groups. For ranges of a number, give its edges too: with `{"age": [40, 60]}`
+        the groups
+        are "< 40", "40 to < 60" and ">= 60".
 
     Examples
     --------
@@ -52,8 +57,9 @@ class GroupRule(RuleKind):
     by: str
     _coding: Coding  # of the column of groups
 
-    def __init__(self, rules: Mapping[Any, Rule], pooled: Rule, by: str) -> None:
+    def __init__(self, rules: Mapping[Any, Rule], pooled: Rule, by: str | Mapping[str, Any]) -> None:
         segments_of(pooled)
+        by, edges = split_by(by)
         if not isinstance(by, str) or not isinstance(rules, Mapping) or pooled.feature in (None, by):
             raise InputError(
                 "A GroupRule takes a mapping from groups to rules, a pooled rule that names its feature, and the "
@@ -62,6 +68,10 @@ class GroupRule(RuleKind):
         named = {group_name(name): rule for name, rule in rules.items()}
         if len(set(map(spelling, named))) < len(rules):
             raise InputError(f"Two of the groups {listed(rules)} have the same name.")
+        if edges and (others := named.keys() - {*range_names(edges), None}):
+            raise InputError(
+                f"The groups of those edges are {listed(range_names(edges))}; got {listed(others)}."
+            )
         for name, rule in named.items():
             if _shared(rule) != _shared(pooled):
                 raise InputError(
@@ -69,7 +79,11 @@ class GroupRule(RuleKind):
                     "and missing codes."
                 )
         vars(self).update(
-            rules=named, pooled=pooled, by=by, labels=pooled.labels, _coding=PLAIN.knowing(named)
+            rules=named,
+            pooled=pooled,
+            by=by,
+            labels=pooled.labels,
+            _coding=Coding(edges=edges).knowing(named),
         )
 
     def _read_as(self, coding: Coding) -> Self:
@@ -89,7 +103,19 @@ class GroupRule(RuleKind):
     @property
     def _uses(self) -> tuple[ColumnUse, ...]:
         cuts = tuple(map(segments_of, (self.pooled, *self.rules.values())))
-        return ColumnUse(self.feature, cuts, self.pooled._coding), ColumnUse(self.by, (), self._coding)
+        groups = self._ranges._uses[0] if self._ranges else ColumnUse(self.by, (), self._coding)
+        return ColumnUse(self.feature, cuts, self.pooled._coding), groups
+
+    @cached_property
+    def _ranges(self) -> Bands | None:
+        return ranges_of(self.by, self._coding) if self._coding.edges else None
+
+    def _groups_in(self, cells: Any) -> Names:
+        if self._ranges:
+            return names_by_range(self._ranges, cells)
+        groups = read_names(cells).under(self._coding)
+        self._coding.check_kind(groups.names, self.by)
+        return groups
 
     @property
     def _by(self) -> str:
@@ -109,7 +135,8 @@ class GroupRule(RuleKind):
 
     def _with_codes(self, codes: Sequence[Codes]) -> Self:
         rules = {name: rule._with_codes(codes[:1]) for name, rule in self.rules.items()}
-        return type(self)(rules, self.pooled._with_codes(codes[:1]), self.by)._read_as(self._coding)
+        coding = self._coding.with_codes(codes[-1]) if self._ranges and len(codes) > 1 else self._coding
+        return type(self)(rules, self.pooled._with_codes(codes[:1]), self.by)._read_as(coding)
 
     def rule_for(self, group: Any) -> Rule:
         """A group's own rule, or else the pooled one. Letter case matters only between groups that the rule knows."""
@@ -163,7 +190,8 @@ class GroupRule(RuleKind):
     @property
     def _conditions(self) -> Switch:
         cases = {name: rule._conditions for name, rule in self.rules.items()}
-        return Switch(self.by, cases, self.pooled._conditions, self._coding)
+        ranges = self._ranges._conditions if self._ranges else None
+        return Switch(self.by, cases, self.pooled._conditions, self._coding, ranges)
 
     @cached_property
     def _by_spelling(self) -> dict[str | None, Rule]:
@@ -171,12 +199,12 @@ class GroupRule(RuleKind):
 
     def _answers(self, columns: Sequence[Any]) -> Answers:
         column = self.pooled._read(columns[0])
-        names, codes = read_groups(columns[1])
+        groups = self._groups_in(columns[1])
+        names, codes = groups.names, groups.places
         if len(codes) != len(column.keys):
             raise InputError(
                 f"The columns must have the same length; got {len(column.keys):,} and {len(codes):,}."
             )
-        self._coding.check_kind(map(self._coding.category_of, names), self.by)
         order = np.argsort(codes, kind="stable")
         members = np.split(order, np.searchsorted(codes[order], np.arange(1, len(names))))
         parts = [
@@ -205,7 +233,12 @@ class GroupRule(RuleKind):
         pooled = self.pooled._lazy_place(values, whole, zero)
         terms = [pooled + 1]
         for name, rule in self.rules.items():
-            is_member = groups.absent() if name is None else groups.is_one_of([name])
+            if name is None:
+                is_member = groups.absent()
+            elif self._ranges:
+                is_member = self._ranges._lazy_call(cells, whole, zero) == self._ranges.order.index(name)
+            else:
+                is_member = groups.is_one_of([name])
             terms.append(whole(is_member) * (rule._lazy_place(values, whole, zero) - pooled))
         return lazy_sum(terms) * whole(values.present) - 1
 

@@ -38,6 +38,18 @@ class Switch(NamedTuple):
     cases: dict[Any, Conditions]
     otherwise: Conditions
     coding: Coding  # of the column `by`
+    ranges: Conditions | None = None  # which give the groups, if that column is a number
+
+    @property
+    def numbered(self) -> tuple[Conditions, list[Conditions]]:
+        """The `ranges` with 1, 2 and so on for their names, and the next for a missing value; and each one's case."""
+        assert self.ranges
+        names = (*self.ranges.outcomes, None)
+        numbers = tuple(range(1, len(names) + 1))
+        ranges = self.ranges._replace(
+            feature=self.by, outcomes=numbers[:-1], labels=numbers, if_missing=numbers[-1]
+        )
+        return ranges, [self.cases.get(name, self.otherwise) for name in names]
 
 
 class Vote(NamedTuple):

@@ -18,6 +18,7 @@ from maxwidth._base.errors import InputError, switch
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
+from maxwidth._columns.names import Names
 from maxwidth._rules.conditions import Tree, Votes
 from maxwidth._rules.exports.engines import engine_expression
 from maxwidth._rules.exports.languages import export
@@ -49,6 +50,10 @@ class RuleKind(ABC):
     kind: ClassVar[str]  # its name in a saved file
     _calls_blanks: ClassVar[bool] = False  # whether a row that lacks a value can still get a call
     _names_its_columns: ClassVar[bool] = False  # whether it reads any number of columns, each by its name
+    _saves_labels_as: ClassVar[tuple[str, ...]] = (
+        "labels",
+        "order",
+    )  # the keys that list the outcome's labels
     _gives_reasons: ClassVar[bool] = False
     _new_category: ClassVar[str] = "It meets no set."  # what becomes of a category that the fit never saw
     labels: tuple[Any, ...]
@@ -119,6 +124,10 @@ class RuleKind(ABC):
     def _groups(self) -> Mapping[Any, "RuleKind"]:
         """The groups that have a rule of their own."""
         return {}
+
+    def _groups_in(self, cells: Any) -> Names:
+        """Each row's group, from the column `_by`."""
+        raise NotImplementedError
 
     @property
     def _pooled(self) -> "RuleKind":

@@ -51,6 +51,7 @@ class RiskRule(Bands):
     __module__ = "maxwidth"
 
     kind = "risk_bands"
+    _saves_labels_as = ("outcomes",)
     outcomes: tuple[Any, Any]
     if_missing: Any
     risks: tuple[float | None, ...] | None

@@ -5,12 +5,11 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
-from maxwidth._base.wording import shortened
-from maxwidth._show.drawing import INK, NEGATIVE, axes_or_new, label
-from maxwidth._show.lettering import lettered
+from maxwidth._show.drawing import INK, NEGATIVE, axes_or_new, height_of_names, label, name_ticks
 from maxwidth._show.page import Plot
 
 _MOST_BARS = 20
+_NAME_WIDTH = 36
 # Where the longest bar is so many times the shortest, the axis is logarithmic.
 _LOG_FROM = 30
 
@@ -23,7 +22,7 @@ def bar_plot(
 ) -> Plot:
     """A bar for each of the first `values`, and over it a line for its range if it has one."""
     values = dict(list(values.items())[:_MOST_BARS])
-    size = 8, 1.4 + 0.4 * max(len(values), 1)
+    size = 8, 1.4 + height_of_names(values, _NAME_WIDTH) * max(len(values), 1)
     return Plot(partial(_draw, title, axis, values, ranges or {}, size), size, title)
 
 
@@ -42,10 +41,7 @@ def _draw(
     if not ranges:
         ax.bar_label(bars, [f"{length:,.0f}" for length in lengths], padding=3, size=9)
         ax.margins(x=0.1)
-    names = [lettered(shortened(name, 48)) for name in values]
-    ax.set_yticks(range(len(values)), [text for text, _ in names], parse_math=False)
-    for tick, (_, families) in zip(ax.get_yticklabels(), names, strict=True):
-        tick.set_fontfamily(families)
+    name_ticks(ax.yaxis, list(values), _NAME_WIDTH)
     for place, name in enumerate(values):
         if name in ranges:
             ax.hlines(place, *ranges[name], color=INK, linewidth=1.8)

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._columns.groups import NO_GROUP
-from maxwidth._evidence.certificate import FIGURES, Certificate
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.roc import Auc
 from maxwidth._fit.options import Options
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.text import condition_text
 
 HEADLINE = ("error", "sensitivity", "specificity")
+MOST_IN_A_PARAGRAPH = 12  # groups
 
 
 def short_rule(rule: Rule) -> str:
@@ -29,16 +31,25 @@ def with_targets(options: Options | None) -> list[str]:
 def headline_cells(certificate: Certificate, figures: Sequence[str] = HEADLINE) -> list[str]:
     cells = []
     for name in figures:
-        figure = getattr(certificate, name)
-        limit = FIGURES[name].limit_text(figure.bound).replace("at most", "<=").replace("at least", ">=")
-        cells.append(percent(figure.observed) + ("" if figure.bound is None else f" ({limit})"))
+        figure, measure = getattr(certificate, name), certificate._measure(name)
+        limit = measure.limit_text(figure.bound).replace("at most", "<=").replace("at least", ">=")
+        cells.append(measure.text(figure.observed) + ("" if figure.bound is None else f" ({limit})"))
     return cells
 
 
-def rates_text(certificate: Certificate) -> str:
+def asked_figures(options: Options | None) -> list[str]:
+    """Those that a summary shows: the four that every reader looks for, and those that chose the rule."""
+    names = ["sensitivity", "specificity", "ppv", "npv"]
+    if options and options.targets:
+        return [*names, *options.targets]
+    return [*names, options.objective] if options and options.objective != "youden" else names
+
+
+def rates_text(certificate: Certificate, options: Options | None = None) -> str:
+    """The sensitivity, the specificity, and any other figure that a target is about."""
     clauses = []
-    for name in HEADLINE[1:]:
-        figure, measure = getattr(certificate, name), FIGURES[name]
+    for name in with_targets(options)[1:]:
+        figure, measure = getattr(certificate, name), certificate._measure(name)
         beside = []
         if figure.unadjusted:
             beside.append(
@@ -46,10 +57,19 @@ def rates_text(certificate: Certificate) -> str:
             )
         if figure.bound is not None:
             beside.append(f"guaranteed {measure.limit_text(figure.bound)}")
-        value = "undefined" if figure.observed is None else percent(figure.observed)
+        value = "undefined" if figure.observed is None else measure.text(figure.observed)
         aside = f" ({'; '.join(beside)})" if beside else ""
-        clauses.append(f"the {name} was {value}{aside}")
+        clauses.append(f"the {measure.title or name} was {value}{aside}")
     return series(clauses)
+
+
+def area_text(auc: Auc | None, before: str = "") -> str:
+    """An AUC, with its interval if it has one."""
+    if auc is None:
+        return "undefined"
+    return f"{auc.value:.3f}" + (
+        f" ({before}{auc.interval[0]:.3f} to {auc.interval[1]:.3f})" if auc.interval else ""
+    )
 
 
 def shown_group(name: Any) -> str:

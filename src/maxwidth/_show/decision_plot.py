@@ -27,13 +27,13 @@ def net_benefit(flagged: Array, classes: Array, risks: Array) -> Array:
     return (flagged[..., 1] - flagged[..., 0] * risks / (1 - risks)) / classes.sum()
 
 
-def decision_plot(flagged: Mapping[str, Array], classes: Array) -> Plot:
+def decision_plot(flagged: Mapping[str, Array], classes: Array, size: tuple[float, float] = WIDE) -> Plot:
     """For each of one or two rules, the (negative, positive) rows that it flags: always, or at each threshold."""
-    return Plot(partial(_draw, flagged, classes), WIDE, _TITLE)
+    return Plot(partial(_draw, flagged, classes, size), size, _TITLE)
 
 
-def _draw(flagged: Mapping[str, Array], classes: Array, ax: Axes | None) -> Axes:
-    ax = axes_or_new(ax, WIDE)
+def _draw(flagged: Mapping[str, Array], classes: Array, size: tuple[float, float], ax: Axes | None) -> Axes:
+    ax = axes_or_new(ax, size)
     risks = thresholds(classes)
     entries = []
     for (name, rows), colour in zip(flagged.items(), (POSITIVE, NEGATIVE), strict=False):

@@ -1,17 +1,18 @@
 """What the plots share: colours, titles and legends, and an axis for any type of measurement."""
 
-import textwrap
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from rich.cells import cell_len
+from matplotlib.axis import Axis
 
 from maxwidth._base.compiled import Array
+from maxwidth._base.wording import printable
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
 from maxwidth._columns.scale import Scale
-from maxwidth._show.lettering import lettered
+from maxwidth._show.lettering import wrapped
 from maxwidth._tally.tally import Tally
 
 # Blue and orange, which colour-blind readers can tell apart.
@@ -19,7 +20,7 @@ NEGATIVE, POSITIVE, INK = "#0072b2", "#d55e00", "#222222"
 
 WIDE, SQUARE = (8, 4), (4.6, 4.2)  # in inches
 
-_LETTERS_AN_INCH = 12
+_LETTERS_AN_INCH = 11
 _DATES = -719_000 * NANOSECONDS["D"], 2_932_000 * NANOSECONDS["D"]
 
 
@@ -33,24 +34,39 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
 
 
 def label(ax: Axes, title: str, x: str, y: str, tally: Tally | None) -> None:
-    """Users' names are plain text: a dollar sign starts no formula."""
-    title, families = lettered(title)
-    room = max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 40)
-    characters = room * len(title) // cell_len(title)
-    title = textwrap.fill(title, characters, max_lines=2, placeholder=" ...")
-    ax.set_title(title, loc="left", fontsize=11, fontfamily=families, parse_math=False)
-    x, families = lettered(x)
-    x += "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
-    ax.set_xlabel(x, fontfamily=families, parse_math=False)
-    ax.set_ylabel(y)
+    room = _letters_across(ax)
+    ax.set_title("", loc="left", fontsize=11).set(**wrapped(printable(title), room))
+    coarse = "" if tally is None or tally.exact else f"\n(drawn from {len(tally):,} coarse cells)"
+    ax.xaxis.label.set(**wrapped(printable(x) + coarse, room))
+    ax.yaxis.label.set(**wrapped(printable(y), 45))
 
 
-def legend(ax: Axes, entries: list[tuple[Any, str]], **options: Any) -> None:
+def legend(ax: Axes, entries: list[tuple[Any, str]], width: int = 48, **options: Any) -> None:
     handles = [handle for handle, _ in entries]
     shown = ax.legend(handles, [" "] * len(entries), fontsize=9, framealpha=0.85, **options)
+    room = min(_letters_across(ax), width)
     for text, (_, name) in zip(shown.get_texts(), entries, strict=True):
-        drawn, families = lettered(name)
-        text.set(text=drawn, fontfamily=families, parse_math=False)
+        text.set(**wrapped(printable(name), room))
+
+
+def name_ticks(axis: Axis, names: Sequence[str], width: int, **style: Any) -> None:
+    """A tick at 0, 1, 2 and so on for each name."""
+    texts = [wrapped(printable(name), width) for name in names]
+    families = list(dict.fromkeys(family for one in texts for family in one["fontfamily"])) or None
+    axis.set_ticks(
+        range(len(names)), [one["text"] for one in texts], fontfamily=families, parse_math=False, **style
+    )
+
+
+def height_of_names(names: Iterable[str], width: int) -> float:
+    """In inches, of the tallest among the ticks' names, with room around it."""
+    return 0.22 + 0.17 * max(
+        (wrapped(printable(name), width)["text"].count("\n") + 1 for name in names), default=1
+    )
+
+
+def _letters_across(ax: Axes) -> int:
+    return max(round(_LETTERS_AN_INCH * ax.bbox.width / ax.figure.dpi), 36)
 
 
 def duration_unit(nanoseconds: float) -> tuple[int, str]:

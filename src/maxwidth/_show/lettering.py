@@ -4,15 +4,19 @@ matplotlib takes a list of font families, and draws each character in the first 
 is written as an escape, such as \\x1b.
 """
 
+import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from matplotlib import rc_context, rcParams
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from rich.cells import cell_len
 
-from maxwidth._base.wording import escaped, printable
+from maxwidth._base.rows_are import in_users_words
+from maxwidth._base.wording import escaped, isolated, printable, shortened
 
 # How the names of the fallback families begin. Noto has a family for each script, such as Noto Sans Thai.
 _FALLBACKS = (
@@ -22,13 +26,26 @@ _FALLBACKS = (
     "STIXGeneral",  # which comes with matplotlib
 )
 _REGULAR = 400
+# Room for a rule with three names of 100 characters. Beyond that, a text would leave none for the plot.
+LONGEST_TEXT = 400
 
 _viewer_has_fonts = ContextVar("viewer_has_fonts", default=False)
 
 
+def wrapped(text: str, width: int) -> dict[str, Any]:
+    """The properties of a plain text in lines of so many letters. A dollar sign starts no formula."""
+    lines, families = [], list[str]()
+    for line in text.split("\n"):
+        line, own = lettered(shortened(line, LONGEST_TEXT))
+        lines += textwrap.wrap(line, max(width * len(line) // max(cell_len(line), 1), 1))
+        families += own
+    drawn = "\n".join(map(isolated, lines))
+    return {"text": drawn, "fontfamily": list(dict.fromkeys(families)), "parse_math": False}
+
+
 def lettered(text: str) -> tuple[str, list[str]]:
     """The text as it can be drawn without a warning, and the font families to draw it in."""
-    text = printable(text)
+    text = printable(in_users_words(text))
     families = list(rcParams["font.family"])
     lacking = {character for character in text if not character.isascii()}
     for family in families:

@@ -53,7 +53,7 @@ class Page:
     checklist: Sequence[str] = ()  # further lines of the title
     rows: str = ""  # a line on the rows that were used
     head: Sequence[Part] | None = None  # what to print for those three, if a terminal needs other words
-    broken: Sequence[str] = ()  # on saved promises that fail, which come before all else
+    broken: Sequence[str] = ()  # on promises that fail, which come before all else
     parts: Sequence[Part]
     plots: Plots
     methods: str  # a paragraph for a paper
@@ -80,7 +80,7 @@ class Page:
     def every_plot(self) -> dict[str, Plot]:
         """The page's own come first."""
         plots = dict(self.plots())
-        for section in self.after:
+        for section in (*self.before, *self.after):
             plots.update(section.plots())
         return plots
 

@@ -7,9 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
+from maxwidth._base.notice import Notice
+from maxwidth._base.rows_are import in_users_words
 from maxwidth._base.text_layout import Part, TextTable, as_text
-from maxwidth._base.wording import printable
+from maxwidth._base.wording import RIGHT_TO_LEFT, printable
 from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._show.page import Page, Plot, reworded
 from maxwidth._show.pictures import Picture, picture
@@ -21,6 +24,15 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     finalize=lambda value: printable(value, keep="\n\t") if type(value) is str else value,
 )
+
+
+def _words(text: str) -> Markup:
+    """Text for the page's body. A notice may be about the file's own rows, and keeps that word."""
+    text = printable(text if isinstance(text, Notice) else in_users_words(text), keep="\n\t")
+    return Markup(RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
+
+
+_TEMPLATES.filters["words"] = _words
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
 
 
@@ -56,7 +68,7 @@ def report(page: Page, call: str | None, spell: Callable[[str], str]) -> str:
     else:
         plots = page.plots()
         template = "page.html"
-        body = {"parts": public([*page.broken, *page.parts]), "plots": _pictures(plots, page.summary())}
+        body = {"parts": public(page.parts), "plots": _pictures(plots, page.summary())}
         blurred = any(plot.blurred for plot in plots.values())
     sections = [*page.before, *page.details, *page.after]
     methods = [page.methods, *(one.methods for one in sections), f"The analysis used maxwidth {VERSION}."]
@@ -65,6 +77,7 @@ def report(page: Page, call: str | None, spell: Callable[[str], str]) -> str:
         title=page.title,
         checklist=[line.removeprefix("  [ ] ") for line in page.checklist],
         rows=page.rows,
+        broken=page.broken,
         **body,
         sections=[(one.heading, public(one.parts), _pictures(one.plots(), one.parts)) for one in sections],
         methods=" ".join(filter(None, methods)),

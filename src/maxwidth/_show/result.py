@@ -1,19 +1,24 @@
 """`Result`: what every analysis returns. From its `to_dict` and its `Page` follow all the ways of showing it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from maxwidth._base.errors import InputError, choice
+from maxwidth._base.rows_are import rows_called
 from maxwidth._base.text_layout import as_text
 from maxwidth._base.wording import shown
+from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.saved import same_findings
 from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, REPORT, SAVED, with_keys
 from maxwidth._files.writing.saving import check_replaceable, json_text, replacing, save_text
 from maxwidth._migrations.pickles import upgraded_result
+from maxwidth._rules.kind import RuleKind
+from maxwidth._show.naming import Naming
 from maxwidth._show.page import Page, Plot
 from maxwidth._show.pickling import from_plain, to_plain
 
@@ -21,6 +26,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _CENSORED = "A reading beyond the instrument's range counted as just beyond its limit."
+_ROLES = {"label", "time", "adjust"}  # whose columns a page may name
+
+Names: TypeAlias = Mapping[Any, str] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,6 +40,11 @@ class Result(ABC):
 
     __module__ = "maxwidth"
     _deploys: ClassVar[bool] = False  # whether it is saved so that its rule can be put to use
+    _tells_labels_apart: ClassVar[bool] = False
+    # The fields that are the name of a column or of a label, a list of such, or a mapping from them. A rule
+    # has its own.
+    _hold_columns: ClassVar[tuple[str, ...]] = ()
+    _hold_labels: ClassVar[tuple[str, ...]] = ()
 
     _call: str | None = None  # the Python, or the command, that made it
     _censored: bool = False  # whether some readings were written as beyond an instrument's range
@@ -43,32 +56,58 @@ class Result(ABC):
     @abstractmethod
     def _page(self) -> Page: ...
 
-    def plot(self, ax: "Axes | None" = None, *, kind: str | None = None) -> "Axes":
-        """Draw the result. Where it has several plots, `kind` names one, such as "roc"."""
-        return self._plot(kind).draw(ax)
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        kind: str | None = None,
+        names: Names = None,
+        rows_are: str | None = None,
+    ) -> "Axes":
+        """Draw the result. Where it has several plots, `kind` names one, such as "roc". The rest is as in `to_html`."""
+        with self._shown_as(names, rows_are) as named:
+            return named._plot(kind).draw(ax)
 
-    def to_html(self) -> str:
+    def to_html(self, *, names: Names = None, rows_are: str | None = None) -> str:
         """A report that works offline, with tables, plots, methods and results paragraphs, and the call that made it.
 
         It is made to be sent to others, so no single row can be read from it.
-        """
-        return self._report()
 
-    def save(self, path: str | PathLike[str], *, kind: str | None = None) -> None:
+        Parameters
+        ----------
+        names
+            What to call some columns and labels, as in `{"tau": "Tau (pg/mL)", 1: "demented"}`.
+        rows_are
+            What to call the rows, in the plural, such as "patients".
+        """
+        with self._shown_as(names, rows_are) as named:
+            return named._report()
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        kind: str | None = None,
+        names: Names = None,
+        rows_are: str | None = None,
+    ) -> None:
         """Write the result as JSON or, by the ending of `path`, its report (.html) or a plot (.png, .svg, .pdf, .tiff).
 
-        The JSON is that of `to_dict()`. Where it has a rule, `maxwidth.load` opens it. `kind` is as in `plot`. An
-        earlier report, picture or saved rule is replaced by one of its sort, and any other file raises `InputError`.
+        The JSON is that of `to_dict()`. Where it has a rule, `maxwidth.load` opens it. The other arguments are as in
+        `plot`, and change no JSON. An earlier report, picture or saved rule is replaced by one of its sort, and any
+        other file raises `InputError`.
         """
         if not isinstance(path, str | PathLike):
             raise InputError(f"save takes the path of a file; got {shown(path)}.")
         file = Path(path)
         if file.suffix.lower() in PICTURE_ENDINGS:
-            self._save_plot(file, kind)
+            with self._shown_as(names, rows_are) as named:
+                named._save_plot(file, kind)
         elif kind is not None:
             raise InputError(f"kind names a plot, so {path} must end in .png, .svg, .pdf or .tiff.")
         elif file.suffix.lower() in (".html", ".htm"):
-            self._save_report(file)
+            with self._shown_as(names, rows_are) as named:
+                named._save_report(file)
         elif file.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
             raise InputError(
                 f"A result is no table, so it is not written as {file.suffix}. End the name in .json or, for each "
@@ -76,6 +115,35 @@ class Result(ABC):
             )
         else:
             self._save_json(file)
+
+    @property
+    def _outcome(self) -> str | None:
+        """The column of labels, where the page leaves it to the report to name that."""
+        roles = getattr(self, "_roles", None) or {}
+        return roles.get("label") if self._tells_labels_apart else None
+
+    @contextmanager
+    def _shown_as(self, names: Names, rows_are: str | None, with_outcome: bool = True) -> Iterator[Self]:
+        """A copy that is only for showing, within the block."""
+        naming = Naming.of(names, self._outcome if with_outcome else None)
+        named = self._renamed(naming) if names or rows_are or naming.outcome else self
+        naming.check()
+        with rows_called(rows_are, [*naming.met, *naming.texts, *naming.names.values()]):
+            yield named
+
+    def _renamed(self, naming: Naming) -> Self:
+        named = object.__new__(type(self))
+        for name, value in vars(self).items():
+            if name in self._hold_columns and value is not None:
+                value = _with_names(value, naming.column)
+            elif name in self._hold_labels:
+                value = _with_names(value, naming.label)
+            elif name == "_roles" and value:
+                value = value | {
+                    role: _with_names(value[role], naming.column) for role in value.keys() & _ROLES
+                }
+            vars(named)[name] = _renamed(value, naming)
+        return named
 
     def _public_fields(self) -> dict[str, Any]:
         return {one.name: getattr(self, one.name) for one in fields(self) if not one.name.startswith("_")}
@@ -88,6 +156,9 @@ class Result(ABC):
         from maxwidth._show.report import report
 
         page = self._page()
+        if outcome := self._outcome:
+            title = page.title if page.title.startswith(f"{outcome} ") else f"{outcome}: {page.title}"
+            page = replace(page, title=title, methods=f"The outcome was {outcome}. {page.methods}")
         if self._censored:
             page = replace(page, methods=f"{page.methods} {_CENSORED}")
         return report(page, self._call, spell)
@@ -146,3 +217,22 @@ class Result(ABC):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(from_plain(upgraded_result(state)))
+
+
+def _renamed(value: Any, naming: Naming) -> Any:
+    """With every rule and result in it renamed."""
+    if isinstance(value, Result):
+        return value._renamed(naming)
+    if isinstance(value, RuleKind):
+        return naming.rule(value)
+    if isinstance(value, Certificate) and isinstance(value.margin, dict):
+        return replace(value, margin=_with_names(value.margin, naming.column))
+    if type(value) is dict:
+        return {key: _renamed(one, naming) for key, one in value.items()}
+    return tuple(_renamed(one, naming) for one in value) if type(value) is tuple else value
+
+
+def _with_names(value: Any, rename: Callable[[Any], Any]) -> Any:
+    if isinstance(value, Mapping):
+        return {rename(name): one for name, one in value.items()}
+    return list(map(rename, value)) if isinstance(value, list) else rename(value)

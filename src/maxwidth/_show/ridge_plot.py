@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from maxwidth._base.compiled import Array
-from maxwidth._base.wording import counted, shortened
+from maxwidth._base.wording import counted, printable
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.round_cuts import FEWEST_ROWS
@@ -15,7 +15,7 @@ from maxwidth._rules.segments import Segments
 from maxwidth._show.bars import bar_edges
 from maxwidth._show.blurring import Blur
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, Ruler, label
-from maxwidth._show.lettering import lettered
+from maxwidth._show.lettering import wrapped
 from maxwidth._show.value_axis import axis_name, choose_axis, spread_values
 from maxwidth._tally.tally import Tally
 
@@ -74,7 +74,7 @@ def draw_ridges(
     ends = transform.transform(np.array([min([edges[0], *cuts[:1]]), max([edges[-1], *cuts[-1:]])]))
     ax.set_xlim(*transform.inverted().transform(ends + np.array([-0.06, 0.06]) * (ends[1] - ends[0])))
     names = [
-        f"{shortened(ridge.name, 24)}\n{counted(round(ridge.rows.sum()), 'row')}".strip()
+        f"{printable(ridge.name)}\n{counted(round(ridge.rows.sum()), 'row')}".strip()
         for ridge in ridges[::-1]
     ]
     ax.set_yticks([])
@@ -108,12 +108,12 @@ def name_segments(
             ha="center",
             va="top",
             size=9,
-            rotation=90 if room < len(str(call)) / 75 else 0,
+            rotation=90 if room < min(len(str(call)), 28) / 75 else 0,
             bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
         )
         for middle, room, call in zip(middles, narrow, calls, strict=True)
     ]
-    _letter(texts, [shortened(str(call), 24) for call in calls])
+    _letter(texts, [printable(str(call)) for call in calls])
     ax.set(xlim=limits, ylim=(-0.03, ridges * 1.08))
 
 
@@ -127,5 +127,4 @@ def _spaced(places: Array, room: float) -> Array:
 
 def _letter(texts: Sequence[Any], names: Sequence[str]) -> None:
     for text, name in zip(texts, names, strict=True):
-        lines = [lettered(line) for line in name.split("\n")]
-        text.set(text="\n".join(line for line, _ in lines), fontfamily=lines[0][1], parse_math=False)
+        text.set(**wrapped(name, 28))

@@ -51,7 +51,7 @@ def choose_cuts(data: Data, max_error: float, options: Options, classes: int = 0
         found = _result(source.info.rule(chosen.segments, LABELS), certificate, {}, source)
     else:
         assert isinstance(data, TableData)
-        groups = data.groups(data.feature)
+        groups = data.groups(data.feature, are_names=True)
         _refuse_clusters(source)
         each = replace(options, groups=max(classes, len(groups.each)))
         cuts = {name: _chosen(open_group(one), each) for name, one in groups.each.items()}

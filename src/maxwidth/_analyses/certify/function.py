@@ -66,6 +66,7 @@ def certify(
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
+    categories: Any = None,
     independent: bool = False,
 ) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit | Abstention | LeastCost:
     """The guarantee for any rule, however it was chosen.

@@ -15,7 +15,8 @@ from maxwidth._analyses.cutoff.result import Fit, plain_part
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._analyses.grades.boundaries import certify_saved_bands
 from maxwidth._analyses.grades.result import Grades
-from maxwidth._analyses.groups.each_group import Group, in_groups
+from maxwidth._analyses.groups.differences import differences_of
+from maxwidth._analyses.groups.each_group import Group, in_groups, open_group
 from maxwidth._analyses.groups.fitting import certify_groups
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._analyses.panel.evidence import certify_panel, columns_tried
@@ -33,6 +34,7 @@ from maxwidth._evidence.partial_auc import RocPart
 from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.certifying import certify_source, with_search
 from maxwidth._fit.options import Options
+from maxwidth._fit.refining import even_tally
 from maxwidth._rules.bands import Bands, OtherLabelsError
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule, segments_of
@@ -40,6 +42,7 @@ from maxwidth._rules.panel import Panel
 from maxwidth._rules.risk_rule import RiskRule
 from maxwidth._rules.score import Score
 from maxwidth._sources.source import Source
+from maxwidth._tally.tally import Tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,11 +114,20 @@ def _cuts(rule: Rule, asked: Request) -> Validation:
     )
     found = with_source(found, data.source_again(data.feature))
     if data.roles.by is None:
-        return Validation._of(found)
+        return Validation._of(found, asked.evidence)
     assert isinstance(data, TableData)
     in_one = partial(certify_source, segments_of(rule), terms=options.terms, held_out=asked.held_out)
-    groups: list[Group[Fit, Certificate]] = in_groups(data.groups(data.feature), in_one, None)
-    return Validation._of(found, data.name(data.roles.by), groups)
+    sources = data.groups(data.feature)
+    groups: list[Group[Fit, Certificate]] = in_groups(sources, in_one, None)
+    tried = {group.name: group.pooled for group in groups if group.pooled}
+    tallies = {name: _even(open_group(sources.each[name])) for name in tried}
+    differences = differences_of(found._tally, rule.direction, tallies, tried)
+    return Validation._of(found, asked.evidence, data.name(data.roles.by), groups, differences)
+
+
+def _even(source: Source) -> Tally:
+    """With clusters the tally has weights, so that its AUC gets no interval."""
+    return even_tally(source.clusters.weighed(False) if source.clusters else source)
 
 
 def _bands(rule: Bands, asked: Request) -> Grades | RiskBands:
@@ -158,13 +170,15 @@ def _panel(rule: Panel, asked: Request) -> Validation:
     _refuse_weights(rule.kind, asked)
     data = asked.table()
     columns = columns_tried(asked.searched, len(data.names), asked.evidence, asked.held_out)
-    return Validation._of(certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns))
+    return Validation._of(
+        certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns), asked.evidence
+    )
 
 
 def _score(rule: Score, asked: Request) -> Validation:
     _refuse_weights(rule.kind, asked)
     found = certify_score(rule, asked.evidence, asked.table(), asked.options, asked.margins, asked.held_out)
-    return Validation._of(found)
+    return Validation._of(found, asked.evidence)
 
 
 def as_an_abstention(asked: Request) -> Abstention:

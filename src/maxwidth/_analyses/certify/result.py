@@ -1,25 +1,33 @@
 """`Validation`: the certificate of a rule that was given, as a result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from maxwidth._analyses.bands.result import RiskBands
+from maxwidth._analyses.certify.development import development_of, development_section
 from maxwidth._analyses.cutoff.result import Fit
+from maxwidth._analyses.groups.differences import GroupDifferences
+from maxwidth._analyses.groups.differences_section import differences_section
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._analyses.panel.result import PanelFit
 from maxwidth._analyses.score.result import ScoreFit
+from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import Auc
+from maxwidth._evidence.saved import Evidence
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.score import Score
 from maxwidth._show.brief import HEADLINE, headline_cells, shown_group
 from maxwidth._show.page import Page, Section
 from maxwidth._show.result import Result
+
+if TYPE_CHECKING:
+    import polars
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,26 +40,38 @@ class Validation(Result, Certificate):
         As in `Fit`.
     groups
         With `by`, the `Certificate` in each group.
+    differences
+        With `by`, the `GroupDifferences`.
     bands, auc
         As in `ScoreFit`. Only a score has `bands`, and a panel has no `auc`.
     """
 
     __module__ = "maxwidth"
+    _hold_columns = ("_by",)
 
     _judged: Fit | PanelFit | ScoreFit
     _by: str | None = None
     _tried: tuple[tuple[Any, ...], ...] = ()  # each `Group`, as a plain tuple
+    _development: Mapping[str, Any] | None = None
+    differences: GroupDifferences | None = None
 
     @classmethod
     def _of(
         cls,
         judged: Fit | PanelFit | ScoreFit,
+        evidence: Evidence,
         by: str | None = None,
         groups: Sequence[Group[Fit, Certificate]] = (),
+        differences: GroupDifferences | None = None,
     ) -> Self:
-        tried = tuple(map(tuple, groups))
         return cls(
-            **vars(judged.certificate), _judged=judged, _by=by, _tried=tried, _censored=judged._censored
+            **vars(judged.certificate),
+            differences=differences,
+            _judged=judged,
+            _by=by,
+            _tried=tuple(map(tuple, groups)),
+            _development=development_of(evidence, judged.certificate),
+            _censored=judged._censored,
         )
 
     @property
@@ -82,6 +102,16 @@ class Validation(Result, Certificate):
     def _groups(self) -> list[Group[Fit, Certificate]]:
         return list(starmap(Group, self._tried))
 
+    def candidates(self) -> "polars.DataFrame":
+        """As `Fit.candidates`, on these rows."""
+        if not isinstance(self._judged, Fit):
+            raise InputError("Only a rule on one column has a table of every cut.")
+        return self._judged.candidates()
+
+    @property
+    def _outcome(self) -> str | None:
+        return self._judged._outcome
+
     def to_dict(self) -> dict[str, Any]:
         saved = self._judged.to_dict()
         if self._by is None:
@@ -94,16 +124,26 @@ class Validation(Result, Certificate):
             }
             for one in self._groups
         ]
-        return saved | {"by": self._by, "groups": groups}
+        return saved | {
+            "by": self._by,
+            "groups": groups,
+            "differences": self.differences and self.differences.to_dict(),
+        }
 
     def _page(self) -> Page:
         page = self._judged._page()
-        if self._by is None:
-            return page
-        methods = f"The rule was also evaluated in each group of {self._by}."
-        return replace(
-            page, after=[*page.after, Section("Groups", _groups_summary(self._by, self._groups), methods)]
-        )
+        after = list(page.after)
+        if self._development:
+            after.insert(0, development_section(self._development, self.certificate, self.auc))
+        if self._by is not None:
+            methods = f"The rule was also evaluated in each group of {self._by}."
+            after.append(Section("Groups", _groups_summary(self._by, self._groups), methods))
+            after += (
+                [differences_section(self.differences, self._by, "at that cut", True)]
+                if self.differences
+                else []
+            )
+        return replace(page, after=after)
 
     def __repr__(self) -> str:
         return f"<Validation of: {self.rule._sentence()}>"

@@ -10,6 +10,7 @@ from maxwidth._analyses.cutoff.summary import part_text
 from maxwidth._base.percent import decimal, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import series
+from maxwidth._show.brief import area_text
 from maxwidth._show.page import Page, Plot
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def _summary(found: Comparison) -> list[Part]:
             name,
             f"{found.rows[name]:,}",
             found.directions[name],
-            f"{auc:.3f}",
+            area_text(found._auc(name)),
             decimal(area.value if area else None, places=4),
         ]
         if name == found.first:
@@ -107,8 +108,14 @@ def _findings(found: Comparison) -> str:
 
 def _plots(found: Comparison) -> dict[str, Plot]:
     from maxwidth._show.bar_plot import bar_plot
+    from maxwidth._show.roc_plot import Curves, rocs_plot
 
     ranges = {name: ends for name, ends in found.intervals.items() if ends}
     title = f"The AUC of {found.first}, less that of each other column"
     axis = f"difference, with its approximate {stated_percent(found.confidence)} interval"
-    return {"differences": bar_plot(title, axis, found.differences, ranges)}
+    plots = {"differences": bar_plot(title, axis, found.differences, ranges)}
+    if found._curves:
+        plots["roc"] = rocs_plot(
+            Curves(found._curves, {name: found._auc(name) for name in found.aucs}, found.confidence)
+        )
+    return plots

@@ -18,6 +18,7 @@ from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._data.data import TableData
 from maxwidth._evidence.delong import mean_placement, placements, variance
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
+from maxwidth._evidence.roc import curve_of
 from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
@@ -33,6 +34,7 @@ class _Curve(NamedTuple):
     direction: str
     places: Array
     partial: PartialAuc | None
+    drawn: Array
 
 
 def compare_columns(data: TableData, confidence: float, part: RocPart | None) -> Comparison:
@@ -71,16 +73,20 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
     def curve(name: str, rows: Array) -> _Curve:
         return _curve(keys[name][rows], labelled.positive[rows], counts[rows], part)
 
+    def spread(places: Array, rows: Array) -> float | None:
+        clusters = None if labelled.clusters is None else labelled.clusters[rows]
+        return variance(places, labelled.positive[rows], counts[rows], clusters)
+
     base = curve(first, used[first])
+    own_intervals = {first: _interval(base.auc, spread(base.places, used[first]), confidence)}
     curves = {first: base._replace(places=np.empty(0))}
     tests = {}
     for name in others:
         rows = used[name]
         own = curve(name, rows)
         paired = base if identical(rows, used[first]) else curve(first, rows)
-        clusters = None if labelled.clusters is None else labelled.clusters[rows]
-        spread = variance(paired.places - own.places, labelled.positive[rows], counts[rows], clusters)
-        tests[name] = _z_test(paired.auc - own.auc, spread, confidence)
+        tests[name] = _z_test(paired.auc - own.auc, spread(paired.places - own.places, rows), confidence)
+        own_intervals[name] = _interval(own.auc, spread(own.places, rows), confidence)
         curves[name] = own._replace(places=np.empty(0))
 
     sizes = {name: round(counts[rows].sum()) for name, rows in used.items()}
@@ -91,6 +97,9 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
         first=first,
         aucs={name: one.auc for name, one in curves.items()},
         directions={name: one.direction for name, one in curves.items()},
+        auc_intervals=own_intervals,
+        _curves={name: one.drawn for name, one in curves.items()},
+        _roles=data.kept_roles,
         differences=differences,
         intervals=intervals,
         z=z,
@@ -110,8 +119,18 @@ def _curve(keys: Array, positive: Array, counts: Array, part: RocPart | None) ->
     places = placements(keys, positive, counts)
     higher = mean_placement(places, positive, counts) >= 0.5
     places, direction = (places, "higher") if higher else (1 - places, "lower")
-    partial = part and partial_area(Tally.of_groups(keys, keys, positive, counts), direction, part)
-    return _Curve(mean_placement(places, positive, counts), direction, places, partial)
+    tally = Tally.of_groups(keys, keys, positive, counts)
+    partial = part and partial_area(tally, direction, part)
+    return _Curve(
+        mean_placement(places, positive, counts), direction, places, partial, curve_of(tally, direction)
+    )
+
+
+def _interval(auc: float, spread: float | None, confidence: float) -> tuple[float, float] | None:
+    if not spread:
+        return None
+    reach = float(-ndtri((1 - confidence) / 2)) * math.sqrt(spread)
+    return max(auc - reach, 0.0), min(auc + reach, 1.0)
 
 
 def _z_test(difference: float, spread: float | None, confidence: float) -> tuple[Any, ...]:

@@ -1,12 +1,15 @@
 """`Comparison`: paired tests of the AUCs of some columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from maxwidth._analyses.comparison.page import comparison_page
+from maxwidth._base.compiled import Array
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import series
 from maxwidth._evidence.partial_auc import PartialAuc
+from maxwidth._evidence.roc import Auc
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
 
@@ -21,6 +24,8 @@ class Comparison(Result):
         The column with which the others are compared.
     aucs, directions
         Each column's AUC, and whether that takes "higher" or "lower" values as positive.
+    auc_intervals
+        Each AUC's approximate interval, or None as for `Auc`. It is None itself in a result from release 0.1.
     differences, intervals
         For each other column, the AUC of the first less its own, on the rows that have both; and its interval.
     z, p_values
@@ -32,6 +37,21 @@ class Comparison(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
+    _hold_columns = (
+        *(
+            "first",
+            "aucs",
+            "auc_intervals",
+            "directions",
+            "differences",
+            "intervals",
+            "z",
+            "p_values",
+            "rows",
+        ),
+        *("partial_aucs", "_curves"),
+    )
 
     first: str
     aucs: dict[str, float]
@@ -45,13 +65,20 @@ class Comparison(Result):
     confidence: float
     clusters: int | None
     notices: tuple[Notice, ...]
+    auc_intervals: dict[str, tuple[float, float] | None] | None = None
+    _curves: dict[str, Array] | None = None  # as `curve_of` gives them
+    _roles: Mapping[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return self._public_fields() | {
             "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
+            "auc_intervals": {name: ends and list(ends) for name, ends in (self.auc_intervals or {}).items()},
             "partial_aucs": {name: area.to_dict() for name, area in self.partial_aucs.items()},
             "notices": list(self.notices),
         }
+
+    def _auc(self, name: str) -> Auc:
+        return Auc(self.aucs[name], (self.auc_intervals or {}).get(name), self.directions[name], coarse=False)
 
     def _page(self) -> Page:
         return comparison_page(self)

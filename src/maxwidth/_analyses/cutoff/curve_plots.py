@@ -18,6 +18,7 @@ from maxwidth._evidence.roc import flagged_rows
 from maxwidth._evidence.widths import row_widths
 from maxwidth._rules.cuts import segments_of
 from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, SQUARE, axes_or_new, duration_unit, label, legend
+from maxwidth._show.roc_plot import unit_square
 from maxwidth._tally.tally import Tally
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ Point: TypeAlias = tuple[float, float]
 
 
 def plot_roc(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
-    ax = _unit_square(ax)
+    ax = unit_square(axes_or_new(ax, SQUARE))
     tally = tally or result._tally
     auc = result.auc
     ax.plot([0, 1], [0, 1], color="lightgrey", linewidth=1)
@@ -58,7 +59,7 @@ def roc_points(found: Certificate) -> tuple[Point | None, Point | None]:
 
 def plot_precision_recall(result: Fit, ax: Axes | None, tally: Tally | None = None) -> Axes:
     """The precision is at the stated prevalence, if there is one."""
-    ax = _unit_square(ax)
+    ax = unit_square(axes_or_new(ax, SQUARE))
     tally = tally or result._tally
     auc = result.auc
     found = result.certificate
@@ -81,14 +82,6 @@ def plot_precision_recall(result: Fit, ax: Axes | None, tally: Tally | None = No
     point = None if hits is None or right is None else (hits, right)
     hits, right = found.sensitivity.bound, found.ppv.bound
     _mark(ax, result, line, point, None if hits is None or right is None else (hits, right), 1)
-    return ax
-
-
-def _unit_square(ax: Axes | None) -> Axes:
-    ax = axes_or_new(ax, SQUARE)
-    ax.set(xlim=(-0.02, 1), ylim=(0, 1.02))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
     return ax
 
 

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any
 from maxwidth._analyses.cutoff.summary import class_names, rule_line
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
-from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._evidence.figures.measure import Measure
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._show.brief import asked_figures
 from maxwidth._tally.tally import Tally
 
 if TYPE_CHECKING:
     from maxwidth._analyses.cutoff.result import Fit
 
 _OF_THE_CLASSES = ("sensitivity", "specificity", "lr_positive", "lr_negative", "youden")
-_OF_THE_POPULATION = ("ppv", "npv", "error")
 
 
 def findings_text(result: Fit) -> str:
@@ -29,9 +28,10 @@ def findings_text(result: Fit) -> str:
         found._table, ("true positive", "false positive", "false negative", "true negative"), strict=True
     )
     sentences.append(f"{held_out} rule gave {series([counted(int(count), name) for count, name in calls])}.")
-    for names in (_OF_THE_CLASSES, _OF_THE_POPULATION):
-        if figures := [text for name in names if (text := figure_finding(FIGURES[name], found))]:
-            sentences.append(f"{_opening(found, names is _OF_THE_POPULATION)} {series(figures)}.")
+    asked = [name for name in asked_figures(result._asked) if name not in _OF_THE_CLASSES]
+    for names in (_OF_THE_CLASSES, dict.fromkeys(asked)):
+        if figures := [text for name in names if (text := figure_finding(name, found))]:
+            sentences.append(f"{_opening(found, names is not _OF_THE_CLASSES)} {series(figures)}.")
     if auc := result.auc:
         of_all = " on all the observations" if result._is_split else ""
         ends = (
@@ -64,8 +64,8 @@ def _opening(found: Certificate, at_prevalence: bool) -> str:
     return f"Averaged over the {counted(found.clusters, 'cluster')}, its" if found.clusters else "Its"
 
 
-def figure_finding(measure: Measure, found: Certificate) -> str:
-    figure = getattr(found, measure.name)
+def figure_finding(name: str, found: Certificate) -> str:
+    figure, measure = getattr(found, name), found._measure(name)
     confidence = found.confidence
     if figure is None or (figure.observed is None and measure.value(found._table) != math.inf):
         return ""

@@ -11,9 +11,10 @@ from matplotlib.axes import Axes
 
 from maxwidth._analyses.cutoff.summary import class_names
 from maxwidth._base.text_layout import TextTable
+from maxwidth._base.wording import shortened
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._show.drawing import INK, SQUARE, axes_or_new
-from maxwidth._show.lettering import lettered
+from maxwidth._show.lettering import LONGEST_TEXT, lettered
 from maxwidth._tally.tally import Tally
 
 if TYPE_CHECKING:
@@ -90,8 +91,14 @@ def flow_table(flow: Flow) -> TextTable:
     return TextTable([["", "rows", *map(str, flow.labels[::-1])], *rows], "<>>>", "The flow of rows")
 
 
+def size_of_flow(flow: Flow) -> tuple[float, float]:
+    """Long labels make taller boxes."""
+    lines = max(len(list(_lines(call, flow.labels, 56 // len(flow.calls)))) for call in flow.calls)
+    return SQUARE[0], max(1.2, 0.3 * lines) * (len(flow.steps) + 1)
+
+
 def plot_flow(flow: Flow, ax: Axes | None) -> Axes:
-    ax, levels = axes_or_new(ax, SQUARE), len(flow.steps) + 1
+    ax, levels = axes_or_new(ax, size_of_flow(flow)), len(flow.steps) + 1
     ax.set(xlim=(0, 1), ylim=(levels - 0.5, -0.5))
     ax.set_axis_off()
     middle = 0.3 if any(leaving for _, leaving in flow.steps) else 0.5
@@ -135,4 +142,4 @@ def _lines(stage: Stage, labels: tuple[Any, Any], width: int) -> Iterator[str]:
         both = [f"{count:,} {name}" for count, name in pairs]
         texts += [", ".join(both)] if len(", ".join(both)) <= width else both
     for text in texts:
-        yield from textwrap.wrap(text, width, max_lines=3, placeholder=" ...")
+        yield from textwrap.wrap(shortened(text, LONGEST_TEXT), width)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
 from maxwidth._columns.margin import margin_text
+from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import BASES, small_print
 from maxwidth._fit.options import Options
@@ -27,10 +28,7 @@ def methods_text(result: Fit) -> str:
 
 def learned_sentences(result: Fit) -> Iterator[str]:
     options = result._options
-    yield (
-        f"We derived a decision rule on {result.rule.feature or 'the measurement'} to tell observations labelled "
-        f"{result.rule.labels[1]} from those labelled {result.rule.labels[0]}."
-    )
+    yield f"We derived a decision rule on {result.rule.feature or 'the measurement'} {to_tell(result.rule.labels)}."
     if options.searches > 1:
         yield f"That measurement was the best of {options.searches:,} that were screened."
     yield f"The rule was not pre-specified. It was chosen {how_chosen(options)}; {direction_text(options)}."
@@ -39,6 +37,11 @@ def learned_sentences(result: Fit) -> Iterator[str]:
             f"A random {stated_percent(options.holdout or 0)} of the {_units(result.certificate)} "
             f"(seed {options.seed}) was held out from that choice, and used to measure the rule's accuracy."
         )
+
+
+def to_tell(labels: tuple[Any, ...]) -> str:
+    negative, positive = (f"with {label}" if " = " in str(label) else f"labelled {label}" for label in labels)
+    return f"to tell observations {positive} from those {negative}"
 
 
 def how_chosen(options: Options) -> str:
@@ -146,14 +149,36 @@ def usual_intervals(found: Certificate, methods: list[str]) -> str:
 
 
 def kind_of_bounds(found: Certificate, searches: int) -> str:
-    allowances = ""
-    if searches > 1:
-        allowances += f", with a Bonferroni correction for screening {searches:,} measurements"
-    if found.clusters:
-        allowances += ", with each cluster as one unit"
+    """Their method and their assumptions."""
     kind = BASES[found.error.basis].in_methods
-    if found._is_held_out and (found.clusters or found.max_weight):
-        kind = "distribution-free"
+    if found.clusters or found.max_weight:
+        unit = "cluster" if found.clusters else "weighted observation"
+        chosen = (
+            "" if found._is_held_out else ", and a covering of the rules that allows for the choice of one"
+        )
+        kind = f"distribution-free betting bounds (Waudby-Smith and Ramdas), with each {unit} as one unit{chosen}"
+    elif found.cuts == 1 and not found._is_held_out:
+        kind += " (supermartingale bounds that hold for every cut-off at once, by Ville's inequality)"
+    elif not found._is_held_out:
+        kind += " (uniform bounds over the rules of that form, after Anthony and Ratsaby)"
+    if searches > 1:
+        kind += f", with a Bonferroni correction for screening {searches:,} measurements"
     return (
-        f"These are {kind}{allowances}. They assume independent {_units(found)} from the target population."
+        f"These are {kind}.{_target_tests(found)} They assume independent {_units(found)} from the target population, "
+        "and an analysis that was specified before the data were seen. They assume nothing of the distribution."
     )
+
+
+def _target_tests(found: Certificate) -> str:
+    targets = {measure.name for measure, figure in found._figures() if figure.basis == Target.name}
+    if not targets:
+        return ""
+    if found.max_weight:
+        return " Each target was tested by that bound, along the cut-offs in their order."
+    tests = {
+        "a fixed sequence of exact binomial tests"
+        if name in ("ppv", "npv")
+        else "order statistics (Wilks' method)"
+        for name in targets
+    }
+    return f" The limit on each target comes from {series(sorted(tests))}."

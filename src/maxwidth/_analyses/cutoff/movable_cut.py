@@ -11,11 +11,15 @@ from maxwidth._analyses.cutoff.curve_plots import roc_points
 from maxwidth._analyses.cutoff.other_cuts import OtherCut
 from maxwidth._analyses.cutoff.summary import rule_line
 from maxwidth._base.percent import stated_percent
+from maxwidth._base.text_layout import TextTable
+from maxwidth._base.wording import isolated, shortened
 from maxwidth._columns.durations import NANOSECONDS, SPELLINGS
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.bases.target import Target
-from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._evidence.certificate import Certificate
+from maxwidth._evidence.text import asked_table, figure_table, small_print, two_by_two
 from maxwidth._rules.cuts import segments_of
+from maxwidth._show.brief import asked_figures
 from maxwidth._show.drawing import Ruler
 from maxwidth._show.pictures import Picture
 
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
     from maxwidth._analyses.cutoff.result import Fit
 
 # So that long names cannot swell the page, which has a rule for each stop.
-_LONGEST_RULE = 200
+_LONGEST_RULE = 400
 
 
 def stops(
@@ -37,22 +41,27 @@ def stops(
     return {
         "chosen": next(place for place, cut in enumerate(cuts) if cut is chosen),
         "kind": result._scale.kind,
+        "zoned": result._scale.timezone is not None,
         "units": {name: float(NANOSECONDS[unit]) for unit, names in SPELLINGS.items() for name in names},
         "stops": [_stop(result, cut, roc) | {"across": xs} for cut, *xs in zip(cuts, *across, strict=True)],
     }
 
 
+def front_tables(result: Fit, found: Certificate) -> list[TextTable]:
+    names = asked_figures(result._asked)
+    return [two_by_two(found, result.rule.labels), asked_table(found, names, long_names=True)]
+
+
 def _stop(result: Fit, cut: OtherCut, roc: Picture) -> dict[str, Any]:
     segments = segments_of(cut.rule)
     line = rule_line(result, cut.rule)
-    tables = two_by_two(cut.certificate, cut.rule.labels), figure_table(cut.certificate, in_full=True)
+    text = segments.scale.text(segments.keys[0])
+    tables = [*front_tables(result, cut.certificate), figure_table(cut.certificate, in_full=True)]
     return {
-        "cut": segments.scale.text(segments.keys[0]),
+        "cut": text,
         "operator": (("<=", "<") if cut.rule.starts_positive else (">", ">="))[cut.rule.equal == ("above",)],
         "value": float(segments.amounts()[0]),
-        "rule": line
-        if len(line) <= _LONGEST_RULE
-        else f"{line[: _LONGEST_RULE // 2]} ... {line[-_LONGEST_RULE // 2 :]}",
+        "rule": isolated(shortened(line, _LONGEST_RULE)),
         "cells": [cell for table in tables for row in table.rows[1:] for cell in row[1:]],
         "roc": [point and roc.place(*point)[0] for point in roc_points(cut.certificate)],
     }

@@ -9,7 +9,8 @@ from maxwidth._analyses.cutoff.findings import findings_text
 from maxwidth._analyses.cutoff.methods import methods_text
 from maxwidth._analyses.cutoff.summary import beside_the_figures, partial_auc_text, rows_line, rule_line
 from maxwidth._base.text_layout import Lines
-from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._evidence.text import asked_table, small_print, two_by_two
+from maxwidth._show.brief import asked_figures
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def fit_page(result: Fit) -> Page:
         broken=found.broken,
         parts=[
             two_by_two(found, labels),
-            figure_table(found),
+            asked_table(found, asked_figures(result._asked)),
             small_print(found),
             *beside_the_figures(result, with_gamma=True),
         ],
@@ -47,7 +48,7 @@ def _further_answers(result: Fit) -> list[Section]:
         text = partial_auc_text(result._asked_area)
         sections.append(Section("Partial AUC", [text], findings=text))
     if result.groups:
-        sections.append(result.groups._section())
+        sections += result.groups._sections()
     if result.stability:
         sections.append(result.stability._section())
     return sections

@@ -5,22 +5,26 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from maxwidth._analyses.cutoff.class_plot import plot_classes, ruler_of
 from maxwidth._analyses.cutoff.curve_plots import plot_precision_recall, plot_roc, plot_width
 from maxwidth._analyses.cutoff.cut_plot import CLASS_RATES, PREDICTIVE_VALUES, plot_cuts
-from maxwidth._analyses.cutoff.flow import Flow, fit_flow, flow_table, plot_flow
-from maxwidth._analyses.cutoff.movable_cut import moved_print, stops
+from maxwidth._analyses.cutoff.flow import Flow, fit_flow, flow_table, plot_flow, size_of_flow
+from maxwidth._analyses.cutoff.movable_cut import front_tables, moved_print, stops
 from maxwidth._analyses.cutoff.other_cuts import other_cuts, report_cuts
 from maxwidth._analyses.cutoff.summary import beside_the_figures
 from maxwidth._base.errors import InputError
+from maxwidth._base.rows_are import in_users_words
 from maxwidth._base.wording import series
 from maxwidth._evidence.roc import as_population
-from maxwidth._evidence.text import figure_table, small_print, two_by_two
+from maxwidth._evidence.text import small_print
 from maxwidth._rules.cuts import segments_of
 from maxwidth._show.blurring import Blur, blurred
+from maxwidth._show.decision_plot import decision_plot
 from maxwidth._show.drawing import SQUARE, WIDE
 from maxwidth._show.page import Plot
-from maxwidth._show.pictures import Draw, Picture, picture
+from maxwidth._show.pictures import ON_A_SCREEN, Draw, Picture, picture
 from maxwidth._show.report import Front
 
 if TYPE_CHECKING:
@@ -38,7 +42,20 @@ def fit_plots(result: Fit) -> dict[str, Plot]:
         "precision-recall": Plot(partial(plot_precision_recall, result), SQUARE),
         "cuts": Plot(lambda ax: plot_cuts(result, other_cuts(result), ax), WIDE),
         "width": Plot(partial(plot_width, result), SQUARE),
-        "flow": Plot(partial(plot_flow, fit_flow(result)), SQUARE),
+        "flow": Plot(partial(plot_flow, flow := fit_flow(result)), size_of_flow(flow)),
+        **_decision_curve(result),
+    }
+
+
+def _decision_curve(result: Fit) -> dict[str, Plot]:
+    """At a stated prevalence, each class is weighed to its share."""
+    found = result.certificate
+    classes, flagged = np.array([[found.fp + found.tn, found.tp + found.fn], [found.fp, found.tp]], float)
+    if not classes.all():
+        return {}
+    weights = np.array([1 - found.prevalence, found.prevalence]) / classes if found.prevalence else 1
+    return {
+        "decision-curve": decision_plot({"act on the rule": flagged * weights}, classes * weights, SQUARE)
     }
 
 
@@ -93,16 +110,17 @@ def fit_front(result: Fit) -> Front:
         ]
         if len(rule.cuts) == 1:
             movable = stops(result, others, along, ruler_of(result, tally), roc) | {
-                "print": moved_print(result, others[0])
+                "print": in_users_words(moved_print(result, others[0]))
             }
     plots.append(
         picture(partial(plot_width, result, tally=tally), SQUARE, "The error against a shift in the readings")
     )
+    plots += [picture(one.draw, one.size, one.words) for one in _decision_curve(result).values()]
     flow = fit_flow(result)
     return Front(
         along=along,
         roc=roc,
-        tables=[*found.broken, two_by_two(found, rule.labels), figure_table(found, in_full=True)],
+        tables=front_tables(result, found),
         small_print=small_print(found),
         remarks=beside_the_figures(result, with_gamma=False),
         plots=plots,
@@ -115,9 +133,9 @@ def fit_front(result: Fit) -> Front:
 
 def along_the_axis(draw: Draw, size: tuple[float, float], names: str) -> list[Picture]:
     words = "The two classes along the measurement, with the cuts"
-    return [picture(draw, one, words, names) for one in (size, _FOR_A_PHONE)]
+    return [picture(draw, size, words, names), picture(draw, _FOR_A_PHONE, words, names, ON_A_SCREEN)]
 
 
 def flow_picture(flow: Flow, names: str) -> Picture:
-    size = SQUARE[0], 1.2 * (len(flow.steps) + 1)
+    size = size_of_flow(flow)
     return picture(partial(plot_flow, flow), size, "The flow of rows, as in the table", names)

@@ -70,6 +70,7 @@ class Fit(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
     _deploys = True
 
     rule: Rule
@@ -189,6 +190,11 @@ class Fit(Result):
     def _deployed(self) -> "Rule | GroupRule":
         """The rule that its saved file gives."""
         return self.groups.rule if self.groups else self.rule
+
+    @property
+    def _asked(self) -> Options | None:
+        """The options, if they chose the rule."""
+        return self._options if self._was_learned else None
 
     @property
     def _was_learned(self) -> bool:

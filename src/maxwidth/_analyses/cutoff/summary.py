@@ -40,11 +40,14 @@ def rows_line(certificate: Certificate, labels: tuple[Any, Any]) -> str:
 
 def class_names(labels: tuple[Any, Any]) -> tuple[str, str]:
     """Labels to follow a count. A number would run into it."""
-    negative, positive = (
-        label if isinstance(label, str) and not label[:1].isdigit() else f"labelled {label}"
-        for label in labels
-    )
+    negative, positive = map(_after_a_count, labels)
     return negative, positive
+
+
+def _after_a_count(label: Any) -> str:
+    if not isinstance(label, str) or label[:1].isdigit():
+        return f"labelled {label}"
+    return f"with {label}" if " = " in label else label
 
 
 def best_line(result: Fit) -> str:

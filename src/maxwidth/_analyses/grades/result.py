@@ -34,6 +34,8 @@ class Grades(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
+    _hold_labels = ("boundaries",)
     _deploys = True
 
     rule: Bands

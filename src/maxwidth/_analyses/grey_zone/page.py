@@ -23,10 +23,10 @@ from maxwidth._analyses.stability.result import Stability
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Lines, Notes, Part, TextTable
 from maxwidth._base.wording import counted
-from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.text import figure_table, small_print
 from maxwidth._rules.bands import UNDECIDED
-from maxwidth._show.brief import headline_cells, shown_group
+from maxwidth._rules.text import group_text
+from maxwidth._show.brief import MOST_IN_A_PARAGRAPH, headline_cells, shown_group
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ def zone_page(zone: GreyZone) -> Page:
         groups = _groups_summary(
             zone._by, list(starmap(Group, zone._tried)), zone._joint, end_targets(zone._options)
         )
-        further.append(Section("Groups", groups, f"The analysis was repeated in each group of {zone._by}."))
+        methods = f"The analysis was repeated in each group of {zone._by}."
+        further.append(Section("Groups", groups, methods, _group_findings(zone)))
     if zone.stability:
         further.append(
             Section(
@@ -85,7 +86,7 @@ def _calls_table(grey: GreyZone) -> TextTable:
         f"guaranteed together ({stated_percent(out.confidence)})",
     ]
     first, second = (
-        f"{name} {FIGURES[name].limit_text(getattr(found, name).bound)}"
+        f"{name} {found._measure(name).limit_text(getattr(found, name).bound)}"
         for name, found in zip(end_targets(grey._options), (out, into), strict=True)
     )
     limits = [first, "", second]
@@ -124,6 +125,17 @@ def _groups_summary(
             ]
         ),
     ]
+
+
+def _group_findings(zone: GreyZone) -> str:
+    sentences = []
+    for name, own in list((zone.groups or {}).items())[:MOST_IN_A_PARAGRAPH]:
+        low, _, high = zone_conditions(own)
+        sentences.append(
+            f"For {group_text(str(zone._by), name)}, {low} ruled out and {high} ruled in, which left "
+            f"{percent(own.undecided)} in the grey zone."
+        )
+    return " ".join(sentences)
 
 
 def _stability_summary(out: Stability, into: Stability, names: list[str]) -> list[Part]:
@@ -182,8 +194,8 @@ def _findings(zone: GreyZone) -> str:
     )
     return (
         f"{rows_finding(out, zone._tally, labels)} The rule-out condition ({low}) took {ruled_out}, and its "
-        f"{figure_finding(FIGURES[first], out)}. The rule-in condition ({high}) took "
-        f"{ruled_in}, and its {figure_finding(FIGURES[second], into)}. That left "
+        f"{figure_finding(first, out)}. The rule-in condition ({high}) took "
+        f"{ruled_in}, and its {figure_finding(second, into)}. That left "
         f"{between} in the grey zone, or {percent(zone.undecided)}."
     )
 

@@ -48,6 +48,8 @@ class GreyZone(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
+    _hold_columns = ("_by",)
     _deploys = True
 
     rule_out: Rule

@@ -28,14 +28,18 @@ class Group(NamedTuple, Generic[_Own, _Pooled]):
 
     @property
     def saved_name(self) -> Any:
-        # A rule looks a time up by its spelling in UTC.
-        name = group_name(self.name) if isinstance(self.name, datetime) else self.name
-        return NO_GROUP if name is None else json_value(name)
+        return saved_name(self.name)
 
     def to_dict(self) -> dict[str, Any]:
         fit = self.fit and self.fit.to_dict()
         pooled = self.pooled and self.pooled.to_dict()
         return {"group": self.saved_name, "fit": fit, "pooled": pooled, "reason": self.reason}
+
+
+def saved_name(name: Any) -> Any:
+    # A rule looks a time up by its spelling in UTC.
+    name = group_name(name) if isinstance(name, datetime) else name
+    return NO_GROUP if name is None else json_value(name)
 
 
 def open_group(open_source: Callable[[], Source]) -> Source:

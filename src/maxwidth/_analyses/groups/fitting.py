@@ -11,6 +11,7 @@ from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._analyses.groups.choice import choose_in_groups
 from maxwidth._analyses.groups.chosen import Choice, choice_notices, some_groups, uses
+from maxwidth._analyses.groups.differences import differences_of
 from maxwidth._analyses.groups.each_group import group_options, open_group, two_bases
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._base.errors import InputError, notice_of
@@ -52,8 +53,9 @@ def fit_groups(pooled: Fit, info: ColumnInfo, sources: GroupSources, by: str, jo
         notices.append(_NO_LIMITS)
     rule = GroupRule({one.group.name: one.rule for one in choices if one.rule}, pooled.rule, by)
     cells = common_cells(pooled._tally)
-    profiles = {
-        group.name: rows_in(cells, group.fit._tally if group.fit else even_tally(sources.each[group.name]()))
+    tried = {group.name: group.pooled for group, *_ in choices if group.pooled}
+    tallies = {
+        group.name: group.fit._tally if group.fit else even_tally(sources.each[group.name]())
         for group, *_ in choices
         if group.pooled
     }
@@ -67,7 +69,8 @@ def fit_groups(pooled: Fit, info: ColumnInfo, sources: GroupSources, by: str, jo
         notices=tuple(notices),
         _tally=cells,
         _scale=pooled._scale,
-        _profiles=profiles,
+        _profiles={name: rows_in(cells, own) for name, own in tallies.items()},
+        differences=differences_of(pooled._tally, pooled.rule.direction, tallies, tried),
         _choices=tuple(one.plain() for one in choices),
         _roles=info.roles,
         _censored=info.is_censored,
@@ -94,7 +97,7 @@ def certify_groups(
     each = replace(options, groups=len(sources.each)) if joint else options
     notices = [*row_notices(info, tally), *weight_notices(info)]
     certificates = {}
-    profiles = {}
+    tallies = {}
     for name, open_source in sources.each.items():
         try:
             own = open_group(open_source)
@@ -107,7 +110,7 @@ def certify_groups(
             continue
         found = evaluate(rule.rule_for(name), own, each, held_out)
         certificates[name] = evidence.judged(found.certificate, group=(name,))
-        profiles[name] = rows_in(cells, found._tally)
+        tallies[name] = found._tally
     if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
         notices.append(Notice("pooled_cut", f"The pooled cut is used for {some_groups(new)}."))
     if not certificates:
@@ -128,7 +131,8 @@ def certify_groups(
         notices=tuple(notices),
         _tally=cells,
         _scale=info.scale,
-        _profiles=profiles,
+        _profiles={name: rows_in(cells, own) for name, own in tallies.items()},
+        differences=differences_of(tally, rule.pooled.direction, tallies, certificates),
         _roles=info.roles,
         _censored=info.is_censored,
     )

@@ -28,6 +28,7 @@ def fit_by(
     missing: Any = None,
     real: Any = None,
     negative: Any = None,
+    categories: Any = None,
     independent: bool = False,
     **options: Any,
 ) -> GroupFit:
@@ -39,10 +40,11 @@ def fit_by(
 
     Parameters
     ----------
-    frame, feature, label, pos_label, counts, sample_weight, cluster, missing, real, negative, independent, **options
-        As in `fit_table`.
+    frame, feature, label, pos_label, counts, sample_weight, cluster, missing, real, negative, categories, independent
+        As in `fit_table`, and so are the further options.
     by
-        The name of the column of groups, of which there may be 1,000.
+        The name of the column of groups, of which there may be 1,000. For ranges of a number, give its edges too, as in
+        `{"age": [40, 60]}`. A value on an edge is in the higher group.
     joint
         Whether a figure's limits must hold in all the groups at once. They are then wider.
 
@@ -62,4 +64,4 @@ def fit_by(
     source = data.source(data.feature)
     groups = data.groups(data.feature)
     pooled = fit_source(source, data.with_own_margin(checked, margins))
-    return fit_groups(pooled, source.info, groups, data.name(by), joint)
+    return fit_groups(pooled, source.info, groups, data.name(data.roles.by), joint)

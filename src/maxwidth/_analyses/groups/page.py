@@ -13,18 +13,25 @@ from maxwidth._analyses.cutoff.methods import (
     rows_sentences,
 )
 from maxwidth._analyses.groups.chosen import FEWEST_IN_A_CLASS, Choice, choice_notices, uses
+from maxwidth._analyses.groups.differences_section import differences_section
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import small_print
 from maxwidth._rules.text import group_text
-from maxwidth._show.brief import headline_cells, rates_text, scope_text, short_rule, shown_group, with_targets
+from maxwidth._show.brief import (
+    MOST_IN_A_PARAGRAPH,
+    headline_cells,
+    rates_text,
+    scope_text,
+    short_rule,
+    shown_group,
+    with_targets,
+)
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
     from maxwidth._analyses.groups.result import GroupFit
-
-_MOST_IN_A_PARAGRAPH = 12
 
 
 def groups_page(grouped: GroupFit) -> Page:
@@ -63,6 +70,7 @@ def groups_page(grouped: GroupFit) -> Page:
         plots=partial(_plots, grouped, "classes"),
         methods=_methods(grouped, first),
         findings=_findings(grouped),
+        after=how_they_differ(grouped),
         seed=options.seed if options else 0,
         broken=[
             f"For {group_text(rule.by, name)}: {text}" for name, one in found.items() for text in one.broken
@@ -95,7 +103,12 @@ def groups_section(grouped: GroupFit) -> Section:
         Notes(list(choice_notices(choices, by, options))),
     ]
     methods = f"The analysis was repeated in each group of {by}."
-    return Section("Groups", parts, methods, plots=partial(_plots, grouped, "groups"))
+    return Section("Groups", parts, methods, _findings(grouped), partial(_plots, grouped, "groups"))
+
+
+def how_they_differ(grouped: GroupFit) -> list[Section]:
+    cut = "at the pooled cut" if grouped.pooled else "at each group's cut"
+    return [differences_section(grouped.differences, grouped.rule.by, cut)] if grouped.differences else []
 
 
 def _plots(grouped: GroupFit, kind: str) -> dict[str, Plot]:
@@ -137,12 +150,12 @@ def _methods(grouped: GroupFit, first: Certificate) -> str:
 
 
 def _findings(grouped: GroupFit) -> str:
-    rule = grouped.rule
+    rule, options = grouped.rule, grouped.pooled._options if grouped.pooled else None
     sentences = [
         f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
-        f'"{rule.rule_for(name)}"; {rates_text(one)}.'
-        for name, one in list(grouped.certificates.items())[:_MOST_IN_A_PARAGRAPH]
+        f'"{rule.rule_for(name)}"; {rates_text(one, options)}.'
+        for name, one in list(grouped.certificates.items())[:MOST_IN_A_PARAGRAPH]
     ]
-    if len(grouped.certificates) > _MOST_IN_A_PARAGRAPH:
+    if len(grouped.certificates) > MOST_IN_A_PARAGRAPH:
         sentences.append("The table has the other groups.")
     return " ".join(sentences)

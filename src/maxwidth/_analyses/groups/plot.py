@@ -51,6 +51,6 @@ def _draw(groups: GroupFit, ax: Axes | None, blur: bool = False) -> Axes:
         for some, name in ((own, "the group's cut"), (lines, "the pooled cut"))
         for line in some[:1]
     ]
-    ax.set_ylim(-0.1, len(ridges) + 0.12 * len(ridges) ** 0.5 + 0.2)
-    legend(ax, entries, loc="upper right", ncols=4)
+    ax.set_ylim(-0.1, len(ridges))
+    legend(ax, entries, 24, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax

@@ -6,7 +6,8 @@ from typing import Any
 
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.chosen import Choice, uses
-from maxwidth._analyses.groups.page import groups_page, groups_section
+from maxwidth._analyses.groups.differences import GroupDifferences
+from maxwidth._analyses.groups.page import groups_page, groups_section, how_they_differ
 from maxwidth._base.compiled import Array
 from maxwidth._base.notice import Notice
 from maxwidth._columns.groups import group_name
@@ -36,9 +37,12 @@ class GroupFit(Result):
         Whether a figure's limits hold in all the groups at once, or in each on its own.
     overall
         The `Certificate` on all the rows together. It needs rows that were held out, with no weights or clusters.
+    differences
+        The `GroupDifferences`: each group's AUC, and tests that the groups differ.
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
     _deploys = True
 
     rule: GroupRule
@@ -53,6 +57,7 @@ class GroupFit(Result):
     _profiles: dict[Any, Array]  # each group's (negative, positive) rows in each cell of the tally
     _choices: tuple[tuple[Any, ...], ...] = ()  # each `Choice.plain()`, if the rule was learned
     _roles: Mapping[str, Any] | None = None
+    differences: GroupDifferences | None = None
 
     def to_dict(self) -> dict[str, Any]:
         groups = [
@@ -66,6 +71,7 @@ class GroupFit(Result):
             "groups": groups,
             "pooled": self.pooled and self.pooled.to_dict(),
             "overall": self.overall and self.overall.to_dict(),
+            "differences": self.differences and self.differences.to_dict(),
             "notices": list(self.notices),
             "roles": dict(self._roles or {}),
         }
@@ -79,9 +85,10 @@ class GroupFit(Result):
             "by": self.rule.by,
             "groups": [Choice.of_plain(one).to_dict() for one in self._choices],
             "joint": self.joint,
+            "differences": self.differences and self.differences.to_dict(),
             "group_rule": self.rule.to_dict(),
         }
 
-    def _section(self) -> Section:
+    def _sections(self) -> list[Section]:
         """What they add to its page."""
-        return groups_section(self)
+        return [groups_section(self), *how_they_differ(self)]

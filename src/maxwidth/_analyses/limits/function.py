@@ -3,9 +3,12 @@
 from typing import Any
 
 from maxwidth._analyses.call import analysis
-from maxwidth._analyses.limits.result import Limits
-from maxwidth._analyses.limits.tolerance import tolerance_limits
+from maxwidth._analyses.limits.by_group import with_groups
+from maxwidth._analyses.limits.result import SIDES, Limits
+from maxwidth._analyses.limits.tolerance import Asked, tolerance_limits
+from maxwidth._base.errors import InputError, choice, share, switch
 from maxwidth._columns.declarations import Declarations
+from maxwidth._data.data import TableData
 from maxwidth._data.opening import unlabelled_data
 from maxwidth._data.roles import Roles
 from maxwidth._fit.options import read_margins
@@ -15,15 +18,18 @@ from maxwidth._fit.options import read_margins
 def limits(
     x: Any,
     *,
-    coverage: float,
+    coverage: float = 0.95,
     direction: str = "inside",
+    percentiles: bool = False,
     feature: Any = None,
+    by: Any = None,
     confidence: float = 0.95,
     margin: Any = 0.0,
     counts: Any = None,
     cluster: Any = None,
     missing: Any = None,
     real: Any = None,
+    categories: Any = None,
     independent: bool = False,
 ) -> Limits:
     """Limits from one class alone: tolerance limits, a reference interval, or an alarm level for a score.
@@ -40,11 +46,17 @@ def limits(
         The share of future rows that must be within.
     direction
         Where the good rows lie: "lower" gives one upper limit, "higher" one lower limit, and "inside" both.
+    percentiles
+        Whether the rule is to be the reference interval of CLSI EP28, which is narrower. The result's
+        `coverage` is then
+        the smaller share that it guarantees. Either way, `Limits.percentiles` has that interval.
+    by
+        With a table, also give each group its own limits. It is as in `fit_by`.
     feature
         With a table, the name of its column; `counts` and `cluster` are names too.
     margin
         Each limit is moved outwards by this, so that the guarantee holds if readings are off by less.
-    confidence, counts, cluster, missing, real, independent
+    confidence, counts, cluster, missing, real, categories, independent
         As in `fit_table`.
 
     References
@@ -60,8 +72,13 @@ def limits(
     With 95% confidence, at least 95.4% of future values are 196 or less.
     """
     options, margins = read_margins(False, {"margin": margin, "confidence": confidence})
+    terms = share("coverage", coverage), choice("direction", direction, SIDES), options.confidence
+    if by is not None and feature is None:
+        raise InputError("by names a column, so give a table with feature=.")
     data = unlabelled_data(x, Roles.among(locals()), Declarations.among(locals()))
-    options = data.with_own_margin(options, margins)
-    return tolerance_limits(
-        data.source(data.feature), coverage, direction, options.confidence, options.margin
-    )
+    asked = Asked(*terms, data.with_own_margin(options, margins).margin, switch("percentiles", percentiles))
+    found = tolerance_limits(data.source(data.feature), asked)
+    if by is None:
+        return found
+    assert isinstance(data, TableData)
+    return with_groups(found, data.groups(data.feature), data.name(data.roles.by), asked)

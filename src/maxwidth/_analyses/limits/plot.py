@@ -9,18 +9,39 @@ from matplotlib.axes import Axes
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.cuts import segments_of
+from maxwidth._show.brief import shown_group
 from maxwidth._show.drawing import Ruler, axes_or_new
 from maxwidth._show.page import Plot
-from maxwidth._show.ridge_plot import Ridge, blurred_ridges, draw_ridges, name_segments, size_for
+from maxwidth._show.ridge_plot import MOST_RIDGES, Ridge, blurred_ridges, draw_ridges, name_segments, size_for
+from maxwidth._tally.profiles import rows_in
 
 if TYPE_CHECKING:
     from maxwidth._analyses.limits.result import Limits
 
+_EACH_GROUP = "The rows of each group, with its limits"
+
 
 def limits_plots(found: Limits) -> dict[str, Plot]:
-    return {
+    plots = {
         "classes": Plot.of_rows(_draw, found, size_for(1), "The rows along the measurement, with the limits")
     }
+    if found.groups:
+        plots["groups"] = Plot.of_rows(_draw_groups, found, size_for(len(found.groups)), _EACH_GROUP)
+    return plots
+
+
+def _draw_groups(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
+    cells = found._tally
+    ridges = [
+        Ridge(shown_group(name), rows_in(cells, one._tally), segments_of(one.rule))
+        for name, one in list((found.groups or {}).items())[:MOST_RIDGES]
+    ]
+    if blur:
+        cells, ridges = blurred_ridges(cells, found._scale, ridges, segments_of(found.rule))
+    ax = axes_or_new(ax, size_for(len(ridges)))
+    ruler = Ruler(cells, found._scale, found.rule.feature or "x")
+    draw_ridges(ax, cells, ruler, ridges, ruler.positions(segments_of(found.rule).keys), _EACH_GROUP)
+    return ax
 
 
 def _draw(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
@@ -32,6 +53,8 @@ def _draw(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
     ruler = Ruler(cells, found._scale, rule.feature or "x")
     cuts = ruler.positions(segments_of(rule).keys)
     title = f"Limits that hold {stated_percent(found._asked)} of future rows"
+    if found._by_percentiles:
+        title = f"The {stated_percent(found._asked)} reference interval"
     draw_ridges(ax, cells, ruler, ridges, cuts, title)
     name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
     return ax

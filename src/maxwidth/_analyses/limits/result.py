@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from maxwidth._analyses.groups.each_group import saved_name
 from maxwidth._analyses.limits.page import limits_page
+from maxwidth._analyses.limits.percentiles import Percentiles
 from maxwidth._base.notice import Notice
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
+from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
@@ -28,11 +31,15 @@ class Limits(Result):
     rule
         A `Rule` with the labels "within" and "beyond". A value on a limit is within.
     coverage
-        The guaranteed share, which is at least the one that was asked for.
+        The guaranteed share, which is at least the one that was asked for, unless the rule is the `percentiles`.
     rows, beyond, missing, clusters
         How many rows were used, lie beyond the limits, and were left out; and in how many clusters, or None.
     repeated
         A limit on the share of future rows that have any one value, by which `watch` knows a gauge that is stuck.
+    percentiles
+        The `Percentiles`, or None with clusters.
+    groups, group_rule
+        With `by`, each group's own `Limits`, and the `GroupRule` that `predict`, `watch` and the saved file then use.
     """
 
     __module__ = "maxwidth"
@@ -53,6 +60,14 @@ class Limits(Result):
     _asked: float
     repeated: float | None = None
     _roles: Mapping[str, Any] | None = None
+    percentiles: Percentiles | None = None
+    groups: "dict[Any, Limits] | None" = None
+    group_rule: GroupRule | None = None
+    _by_percentiles: bool = False
+
+    @property
+    def _deployed(self) -> Rule | GroupRule:
+        return self.group_rule or self.rule
 
     @property
     def low(self) -> Any:
@@ -72,14 +87,22 @@ class Limits(Result):
     def to_dict(self) -> dict[str, Any]:
         rule = self.rule.to_dict()
         lower, upper = SIDES[self.direction]
-        return self._public_fields() | {
+        saved = self._public_fields() | {
             "rule": rule,
             "margin": str(Margin.of(self.margin)) if isinstance(self.margin, np.timedelta64) else self.margin,
             "notices": list(self.notices),
             "roles": dict(self._roles or {}),
             "low": rule["cuts"][0] if lower else None,
             "high": rule["cuts"][self._high_place] if upper else None,
+            "percentiles": self.percentiles and self.percentiles.to_dict(),
         }
+        del saved["groups"], saved["group_rule"]
+        if self.groups and self.group_rule:
+            groups = [
+                {"group": saved_name(name), "limits": one.to_dict()} for name, one in self.groups.items()
+            ]
+            saved |= {"by": self.group_rule.by, "groups": groups, "group_rule": self.group_rule.to_dict()}
+        return saved
 
     def _page(self) -> Page:
         return limits_page(self)

@@ -5,28 +5,40 @@ How many rows may lie beyond them is fixed from the number of rows alone. docs/p
 
 import math
 from bisect import bisect_left
+from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 from itertools import compress
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from maxwidth._analyses.limits.percentiles import (
+    Percentiles,
+    Ranks,
+    outlier_keys,
+    percentile,
+    percentile_key,
+    values_of,
+)
 from maxwidth._analyses.limits.result import SIDES, Limits
-from maxwidth._base.errors import InputError, choice, share
+from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent, stated_percent
-from maxwidth._base.wording import counted
+from maxwidth._base.wording import counted, series
 from maxwidth._bounds.binomial import upper_limit
 from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._columns.keys import Key, highest_cut, lowest_cut
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.counts import count_rule
+from maxwidth._evidence.figure import Figure
 from maxwidth._evidence.figures.measure import ROUNDING
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._sources.source import Source, exact_totals
 from maxwidth._tally.profiles import common_cells
+from maxwidth._tally.rows import ColumnInfo
 from maxwidth._tally.tally import Tally
 
 LABELS = ("within", "beyond")
@@ -36,36 +48,63 @@ _LEAST_DIGITS = 4
 _LEAST_REPEATED = 0.05
 
 
-def tolerance_limits(
-    source: Source, coverage: Any, direction: Any, confidence: Any, margin: Margin
-) -> Limits:
-    coverage = share("coverage", coverage)
-    confidence = share("confidence", confidence)
-    lower, upper = SIDES[choice("direction", direction, SIDES)]
+class Asked(NamedTuple):
+    """The checked arguments of `limits`."""
+
+    coverage: float
+    direction: str
+    confidence: float
+    margin: Margin
+    by_percentiles: bool = False
+
+
+def tolerance_limits(source: Source, asked: Asked) -> Limits:
+    coverage, direction, confidence, margin, by_percentiles = asked
+    lower, upper = SIDES[direction]
     info = source.info
     margin.key(info.scale)  # refuses a margin in the wrong unit
     weighed = source.clusters.weighed(False) if source.clusters else source
     tally = weighed.tally(exact=False, recount=False)
     units = tally.rows if source.clusters is None else _count_clusters(source)
-    allowed, guaranteed = _allowance(
-        units, coverage, confidence, lower and upper, source.clusters is not None
-    )
+    ranks = Ranks(units, (1 - Fraction(repr(coverage))) / (lower + upper))
+    if by_percentiles:
+        allowed, guaranteed = _of_percentiles(ranks, lower + upper, asked, source.clusters is not None)
+    else:
+        allowed, guaranteed = _allowance(
+            units, coverage, confidence, lower and upper, source.clusters is not None
+        )
     below = allowed // 2 if lower and upper else allowed * lower
+    needed = ranks.needed if ranks.exist and source.clusters is None else []
     while True:
         mass = tally.mass[:, 0] * (units / tally.mass[-1, 0])
         first = int(np.searchsorted(mass, below + ROUNDING, side="right")) - 1
         last = int(np.searchsorted(mass, units - (allowed - below) - ROUNDING)) - 1
-        wanted = tally.coarse & np.isin(np.arange(len(tally)), list(compress((first, last), (lower, upper))))
+        cells = (np.searchsorted(mass, np.array(needed) - ROUNDING) - 1).tolist()
+        wanted = tally.coarse & np.isin(
+            np.arange(len(tally)), [*compress((first, last), (lower, upper)), *cells]
+        )
         if not wanted.any() or (finer := weighed.refine(tally, wanted, wanted)) is None:
             break
         tally = finer
+    at_ranks = {
+        rank: (tally.high if 2 * rank > units else tally.low)[cell].item()
+        for rank, cell in zip(needed, cells, strict=True)
+    }
+
+    def limit(rises: bool) -> Key:
+        if by_percentiles:
+            return percentile_key(ranks, at_ranks, rises, info.scale)
+        return _outwards(tally, last if rises else first, rises, info.scale, margin)
 
     notices = list(row_notices(info, tally))
+    percentiles = _percentiles(ranks, at_ranks, SIDES[direction], info) if needed else None
+    if percentiles and percentiles.outliers:
+        notices.append(_outliers_notice(list(outlier_keys(units, at_ranks)), info.scale))
     least, greatest = info.measured
     # A limit that lies beyond the instrument's range is left open, which can only add to the coverage.
     open_ends = (
-        least is not None and _outwards(tally, first, False, info.scale, margin) <= least,
-        greatest is not None and _outwards(tally, last, True, info.scale, margin) >= greatest,
+        least is not None and limit(False) <= least,
+        greatest is not None and limit(True) >= greatest,
     )
     if lower and upper and any(open_ends) and not all(open_ends):
         lower, upper = not open_ends[0], not open_ends[1]
@@ -77,8 +116,8 @@ def tolerance_limits(
                 f"{'upper' if lower else 'lower'} limit does too. That end is left open.",
             )
         )
-    ends = list(compress([(first, False), (last, True)], (lower, upper)))
-    keys = info.scale.as_keys([_outwards(tally, cell, rises, info.scale, margin) for cell, rises in ends])
+    ends = list(compress((False, True), (lower, upper)))
+    keys = info.scale.as_keys(list(map(limit, ends)))
     if not np.isfinite(keys).all():
         raise InputError(
             "So many values are infinite that no finite limit holds the rest. Lower the coverage."
@@ -87,7 +126,7 @@ def tolerance_limits(
         keys[1] = np.nextafter(keys[1], np.inf) if info.scale.is_float else keys[1] + 1
         equal_above = np.array([True, True])
     else:
-        equal_above = np.array([not rises for _, rises in ends])
+        equal_above = np.array([not rises for rises in ends])
     segments = Segments(keys, info.scale, lower, equal_above)
     edges = segments.edges(info.scale, Margin())
     beyond = count_rule(segments, edges, exact_totals(edges.points, source, tally).rows_up_to).fp
@@ -98,7 +137,7 @@ def tolerance_limits(
                 "The table has too many distinct values to find the exact rank, so a limit lies a little further out.",
             )
         )
-    if not allowed:
+    if not allowed and not by_percentiles:
         notices.append(
             Notice(
                 "extreme_row",
@@ -117,12 +156,56 @@ def tolerance_limits(
         clusters=units if source.clusters else None,
         notices=tuple(notices),
         repeated=_most_repeated(tally, units, confidence, source.clusters is not None),
+        percentiles=percentiles,
+        _by_percentiles=by_percentiles,
         _tally=common_cells(tally),
         _scale=info.scale,
         _asked=coverage,
         _roles=info.roles,
         _censored=info.is_censored,
     )
+
+
+def _of_percentiles(ranks: Ranks, ends: int, asked: Asked, clustered: bool) -> tuple[int, float]:
+    """As `_allowance`. The percentiles hold all the rows between two ranks that the number of rows fixes."""
+    if clustered or asked.margin:
+        raise InputError(
+            "Percentiles take one row for each individual, and no margin. Leave out percentiles=True."
+        )
+    if not ranks.exist:
+        raise InputError(
+            f"Those percentiles take {counted(math.ceil(1 / ranks.tail) - 1, 'row')}, and there "
+            f"{'is' if ranks.rows == 1 else 'are'} {ranks.rows:,}."
+        )
+    outside = ends * (math.ceil(ranks.estimate) - 1)
+    return outside, 1 - target_bound(outside + ends - 1, ranks.rows, 1 - asked.confidence)
+
+
+def _percentiles(
+    ranks: Ranks, keys: dict[int, Key], sides: tuple[bool, bool], info: ColumnInfo
+) -> Percentiles:
+    least, greatest = info.measured
+
+    def end(upper: bool) -> Figure | None:
+        """None unless it was asked for, and rests on readings that were measured."""
+        rank = ranks.rows + 1 - ranks.estimate if upper else ranks.estimate
+        low, high = keys[math.floor(rank)], keys[math.ceil(rank)]
+        is_beyond = (least is not None and low < least) or (greatest is not None and high > greatest)
+        if not sides[upper] or is_beyond or not math.isfinite(high - low):
+            return None
+        figure = percentile(ranks, keys, upper, info.scale)
+        is_open = info.scale.is_float and not np.isfinite(figure.interval or 0).all()
+        return replace(figure, interval=None, unadjusted=None) if is_open else figure
+
+    apart = [key for key in outlier_keys(ranks.rows, keys) if math.isfinite(key)]
+    return Percentiles(end(False), end(True), tuple(values_of(apart, info.scale)))
+
+
+def _outliers_notice(keys: list[Key], scale: Scale) -> Notice:
+    found = f"Reed's test marks {counted(len(keys), 'outlier')}"
+    texts = series(list(map(scale.text, keys)))
+    advice = "No row was left out. If one is a mistake, correct or delete its row."
+    return Notice("outliers", f"{found}: {texts}. {advice}", f"{found}. No row was left out.")
 
 
 def _most_repeated(tally: Tally, units: int, confidence: float, clustered: bool) -> float:

@@ -12,6 +12,7 @@ from maxwidth._analyses.cutoff.methods import (
     loss_text,
     rows_sentences,
     targets_phrase,
+    to_tell,
 )
 from maxwidth._analyses.cutoff.summary import rows_line
 from maxwidth._analyses.wide.evidence import conditions_text
@@ -19,8 +20,8 @@ from maxwidth._analyses.wide.suspects import with_skipped
 from maxwidth._base.percent import percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted
-from maxwidth._evidence.text import figure_table, two_by_two
-from maxwidth._show.brief import HEADLINE, headline_cells, rates_text
+from maxwidth._evidence.text import asked_table, two_by_two
+from maxwidth._show.brief import HEADLINE, asked_figures, headline_cells, rates_text
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -38,13 +39,13 @@ def panel_page(found: PanelFit) -> Page:
     further = []
     if found.stability:
         page = found.stability._page()
-        further.append(Section("Stability", page.parts, page.methods))
+        further.append(Section("Stability", page.parts, page.methods, page.findings))
     return Page(
         title=title,
         rows=rows,
         parts=[
             two_by_two(certificate, rule.labels),
-            figure_table(certificate),
+            asked_table(certificate, asked_figures(options)),
             conditions_text(certificate),
             *_beside_one_column(found),
             Notes(with_skipped(found.notices, found.skipped)),
@@ -121,7 +122,7 @@ def _methods(found: PanelFit) -> str:
         choice = [
             f"We derived a rule of at most {counted(found._asked['max_conditions'], 'condition')}, a set "
             "number of which "
-            f"must hold, to tell observations labelled {rule.labels[1]} from those labelled {rule.labels[0]}.",
+            f"must hold, {to_tell(rule.labels)}.",
             f"It was not pre-specified. It was chosen on {counted(found.learned_on or 0, 'observation')} {aim}, by a "
             "beam search over the columns that were associated with the label, with a penalty on further conditions.",
         ]
@@ -146,7 +147,7 @@ def _methods(found: PanelFit) -> str:
 
 def _findings(found: PanelFit) -> str:
     rows = counted(found.certificate.rows, "observation")
-    text = f'The rule was "{found.rule._sentence()}". On {rows}, {rates_text(found.certificate)}.'
+    text = f'The rule was "{found.rule._sentence()}". On {rows}, {rates_text(found.certificate, found._options)}.'
     if found.single and found.single_certificate and found.single != found.rule:
         text += f" With {found.single._test_text()} alone, {rates_text(found.single_certificate)}."
     return text

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from maxwidth._analyses.cutoff.class_plot import draw_rule
 from maxwidth._analyses.panel.profiles import Profile
-from maxwidth._base.wording import counted, shortened
+from maxwidth._base.wording import counted
 from maxwidth._columns.groups import NO_GROUP, spelling
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.scale import Scale
@@ -17,8 +17,17 @@ from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._rules.cuts import rule_of
 from maxwidth._rules.panel_condition import Condition
 from maxwidth._show.blurring import blurred
-from maxwidth._show.drawing import INK, NEGATIVE, POSITIVE, WIDE, Ruler, axes_or_new, label, legend
-from maxwidth._show.lettering import lettered
+from maxwidth._show.drawing import (
+    INK,
+    NEGATIVE,
+    POSITIVE,
+    WIDE,
+    Ruler,
+    axes_or_new,
+    label,
+    legend,
+    name_ticks,
+)
 from maxwidth._show.page import Plot
 from maxwidth._tally.tally import Tally
 
@@ -77,9 +86,7 @@ def _draw_categories(
     inside = set(map(spelling, condition.one_of or ()))
     common = np.argsort(-rows.sum(axis=1), kind="stable")[:_MOST_CATEGORIES]
     common = common[rows[common].sum(axis=1) >= fewest]
-    bars = [
-        (spelling(names[place]) in inside, shortened(str(names[place]), 16), rows[place]) for place in common
-    ]
+    bars = [(spelling(names[place]) in inside, str(names[place]), rows[place]) for place in common]
     if profile.missing.any():
         bars.append((condition.missing, NO_GROUP, profile.missing))
     if not bars:
@@ -99,12 +106,8 @@ def _draw_categories(
     ax.set_xlim(-0.5, len(met) - 0.5)
     ax.axhline(0, color=INK, linewidth=0.6)
     ax.yaxis.set_major_formatter(lambda share, _: f"{abs(share) * 100:.3g}%")
-    drawn = [lettered(text) for text in texts]
     slant: Any = {"rotation": 25, "ha": "right"} if len(met) > 6 else {}
-    families = list(dict.fromkeys(family for _, own in drawn for family in own))
-    ax.set_xticks(
-        range(len(met)), [text for text, _ in drawn], fontfamily=families, parse_math=False, **slant
-    )
+    name_ticks(ax.xaxis, texts, 24 if slant else 72 // len(met), **slant)
     more = f"; the {len(common)} commonest categories" if len(names) > len(common) else ""
     label(ax, str(condition), condition.feature + more, "share of the class", None)
     legend(ax, entries, loc="best")

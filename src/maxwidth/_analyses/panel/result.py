@@ -27,6 +27,7 @@ class PanelStability(Result):
     """
 
     __module__ = "maxwidth"
+    _hold_columns = ("columns",)
 
     columns: dict[str, float]
     sizes: dict[int, float]
@@ -76,6 +77,7 @@ class PanelFit(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
     _deploys = True
 
     rule: Panel

@@ -158,10 +158,13 @@ class Predictions:
             .len()
             .sort("group", nulls_last=True)
         )
+        found = self._table.collect(groups)
+        named = rule._groups_in(found["group"])
+        sizes = np.bincount(named.places, found["len"], len(named.names)).astype(int).tolist()
         pooled = {
             NO_GROUP if name is None else name: rows
-            for name, rows in self._table.collect(groups).rows()
-            if rule._answering(1, (name,))[1] is rule._pooled
+            for name, rows in zip(named.names, sizes, strict=True)
+            if rows and rule._answering(1, (name,))[1] is rule._pooled
         }
         if pooled:
             yield (

@@ -17,8 +17,8 @@ from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.roc import Auc
-from maxwidth._evidence.text import figure_table, two_by_two
-from maxwidth._show.brief import rates_text
+from maxwidth._evidence.text import asked_table, two_by_two
+from maxwidth._show.brief import asked_figures, rates_text
 from maxwidth._show.page import Page, Plot
 
 if TYPE_CHECKING:
@@ -29,10 +29,8 @@ _TOTALS_IN_A_LINE = 11
 
 def score_page(found: ScoreFit) -> Page:
     rule, certificate = found.rule, found.certificate
-    figures = figure_table(certificate)
-    if found.cross_validated:
-        header = ["cross-validated" if name == "on these rows" else name for name in figures.rows[0]]
-        figures = figures._replace(rows=[header, *figures.rows[1:]])
+    observed = "cross-validated" if found.cross_validated else ""
+    figures = asked_table(certificate, asked_figures(found._options), observed=observed)
     return Page(
         title=printable(f"A score for {outcome_text(found.bands)}: {rule._call_text()}"),
         rows=_rows_line(found),
@@ -146,7 +144,8 @@ def _findings(found: ScoreFit) -> str:
     rows = counted(certificate.rows, "observation")
     sentences = [
         f'The rule was "{rule._sentence()}".',
-        f"{'In cross-validation on' if found.cross_validated else 'On'} {rows}, {rates_text(certificate)}.",
+        f"{'In cross-validation on' if found.cross_validated else 'On'} {rows}, "
+        f"{rates_text(certificate, found._options)}.",
         _auc_text(found, "was"),
         risks_sentence(found.bands, of_totals=True),
     ]

@@ -34,7 +34,7 @@ def score_plots(found: ScoreFit) -> dict[str, Plot]:
         flagged = {"act on the total's risk": (stated > thresholds(classes)[:, None]) @ rows} | flagged
     return plots | {
         "bands": risks_plot(found.bands, of_totals=True),
-        "decision": decision_plot(flagged, classes),
+        "decision-curve": decision_plot(flagged, classes),
     }
 
 

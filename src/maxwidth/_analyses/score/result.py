@@ -36,6 +36,7 @@ class ScoreFit(Result):
     """
 
     __module__ = "maxwidth"
+    _hold_columns = ("single",)
     _deploys = True
 
     rule: Score

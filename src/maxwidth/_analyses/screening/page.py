@@ -3,25 +3,40 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
+from maxwidth._base.compiled import Array
 from maxwidth._base.notice import Notice
+from maxwidth._base.percent import stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
-from maxwidth._base.wording import listed
+from maxwidth._base.wording import listed, series
+from maxwidth._evidence.roc import curve_of
 from maxwidth._evidence.text import small_print
-from maxwidth._show.brief import HEADLINE, headline_cells, short_rule
-from maxwidth._show.page import Page, Section
+from maxwidth._rules.cuts import segments_of
+from maxwidth._show.blurring import blurred
+from maxwidth._show.brief import HEADLINE, area_text, headline_cells, short_rule
+from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
+    from maxwidth._analyses.cutoff.result import Fit
     from maxwidth._analyses.screening.result import Screening
 
 
 # How many columns are listed, of very many.
 _FIRST_COLUMNS = 50
+_FIRST_DRAWN = 6
 
 
 def screening_page(screening: Screening) -> Page:
-    before = [Section("All columns", _ranking(screening))]
+    before = [
+        Section(
+            "All columns",
+            _ranking(screening),
+            findings=_findings(screening),
+            plots=partial(_plots, screening),
+        )
+    ]
     if screening.comparison:
         compared = screening.comparison._page()
         before.append(Section("The AUCs", compared.parts, compared.methods, compared.findings))
@@ -34,6 +49,33 @@ def screening_page(screening: Screening) -> Page:
         )
     best = screening.best._page()
     return replace(best, before=before, head=["The best column:", *(best.head or ())])
+
+
+def _best_few(screening: Screening) -> dict[str, Fit]:
+    return {str(fit.rule.feature): fit for fit in screening[:_FIRST_DRAWN] if fit.auc}
+
+
+def _findings(screening: Screening) -> str:
+    level = stated_percent(screening.best.certificate.confidence)
+    areas = [f"{area_text(fit.auc, f'{level} CI ')} for {name}" for name, fit in _best_few(screening).items()]
+    return (
+        f"Among the {len(screening):,} measurements, the AUC was {series(areas)}." if len(areas) > 1 else ""
+    )
+
+
+def _plots(screening: Screening) -> dict[str, Plot]:
+    from maxwidth._show.roc_plot import Curves, rocs_plot
+
+    fits = _best_few(screening)
+    aucs = {name: fit.auc for name, fit in fits.items() if fit.auc}
+    flagged = {name: curve_of(fits[name]._tally, auc.direction) for name, auc in aucs.items()}
+    curves = Curves(flagged, aucs, screening.best.certificate.confidence)
+
+    def for_a_report() -> dict[str, Array]:
+        tallies = {name: blurred(fit._tally, fit._scale, segments_of(fit.rule)) for name, fit in fits.items()}
+        return {name: curve_of(tallies[name], auc.direction) for name, auc in aucs.items()}
+
+    return {"roc": rocs_plot(curves, for_a_report)} if len(aucs) > 1 else {}
 
 
 def _ranking(screening: Screening) -> list[Part]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from maxwidth._analyses.comparison.result import Comparison
 from maxwidth._analyses.cutoff.result import Fit
@@ -11,8 +11,12 @@ from maxwidth._analyses.screening.page import screening_page
 from maxwidth._base.deferred import deferred
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted
+from maxwidth._show.naming import Naming
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
+
+if TYPE_CHECKING:
+    import polars
 
 
 class Ranked:
@@ -69,6 +73,10 @@ class Screening(Result, Sequence[Fit]):
     def __len__(self) -> int:
         return len(self._ranked.names)
 
+    def candidates(self) -> "polars.DataFrame":
+        """Those of the `best` column, as in `Fit.candidates`."""
+        return self.best.candidates()
+
     def to_dict(self) -> dict[str, Any]:
         """The best column's `Fit.to_dict()`, with those of all under "columns", and "skipped"."""
         best, *others = self.fits
@@ -90,6 +98,17 @@ class Screening(Result, Sequence[Fit]):
         return (
             fits if isinstance(fits, Ranked) else Ranked([one.rule.feature for one in fits], fits.__getitem__)
         )
+
+    @property
+    def _outcome(self) -> str | None:
+        return self.best._outcome
+
+    def _renamed(self, naming: Naming) -> Self:
+        ranked, named = self._ranked, super()._renamed(naming)
+        names = list(map(naming.column, ranked.names))
+        vars(named)["fits"] = Ranked(names, lambda place: ranked.fit(place)._renamed(naming))
+        named._ranked.fit(0)  # which has the labels
+        return named
 
     def _made_by(self, call: str) -> Self:
         ranked = self._ranked

@@ -86,7 +86,7 @@ class Stability(Result):
 
     def _section(self) -> Section:
         page = self._page()
-        return Section("Stability", page.parts, page.methods)
+        return Section("Stability", page.parts, page.methods, page.findings)
 
     def _interval_keys(self) -> Array:
         if not self._keys.size:

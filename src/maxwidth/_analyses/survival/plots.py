@@ -59,7 +59,7 @@ def _curves(found: SurvivalFit, ax: Axes | None, blur: bool = False) -> Axes:
         )
         marked = _censoring_marks(table)
         ax.plot(times[marked], curve[marked], "|", color=colour, markersize=6, markeredgewidth=0.8)
-        entries.append((line, shortened(f"{name}: {condition_text(found.rule._conditions, name)}", 70)))
+        entries.append((line, f"{name}: {condition_text(found.rule._conditions, name)}"))
     [mark] = ax.plot([], [], "|", color=INK, markersize=6)
     allowing = "" if found.held_out else ", allowing for the search"
     entries += [

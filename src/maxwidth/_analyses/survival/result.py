@@ -101,6 +101,7 @@ class SurvivalFit(Result):
     """
 
     __module__ = "maxwidth"
+    _hold_columns = ("covariates",)
     _deploys = True
 
     rule: Rule

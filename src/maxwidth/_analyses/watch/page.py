@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -35,12 +36,15 @@ def watch_page(seen: Watch) -> Page:
         [Section("Each batch", [_batch_table(seen, _MOST_IN_A_REPORT)])] if len(batches) > _LATEST else []
     )
     rule = seen.rule._sentence()
-    verdict = [f"Alarm: {one}" for one in alarms] or [_nothing_shown(seen)]
+    quiet = "" if alarms else _nothing_shown(seen)
+    title = f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}"
+    broken = [f"Alarm: {one}" for one in alarms]
     return Page(
-        title=f"{counted(len(alarms), 'alarm') if alarms else 'Nothing is shown to be broken'}: {rule}",
+        title=title,
+        broken=broken,
         rows=f"{size}{span}{clusters}",
         parts=[
-            *verdict,
+            quiet,
             TextTable(
                 [["check", "promised", "seen", "on", "a sure alarm", "verdict"], *_check_rows(seen)],
                 "<>>><<",
@@ -53,7 +57,7 @@ def watch_page(seen: Watch) -> Page:
         ],
         plots=partial(_plots, seen),
         methods=_methods(seen),
-        findings=f"There were {size}. " + " ".join(alarms or verdict),
+        findings=f"There were {size}. " + " ".join(alarms or [quiet]),
         details=details,
     )
 
@@ -83,23 +87,38 @@ def _nothing_shown(seen: Watch) -> str:
 
 
 def _check_rows(seen: Watch) -> Iterator[list[str]]:
-    raised = {(one.check, one.part): f"ALARM in {batch_text(one.batch, seen._period)}" for one in seen.alarms}
+    """A check that raised an alarm shows the batches that did, since the share over them all may keep the promise."""
+    raised = {(one.check, one.part): one for one in seen.alarms}
+    batches = seen._columns["batch"]
     for one in seen.checks:
-        sure = sure_alarm_text(one)
+        observed, rows, sure = one.observed, one.rows, sure_alarm_text(one)
+        verdict = _quiet_verdict(one, bool(sure))
+        if alarm := raised.get((one.name, one.part)):
+            during = slice(batches.index(alarm.began), batches.index(alarm.batch) + 1)
+            observed, rows, sure = alarm.observed, int(seen._column(f"{one.title} rows")[during].sum()), ""
+            ends = dict.fromkeys(batch_text(name, seen._period) for name in (alarm.began, alarm.batch))
+            verdict = f"ALARM in {' to '.join(ends)}"
         yield [
             printable(one.title),
             promise_text(one),
-            value_text(one.name, one.observed),
-            f"{one.rows:,}",
+            value_text(one.name, observed),
+            f"{rows:,}",
             sure or "-",
-            raised.get((one.name, one.part)) or _quiet_verdict(one, bool(sure)),
+            verdict,
         ]
 
 
 def _quiet_verdict(check: Check, could_alarm: bool) -> str:
+    is_beyond = check.observed is not None and not (check.low or 0) <= check.observed <= (
+        check.high or math.inf
+    )
+    if not check.active and check.name != "flagged":
+        return "labels biased"
     if not check.active:
-        return "not needed" if check.name == "flagged" else "labels biased"
-    return "nothing shown" if could_alarm else "too few rows"
+        return "beyond, but the labels decide" if is_beyond else "not needed"
+    if not could_alarm:
+        return "too few rows"
+    return "beyond, but could be chance" if is_beyond else "nothing shown"
 
 
 def _batch_table(seen: Watch, most: int) -> TextTable:
@@ -141,15 +160,9 @@ def _guarantee(seen: Watch) -> str:
     own = round(1 - seen.confidence, 12)
     units = "clusters are independent, complete and new" if seen.clusters else "rows are independent"
     unbiased = ", and labels do not arrive because of the call" if seen._labelled else ""
-    opening = (
-        f"If the {units}{unbiased}, then while the promises hold the chance of ever raising an alarm is at most "
-        f"{stated_percent(own)}, however often you look"
-    )
-    if seen.false_alarm == own:
-        return f"{opening}."
     return (
-        f"{opening}; counting the chance that a promise was wrong from the start, that of an alarm where nothing has "
-        f"changed is at most {stated_percent(seen.false_alarm)}."
+        f"If the {units}{unbiased}, then while the promises hold the chance of ever raising an alarm is at most "
+        f"{stated_percent(own)}, however often you look."
     )
 
 

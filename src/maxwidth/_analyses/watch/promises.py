@@ -85,7 +85,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         saved: list[Promise] = []
         for certificate, place, group in evidence.certificates:
             saved += _saved(*rule._answering(place, group), certificate)
-        saved += _of_tolerance_limits(whole) if "coverage" in whole else []
+        saved += _of_tolerance_limits(rule, whole) if "coverage" in whole else []
         saved += [*_of_bands(evidence), *_of_own_figures(evidence.terms)]
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
@@ -286,10 +286,13 @@ def _of_own_figures(saved: Saved) -> Iterator[Promise]:
         yield Promise("flagged", Question(), low, high, delta)
 
 
-def _of_tolerance_limits(whole: Saved) -> list[Promise]:
+def _of_tolerance_limits(rule: RuleKind, whole: Saved) -> list[Promise]:
     delta = 1 - whole["confidence"]
-    beyond = Promise("flagged", Question(), 0.0, 1 - _checked(whole["coverage"]), delta)
-    promises = [beyond]
+    each = [(Question(), whole)]
+    if rule._by is not None:
+        pairs = zip(rule._groups, whole["groups"], strict=True)
+        each = [(rule._answering(1, (name,))[0], one["limits"]) for name, one in pairs]
+    promises = [Promise("flagged", where, 0.0, 1 - _checked(own["coverage"]), delta) for where, own in each]
     if whole.get("repeated") is not None:
         promises.append(Promise("repeated", Question(), 0.0, _checked(whole["repeated"]), delta))
     if not whole["clusters"]:

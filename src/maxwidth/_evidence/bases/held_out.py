@@ -14,7 +14,7 @@ class HeldOut(Basis):
     small_print = (
         f"Each guarantee assumes that these rows played no part in choosing the rule, and are {ASSUMPTION}."
     )
-    in_methods = "exact binomial limits"
+    in_methods = "exact binomial (Clopper-Pearson) limits"
 
     def most_wrong(self, share: Share, table: TwoByTwo, terms: GuaranteeTerms, upper: bool) -> float:
         return upper_limit(*share.whole_calls(table), math.log(terms.delta))

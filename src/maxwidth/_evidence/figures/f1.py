@@ -5,7 +5,6 @@ It is 2s / (1 + s), where the *overlap* s is the share of true positives among t
 
 from typing import Any
 
-from maxwidth._base.percent import Rounding, decimal
 from maxwidth._bounds.one_cut_overlap import least_overlap, most_overlap
 from maxwidth._bounds.search import predictive_bound
 from maxwidth._evidence.counts import TwoByTwo
@@ -17,6 +16,7 @@ class F1(Share):
     needs_prevalence = True
     rows_depend_on_rule = True
     uses_both_classes = True
+    places = 3
 
     def calls(self, table: TwoByTwo) -> tuple[Any, Any]:
         return table.tp, table.fp + table.fn
@@ -36,9 +36,6 @@ class F1(Share):
 
     def _most_wrong_of_one_cut(self, table: TwoByTwo, level: SearchLevel) -> float:
         return 1 - least_overlap(*table, level.read, level.prevalence)
-
-    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
-        return decimal(value, rounding, 3)
 
 
 class _Opposite(F1):

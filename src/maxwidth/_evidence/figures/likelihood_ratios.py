@@ -5,7 +5,6 @@ from abc import abstractmethod
 
 from scipy.special import ndtri
 
-from maxwidth._base.percent import Rounding, decimal
 from maxwidth._bounds.rays import ratio_bound
 from maxwidth._evidence.counts import TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, SearchLevel
@@ -15,6 +14,8 @@ class _Ratio(Measure):
     @abstractmethod
     def calls(self, table: TwoByTwo) -> tuple[float, float]:
         """How many positives get its call, and how many negatives."""
+
+    places = 2
 
     def value(self, table: TwoByTwo) -> float | None:
         above, below = self.calls(table)
@@ -45,9 +46,6 @@ class _Ratio(Measure):
         # Clusters can leave a tiny fraction of a row, whose interval would overflow.
         reach = math.exp(min(-ndtri(delta / 2) * math.sqrt(max(variance, 0)), 300))
         return (ratio / reach, ratio * reach) if variance > 0 else None
-
-    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
-        return decimal(value, rounding)
 
 
 class PositiveRatio(_Ratio):

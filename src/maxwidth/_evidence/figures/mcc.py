@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from maxwidth._base.percent import Rounding, decimal
 from maxwidth._evidence.counts import TwoByTwo
 from maxwidth._evidence.figures.measure import Measure
 from maxwidth._evidence.figures.predictive_values import Npv, Ppv
@@ -18,6 +17,7 @@ class Mcc(Measure):
     least = -1.0
     needs_prevalence = True
     parts = (Youden(), Ppv(), Npv())
+    places = 3
 
     def value(self, table: TwoByTwo) -> float | None:
         values = [part.value(table) for part in self.parts]
@@ -27,6 +27,3 @@ class Mcc(Measure):
         """Both factors have the sign of the correlation, so bounds of two signs give 0."""
         factors = values[0], values[1] + values[2] - 1
         return math.copysign(math.sqrt(max(factors[0] * factors[1], 0)), sum(factors)) + 0.0
-
-    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
-        return decimal(value, rounding, 3)

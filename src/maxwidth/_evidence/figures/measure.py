@@ -3,15 +3,18 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from copy import copy
+from typing import Any, ClassVar, NamedTuple, Self
 
-from maxwidth._base.percent import Rounding, percent
+from maxwidth._base.percent import Rounding, decimal, fixed, percent
 from maxwidth._bounds.binomial import exact_interval
 from maxwidth._bounds.search import cuts_share
 from maxwidth._evidence.counts import Counts, TwoByTwo
 
 # A sum of clusters' shares may miss a whole number by this much.
 ROUNDING = 1e-9
+# From so many rows on, a figure near 0 or 100% is known well enough to be written with more digits.
+_MANY_ROWS = 10_000
 
 
 class SearchLevel(NamedTuple):
@@ -50,6 +53,8 @@ class Measure(ABC):
     needs_prevalence: ClassVar[bool] = False  # whether it changes with the share of positives
     better_with_sensitivity: ClassVar[bool] = True
     parts: ClassVar[tuple["Measure", ...]] = ()  # other figures, if its bounds are to follow from theirs
+    places: ClassVar[int | None] = None  # its decimals, unless it is written in per cent
+    has_many_rows = True
 
     @abstractmethod
     def value(self, table: TwoByTwo) -> float | None:
@@ -82,8 +87,16 @@ class Measure(ABC):
         """The table after each reading has moved by the margin, in the way that is worst for this figure."""
         return counts.worst
 
+    def on(self, rows: int) -> Self:
+        """The same figure, to be written as precisely as so many rows deserve."""
+        measure = copy(self)
+        measure.has_many_rows = rows >= _MANY_ROWS
+        return measure
+
     def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
-        return percent(value, rounding)
+        if not self.has_many_rows:
+            return fixed(value, rounding, self.places or 1, per_cent=self.places is None)
+        return percent(value, rounding) if self.places is None else decimal(value, rounding, self.places)
 
     def limit_text(self, bound: float | None) -> str:
         """A bound is rounded outwards."""

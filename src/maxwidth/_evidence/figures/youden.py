@@ -1,6 +1,5 @@
 """Youden's J: sensitivity plus specificity, less 1. It is 0 for a rule that does no better than chance."""
 
-from maxwidth._base.percent import Rounding, decimal
 from maxwidth._bounds.one_cut_error import FOR_MANY_ERRORS, error_bound
 from maxwidth._evidence.counts import TwoByTwo
 from maxwidth._evidence.figures.measure import Measure, SearchLevel
@@ -11,6 +10,7 @@ class Youden(Measure):
     short = "Youden's J"
     title = "Youden's J"
     least = -1.0
+    places = 3
 
     def value(self, table: TwoByTwo) -> float | None:
         positives, negatives = table.tp + table.fn, table.fp + table.tn
@@ -22,6 +22,3 @@ class Youden(Measure):
             return 1 - 2 * min(1.0, error_bound(*table, level.read, 0.5))
         turned = table.fn, table.tn, table.tp, table.fp
         return 2 * min(1.0, error_bound(*turned, level.read, 0.5, FOR_MANY_ERRORS)) - 1
-
-    def text(self, value: float | None, rounding: Rounding = "nearest") -> str:
-        return decimal(value, rounding, 3)

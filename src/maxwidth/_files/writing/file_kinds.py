@@ -57,14 +57,16 @@ def _is_picture(path: Path) -> bool:
 
 
 def _is_predictions(path: Path) -> bool:
+    return bool(re.search(_ADDED, header_of(path)))
+
+
+def header_of(path: Path) -> str:
     start = _start(path)
     if start.startswith(b"PK\x03\x04"):
-        header = ",".join(_sheet_names(path))
-    elif start.startswith(b"PAR1\x15"):
-        header = ",".join(_parquet_names(path))
-    else:
-        header = next(_FIRST_RECORD.finditer(start.decode(errors="replace")))[0]
-    return bool(re.search(_ADDED, header))
+        return ",".join(_sheet_names(path))
+    if start.startswith(b"PAR1\x15"):
+        return ",".join(_parquet_names(path))
+    return next(_FIRST_RECORD.finditer(start.decode(errors="replace")))[0]
 
 
 def _sheet_names(path: Path) -> Sequence[str]:

@@ -40,7 +40,12 @@ def excel_formula(rule: Conditions | Switch, column: str | None, group_column: s
             f"{cell} cannot hold both the value and its group. Name the group's cell in group_column."
         )
     every = [*rule.cases.values(), plain]
-    formula = _looked_up(Lookup.of_groups(rule, lambda own: _labelled(own, cell, every)), group)
+    if rule.ranges:
+        ranges, cases = rule.numbered
+        number = _if_present(_labelled(ranges, group, [ranges]), group, [ranges], _if_missing(ranges))
+        formula = f"CHOOSE({number},{','.join(_labelled(own, cell, every) for own in cases)})"
+    else:
+        formula = _looked_up(Lookup.of_groups(rule, lambda own: _labelled(own, cell, every)), group)
     return _checked(_if_present(formula, cell, every, '""'), f"{len(rule.cases):,} groups")
 
 

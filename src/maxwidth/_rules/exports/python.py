@@ -47,11 +47,21 @@ def python_function(rule: Conditions | Switch, column: str) -> str:
     missing = repr(json_value(plain.if_missing))
     lines = [f"# The label for a value of {column!r}{in_group}, or {missing} if it is missing."]
     lines += _reading(plain, missing)
-    if isinstance(rule, Switch):
+    if isinstance(rule, Switch) and rule.ranges:
+        ranges, cases = rule.numbered
+        lines += [
+            "",
+            "def range_of(x):",
+            *_indented([*_reading(ranges, str(len(cases))), *_tests(ranges)]),
+            "",
+        ]
+        for number, own in enumerate(cases, 1):
+            lines += [f"if range_of(group) == {number}:", *_indented(_tests(own))]
+    elif isinstance(rule, Switch):
         lines += _looked_up(Lookup.of_groups(rule, lambda own: "\n".join(_tests(own))), "group")
     else:
         lines += _tests(rule)
-    has_names = isinstance(rule, Switch) or bool(plain.coding.levels)
+    has_names = (isinstance(rule, Switch) and not rule.ranges) or bool(plain.coding.levels)
     return _module("x, group" if isinstance(rule, Switch) else "x", lines, [plain.cuts.scale], has_names)
 
 

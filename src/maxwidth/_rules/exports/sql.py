@@ -17,9 +17,18 @@ def sql_expression(rule: Conditions | Switch, column: str, dialect: str | None) 
     every = [*rule.cases.values(), rule.otherwise]
     # The test for a missing reading is the same in each group, so it is written once. Levels need none.
     shared = 0 if rule.otherwise.coding.levels else 1
-    groups = Lookup.of_groups(rule, lambda own: _inline(_branches(own, name, spelt, every)[shared:]))
     absent = _branches(rule.otherwise, name, spelt, every)[:shared]
-    return _case([*absent, *lookup_branches(groups, spelt.quoted(rule.by), spelt)])
+
+    def in_group(own: Conditions) -> str:
+        return _inline(_branches(own, name, spelt, every)[shared:])
+
+    if not rule.ranges:
+        return _case(
+            [*absent, *lookup_branches(Lookup.of_groups(rule, in_group), spelt.quoted(rule.by), spelt)]
+        )
+    ranges, cases = rule.numbered
+    each = (f"WHEN {number} THEN {in_group(own)}" for number, own in enumerate(cases, 1))
+    return _case([*absent, f"ELSE CASE {sql_expression(ranges, rule.by, dialect)} {' '.join(each)} END"])
 
 
 def sql_votes(rule: Votes, dialect: str | None) -> str:

@@ -38,7 +38,7 @@
     return distances.indexOf(Math.min(...distances));
   }
 
-  // A number, or nanoseconds for a time or a duration. A time with no zone is taken as UTC.
+  // A number, or nanoseconds for a time or a duration. A time with no zone is read by the clock, as if in UTC.
   function typedValue(text) {
     if (data.kind === "numbers") return text ? Number(text.replace("\u2212", "-")) : NaN;
     if (data.kind === "durations") {
@@ -52,11 +52,14 @@
   function goToTyped() {
     const text = input.value.trim(), value = typedValue(text);
     if (text === stops[current].cut) return show(current);
-    const exact = stops.findIndex((stop) => stop.cut === text || stop.value === value);
+    // A time that was typed with no zone is in the page's, so it is compared with what that zone's clocks show.
+    const byClock = data.zoned && !/[T ].*(Z|[+-]\d\d(:?\d\d)?)$/.test(text);
+    const values = stops.map((stop) => (byClock ? typedValue(stop.cut.replace(/(Z|[+-][\d:]+)$/, "")) : stop.value));
+    const exact = stops.findIndex((stop, place) => stop.cut === text || values[place] === value);
     if (exact >= 0) return show(exact);
     if (!Number.isFinite(value)) return show(current, `Type a cut such as ${stops[data.chosen].cut}.`);
     // Midway between two stops, as 5 is between 4.5 and 5.5, take the one that puts a reading of 5 on the same side.
-    const distances = stops.map((stop) => Math.abs(stop.value - value)), least = Math.min(...distances);
+    const distances = values.map((one) => Math.abs(one - value)), least = Math.min(...distances);
     const place = [">=", "<"].includes(stops[current].operator) ? distances.indexOf(least) : distances.lastIndexOf(least);
     show(place, `This page has no figures for ${text}. These are for ${stops[place].cut}, the nearest cut that was counted.`);
   }

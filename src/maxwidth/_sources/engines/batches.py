@@ -114,9 +114,7 @@ def count_calls(frame: Frame, rule: AnyRule, asked: Watched) -> Calls:
         labels = read_labels(lines["y"])
         truth = np.array([*asked.place_labels(labels.found), -1])[labels.codes]
     if rule._by is not None:
-        coding = rule._uses[1].coding
-        groups = Names(*read_groups(lines.get("group_name", lines.get("x1")))).under(coding)
-        coding.check_kind(groups.names, asked.features[1])
+        groups = rule._groups_in(lines.get("group_name", lines.get("x1")))
     unseen = {
         name.removeprefix("new "): round(rows @ new) for name, new in lines.items() if name.startswith("new ")
     }
@@ -288,7 +286,7 @@ def _in_engine(table: Lazy, rule: AnyRule, columns: list[str], asked: Watched) -
 
     def readings() -> _Lines:
         """One more scan. A cluster's share of each value needs all of its rows."""
-        [values] = cells.values()
+        values = next(iter(cells.values()))
         by = [name for name in ("batch", "cluster") if name in schema]
         least = 0.0 if "cluster" in schema else float(lines["rows"].sum()) / _MOST_READINGS
         query = (

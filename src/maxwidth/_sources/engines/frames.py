@@ -27,8 +27,10 @@ from maxwidth._columns.ordering import in_natural_order
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import is_missing
 from maxwidth._columns.stray_words import holds_readings, refuse_other_text
+from maxwidth._rules.bands import Bands, names_by_range
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
+from maxwidth._sources.engines.cells import as_whole, lazy_cells
 from maxwidth._sources.engines.engine_source import EngineSource
 from maxwidth._sources.engines.grouping import collected
 from maxwidth._sources.engines.numbers import has_value, without_statistics
@@ -208,6 +210,22 @@ class Frame:
             raise too_many_groups(by)
         named = in_natural_order([name for name in tests if name is not None])
         return {name: partial(self._among, tests[name]) for name in (*named, None) if name in tests}
+
+    def ranges(self, by: Any, ranges: Bands) -> dict[Any, Callable[[], "Frame"]]:
+        """As `groups`, for the ranges of a number."""
+        place, names = self._place("by", by), [*ranges.labels, None]
+        if isinstance(table := self._table, nw.DataFrame):
+            places = names_by_range(ranges, table.get_column(by)).places
+            tests: dict[int, Any] = {at: np.flatnonzero(places == at) for at in np.unique(places).tolist()}
+        else:
+            column = table.collect_schema().names()[place]
+            if not table.collect_schema()[column].is_numeric():
+                raise InputError(f"Column {shown(by)} must hold numbers, to be grouped by edges.")
+            cells = lazy_cells(table, {column: ranges._uses[0]})[1]
+            call = ranges._lazy_call(cells, as_whole, nw.lit(0))
+            found = collected(table.select(call=call).unique(), nullcontext)["call"].to_list()
+            tests = {at: call == at for at in sorted(found, key=lambda at: at % len(names))}
+        return {names[at]: partial(self._among, test) for at, test in tests.items()}
 
     def _among(self, rows: Any) -> "Frame":
         part = copy(self)
