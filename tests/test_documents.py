@@ -285,7 +285,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     watch = json.loads(alarmed.out)
     others = tuple(check["name"] for check in watch["checks"] if check["name"] != "flagged")
     tests = [{limit: 2**60} for limit in ("above", "at_least", "below", "at_most")] + [{"one_of": ["a"]}]
-    coding = Coding((-9,), (99,), ("low", "high"), True, True, "points", {"a": ()}, True)
+    coding = Coding((-9,), (99,), ("low", "high"), True, True, "points", {"a": ()}, True, (40.0,))
     declared = Declarations.of({"missing": "unknown", "negative": "pending", "independent": True})
     failed = mw.certify("rule.json", range(200), [1] * 100 + [0] * 100)
     score = cli("score rows.csv --label y --feature x --json").json
@@ -329,7 +329,8 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "Bands": mw.Bands([2**60], ["a", "b"]).to_dict(),
         "A rule for each group": by_group.rule.to_dict(),
         "Grades": mw.grade([1, 2], [0, 1], order=[0, 1]).to_dict(),
-        "Limits": mw.limits(range(99), coverage=0.9).to_dict(),
+        "Limits": mw.limits("rows.csv", feature="x", coverage=0.9, by="site").to_dict(),
+        "How the groups differ": fit["differences"],
         "A fit by groups": by_group.to_dict(),
         "A watch": watch,
         "An alarm": watch["alarms"][0],

@@ -199,5 +199,5 @@ def test_a_zero_is_the_group_false_only_in_a_column_of_truth_values(cli, groups,
 def test_the_plot_tells_long_names_apart_and_draws_only_own_cuts():
     rows = FRAME.with_columns(site="Hospital of the University, " + pl.col("site"))
     ax = mw.fit_by(rows, **COLUMNS).plot(Figure().subplots())
-    assert "Hospital of …sity, north\n300 rows" in [text.get_text() for text in ax.texts]
+    assert "Hospital of the University,\nnorth\n300 rows" in [text.get_text() for text in ax.texts]
     assert sum(len(lines.get_segments()) > 0 for lines in ax.collections) == 2

@@ -138,7 +138,7 @@ def test_the_summary_rounds_limits_outwards():
     assert 0.8235 < result.certificate.sensitivity.bound < 0.824
     assert re.search(r"sensitivity +100.0% .*at least 82.3%", str(result))
     assert 0.1500 < result.certificate.error.bound < 0.1505
-    assert "at most 15.1%" in str(result)
+    assert "at most 15.1%" in str(result.certificate)
 
 
 @pytest.mark.parametrize("method", ["auto", "min-error"])
