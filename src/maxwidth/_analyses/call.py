@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from maxwidth._data.header import gathered_header
 from maxwidth._data.read import Files, names_files
 from maxwidth._files.damage import file_errors
 from maxwidth._files.paths import without_folders
@@ -45,7 +46,8 @@ def analysis(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _R
     def recorded(*positional: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
         given = dict(zip(parameters, positional, strict=False)) | named
         table = _name_of_table(given)
-        with file_errors() if table and names_files(given[table]) else nullcontext():
+        reading = file_errors() if table and names_files(given[table]) else nullcontext()
+        with reading, gathered_header() as header:
             result = function(*positional, **named)
         arguments = []
         for place, (name, value) in enumerate(given.items()):
@@ -53,7 +55,7 @@ def analysis(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _R
             if not is_default and name != "progress":
                 text = _data(name, value, table) if name in _DATA else _literal(name, value)
                 arguments.append(text if place < len(positional) else f"{name}={text}")
-        return result._made_by(f"maxwidth.{function.__name__}({', '.join(arguments)})")
+        return result._made_by(f"maxwidth.{function.__name__}({', '.join(arguments)})", tuple(header))
 
     return recorded
 

@@ -11,6 +11,7 @@ from maxwidth._base.wording import shown
 _OURS = r"\b(?P<article>[Aa]n? )?(?P<noun>[Rr]ow|[Oo]bservation)(?P<plural>s)?\b"
 _SINGULARS = (
     *(("people", "person"), ("children", "child"), ("men", "man"), ("mice", "mouse"), ("teeth", "tooth")),
+    *(("calves", "calf"), ("ouses", "ouse"), ("series", "series"), ("species", "species")),
     *(("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x"), ("uses", "us"), ("s", "")),
 )
 

@@ -67,7 +67,7 @@ class Outputs:
 
     def deliver(self, result: Result) -> None:
         """Write the files that were asked for, and print the result. A refusal comes before any is written."""
-        result._made_by(TYPED.get())
+        result._made_by(TYPED.get(), result._header)
         if self.cuts_table and not hasattr(result, "candidates"):
             raise InputError("--cuts-table is for a rule of cuts on one column, with a yes/no label.")
         cuts = self.cuts_table and (self.cuts_table, result.candidates())  # type: ignore[attr-defined]

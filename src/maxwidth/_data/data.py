@@ -16,6 +16,7 @@ from maxwidth._base.errors import ChoiceError, InputError, Way
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import shown
 from maxwidth._columns.coded import read_coded
+from maxwidth._columns.codes import code_keys
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.declarations import Declarations
@@ -24,13 +25,17 @@ from maxwidth._columns.identifiers import name_in_words
 from maxwidth._columns.margin import Margin
 from maxwidth._columns.names import Names
 from maxwidth._columns.ranges import refuse_many_numbers
+from maxwidth._columns.scale import Scale
+from maxwidth._data.classes import one_class
 from maxwidth._data.roles import Roles
+from maxwidth._fit.notices.missing_codes import refuse_codes
 from maxwidth._fit.options import Options
 from maxwidth._rules.kind import RuleKind
 from maxwidth._sources.block import Block
 from maxwidth._sources.source import GroupSources, Source
 from maxwidth._sources.wide import WideSource
-from maxwidth._tally.rows import Rows
+from maxwidth._tally.rows import UNLABELLED, Rows, read_rows
+from maxwidth._tally.sorting import sorted_tally
 
 _MOST_IN_MEMORY = 50_000_000
 _EVENT_CODES = ({0, 1}, {1, 2}, {0, 1, 2})
@@ -143,7 +148,9 @@ class TableData(Data):
             )
         coding, by = known or Coding(edges=self.roles.edges), self.name(self.roles.by)
         if coding.edges:
-            return self._ranges(feature, coding)
+            sources = self._ranges(feature, coding)
+            _refuse_codes_in(self._first_numbers(self.roles.by), by, sources.coding)
+            return sources
         if not (known or are_names or self._is_names(self.roles.by)):
             refuse_many_numbers(by, name_in_words(by), self._first_numbers(self.roles.by))
         return self._groups(feature, known)
@@ -215,6 +222,13 @@ class TableData(Data):
             if not column.scale.is_datetime:
                 return column.keys[~column.absent()]
         return np.zeros(0)
+
+
+def _refuse_codes_in(values: Array, name: str, coding: Coding) -> None:
+    """An age of 999 would else be put among the oldest."""
+    if len(values := values[~np.isin(values, code_keys(coding.codes, Scale()))]):
+        rows = read_rows(values, UNLABELLED, one_class, coding=Coding(real=coding.real))
+        refuse_codes(sorted_tally(rows), replace(rows.info, feature=name, asks=True))
 
 
 def as_numbers(cells: Any, role: str, coding: Coding = PLAIN) -> Array:

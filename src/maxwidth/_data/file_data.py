@@ -25,6 +25,7 @@ from maxwidth._columns.ranges import range_names
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
 from maxwidth._data.file_columns import as_array, panel_columns, screened_columns
 from maxwidth._data.file_roles import check_declared, kept_roles, read_amounts, with_saved_roles
+from maxwidth._data.header import note_header
 from maxwidth._data.read import Opened
 from maxwidth._data.roles import Roles, several
 from maxwidth._files.cells.categories import is_declared_names, read_categories
@@ -58,6 +59,7 @@ class FileData(TableData):
         check_declared(table, roles)
         refuse_copies(table, roles.counts)
         self.names = table.names
+        note_header(self.names)
         self.feature = next(iter(roles.features), None)
         self._label = -1 if roles.label is None else table.find(roles.label)
         self._cells_of_classes: dict[Any, list[Any]] = {}

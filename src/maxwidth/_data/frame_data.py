@@ -16,6 +16,7 @@ from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._columns.names import read_for_fit
 from maxwidth._data.classes import choose_classes, one_class
 from maxwidth._data.data import Screened, SideBySide, TableData, Wide
+from maxwidth._data.header import note_header
 from maxwidth._data.roles import Roles
 from maxwidth._rules.bands import ranges_of
 from maxwidth._rules.kind import RuleKind
@@ -32,6 +33,7 @@ class FrameData(TableData):
     def __init__(self, frame: Frame, roles: Roles) -> None:
         self.frame, self._declared = frame, frame.declared
         self.names = list(frame.kinds())
+        note_header(self.names)
         # A saved rule has only the text of a name, which in pandas may be a number.
         self._by_text = {str(name): name for name in self.names}
         roles = roles.as_saved(self.names, self._declared.independent)

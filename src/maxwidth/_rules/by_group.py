@@ -37,9 +37,8 @@ class GroupRule(RuleKind):
     pooled
         The `Rule` for every other group. All the rules must have its feature, labels and missing codes.
     by
-        The name of the column of groups. For ranges of a number, give its edges too: with `{"age": [40, 60]}`
-        the groups
-        are "< 40", "40 to < 60" and ">= 60".
+        The name of the column of groups. For ranges of a number, give its edges too: with `{"age": [40, 60]}` the
+        groups are "< 40", "40 to < 60" and ">= 60".
 
     Examples
     --------

@@ -50,10 +50,7 @@ class RuleKind(ABC):
     kind: ClassVar[str]  # its name in a saved file
     _calls_blanks: ClassVar[bool] = False  # whether a row that lacks a value can still get a call
     _names_its_columns: ClassVar[bool] = False  # whether it reads any number of columns, each by its name
-    _saves_labels_as: ClassVar[tuple[str, ...]] = (
-        "labels",
-        "order",
-    )  # the keys that list the outcome's labels
+    _saves_labels_as: ClassVar[tuple[str, ...]] = ("labels", "order")  # the keys of the outcome's labels
     _gives_reasons: ClassVar[bool] = False
     _new_category: ClassVar[str] = "It meets no set."  # what becomes of a category that the fit never saw
     labels: tuple[Any, ...]

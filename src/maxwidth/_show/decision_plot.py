@@ -46,5 +46,5 @@ def _draw(flagged: Mapping[str, Array], classes: Array, size: tuple[float, float
     top = max(everyone[0], 0.1)
     ax.set(xlim=(0, 100 * risks[-1]), ylim=(-0.15 * top, 1.1 * top))
     legend(ax, entries, loc="best")
-    label(ax, _TITLE, "the risk at which one would act, in per cent", "net benefit, per 100 rows", None)
+    label(ax, _TITLE, "the risk at which one would act (%)", "net benefit, per 100 rows", None)
     return ax

@@ -1,11 +1,12 @@
 """Show a result under the user's own names for its columns and labels, and with its outcome named."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from maxwidth._base.errors import InputError, unknown_name
 from maxwidth._base.wording import shown
+from maxwidth._columns.labels import joint_label, parts_of
 from maxwidth._columns.spellings import identity
 from maxwidth._rules.kind import RuleKind
 
@@ -22,6 +23,7 @@ class Naming:
     names: Mapping[str, str]
     outcome: str | None = None
     met: dict[str, None] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)  # the `names` that were taken for labels
     texts: set[str] = field(default_factory=set)  # all that are the user's, with categories and groups
 
     @classmethod
@@ -37,12 +39,12 @@ class Naming:
             raise InputError("Two of the names are the same, so a reader could not tell them apart.")
         return cls({str(own): text for own, text in names.items()}, outcome)
 
-    def check(self) -> None:
-        """Once a result has been renamed: a name that it lacks is likely to be misspelt."""
-        known = set(map(identity, self.met))
+    def check(self, header: Sequence[str]) -> None:
+        """Once a result has been renamed: a name that neither it nor its table has is likely to be misspelt."""
+        known = dict.fromkeys([*self.met, *header])
         for name in self.names:
-            if identity(name) not in known:
-                raise unknown_name("column or label", name, list(self.met))
+            if name not in known and name not in self.used:
+                raise unknown_name("column or label", name, list(known))
 
     def column(self, name: Any) -> Any:
         if name is None:
@@ -50,11 +52,23 @@ class Naming:
         self.met[str(name)] = None
         return self.names.get(str(name), name)
 
+    def term(self, text: str, columns: Sequence[str]) -> str:
+        """A model's term, which is one of the `columns` or begins with one, as "site: south against north" does."""
+        for name in sorted(columns, key=len, reverse=True):
+            if text == name or text.startswith((f"{name}: ", f"{name}, ")):
+                return f"{self.column(name)}{text.removeprefix(name)}"
+        return text
+
     def label(self, label: Any) -> Any:
         self.met[str(label)] = None
         for name, text in self.names.items():
             if name == str(label) or (not isinstance(label, str) and identity(name) == identity(str(label))):
+                self.used.add(name)
                 return text
+        joined = parts_of(label)[1:]
+        if self.names.keys() & joined:
+            self.used.update(joined)
+            return joint_label([self.names.get(part, part) for part in joined])
         is_bare = (
             not isinstance(label, str) or len(label) < 2 or label[0].isdigit() or label.lower() in _BARE_WORDS
         )

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 from maxwidth._base.rows_are import in_users_words
 from maxwidth._base.threads import LIBRARY_SETTINGS
@@ -29,6 +30,11 @@ class Picture(NamedTuple):
     address: str
     words: str
     axes: Axes
+
+    @property
+    def inches(self) -> float:
+        """Its width."""
+        return float(self.axes.figure.bbox.width / self.axes.figure.dpi)
 
     def place(self, x: Any, y: Any) -> list[list[float]]:
         """Per cent from the left and from the top, for some points. One beyond the axes is put on their edge."""
@@ -67,10 +73,17 @@ def picture(
     """
     names, file = printable(names), io.BytesIO()
     if lettered(names)[0] == in_users_words(names):
-        ax, kind = save_plot(draw, file, "png", size, dpi), "png"
+        ax, kind = save_plot(draw, pixels := io.BytesIO(), "tiff", size, dpi), "png"
+        _in_few_colours(pixels).save(file, "png", dpi=(dpi, dpi))
     else:
         ax, kind = save_plot(partial(_as_pixels, draw), file, "svg", size, dpi), "svg+xml"
     return Picture(f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}", words, ax)
+
+
+def _in_few_colours(pixels: BinaryIO) -> Image.Image:
+    """A plot looks the same in 256 colours, and takes half the room."""
+    with Image.open(pixels) as image:
+        return image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
 def _as_pixels(draw: Draw, ax: Axes) -> None:

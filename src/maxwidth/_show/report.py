@@ -32,7 +32,7 @@ def _words(text: str) -> Markup:
     return Markup(RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
-_TEMPLATES.filters["words"] = _words
+_TEMPLATES.filters.update(words=_words, plain_words=in_users_words)
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
 
 

@@ -41,12 +41,12 @@ class Result(ABC):
     __module__ = "maxwidth"
     _deploys: ClassVar[bool] = False  # whether it is saved so that its rule can be put to use
     _tells_labels_apart: ClassVar[bool] = False
-    # The fields that are the name of a column or of a label, a list of such, or a mapping from them. A rule
-    # has its own.
+    # The fields that hold the name of a column or of a label, a list of such, or a mapping from them.
     _hold_columns: ClassVar[tuple[str, ...]] = ()
     _hold_labels: ClassVar[tuple[str, ...]] = ()
 
     _call: str | None = None  # the Python, or the command, that made it
+    _header: tuple[str, ...] = ()  # the columns of its table, any of which the user may give a name
     _censored: bool = False  # whether some readings were written as beyond an instrument's range
 
     @abstractmethod
@@ -127,7 +127,7 @@ class Result(ABC):
         """A copy that is only for showing, within the block."""
         naming = Naming.of(names, self._outcome if with_outcome else None)
         named = self._renamed(naming) if names or rows_are or naming.outcome else self
-        naming.check()
+        naming.check(self._header)
         with rows_called(rows_are, [*naming.met, *naming.texts, *naming.names.values()]):
             yield named
 
@@ -181,16 +181,16 @@ class Result(ABC):
         with replacing(path) as file:
             save_plot(plot.draw, file, path.suffix[1:].lower(), plot.size)
 
-    def _made_by(self, call: str) -> Self:
-        """Record the call, in this new result and in those that it holds."""
-        vars(self)["_call"] = call
+    def _made_by(self, call: str, header: tuple[str, ...]) -> Self:
+        """Record the call and its table's columns, in this new result and in those that it holds."""
+        vars(self).update(_call=call, _header=header)
         for name, value in vars(self).items():
             if isinstance(value, Result):
-                value._made_by(call if name.startswith("_") else f"{call}.{name}")
+                value._made_by(call if name.startswith("_") else f"{call}.{name}", header)
             elif isinstance(value, dict | tuple) and not name.startswith("_"):
                 for place, one in value.items() if isinstance(value, dict) else enumerate(value):
                     if isinstance(one, Result):
-                        one._made_by(f"{call}.{name}[{place!r}]")
+                        one._made_by(f"{call}.{name}[{place!r}]", header)
         return self
 
     def __str__(self) -> str:

@@ -42,7 +42,6 @@ from maxwidth._rules.panel import Panel
 from maxwidth._rules.risk_rule import RiskRule
 from maxwidth._rules.score import Score
 from maxwidth._sources.source import Source
-from maxwidth._tally.tally import Tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,14 +119,9 @@ def _cuts(rule: Rule, asked: Request) -> Validation:
     sources = data.groups(data.feature)
     groups: list[Group[Fit, Certificate]] = in_groups(sources, in_one, None)
     tried = {group.name: group.pooled for group in groups if group.pooled}
-    tallies = {name: _even(open_group(sources.each[name])) for name in tried}
+    tallies = {name: even_tally(open_group(sources.each[name])) for name in tried}
     differences = differences_of(found._tally, rule.direction, tallies, tried)
     return Validation._of(found, asked.evidence, data.name(data.roles.by), groups, differences)
-
-
-def _even(source: Source) -> Tally:
-    """With clusters the tally has weights, so that its AUC gets no interval."""
-    return even_tally(source.clusters.weighed(False) if source.clusters else source)
 
 
 def _bands(rule: Bands, asked: Request) -> Grades | RiskBands:

@@ -138,11 +138,8 @@ class Validation(Result, Certificate):
         if self._by is not None:
             methods = f"The rule was also evaluated in each group of {self._by}."
             after.append(Section("Groups", _groups_summary(self._by, self._groups), methods))
-            after += (
-                [differences_section(self.differences, self._by, "at that cut", True)]
-                if self.differences
-                else []
-            )
+            if self.differences:
+                after.append(differences_section(self.differences, self._by, "at that cut", with_rates=True))
         return replace(page, after=after)
 
     def __repr__(self) -> str:

@@ -39,18 +39,8 @@ class Comparison(Result):
     __module__ = "maxwidth"
     _tells_labels_apart = True
     _hold_columns = (
-        *(
-            "first",
-            "aucs",
-            "auc_intervals",
-            "directions",
-            "differences",
-            "intervals",
-            "z",
-            "p_values",
-            "rows",
-        ),
-        *("partial_aucs", "_curves"),
+        *("first", "aucs", "auc_intervals", "directions", "differences", "intervals"),
+        *("z", "p_values", "rows", "partial_aucs", "_curves"),
     )
 
     first: str

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from maxwidth._analyses.cutoff.summary import class_names
 from maxwidth._base.text_layout import TextTable
-from maxwidth._base.wording import shortened
+from maxwidth._base.wording import isolated, shortened
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._show.drawing import INK, SQUARE, axes_or_new
 from maxwidth._show.lettering import LONGEST_TEXT, lettered
@@ -107,7 +107,7 @@ def plot_flow(flow: Flow, ax: Axes | None) -> Axes:
         lines = [lettered(line) for stage in stages for line in _lines(stage, flow.labels, width)]
         frame = {"boxstyle": "square,pad=0.5", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}
         families = list(dict.fromkeys(family for _, own in lines for family in own))
-        text = "\n".join(line for line, _ in lines)
+        text = "\n".join(isolated(line) for line, _ in lines)
         return ax.text(
             x, y, text, ha="center", va="center", size=9, family=families, parse_math=False, bbox=frame
         )

@@ -122,7 +122,9 @@ def rows_sentences(found: Certificate) -> Iterator[str]:
         )
 
 
-def interval_sentences(found: Certificate, searches: int, with_auc: bool = True) -> Iterator[str]:
+def interval_sentences(
+    found: Certificate, searches: int, with_auc: bool = True, is_panel: bool = False
+) -> Iterator[str]:
     if not small_print(found):
         return
     level = stated_percent(found.confidence)
@@ -138,7 +140,7 @@ def interval_sentences(found: Certificate, searches: int, with_auc: bool = True)
     searched = not found._is_held_out
     yield (
         f"{'Since they take no account of the choice of the rule, we' if searched else 'We'} also give one-sided "
-        f"guaranteed limits, each with {level} confidence. {kind_of_bounds(found, searches)}"
+        f"guaranteed limits, each with {level} confidence. {kind_of_bounds(found, searches, is_panel)}"
     )
 
 
@@ -148,7 +150,7 @@ def usual_intervals(found: Certificate, methods: list[str]) -> str:
     return f"Two-sided {level} confidence intervals (CI) are by {series(methods)}{effective}."
 
 
-def kind_of_bounds(found: Certificate, searches: int) -> str:
+def kind_of_bounds(found: Certificate, searches: int, is_panel: bool = False) -> str:
     """Their method and their assumptions."""
     kind = BASES[found.error.basis].in_methods
     if found.clusters or found.max_weight:
@@ -157,7 +159,7 @@ def kind_of_bounds(found: Certificate, searches: int) -> str:
             "" if found._is_held_out else ", and a covering of the rules that allows for the choice of one"
         )
         kind = f"distribution-free betting bounds (Waudby-Smith and Ramdas), with each {unit} as one unit{chosen}"
-    elif found.cuts == 1 and not found._is_held_out:
+    elif found.cuts == 1 and not (found._is_held_out or is_panel):
         kind += " (supermartingale bounds that hold for every cut-off at once, by Ville's inequality)"
     elif not found._is_held_out:
         kind += " (uniform bounds over the rules of that form, after Anthony and Ratsaby)"

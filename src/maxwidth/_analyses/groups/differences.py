@@ -1,11 +1,11 @@
 """Whether a measurement, and one cut on it, do equally well in every group."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, logit
 
 from maxwidth._analyses.groups.each_group import saved_name
 from maxwidth._evidence.certificate import Certificate
@@ -27,8 +27,9 @@ class GroupDifferences:
     certificates
         What the tests of the sensitivity and the specificity compare: those of one cut for all, if there is one.
     p_values
-        For "auc", Cochran's Q on DeLong's variances, over the groups that have 5 rows of each class. For "sensitivity"
-        and "specificity", Pearson's test in its N - 1 form. Each is None with clusters, weights or too few rows.
+        For "auc", Cochran's Q on the logits, with DeLong's variances, over the groups that have 5 rows of each class.
+        For "sensitivity" and "specificity", Pearson's test in its N - 1 form. Each is None with clusters, weights or
+        too few rows, and the first also if a group's AUC is 0 or 1.
     """
 
     __module__ = "maxwidth"
@@ -53,7 +54,9 @@ def differences_of(
         name: area_under_curve(tallies[name], overall.direction, first.confidence) for name in certificates
     }
     p_values: dict[str, float | None] = dict.fromkeys(("auc", "sensitivity", "specificity"))
-    if not first.clusters and first.error.weighted is None:
+    if first.clusters:
+        aucs = {name: auc and replace(auc, interval=None) for name, auc in aucs.items()}
+    elif first.error.weighted is None:
         tested = [name for name in aucs if min(tallies[name].class_rows) >= _FEWEST_IN_A_CLASS]
         p_values["auc"] = _same_auc([tallies[name] for name in tested])
         p_values["sensitivity"] = _same_share([(one.tp, one.fn) for one in certificates.values()])
@@ -67,8 +70,10 @@ def _same_auc(tallies: Sequence[Tally]) -> float | None:
     areas, variances = np.array(list(map(delong_variance, tallies))).T
     if not variances.all():
         return None
-    mean = np.average(areas, weights=1 / variances)
-    return float(chdtrc(len(areas) - 1, ((areas - mean) ** 2 / variances).sum()))
+    # An AUC that is high by chance also has a small variance. On its own scale it would then weigh too much.
+    logits, weights = logit(areas), (areas * (1 - areas)) ** 2 / variances
+    mean = np.average(logits, weights=weights)
+    return float(chdtrc(len(areas) - 1, (weights * (logits - mean) ** 2).sum()))
 
 
 def _same_share(pairs: Sequence[tuple[int, int]]) -> float | None:

@@ -12,10 +12,9 @@ from maxwidth._show.page import Plot, Section
 
 _RATES = ("sensitivity", "specificity")
 _TESTS = (
-    "We tested whether the AUC differs between the groups by Cochran's Q on DeLong's variances, and whether the "
-    "sensitivity and the specificity do by Pearson's chi-squared test (N - 1 form). These tests are "
-    "approximate, and not "
-    "adjusted for their number."
+    "We tested whether the AUC differs between the groups by Cochran's Q on its logit, with DeLong's variances, "
+    "and whether the sensitivity and the specificity do by Pearson's chi-squared test (N - 1 form). These tests are "
+    "approximate, and not adjusted for their number."
 )
 
 
@@ -41,7 +40,8 @@ def differences_section(found: GroupDifferences, by: str, cut: str, with_rates: 
         [
             TextTable([[by, f"AUC (approximate {level} interval)"], *rows], "<<"),
             verdict
-            or "There is no test that the groups differ: that takes enough independent rows, with no weights.",
+            or "There is no test that the groups differ: that takes enough independent rows, some of them on the "
+            "wrong side of the cut, and no weights.",
         ],
         _TESTS if tests else "",
         " ".join([*sentences, verdict]),
@@ -59,7 +59,7 @@ def _plots(found: GroupDifferences, by: str, cut: str) -> dict[str, Plot]:
             None if one.observed is None else Estimate(one.observed, one.unadjusted) for one in figures
         ]
     notes = ["" if p_value is None else f"p {p_text(p_value)}" for p_value in found.p_values.values()]
-    names = [f"{shown_group(name)} ({one.rows:,})" for name, one in found.certificates.items()]
+    names = [f"{shown_group(name)} (n = {one.rows:,})" for name, one in found.certificates.items()]
     level = stated_percent(next(iter(found.certificates.values())).confidence)
-    title = f"Each {by} (rows), {cut}, with usual {level} intervals"
+    title = f"By {by}, {cut}, with usual {level} intervals"
     return {"forest": forest_plot(title, names, columns, notes)}

@@ -47,9 +47,8 @@ def limits(
     direction
         Where the good rows lie: "lower" gives one upper limit, "higher" one lower limit, and "inside" both.
     percentiles
-        Whether the rule is to be the reference interval of CLSI EP28, which is narrower. The result's
-        `coverage` is then
-        the smaller share that it guarantees. Either way, `Limits.percentiles` has that interval.
+        Whether the rule is to be the reference interval of CLSI EP28, which is narrower. The result's `coverage` is
+        then the smaller share that it guarantees. Either way, `Limits.percentiles` has that interval.
     by
         With a table, also give each group its own limits. It is as in `fit_by`.
     feature

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from maxwidth._analyses.limits.percentiles import Ranks
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable, series
@@ -57,16 +58,20 @@ def _each(found: Limits) -> dict[str, Limits]:
 
 def _ends(found: Limits) -> dict[str, tuple[str, str]]:
     """Each percentile that it has, by its name, with its interval."""
-    tail = (1 - Fraction(repr(found._asked))) / (2 if found.direction == "inside" else 1)
-    percentiles, ends = found.percentiles, {}
-    for share, figure in ((tail, percentiles.low), (1 - tail, percentiles.high)) if percentiles else ():
+    if (percentiles := found.percentiles) is None:
+        return {}
+    ends = {}
+    for share, figure in ((percentiles.tail, percentiles.low), (1 - percentiles.tail, percentiles.high)):
         if figure:
             # A report does not give an outlier's value.
             interval = " to ".join(
-                "an outlier" if percentiles and end in percentiles.outliers else _value_text(found, end)
+                "an outlier" if end in percentiles.outliers else _value_text(found, end)
                 for end in figure.interval or ()
             )
-            ends[f"percentile {float(100 * share):g}"] = _value_text(found, figure.observed), interval
+            estimate = _value_text(found, figure.observed)
+            if found._by_percentiles and found._scale.is_float and float(estimate) != figure.observed:
+                estimate = found._scale.text(figure.observed)  # as the rule has it
+            ends[f"percentile {100 * share:g}"] = estimate, interval
     return ends
 
 
@@ -92,18 +97,23 @@ def _table(found: Limits) -> Iterator[Part]:
         yield "Each group's own limits, which are the ones that are saved. Each guarantee holds on its own."
         yield TextTable([["", "rows", "within when", "holds at least"], *rows], "<><>", "Each group")
     rows = [
-        [printable(name), end, value, interval or "too few rows", str(len(one.percentiles.outliers))]
+        [printable(name), end, value, interval or _why_no_interval(one)]
         for name, one in each.items()
         for end, (value, interval) in _ends(one).items()
-        if one.percentiles
     ]
     if rows:
         start = 0 if found.groups else 1
-        header = ["", "", "estimate", "90% interval", "outliers"]
+        header = ["", "", "estimate", "90% interval"]
         yield "The reference interval by CLSI EP28's ranks" + (
             ", which is the rule." if found._by_percentiles else ". It is an estimate, and so is narrower."
         )
-        yield TextTable([row[start:] for row in (header, *rows)], "<<>>>"[start:], "The reference interval")
+        yield TextTable([row[start:] for row in (header, *rows)], "<<>>"[start:], "The reference interval")
+
+
+def _why_no_interval(found: Limits) -> str:
+    assert found.percentiles
+    has_ranks = Ranks(found.rows, Fraction(found.percentiles.tail)).interval
+    return "reaches beyond what was measured" if has_ranks else "too few rows"
 
 
 def _within(found: Limits) -> str:

@@ -30,16 +30,19 @@ class Percentiles:
     low, high
         A `Figure` each. `observed` is the value at the rank p(n + 1), interpolated. `interval` is its 90% confidence
         interval from the ranks, which for the central 95% takes 119 rows, and is else None. An end is None itself if
-        it was not asked for, or lies beyond the instrument's range.
+        it was not asked for, or lies beyond the instrument's range, and its interval is None if that reaches there.
+    tail
+        The share that lies beyond each, such as 0.025.
     outliers
-        The values that Reed's test marks: a gap of a third of the range lies between them and the rest. None
-        is left out.
+        The values that Reed's test marks: a gap of a third of the range lies between them and the rest. No row is
+        left out.
     """
 
     __module__ = "maxwidth"
 
     low: Figure | None
     high: Figure | None
+    tail: float
     outliers: tuple[Any, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,6 +55,7 @@ class Percentiles:
         return {
             "low": end(self.low),
             "high": end(self.high),
+            "tail": self.tail,
             "outliers": list(map(json_value, self.outliers)),
         }
 

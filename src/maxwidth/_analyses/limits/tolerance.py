@@ -5,6 +5,7 @@ How many rows may lie beyond them is fixed from the number of rows alone. docs/p
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
@@ -186,19 +187,24 @@ def _percentiles(
 ) -> Percentiles:
     least, greatest = info.measured
 
+    def are_measured(places: Iterable[int], upper: bool) -> bool:
+        values = [keys[ranks.rows + 1 - place if upper else place] for place in places]
+        lowest, highest = -math.inf if least is None else least, math.inf if greatest is None else greatest
+        return all(lowest < value < highest for value in values)
+
     def end(upper: bool) -> Figure | None:
         """None unless it was asked for, and rests on readings that were measured."""
-        rank = ranks.rows + 1 - ranks.estimate if upper else ranks.estimate
-        low, high = keys[math.floor(rank)], keys[math.ceil(rank)]
-        is_beyond = (least is not None and low < least) or (greatest is not None and high > greatest)
-        if not sides[upper] or is_beyond or not math.isfinite(high - low):
+        if not sides[upper] or not are_measured(
+            [math.floor(ranks.estimate), math.ceil(ranks.estimate)], upper
+        ):
             return None
         figure = percentile(ranks, keys, upper, info.scale)
-        is_open = info.scale.is_float and not np.isfinite(figure.interval or 0).all()
-        return replace(figure, interval=None, unadjusted=None) if is_open else figure
+        return (
+            figure if are_measured(ranks.interval, upper) else replace(figure, interval=None, unadjusted=None)
+        )
 
     apart = [key for key in outlier_keys(ranks.rows, keys) if math.isfinite(key)]
-    return Percentiles(end(False), end(True), tuple(values_of(apart, info.scale)))
+    return Percentiles(end(False), end(True), float(ranks.tail), tuple(values_of(apart, info.scale)))
 
 
 def _outliers_notice(keys: list[Key], scale: Scale) -> Notice:

@@ -140,7 +140,7 @@ def _methods(found: PanelFit) -> str:
             *choice,
             missing,
             *rows_sentences(replace(certificate, missing=0)),
-            *interval_sentences(certificate, 1, with_auc=False),
+            *interval_sentences(certificate, 1, with_auc=False, is_panel=True),
         ]
     )
 

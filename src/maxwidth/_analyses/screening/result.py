@@ -110,12 +110,12 @@ class Screening(Result, Sequence[Fit]):
         named._ranked.fit(0)  # which has the labels
         return named
 
-    def _made_by(self, call: str) -> Self:
+    def _made_by(self, call: str, header: tuple[str, ...]) -> Self:
         ranked = self._ranked
         vars(self)["fits"] = Ranked(
-            ranked.names, lambda place: ranked.fit(place)._made_by(f"{call}[{ranked.names[place]!r}]")
+            ranked.names, lambda place: ranked.fit(place)._made_by(f"{call}[{ranked.names[place]!r}]", header)
         )
-        return super()._made_by(call)
+        return super()._made_by(call, header)
 
     def __repr__(self) -> str:
         return f"<Screening of {counted(len(self), 'column')}, best: {self.best.rule}>"

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from maxwidth._analyses.survival.page import survival_page
 from maxwidth._base.compiled import Array
 from maxwidth._base.notice import Notice
 from maxwidth._evidence.figure import Figure
 from maxwidth._rules.cuts import Rule
+from maxwidth._show.naming import Naming
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
 
@@ -101,7 +102,6 @@ class SurvivalFit(Result):
     """
 
     __module__ = "maxwidth"
-    _hold_columns = ("covariates",)
     _deploys = True
 
     rule: Rule
@@ -165,6 +165,18 @@ class SurvivalFit(Result):
             "roles": dict(self._roles),
         }
         return saved | ({"broken": list(self.broken)} if self.broken else {})
+
+    def _renamed(self, naming: Naming) -> Self:
+        named, adjusted = super()._renamed(naming), self._roles.get("adjust", ())
+        vars(named)["covariates"] = {
+            naming.term(term, adjusted): one for term, one in self.covariates.items()
+        }
+        if self._ranking:
+            vars(named)["_ranking"] = {
+                **self._ranking,
+                "column": list(map(naming.column, self._ranking["column"])),
+            }
+        return named
 
     def _page(self) -> Page:
         return survival_page(self)

@@ -109,9 +109,8 @@ def _check_rows(seen: Watch) -> Iterator[list[str]]:
 
 
 def _quiet_verdict(check: Check, could_alarm: bool) -> str:
-    is_beyond = check.observed is not None and not (check.low or 0) <= check.observed <= (
-        check.high or math.inf
-    )
+    high = math.inf if check.high is None else check.high
+    is_beyond = check.observed is not None and not (check.low or 0) <= check.observed <= high
     if not check.active and check.name != "flagged":
         return "labels biased"
     if not check.active:

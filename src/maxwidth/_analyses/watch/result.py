@@ -1,15 +1,18 @@
 """`Watch`: what later rows have shown about a rule's promises."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from maxwidth._analyses.watch.findings import Alarm, Check, Shift
 from maxwidth._analyses.watch.page import watch_page
+from maxwidth._analyses.watch.sentences import share_text
 from maxwidth._base.notice import Notice
 from maxwidth._rules.kinds import AnyRule
 from maxwidth._rules.saved import json_value
+from maxwidth._rules.text import group_text
+from maxwidth._show.naming import Naming
 from maxwidth._show.page import Page
 from maxwidth._show.result import Result
 
@@ -97,5 +100,32 @@ class Watch(Result):
             "rule": self.rule.to_dict(),
         }
 
+    def _renamed(self, naming: Naming) -> Self:
+        named = super()._renamed(naming)
+        parts = dict(zip(_parts_of(self.rule), _parts_of(named.rule), strict=True))
+        checks = tuple(replace(one, part=parts.get(one.part, one.part)) for one in self.checks)
+        titles = {
+            f"{old.title}{ending}": f"{new.title}{ending}"
+            for old, new in zip(self.checks, checks, strict=True)
+            for ending in ("", " rows", " evidence")
+        }
+        alarms = []
+        for one in self.alarms:
+            part = parts.get(one.part, one.part)
+            sentence = one.sentence.replace(share_text(one.check, one.part), share_text(one.check, part))
+            alarms.append(replace(one, part=part, sentence=sentence))
+        columns = {titles.get(name, name): own for name, own in self._columns.items()}
+        return replace(named, checks=checks, alarms=tuple(alarms), _columns=columns)
+
     def _page(self) -> Page:
         return watch_page(self)
+
+
+def _parts_of(rule: AnyRule) -> list[str | None]:
+    """Each `part` that a check on the rule could have."""
+    return [
+        *(question.name for question in rule._questions),
+        *(group_text(str(rule._by), name) for name in rule._groups),
+        f"any other {rule._by}",
+        *(f"band {name}" for name in rule._band_names),
+    ]
