@@ -2,6 +2,7 @@ import gc
 import json
 import os
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 import pytest
@@ -88,6 +89,21 @@ def commands_built_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
+
+
+@pytest.fixture
+def blank_pictures(monkeypatch):
+    """A report's pictures are left blank, in their own shapes. Drawing them takes most of its time."""
+    from matplotlib.figure import Figure
+    from PIL import Image
+
+    shades = count()  # so that no two are the same
+
+    def blank(draw, file, kind, size, dpi):
+        Image.new("L", [round(30 * inches) for inches in size], next(shades) % 256).save(file, "png")
+        return Figure(figsize=size).subplots()
+
+    monkeypatch.setattr("maxwidth._show.pictures.save_plot", blank)
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, count, pairwise, product
+from itertools import accumulate, combinations, count, pairwise, product
 from statistics import mean, variance
 
 SHAPES = {"higher": (1, 0), "lower": (1, 1), "inside": (2, 0), "outside": (2, 1)}
@@ -448,3 +448,23 @@ def betting_bound(wrong, right, alpha):
         wealth = sum(weight * math.exp(min(log, 600)) for weight, log in zip(weights, logs, strict=True))
         low, high = (low, rate) if wealth >= 1 / alpha else (rate, high)
     return high
+
+
+def ep28(values, tail=Fraction(1, 40)):
+    """The lower and the upper percentile, each with its 90% interval or None."""
+    ranked, n = sorted(values), len(values)
+
+    def at(rank):
+        before, after = ranked[math.floor(rank) - 1], ranked[math.ceil(rank) - 1]
+        return before + float(rank % 1) * (after - before)
+
+    # at_most[k] is the chance that at most k rows lie below the percentile.
+    chances = [math.exp(n * math.log1p(-tail))]
+    for k in range(n):
+        chances.append(chances[-1] * (n - k) / (k + 1) * float(tail / (1 - tail)))
+    at_most = list(accumulate(chances))
+    first = sum(chance <= 0.05 for chance in at_most)
+    last = 1 + sum(chance < 0.95 for chance in at_most)
+    low = (ranked[first - 1], ranked[last - 1]) if first else None
+    high = (ranked[n - last], ranked[n - first]) if first else None
+    return (at(tail * (n + 1)), low), (at((1 - tail) * (n + 1)), high)

@@ -111,6 +111,7 @@ def _each(test, left, right):
 
 
 _FUNCTIONS = {
+    "CHOOSE": lambda place, *values: values[int(place) - 1],
     "OR": lambda *tests: any(any(test) if isinstance(test, list) else test for test in tests),
     "EXACT": lambda left, right: _each(lambda one, other: _text(one) == _text(other), left, right),
     "LOWER": lambda cell: _text(cell).lower(),

@@ -74,6 +74,7 @@ def test_new_rows_without_the_saved_clusters_are_not_taken_for_independent(cli):
     ],
     ids=["cut", "grey zone", "groups", "panel"],
 )
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_saved_promise_that_fails_is_said_first(cli, fit):
     fit(study(0)).save("rule.json")
     for shift, fails in ((3.0, False), (0.5, True)):

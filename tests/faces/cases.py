@@ -173,3 +173,39 @@ CASES = {
     "stability": (None, lambda table: mw.stability(table, **ONE, repeats=5)),
     "a panel's stability": (None, lambda table: mw.stability(table, label="ill", features=BOTH, repeats=2)),
 }
+
+# One case for each class of result. The others differ in their arguments, which need no picture.
+DRAWN = [
+    "fit with further questions",
+    "screen and compare",
+    "grey zone",
+    "grade",
+    "limits",
+    "panel",
+    "score",
+    "bands",
+    "survival",
+    "abstain",
+    "cost",
+    "certify",
+    "watch",
+    "samples",
+    "fewest rows",
+    "fit_by",
+    "compare",
+    "stability",
+    "a panel's stability",
+]
+
+# What a user might call the study's columns: 100 characters each, and one is written from right to left.
+_AS_MEASURED = (
+    " as it was measured at the first visit, by the second-generation method of the central laboratory"
+)
+NAMES = {
+    "level": f"Tau{_AS_MEASURED}",
+    "other": "רמת סוכר בדם",
+    "site": f"Hub{_AS_MEASURED}",
+    "ill": f"MCI{_AS_MEASURED}",
+    "stage": f"CDR{_AS_MEASURED}",
+    "span": f"Age{_AS_MEASURED}",
+}

@@ -11,31 +11,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import maxwidth as mw
-from faces.cases import BOTH, CASES, ONE, study
+from faces.cases import BOTH, CASES, DRAWN, ONE, study
 from pages import Page
-
-# One case for each class of result. The others differ in their arguments, which need no picture.
-DRAWN = [
-    "fit with further questions",
-    "screen and compare",
-    "grey zone",
-    "grade",
-    "limits",
-    "panel",
-    "score",
-    "bands",
-    "survival",
-    "abstain",
-    "cost",
-    "certify",
-    "watch",
-    "samples",
-    "fewest rows",
-    "fit_by",
-    "compare",
-    "stability",
-    "a panel's stability",
-]
 
 
 def test_each_class_of_result_is_drawn():

@@ -1,15 +1,18 @@
-"""Move a report's cut in Chromium, which must be on the PATH."""
+"""Open each kind of report, and move a cut, in Chromium, which must be on the PATH."""
 
 import os
+import re
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import maxwidth as mw
-from maxwidth._evidence.text import figure_table
+from faces.cases import CASES, DRAWN, NAMES, study, write_files
+from maxwidth._evidence.text import asked_table, figure_table
 from pages import Page
 from samples import normals
 
@@ -60,7 +63,11 @@ def shown(page):
 
 def cells(found):
     counts = [str(count) for count in (found.tp, found.fn, found.fp, found.tn)]
-    return counts + [cell for row in figure_table(found, in_full=True).rows[1:] for cell in row[1:]]
+    tables = (
+        asked_table(found, ["sensitivity", "specificity", "ppv", "npv"]),
+        figure_table(found, in_full=True),
+    )
+    return counts + [cell for table in tables for row in table.rows[1:] for cell in row[1:]]
 
 
 def certified(page):
@@ -176,3 +183,64 @@ def test_a_time_or_a_duration_can_be_typed(open_page, x, typed, positives):
     page = open_page(mw.fit(x, np.arange(20) >= 10).to_html())
     type_cut(page, typed)
     assert shown(page)[0] == str(positives)
+
+
+def test_a_time_with_no_zone_is_read_in_that_of_the_page(open_page, blank_pictures):
+    x = pd.Series(pd.date_range("2024-01-01 00:10", periods=40, freq="h", tz="Asia/Tokyo"))
+    html = mw.fit(x, np.arange(40) >= 20).to_html()
+    page = open_page(html, timezone_id="America/Chicago")
+    first, *_, last = (stop["cut"] for stop in Page(html).stops["stops"])
+    assert type_cut(page, f"{pd.Timestamp(first):%Y-%m-%d %H:%M}") == first
+    assert type_cut(page, f"{pd.Timestamp(last).tz_convert('UTC'):%Y-%m-%d %H:%M}Z") == last
+
+
+# What lies beyond the page, or beyond a table's box that has no shadow to show that it scrolls.
+CLIPPED = """() => {
+  const page = document.documentElement, boxes = [...document.querySelectorAll(".scroll")];
+  const wide = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
+  const hidden = wide.filter((box) => getComputedStyle(box).backgroundImage === "none");
+  return [...hidden.map((box) => box.innerText), ...(page.scrollWidth > page.clientWidth ? ["the page"] : [])];
+}"""
+A4 = 718  # pixels, within margins of 10 mm
+
+
+@pytest.fixture(scope="module")
+def saved_rules(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("study"))
+        write_files()
+    return folder
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_each_kind_of_report_fits_a_desktop_a_phone_and_paper(
+    open_page, saved_rules, blank_pictures, monkeypatch, name
+):
+    monkeypatch.chdir(saved_rules)
+    result = CASES[name][1](study())
+    page = open_page(result.to_html(names=NAMES if result._header else None, rows_are="patients"))
+    page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    for width in (1100, 360):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate(CLIPPED) == []
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": A4, "height": 900})
+    assert page.evaluate(CLIPPED) == []
+    # A picture that is split is drawn on both of its pages.
+    pdf = page.pdf(format="A4", margin=dict.fromkeys(("top", "right", "bottom", "left"), "10mm"))
+    drawn = sum(
+        len(re.findall(rb"/X\d+ \d+ 0 R", one))
+        for one in re.findall(rb"/Type /Page\n.*?endobj", pdf, re.DOTALL)
+    )
+    assert drawn == page.locator("img:visible").count() > 0
+    page.close()
+
+
+@pytest.mark.parametrize("name", ["level", "\U00013000"], ids=["drawn here", "lettered by the browser"])
+def test_a_figure_is_saved_at_300_dots_an_inch(open_page, name):
+    page = open_page(mw.limits(pd.Series(X, name=name)).to_html())
+    with page.expect_download() as download:
+        page.click("a.save[href^='data:image/png']")
+    with Image.open(download.value.path()) as picture:
+        assert (picture.format, picture.width) == ("PNG", 8 * 300)
+        assert picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)

@@ -12,7 +12,7 @@ from sklearn.metrics import average_precision_score
 
 import maxwidth as mw
 from maxwidth._analyses.cutoff.findings import findings_text
-from maxwidth._evidence.text import figure_table
+from maxwidth._evidence.text import asked_table, figure_table
 from pages import Page
 from samples import normals, visits
 
@@ -22,7 +22,11 @@ MANY, CLUSTERED = normals(150_000), visits(15)
 
 def cells(found):
     counts = [f"{count:,}" for count in (found.tp, found.fn, found.fp, found.tn)]
-    return counts + [cell for row in figure_table(found, in_full=True).rows[1:] for cell in row[1:]]
+    tables = (
+        asked_table(found, ["sensitivity", "specificity", "ppv", "npv"]),
+        figure_table(found, in_full=True),
+    )
+    return counts + [cell for table in tables for row in table.rows[1:] for cell in row[1:]]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +50,7 @@ def test_each_other_cut_has_what_certify_gives_on_the_same_terms(rows, options):
         assert found == direct or "sample_weight" in options  # weights are summed in another order
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_the_page_holds_those_and_the_price_of_screening():
     frame = pl.DataFrame({"x": X, "noise": X[::-1], "y": Y})
     result = mw.screen(frame, label="y").best
@@ -53,18 +58,19 @@ def test_the_page_holds_those_and_the_price_of_screening():
     assert 6 <= len(page.stops["stops"]) <= 11
     for stop in page.stops["stops"]:
         assert stop["cells"] == cells(mw.certify(mw.Rule.where(above=stop["value"]), X, Y, searched=2))
-    shown = [cell for table in page.tables[:2] for row in table[1:] for cell in row[1:]]
+    shown = [cell for table in page.tables[:3] for row in table[1:] for cell in row[1:]]
     assert shown == page.stops["stops"][page.stops["chosen"]]["cells"] == cells(result.certificate)
     assert page.by_id["command"] == "maxwidth.screen(frame, label='y')['x']"
     assert eval(page.by_id["command"], {"maxwidth": mw, "frame": frame}) == result
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_with_a_holdout_the_other_cuts_are_searched_on_the_held_out_rows():
     result = mw.fit(*normals(100), holdout=0.4, seed=3)
     assert {(found.rows, found.error.basis) for _, found in result.other_cuts()} == {(40, "search")}
     page = Page(result.to_html())
     assert "only 90% confidence" in page.stops["print"]
-    assert [row[:2] for row in page.tables[2][2:4]] == [["used to choose the rule", "60"], ["held out", "40"]]
+    assert [row[:2] for row in page.tables[3][2:4]] == [["used to choose the rule", "60"], ["held out", "40"]]
     assert (
         eval(page.by_id["command"], {"maxwidth": mw} | dict(zip("xy", normals(100), strict=True))) == result
     )
@@ -91,7 +97,7 @@ def test_it_stays_under_two_megabytes_with_many_rows_and_long_names():
 
 def test_only_a_rule_of_one_cut_can_be_moved():
     page = Page(mw.fit(X, abs(X - 1) < 1).to_html())
-    assert "script" not in page.tags
+    assert (page.tags.count("script"), "stops" in page.by_id) == (1, False)  # the one saves the figures
     assert "Only a rule of one cut" in page.text
     assert "two classes" in Page(mw.fit(X, 0 * Y).to_html()).text
 
@@ -102,7 +108,7 @@ def test_it_needs_no_other_file_and_users_text_stays_text():
     result = mw.fit(x, y, pos_label=label, min_sensitivity=0.8, margin=0.1)
     zone = mw.grey_zone(x, y, pos_label=label, min_sensitivity=0.8, min_specificity=0.8)
     pages = [Page(html) for one in (result, zone) for html in (one.to_html(), one._repr_html_())]
-    assert [page.tags.count("script") for page in pages] == [2, 0, 0, 0]
+    assert [page.tags.count("script") for page in pages] == [3, 0, 1, 0]
     assert all(name in page.text and "iframe" not in page.tags for page in pages)
     assert {link[:22] for page in pages for link in page.links} == {"data:image/png;base64,"}
     assert "guaranteeing at least a sensitivity of 80%" in pages[0].by_id["methods"]
@@ -119,11 +125,12 @@ def cohort(cli):
     return lambda line: cli(f"{line} --label ill --feature x", "my rows.csv")
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_given_rule_is_reported_with_its_flow_its_groups_and_its_command(cohort):
     line = "certify --at-least 1 --held-out --by site --partial-specificity 0.8 1 --report r.html --json"
     data, page = cohort(line).json, Page(Path("r.html").read_text(encoding="utf-8"))
     found = data["certificate"]
-    assert page.tables[2][1:4] == [
+    assert page.tables[3][1:4] == [
         ["in the data", "164", "", ""],
         ["left out: no label", "1", "", ""],
         ["left out: no value", "3", "1", "2"],

@@ -91,7 +91,10 @@ def test_the_ends_of_a_margin_set_no_row_apart(margin):
 def test_a_tiny_table_has_no_movable_cut(rows):
     x = np.sort(X[:rows])
     html = mw.fit(x, np.arange(rows) >= rows // 2).to_html()
-    assert "script" not in Page(html).tags
+    assert (Page(html).tags.count("script"), "stops" in Page(html).by_id) == (
+        1,
+        False,
+    )  # the one saves the figures
     assert not numbers_in(html) & set(x.tolist())
 
 
@@ -106,6 +109,10 @@ ANALYSES = {
     "grey zone": lambda t: mw.grey_zone(t["x"], t["y"], min_sensitivity=0.9, min_specificity=0.9),
     "grades": lambda t: mw.grade(t["x"], t["grade"], order=[0, 1, 2]),
     "limits": lambda t: mw.limits(t["x"], coverage=0.8),
+    "limits in groups": lambda t: mw.limits(t, feature="x", coverage=0.8, by="site"),
+    "comparison": lambda t: mw.compare(
+        t.with_columns(z=pl.col("x").reverse()), label="y", features=["x", "z"]
+    ),
     "groups": lambda t: mw.fit_by(t, feature="x", label="y", by="site"),
     "panel": lambda t: mw.fit_panel(t, label="y", features=["x"], seed=1),
 }
