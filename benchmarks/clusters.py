@@ -79,7 +79,7 @@ if __name__ == "__main__":
             "Rows in a cluster",
             "Wrong, as independent rows",
             "Wrong, with `cluster`",
-            "Limit less true error",
+            "Bound less true error",
         ],
         (row(*table) for table in TABLES),
     )

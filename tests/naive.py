@@ -439,7 +439,7 @@ def betting_bound(wrong, right, alpha):
     bell = [math.exp(-(((one - scale - math.log(4)) / 1.2) ** 2) / 2) for one in odds]
     weights = [0.9 * one / sum(bell) + 0.1 * (place == 0) for place, one in enumerate(bell)]
     low, high = 0.0, 1.0
-    for _ in range(28):
+    for _ in range(32):
         rate = (low + high) / 2
         gains = [
             good * rate / (1 - rate) - bad for bad, good in zip(wrong, right, strict=True) if bad or good
@@ -448,3 +448,11 @@ def betting_bound(wrong, right, alpha):
         wealth = sum(weight * math.exp(min(log, 600)) for weight, log in zip(weights, logs, strict=True))
         low, high = (low, rate) if wealth >= 1 / alpha else (rate, high)
     return high
+
+
+def betting_bound_of_any_cut(wrong, right, alpha, flagged=1):
+    """For the cuts of one direction. A predictive value gives a bound on the share that is `flagged`."""
+    grids = (math.ceil(16 * math.sqrt(len(wrong))), 0.75), (len(wrong), 0.25)
+    return min(
+        betting_bound(wrong, right, alpha * part / cells) + 1 / (cells * flagged) for cells, part in grids
+    )

@@ -1,7 +1,5 @@
 """Bounds for rows in clusters: each cluster is one unit, with its shares of wrong and right calls."""
 
-import math
-
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -92,22 +90,14 @@ def test_twin_of_the_bounds_on_held_out_clusters():
         assert wrong_share(found, name) == pytest.approx(naive.betting_bound(wrong, right, DELTA))
 
 
-def on_the_grids(wrong, right, alpha, flagged=1):
-    grids = (math.ceil(16 * math.sqrt(len(wrong))), 0.75), (len(wrong), 0.25)
-    return min(
-        naive.betting_bound(wrong, right, alpha * part / cells) + 1 / (cells * flagged)
-        for cells, part in grids
-    )
-
-
 @pytest.mark.parametrize(("direction", "share"), [("higher", 90 / 91), (None, 0.45)])
 def test_twin_of_the_bounds_for_any_cut(direction, share):
     found, alpha = certificate(mixed_tables(), direction=direction), DELTA * share
     for name, (wrong, right) in masses(mixed_tables()).items():
-        expected = on_the_grids(wrong, right, alpha)
+        expected = naive.betting_bound_of_any_cut(wrong, right, alpha)
         if name in ("ppv", "npv"):
-            called = 1 - on_the_grids(1 - wrong - right, wrong + right, alpha / 10)
-            expected = on_the_grids(wrong, right, 0.9 * alpha, called)
+            called = 1 - naive.betting_bound_of_any_cut(1 - wrong - right, wrong + right, alpha / 10)
+            expected = naive.betting_bound_of_any_cut(wrong, right, 0.9 * alpha, called)
         assert wrong_share(found, name) == pytest.approx(expected)
     missed = masses(mixed_tables())["sensitivity"][0]
     assert theory.cluster_bound(missed, alpha) == pytest.approx(wrong_share(found, "sensitivity"))

@@ -15,6 +15,7 @@ import pytest
 from scipy.stats import beta, binom
 
 import maxwidth as mw
+import naive
 from maxwidth import Condition, Panel, theory
 from maxwidth._analyses.panel import fitting
 from maxwidth._analyses.panel.ladder import Ladder
@@ -246,13 +247,21 @@ def test_twin_of_a_fit_with_no_holdout_which_pays_for_the_columns_that_it_skippe
     check_search_limits(fit.single_certificate, fit.single, frame, MARGINS, 5)
 
 
+def on_clusters(losses, level):
+    return naive.betting_bound(losses, 1 - losses, level)
+
+
+def wrong_calls(panel, frame):
+    return calls(panel, frame, {})["error"][0].astype(float)
+
+
 @pytest.mark.parametrize("held_out", [False, True])
-def test_twin_of_copies_in_clusters_which_count_once_at_half_of_delta(held_out):
+def test_twin_of_copies_in_clusters_which_count_once(held_out):
     frame, panel = draw(800, 3).with_row_index("c"), WRITTEN[4]
     basis = {"held_out": True} if held_out else {"searched": 4}
     found = mw.certify(panel, pl.concat([frame] * 3), cluster="c", **basis, **ASKED)
-    wrong = counts(panel, frame, {})["error"][0]
-    limit = upper(wrong, 800, DELTA / 2) if held_out else search_limit(panel, 4, wrong, 800, DELTA / 2)
+    levels = [(DELTA, 0)] if held_out else grids(panel, 4, 800, DELTA)
+    limit = min(on_clusters(wrong_calls(panel, frame), level) + split for level, split in levels)
     assert found.error.bound == pytest.approx(limit)
 
 
@@ -303,8 +312,8 @@ def test_clusters_are_held_out_whole(monkeypatch):
     assert np.bincount(out.reshape(-1, 3).sum(axis=1)).tolist() == [140, 0, 0, 60]
     other = mw.fit_panel(scrambled(frame, out), cluster="c", **ASKED)
     assert rules(fit) == rules(other)
-    wrong = counts(fit.rule, frame.filter(out), {})["error"][0]
-    assert fit.certificate.error.bound == pytest.approx(upper(math.ceil(wrong / 3), 60, DELTA / 2))
+    losses = wrong_calls(fit.rule, frame.filter(out)).reshape(60, 3).mean(axis=1)
+    assert fit.certificate.error.bound == pytest.approx(on_clusters(losses, DELTA))
 
 
 def test_the_rows_of_a_line_with_a_count_are_held_out_one_by_one():
@@ -338,8 +347,8 @@ def test_a_large_table_is_sampled_by_whole_clusters(samples):
     fit = mw.fit_panel(frame.lazy(), cluster="c", **ASKED)
     rest = frame.filter(~np.isin(frame["c"].to_numpy(), samples[0].collect()["cluster"].to_numpy()))
     assert fit.certificate.rows == len(rest)
-    wrong = counts(fit.rule, rest, {})["error"][0]
-    assert fit.certificate.error.bound == pytest.approx(upper(wrong // 3, len(rest) // 3, DELTA / 2))
+    losses = wrong_calls(fit.rule, rest.head(len(rest) // 3))
+    assert fit.certificate.error.bound == pytest.approx(on_clusters(losses, DELTA))
 
 
 def test_a_large_table_with_counts_takes_the_search_bound(samples):

@@ -208,10 +208,11 @@ def test_accounting_one_cut_gives_each_limit_its_level(table, options, read, pre
 
 def from_both_classes(rates, prevalence):
     """The limits that follow from a certificate at half of delta."""
-    at = [
-        naive.ratios(*pair, prevalence)
-        for pair in zip(limits_of(rates, "sensitivity"), limits_of(rates, "specificity"), strict=True)
-    ]
+    return from_both_rates(limits_of(rates, "sensitivity"), limits_of(rates, "specificity"), prevalence)
+
+
+def from_both_rates(sensitivities, specificities, prevalence):
+    at = [naive.ratios(*pair, prevalence) for pair in zip(sensitivities, specificities, strict=True)]
     return {name: [at[0][name], *sorted(end[name] for end in at[1:])] for name in NAMES}
 
 
@@ -238,17 +239,37 @@ def test_accounting_f1_takes_the_predictive_bound_on_more_cuts(cuts, margin):
     assert limits_of(certificate((150, 70, 40, 140), cuts, margin), "f1") == pytest.approx(f1_of(overlaps))
 
 
+def most_among_clusters(wrong, right, delta, held_out, others=None):
+    """For clusters that are each all wrong or all right. With `others`, the rule picks these out from among those."""
+    units = [wrong, right, others or 0]
+    masses = np.repeat([1.0, 0, 0], units), np.repeat([0, 1.0, 0], units)
+    if held_out:
+        return naive.betting_bound(*masses, delta)
+    if others is None:
+        return naive.betting_bound_of_any_cut(*masses, delta * 90 / 91)
+    picked = 1 - most_among_clusters(others, wrong + right, delta / 10, False)
+    return naive.betting_bound_of_any_cut(*masses, 0.9 * delta * 90 / 91, picked)
+
+
+def limits_among_clusters(right, wrong, delta, held_out, others=None):
+    """As `limits_of`, for the share that is right."""
+    bound, low = (1 - most_among_clusters(wrong, right, one, held_out, others) for one in (delta, delta / 2))
+    return np.array([bound, low, most_among_clusters(right, wrong, delta / 2, held_out, others)])
+
+
 @pytest.mark.parametrize("prevalence", [None, 0.1])
 @pytest.mark.parametrize("options", [{"direction": "higher"}, {"held_out": True}], ids=str)
-def test_accounting_clusters_of_copies_spend_half_of_delta_and_never_join_the_classes(options, prevalence):
-    table = (40, 12, 19, 60)
+def test_accounting_clusters_of_copies_count_once_and_never_join_the_classes(options, prevalence):
+    tp, fp, fn, tn = table = (40, 12, 19, 60)
     tables = np.repeat(np.diag([30, 1, 2, 7]), table, axis=0)
     rows = {"x": [9, 9, -9, -9] * len(tables), "y": [1, 0, 1, 0] * len(tables), "counts": tables.ravel()}
     rows |= {"cluster": np.repeat(range(len(tables)), 4), "prevalence": prevalence}
     found = mw.certify(mw.Rule([0.0], False), **rows, confidence=1 - DELTA, **options)
-    expected = from_both_classes(certificate(table, delta=DELTA / 4, **options), 0.1)
+    held_out = "held_out" in options
+    rates = (limits_among_clusters(*calls, DELTA / 2, held_out) for calls in ((tp, fn), (tn, fp)))
+    expected = from_both_rates(*rates, 0.1)
     if prevalence is None:
-        expected["f1"] = limits_of(certificate(table, delta=DELTA / 2, **options), "f1")
+        expected["f1"] = f1_of(limits_among_clusters(tp, fp + fn, DELTA, held_out, others=tn))
     for name in NAMES:
         assert limits_of(found, name) == pytest.approx(expected[name])
 

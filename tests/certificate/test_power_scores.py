@@ -12,6 +12,7 @@ import pytest
 from scipy.stats import beta, binom
 
 import maxwidth as mw
+import naive
 from maxwidth import theory
 from maxwidth._bounds.rays import odds_bound
 from maxwidth._sources.engines import wide
@@ -200,9 +201,7 @@ def test_twin_of_a_target_for_which_held_out_rows_choose_only_the_passing_total(
 
 
 @pytest.mark.parametrize("analysis", [mw.fit_score, mw.risk_bands])
-def test_twin_of_copies_in_clusters_which_are_held_out_whole_and_count_once_at_half_of_delta(
-    analysis, monkeypatch
-):
+def test_twin_of_copies_in_clusters_which_are_held_out_whole_and_count_once(analysis, monkeypatch):
     frame, parts, split = draw(500, 6).with_row_index("c"), [], WideRows.split
     monkeypatch.setattr(WideRows, "split", lambda *given: parts.append(split(*given)) or parts[-1])
     column = {"feature": "noise"} if analysis is mw.risk_bands else {}
@@ -213,9 +212,10 @@ def test_twin_of_copies_in_clusters_which_are_held_out_whole_and_count_once_at_h
     assert len(table) > 1
     for band, inside in zip(table.iter_rows(named=True), in_each_band(found.rule, out), strict=True):
         assert band["rows"] == 3 * inside.sum()
-        assert (band["low"], band["high"]) == interval(
-            out["y"].to_numpy()[inside].sum(), inside.sum(), DELTA / 2
-        )
+        events, others = (inside & (out["y"].to_numpy() == label) for label in (1, 0))
+        low = 1 - naive.betting_bound(1.0 * others, 1.0 * events, DELTA / 2)
+        high = naive.betting_bound(1.0 * events, 1.0 * others, DELTA / 2)
+        assert (band["low"], band["high"]) == pytest.approx((low, high))
 
 
 @pytest.fixture

@@ -293,18 +293,31 @@ def test_twin_of_the_saved_interval_for_the_share_flagged(kind):
 
 @pytest.mark.parametrize("holdout", [None, 0.5])
 @pytest.mark.parametrize("prevalence", [None, 0.1])
-@pytest.mark.parametrize("cluster", [None, "id"])
-def test_twin_of_the_saved_interval_in_clusters_and_at_a_prevalence(cluster, prevalence, holdout):
+@pytest.mark.parametrize("clusters", [None, "of copies", "mixed"])
+def test_twin_of_the_saved_interval_in_clusters_and_at_a_prevalence(clusters, prevalence, holdout):
+    """It is worked out as if each cluster had one call, which is so for copies, and is cautious for any others."""
     rng = np.random.default_rng(3)
     rows = population(rng, 900).with_columns(id=rng.integers(400, size=900))
-    options = {"cluster": cluster, "prevalence": prevalence, "holdout": holdout, "objective": "youden"}
+    if clusters == "of copies":
+        rows = pl.concat([rows.head(400).with_columns(id=np.arange(400))] * 2)
+    options = {
+        "cluster": clusters and "id",
+        "prevalence": prevalence,
+        "holdout": holdout,
+        "objective": "youden",
+    }
     result = mw.fit_table(rows, feature="x", label="y", confidence=1 - DELTA, **options)
     saved = result.certificate.to_dict()
     lacking = saved | {"flagged": saved["flagged"] | {"interval": None}}
     [promise] = promised(result.rule, {"certificate": lacking}, "flagged")
     low, high = saved["flagged"]["interval"]
     assert promise.low / exact.ROUNDING <= low < high <= promise.high * exact.ROUNDING
-    assert (promise.low, promise.high) == pytest.approx((low, high), abs=0.01)
+    if clusters == "of copies":
+        assert (promise.low, promise.high) == pytest.approx((low, high))
+    elif clusters is None:
+        assert (promise.low, promise.high) == pytest.approx((low, high), abs=0.01)
+    else:
+        assert promise.high - promise.low < 1.5 * (high - low)
 
 
 def test_accounting_a_cluster_counts_once_in_the_batch_of_its_last_row():

@@ -78,4 +78,4 @@ def test_grey_zone(cli):
     zone = mw.grey_zone(X, Y, min_sensitivity=0.9, min_specificity=0.9)
     found = cli(f"{line} --min-specificity 0.9 --json --plot zone.svg").json
     assert (found["low"], found["high"], found["undecided"]) == (zone.low, zone.high, zone.undecided)
-    assert "takes --min-sensitivity and --min-specificity" in cli(line).error
+    assert "--min-specificity or --min-ppv to rule in" in cli(line).error

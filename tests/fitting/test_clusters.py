@@ -8,6 +8,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import maxwidth as mw
+import naive
 from maxwidth import theory
 from maxwidth._sources.clusters import ClusterCounts
 from samples import visits
@@ -38,7 +39,9 @@ def test_each_cluster_weighs_the_same(held_out):
     assert found.sensitivity.observed == pytest.approx(1 - misses.mean())
     assert found.error.observed == pytest.approx(means["wrong"].mean())
     assert found.ppv.observed == pytest.approx(means["tp"].sum() / means["flagged"].sum())
-    delta = 0.05 if held_out else 2 * found.level
+    delta = 0.05 if held_out else found.level
+    twin = naive.betting_bound if held_out else naive.betting_bound_of_any_cut
+    assert found.sensitivity.bound == pytest.approx(1 - twin(misses, 1 - misses, delta))
     assert found.sensitivity.bound == pytest.approx(1 - theory.cluster_bound(misses, delta, held_out))
     assert "The guarantee rests on 120 clusters" in " ".join(str(found).split())
 
