@@ -26,13 +26,17 @@ def check_costs(role: str, costs: Array | float, cap: float | None) -> None:
     )
     if least < 0:
         raise InputError(
-            f"{role} is negative in {counted(int(np.sum(costs < 0)), 'row')}, such as {least:,g}. Write a gain as the "
+            f"{role} is negative in {_rows(costs < 0)}, such as {least:,g}. Write a gain as the "
             "cost of the other action: adding one amount to both of a row's costs moves no cut."
         )
     if most == np.inf:
         raise InputError(f"{role} must be finite.")
     if cap is not None and most > cap:
         raise InputError(
-            f"{role} is above the cap of {cap:,g} in {counted(int(np.sum(costs > cap)), 'row')}, up to {most:,g}. The "
+            f"{role} is above the cap of {cap:,g} in {_rows(costs > cap)}, up to {most:,g}. The "
             "cap must be the most that any row could cost. Raise it or, to bound only a part of each cost, clip them."
         )
+
+
+def _rows(which: Array | bool) -> str:
+    return counted(int(np.sum(which)), "row") if np.ndim(which) else "every row"

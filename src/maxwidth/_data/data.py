@@ -160,6 +160,11 @@ class TableData(Data):
         places = side.labelled.keys.astype(np.int64)
         column = read_coded(side.columns[name], name, info.coding).among(places)
         rows = replace(side.labelled, keys=column.keys, info=info).among(there := ~column.absent())
+        assert side.labelled.deck is not None
+        # A hold-out is dealt among all the table's rows, so that it is the same whichever column has blanks.
+        used = np.zeros(len(side.labelled.deck.positive), dtype=bool)
+        used[places[there]] = True
+        rows = replace(rows, deck=replace(side.labelled.deck, used=None if used.all() else used))
         amounts = [
             as_numbers(side.columns[one], role, side.codings[one])
             for role, one in zip(others, names, strict=True)

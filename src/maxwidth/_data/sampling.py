@@ -13,12 +13,15 @@ from maxwidth._data.data import Data
 from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 
-# A table has the unlabelled rows too if it has at least this share of the rows that its labelled ones stand for.
+# A table has the unlabelled rows too if it has at least this share of those that its labelled ones stand for.
 _WHOLE = 0.7
 
 
-def source_of(data: Data, sampling_weight: Any, max_weight: Any) -> Source:
-    """The data's feature, with these arguments of `fit` if they were given."""
+def source_of(data: Data, sampling_weight: Any, max_weight: Any, saved_weight: float | None = None) -> Source:
+    """The data's feature, with these arguments of `fit` if they were given.
+
+    `saved_weight` is the greatest of an earlier sample. It serves unless these rows show their own, or a greater one.
+    """
     if sampling_weight is None:
         if max_weight is not None:
             raise InputError("max_weight needs sampling_weight.")
@@ -29,7 +32,7 @@ def source_of(data: Data, sampling_weight: Any, max_weight: Any) -> Source:
     rows, places, [weights], labelled = data.beside({"sampling_weight": sampling_weight})
     own = weights[places]
     check_weights(weights, lacking=int(np.isnan(own).sum()))
-    greatest = _greatest(weights, own, labelled, max_weight)
+    greatest = _greatest(weights, own, labelled, max_weight, saved_weight)
     roles = {
         **rows.info.roles,
         **({"sampling_weight": data.name(sampling_weight)} if np.ndim(sampling_weight) == 0 else {}),
@@ -41,6 +44,11 @@ def source_of(data: Data, sampling_weight: Any, max_weight: Any) -> Source:
 def is_plain(sampling_weight: Any) -> bool:
     """The number 1 says that every row had the same chance of a label."""
     return isinstance(sampling_weight, Real) and sampling_weight == 1
+
+
+def has_the_rest(unlabelled: float, passed_over: float) -> bool:
+    """Whether a table has the rows that were not labelled. A labelled row stands for its weight less 1 of those."""
+    return bool(unlabelled > 0 and unlabelled >= _WHOLE * passed_over)
 
 
 def refuse_beside_sampling(**others: Any) -> None:
@@ -70,17 +78,23 @@ def check_weights(weights: Array, lacking: int) -> None:
         )
 
 
-def _greatest(weights: Array, labelled_weights: Array, labelled: int, max_weight: Any) -> float:
+def _greatest(
+    weights: Array, labelled_weights: Array, labelled: int, max_weight: Any, saved_weight: float | None
+) -> float:
     """The greatest among the labelled rows will not do, since the heaviest rows are the least likely to be there."""
     seen = float(np.nanmax(weights))
     if max_weight is not None:
         if (stated := real("max_weight", max_weight)) < seen:
             raise InputError(f"max_weight is {stated:g}, but a row has the sampling weight {seen:g}.")
         return stated
-    if len(weights) == labelled or np.isnan(weights).any() or len(weights) < _WHOLE * labelled_weights.sum():
-        raise ChoiceError(
-            "The bounds need the greatest sampling weight that any row of the population could have, and these rows "
-            "do not show it. Give the unlabelled rows too, each with its weight.",
-            Way(f"Or, if it is {seen:g} as here", "max_weight", seen),
-        )
-    return seen
+    # If every weight is 1, no row was passed over, and a blank label is only a missing one.
+    is_whole = seen > 1 and has_the_rest(len(weights) - labelled, (labelled_weights - 1).sum())
+    if is_whole and not np.isnan(weights).any():
+        return seen
+    if saved_weight and saved_weight >= seen:
+        return saved_weight
+    raise ChoiceError(
+        "The bounds need the greatest sampling weight that any row of the population could have, and these rows "
+        "do not show it. Give the unlabelled rows too, each with its weight.",
+        Way(f"Or, if it is {seen:g} as here", "max_weight", seen),
+    )

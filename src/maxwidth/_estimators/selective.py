@@ -15,6 +15,7 @@ from maxwidth._analyses.abstain.fitting import LABELS, choose_cuts
 from maxwidth._analyses.abstain.function import answers, target_options
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, switch
+from maxwidth._base.wording import listed
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.roles import Roles
 from maxwidth._estimators.base import warn_of
@@ -99,6 +100,11 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
         rows = self._answers(_safe_indexing(X, held))
+        if set(self.classes_).isdisjoint(y):
+            raise InputError(
+                f"y has none of the model's classes, which are {listed(self.classes_.tolist())}. Give the labels as "
+                "the model was trained on them."
+            )
         by = rows["class"] if switch("by_class", self.by_class) else None
         roles = Roles(by=by, cluster=None if groups is None else groups[held])
         data = answers(rows["score"], rows["class"] == y[held], roles, Declarations())

@@ -12,7 +12,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent, stated_percent
 from maxwidth._base.wording import counted, listed
-from maxwidth._bounds.binomial import rows_for_no_errors
+from maxwidth._bounds.binomial import exact_interval, rows_for_no_errors
 from maxwidth._data.data import Data, TableData
 from maxwidth._evidence.bases.basis import Basis
 from maxwidth._evidence.bases.held_out import HeldOut
@@ -33,9 +33,10 @@ from maxwidth._learners.targets import ChosenRule
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.saved import json_value
-from maxwidth._rules.segments import no_cut
+from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._show.brief import shown_group
 from maxwidth._sources.source import GroupSources, Source
+from maxwidth._tally.tally import Tally
 
 LABELS = ("defer", "accept")
 
@@ -90,14 +91,32 @@ def judge(
 
 def _chosen(source: Source, options: Options) -> ChosenRule | None:
     to_learn_from, options = for_learning(source, options)
-    chosen = try_targets(tally_for_fit(to_learn_from, options).tally, source.info.scale, options, source)
-    return chosen if chosen and (len(chosen.segments.keys) or chosen.segments.starts_positive) else None
+    tally, scale = tally_for_fit(to_learn_from, options).tally, source.info.scale
+    if (chosen := try_targets(_with_a_floor(tally, options), scale, options, source)) is None:
+        return None
+    if (chosen.segments.cut_edges(scale) < tally.low[0]).any():
+        return chosen._replace(segments=replace(no_cut(scale), starts_positive=True))
+    return chosen if _ever_accepts(chosen.segments) else None
+
+
+def _with_a_floor(tally: Tally, options: Options) -> Tally:
+    """The walk cuts only between rows. With one wrong answer below them all, it can accept the lowest score too."""
+    floor = tally.low[:1] - 1
+    if options.clustered or not floor[0] < tally.low[0]:
+        return tally
+    counts = np.vstack([[1, 0], np.diff(tally.count, axis=0)])
+    return Tally.of_cells(np.append(floor, tally.low), np.append(floor, tally.high), counts)
+
+
+def _ever_accepts(rule: Segments) -> bool:
+    return bool(len(rule.keys)) or rule.starts_positive
 
 
 def _out_of_reach(source: Source, max_error: float, options: Options) -> InputError:
     to_learn_from, options = for_learning(source, options)
     tally = tally_for_fit(to_learn_from, options).tally
-    reached = reachable(attempt_on(tally, source.info.scale, options, source), options.targets).get("ppv")
+    attempt = attempt_on(_with_a_floor(tally, options), source.info.scale, options, source)
+    reached = reachable(attempt, options.targets).get("ppv")
     fewest = rows_for_no_errors(1 - max_error, options.terms.delta)
     return InputError(
         f"These {counted(tally.rows, 'answer')} cannot guarantee an error of at most {stated_percent(max_error)} among "
@@ -132,7 +151,7 @@ def _by_class(
         classes[name] = certify_source(segments_of(own), open_group(source), terms, held_out=True)
     tp, fp, fn, tn = np.sum([one._table for one in classes.values()], axis=0).tolist()
     counts = Counts(tp, fp, fn, tn, width_fp=fp, width_fn=fn, width_tp=tp)
-    cuts = 2 * sum(len(one.cuts) for one in rule.rules.values())
+    cuts = 2 * sum(_ever_accepts(segments_of(one)) for one in rule.rules.values())
     terms = replace(terms, direction=None)
     basis: Basis = HeldOut() if held_out else Search.of_shape(cuts, False, terms, counts, None)
     certificate = build_certificate(
@@ -177,9 +196,16 @@ def _result(
 
 
 def _broken(saved: Mapping[str, Any], found: Abstention) -> Iterator[str]:
-    promised, usual = saved["error"]["bound"], found.error.unadjusted
-    if promised is not None and usual and usual[0] > promised:
-        yield (
-            f"The saved promise fails on these rows: the error among the accepted was to be at most "
-            f"{percent(promised, 'up')}, and is {percent(usual[0])} to {percent(usual[1])}."
-        )
+    """A target was promised in each class too."""
+    promised, intervals = saved["error"]["bound"], {"": found.error.unadjusted}
+    for name, counts in found.classes.items():
+        accepted = counts["accepted_right"] + counts["accepted_wrong"]
+        if accepted and saved["error"]["basis"] == Target.name:
+            delta = (1 - found.confidence) / len(found.classes)
+            intervals[f" for {shown_group(name)}"] = exact_interval(counts["accepted_wrong"], accepted, delta)
+    for where, usual in intervals.items():
+        if promised is not None and usual and usual[0] > promised:
+            yield (
+                f"The saved promise fails on these rows: the error among the accepted{where} was to be at most "
+                f"{percent(promised, 'up')}, and is {percent(usual[0])} to {percent(usual[1])}."
+            )

@@ -85,7 +85,7 @@ def _classes(found: Abstention) -> Iterator[Part]:
         assert isinstance(rule, Rule)
         accepted, total = own["accepted_right"] + own["accepted_wrong"], sum(own.values())
         error = own["accepted_wrong"] / accepted if accepted else None
-        when = short_rule(rule) if len(rule.cuts) else "never"
+        when = short_rule(rule) if len(rule.cuts) else "always" if rule.starts_positive else "never"
         rows.append(
             [
                 printable(shown_group(name)),

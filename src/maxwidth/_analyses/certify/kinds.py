@@ -72,17 +72,17 @@ class Request:
 
     def source(self, data: Data) -> Source:
         """Rows that were labelled by chance must not pass for a plain sample, so a rule that had such rows asks."""
-        weight, most = self.sampling_weight, self.max_weight
-        if weight is None and (saved := self.evidence.terms.get("max_weight")):
+        weight, saved = self.sampling_weight, self.evidence.terms.get("max_weight")
+        if weight is None and saved:
             weight = self.evidence.column("sampling_weight", None, getattr(data, "names", ()))
-            most = saved if most is None else most
             if weight is None:
                 raise ChoiceError(
                     "The rule was certified on rows with sampling weights, and these name none.",
                     Way("If these were labelled by unequal chances too", "sampling_weight", ...),
                     Way("If they are a plain random sample", "sampling_weight", 1),
                 )
-        return source_of(data, weight, most)
+            return source_of(data, weight, self.max_weight, saved)
+        return source_of(data, weight, self.max_weight)
 
     def on_one_column(self, data: Data) -> tuple[Options, tuple[Notice, ...]]:
         """The options, and a notice if they pay for a choice among columns."""

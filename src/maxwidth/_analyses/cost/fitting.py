@@ -29,7 +29,7 @@ from maxwidth._learners.problem import Cuts
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.segments import Segments, no_cut
 from maxwidth._sources.arrays import ArraySource
-from maxwidth._tally.dealing import Deck, nothing_apart
+from maxwidth._tally.dealing import nothing_apart
 from maxwidth._tally.tally import Tally
 
 _STEPS = 100
@@ -95,7 +95,8 @@ def judge_cost(rule: Rule, saved: Mapping[str, Any], data: Data, asked: Request,
 
 def _apart(every: Priced, options: Options) -> tuple[Priced, Priced]:
     assert options.holdout
-    deck = Deck(every.rows.positive, None, every.rows.clusters)
+    deck = every.rows.deck
+    assert deck is not None
     drawn = deck.draw(options.holdout, deck.generator(options.seed, every.rows.keys))
     if drawn.all() or not drawn.any():
         raise nothing_apart(options.holdout, deck)

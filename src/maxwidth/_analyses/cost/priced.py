@@ -51,7 +51,10 @@ class Priced:
                     f"{role} is missing in {counted(int(np.isnan(cost).sum()), 'row')}. To leave those out could hide "
                     "the dearest. Fill them in, with 0 for no cost, or drop them."
                 )
-        return cls(replace(rows, positive=read["if_flagged"] < read["if_cleared"], deck=None), **read)
+        assert rows.deck is not None
+        in_table: dict[str, Any] = each | dict(zip(columns, others, strict=True))
+        deck = replace(rows.deck, positive=in_table["if_flagged"] < in_table["if_cleared"])
+        return cls(replace(rows, positive=deck.positive[places], deck=deck), **read)
 
     def among(self, chosen: Array) -> "Priced":
         places = np.flatnonzero(chosen)

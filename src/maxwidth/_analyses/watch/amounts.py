@@ -16,7 +16,17 @@ from maxwidth._sources.calls import Amounts
 
 def amounts_for(evidence: Evidence, given: Mapping[str, Any], labelled: bool) -> Amounts | None:
     """`given` has the arguments of `watch`."""
+    for role in ("sampling_weight", *COSTS):
+        if np.ndim(given[role]):
+            raise InputError(f"{role} must be the name of a column here, and not an array.")
+    is_weighted = given["sampling_weight"] is not None or evidence.terms.get("max_weight")
+    if given["max_weight"] is not None and not is_weighted:
+        raise InputError("max_weight needs sampling_weight.")
     if "cost" in evidence.whole and evidence.whole["cost"]["bound"] is not None:
+        if is_weighted and not is_plain(given["sampling_weight"]):
+            raise InputError(
+                "A cost takes no sampling_weight. Give the costs of all the rows, or of a plain sample."
+            )
         return _of_costs(evidence, given)
     if any(given[role] is not None for role in COSTS):
         raise InputError("The rule promised no cost. Give the result of least_cost with a cap.")
@@ -43,7 +53,10 @@ def _masses(most: float, columns: Mapping[str, Array], call: Array, truth: Array
         raise InputError(
             f"A row has the sampling weight {np.nanmax(weights):g}, above the max_weight of {most:g}."
         )
-    return {"mass": np.where(truth >= 0, weights / most, 0.0)}
+    return {
+        "mass": np.where(truth >= 0, weights / most, 0.0),
+        "passed_over": np.where(truth >= 0, weights - 1, 0.0),
+    }
 
 
 def _of_costs(evidence: Evidence, given: Mapping[str, Any]) -> Amounts:

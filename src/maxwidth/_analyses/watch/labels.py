@@ -12,7 +12,7 @@ from maxwidth._bounds.sequential import log_collapse
 
 # For each check that is biased if labels follow the call, whether labelling more of the flagged rows (1), or of the
 # cleared ones (-1), can break it.
-BIASED_BY = {"sensitivity": (-1,), "specificity": (1,), "error": (-1, 1)}
+BIASED_BY = {"sensitivity": (-1,), "specificity": (1,), "error": (-1, 1), "cost": (-1, 1)}
 # Calls are compared within batches, and small batches are joined into runs of about this many rows.
 _STRATUM = 50
 # One call's rows must have labels so many times as often as the other's, and by so many standard errors.
@@ -45,10 +45,12 @@ def favoured_call(part: Part) -> Array:
     """After each batch: 1 if the flagged rows are shown to get labels more often than the others, -1 if less, else 0.
 
     It is the test of Mantel and Haenszel. A batch whose labels have all arrived, or none, shows nothing.
+    Where a cost is watched, the costs are the labels.
     """
-    if (part.judged == part.called).all() or not part.judged.any():
+    judged = part.sums["priced"] / part.rows if "priced" in part.sums else part.judged
+    if (judged == part.called).all() or not judged.any():
         return np.zeros(len(part.places), dtype=np.int64)
-    kinds = [call & known for call in (part.flagged, ~part.flagged) for known in (part.called, part.judged)]
+    kinds = [call * known for call in (part.flagged, ~part.flagged) for known in (part.called, judged)]
     cells = np.array([part.counted(kind, part.called).hits for kind in kinds])
     sizes = cells[0] + cells[2]
     opens = (np.diff((sizes.cumsum() - sizes) // _STRATUM, prepend=-1) > 0) | (sizes >= _STRATUM)

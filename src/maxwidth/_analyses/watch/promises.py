@@ -41,6 +41,8 @@ GIVEN = (
 )
 # What each cut of a grey zone answers for.
 _IN_A_ZONE = {1: ("sensitivity", "npv", "flagged"), 2: ("specificity", "ppv")}
+# What `max_error` and `max_flagged` are about, for a rule that accepts answers.
+_IN_AN_ABSTENTION = {"error": "wrong", "flagged": "accepted"}
 
 Saved = Mapping[str, Any]
 
@@ -86,12 +88,14 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
         for certificate, place, group in evidence.certificates:
             saved += _saved(*rule._answering(place, group), certificate)
         saved += _of_tolerance_limits(whole) if "coverage" in whole else []
-        saved += [*_of_bands(evidence), *_of_own_figures(evidence.terms)]
+        saved += [*_of_bands(evidence), *_of_own_figures(rule, evidence.terms)]
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise InputError("The evidence that was saved with the rule is damaged. Save it again.") from None
     own = list(_given(rule, given))
+    if "accepted" in whole:
+        own = [one._replace(check=_IN_AN_ABSTENTION.get(one.check, one.check)) for one in own]
     for one in own:
         if reason := _unwatchable(one, labelled, clustered):
             raise InputError(f"The promise on the {one.check} cannot be watched {reason}.")
@@ -139,8 +143,10 @@ def _saved(question: Question, rule: RuleKind, found: Saved) -> Iterator[Promise
             bound = _checked(found[name]["bound"])
             low, high = (bound, 1.0) if FIGURES[name].higher_is_better else (0.0, bound)
             yield Promise(name, question, low, high, delta, asked=name in targets)
-    # With a margin this promise is worked out from the counts, which a weighted sample's cannot give.
-    if not (found.get("max_weight") and margin_text(found["margin"])):
+    # A budget's lower end, and both ends with a margin, are worked out from the counts, which weights make useless.
+    if found.get("max_weight") and found["flagged"]["basis"] == Target.name:
+        yield Promise("flagged", question, 0.0, _checked(found["flagged"]["bound"]), delta)
+    elif not (found.get("max_weight") and margin_text(found["margin"])):
         yield _flagged(question, rule, found, delta)._replace(by_class=_by_class(found, delta))
     if rule._calls_blanks:
         yield from _uncalled(rule, found, delta)
@@ -270,12 +276,17 @@ def _of_bands(evidence: Evidence) -> Iterator[Promise]:
         yield _missing(Question(), {**terms, "rows": sum(band["rows"] for band in bands)}, delta)
 
 
-def _of_own_figures(saved: Saved) -> Iterator[Promise]:
+def _of_own_figures(rule: RuleKind, saved: Saved) -> Iterator[Promise]:
     """Those of an abstention, or of a cut for its cost. A cost is watched as a share of the cap."""
     delta = 1 - saved.get("confidence", 1)
     if "accepted" in saved:
         if saved["error"]["bound"] is not None:
             yield Promise("wrong", Question(), 0.0, saved["error"]["bound"], delta, asked=True)
+        # A target holds in all the classes at once, so their promises add nothing to the chance of being wrong.
+        for one in saved["classes"] if saved["error"]["basis"] == Target.name else ():
+            if one["accepted_right"]:
+                question, _ = rule._answering(1, (one["class"],))
+                yield Promise("wrong", question, 0.0, saved["error"]["bound"], 0.0, asked=True)
         low, high = saved["accepted"]["interval"]
         yield Promise("accepted", Question(), low, high, delta)
     if "cost" in saved:

@@ -7,6 +7,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._columns.groups import spelling
+from maxwidth._data.sampling import has_the_rest
 from maxwidth._rules.kind import Question
 from maxwidth._sources.calls import Calls, Readings
 
@@ -38,8 +39,18 @@ class Part(NamedTuple):
     called: Array
     judged: Array  # whether it has both a call and a label
     lacks: Array
-    unweighted: Array  # the rows that have a share in `rows`
+    plain: Array  # the rows, each counted once
     sums: Mapping[str, Array]
+    is_a_sample: bool  # whether there are sampling weights, and the rows that were passed over are absent
+
+    @property
+    def before_labels(self) -> "Part":
+        """For a share that needs no label. Every row counts once, unless only a sample is there."""
+        return self if self.is_a_sample else self._replace(rows=self.plain)
+
+    def size(self, check: str) -> Array:
+        """In each batch, the rows or clusters that a share rests on, whatever their weights."""
+        return self._replace(rows=np.where(self.rows > 0, self.plain, 0)).share(check).rows
 
     def share(self, check: str) -> Counted:
         if check == "cost":
@@ -62,8 +73,9 @@ class Part(NamedTuple):
         return self.counted(inside, of)
 
     def counted(self, inside: Array, of: Array) -> Counted:
+        """`inside` says whether each line is in the share, or what part of it is."""
         rows = np.where(of, self.rows, 0)
-        return self._in_batches(np.where(inside, rows, 0), rows)
+        return self._in_batches(inside * rows, rows)
 
     def _in_batches(self, hits: Array, rows: Array) -> Counted:
         batch = self.batch
@@ -79,23 +91,26 @@ def parts_of(questions: Sequence[Question], calls: Calls) -> Iterator[tuple[Ques
     batch = calls.batch
     if calls.cluster is not None:
         batch = last_batches(calls.cluster, batch)[calls.cluster]
+    is_a_sample = "mass" in calls.sums and not has_the_rest(
+        calls.rows[calls.truth < 0].sum(), calls.sums["passed_over"].sum()
+    )
     for question, lines in zip(questions, _lines_of(questions, calls), strict=True):
         places, own = np.unique(batch[lines], return_inverse=True)
         call, truth = calls.call[lines], calls.truth[lines]
         cluster = None if calls.cluster is None else np.unique(calls.cluster[lines], return_inverse=True)[1]
-        mass = calls.sums.get("mass", calls.rows)[lines]
         part = Part(
             places,
             own,
             cluster=cluster,
-            rows=mass,
+            rows=calls.sums.get("mass", calls.rows)[lines],
             flagged=call >= question.place if question.band is None else calls.band[lines] == question.band,
             positive=truth >= question.place,
             called=call >= 0,
             judged=(call >= 0) & (truth >= 0),
             lacks=calls.lacks[lines],
-            unweighted=np.where(mass > 0, calls.rows[lines], 0),
+            plain=calls.rows[lines],
             sums={name: one[lines] for name, one in calls.sums.items()},
+            is_a_sample=is_a_sample,
         )
         yield question, part
 

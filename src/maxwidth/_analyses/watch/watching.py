@@ -8,7 +8,7 @@ import numpy as np
 
 from maxwidth._analyses.watch.findings import Alarm, Check
 from maxwidth._analyses.watch.labels import BIASED_BY, collapse, favoured_call
-from maxwidth._analyses.watch.promises import Promise, Promises
+from maxwidth._analyses.watch.promises import WITH_LABELS, Promise, Promises
 from maxwidth._analyses.watch.result import Watch
 from maxwidth._analyses.watch.sentences import alarm_sentence, batch_text, rows_text, share_text
 from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_of, repeated
@@ -74,6 +74,7 @@ def watch_calls(
         for number, (test, one) in enumerate(zip(tests, raised, strict=True))
         if one
     )
+    _refuse_biased_costs(tests)
     if not shown:
         _refuse_biased(tests)
     columns = _table(tests, checks, calls, level, labelled)
@@ -95,22 +96,23 @@ def watch_calls(
 
 
 def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: float) -> _Test:
+    own = part if promise.check in WITH_LABELS else part.before_labels
     if promise.check == "repeated":
         in_every = repeated(calls.readings(), _by_batch(calls, calls.call >= 0))
         hits, rows = in_every.hits[part.places], in_every.rows[part.places]
     else:
-        hits, rows = part.share(promise.check)
+        hits, rows = own.share(promise.check)
     sides = [_Side(False, rows - hits, 1 - promise.low), _Side(True, hits, promise.high)]
     sides = [side._replace(most=max(side.most, 1e-300)) for side in sides if side.most < 1]
     sides = sides or [_Side(True, hits, 1.0)]  # a promise that cannot break
     each = np.array([log_evidence(side.events, rows, side.most, part.places) for side in sides])
     evidence = np.exp(np.minimum(np.logaddexp.reduce(each, axis=0) - math.log(len(sides)) - level, 0))
     if promise.stands_in:
-        speaks = part.counted(~part.judged, part.called).hits > 0
+        speaks = own.counted(~part.judged, part.called).hits > 0
     else:
         speaks = ~np.isin(favoured, BIASED_BY.get(promise.check, ()))
     biased = promise.check in BIASED_BY and bool(favoured[-1:].any())
-    sizes = part._replace(rows=part.unweighted).share(promise.check).rows if "mass" in part.sums else rows
+    sizes = own.size(promise.check) if "mass" in part.sums else rows
     return _Test(
         promise, part, Counted(hits, rows), sizes, sides, each.argmax(axis=0), evidence, speaks, biased
     )
@@ -227,6 +229,14 @@ def _refuse_biased(tests: list[_Test]) -> None:
             f"The promise on the {share_text(promise.check, promise.question.name)} cannot be watched: whether a row "
             "has a label depends on its call or on its class, and the first would bias that figure. Label a random "
             "sample and give only its labels, or leave the labels out."
+        )
+
+
+def _refuse_biased_costs(tests: list[_Test]) -> None:
+    if any(test.biased and test.promise.check == "cost" for test in tests):
+        raise InputError(
+            "The mean cost cannot be watched: whether a row has both its costs depends on its call, which would bias "
+            "it. Only the cost of the action that was taken counts, so give the other as 0 where it is not known."
         )
 
 
