@@ -432,9 +432,9 @@ def panel_width(row, conditions, at_least):
             return distance(one) * (1 if call else -1)
 
 
-def betting_bound(wrong, right, alpha):
+def betting_bound(wrong, right, alpha, max_weight=1):
     """By bisection on the rate, with a factor for each unit at each stake."""
-    scale = min(math.log(-2 * math.log(alpha) / len(wrong)) / 2, 1)
+    scale = min(math.log(-2 * math.log(alpha) / max(len(wrong) / max_weight, 1)) / 2, 1)
     odds = [5 - 0.6 * step for step in range(200) if 5 - 0.6 * step > scale - 3]
     bell = [math.exp(-(((one - scale - math.log(4)) / 1.2) ** 2) / 2) for one in odds]
     weights = [0.9 * one / sum(bell) + 0.1 * (place == 0) for place, one in enumerate(bell)]

@@ -100,7 +100,7 @@ def test_twin_of_the_bounds_on_a_weighted_sample():
     }.items():
         figure = getattr(found, name)
         assert figure.observed == pytest.approx(mass[right].sum() / mass[right | wrong].sum())
-        assert 1 - figure.bound == pytest.approx(naive.betting_bound(mass * wrong, mass * right, DELTA))
+        assert 1 - figure.bound == pytest.approx(naive.betting_bound(mass * wrong, mass * right, DELTA, 25))
 
 
 def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
@@ -108,7 +108,7 @@ def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
     mass, x, y = rows["sampling_weight"] / 10, rows["x"], rows["y"]
 
     def guaranteed(cut):
-        return 1 - naive.betting_bound(mass * (y & (x <= cut)), mass * (y & (x > cut)), DELTA / 2)
+        return 1 - naive.betting_bound(mass * (y & (x <= cut)), mass * (y & (x > cut)), DELTA / 2, 10)
 
     # The second target is easy, and only takes its half.
     [cut] = mw.fit(**rows, min_sensitivity=0.9, min_specificity=0.1, direction="higher", **SURE).rule.cuts

@@ -39,6 +39,10 @@ class Units(Basis):
     @abstractmethod
     def _effective_size(self, by_variance: float, by_weight: float) -> float: ...
 
+    def _for_stakes(self, units: int) -> float:
+        """How many units the stakes are to suit. It affects only how tight a bound is."""
+        return units
+
     @property
     def name(self) -> str:  # type: ignore[override]
         return self.basis.name
@@ -55,12 +59,12 @@ class Units(Basis):
         cells = self._masses(table, not share.needs_prevalence)
         right, wrong = share.calls(cells)
         units = self._units(right + wrong, share)
-        masses = Masses(wrong, right, self.times, units)
+        masses = Masses(wrong, right, self.times, self._for_stakes(units))
         if (cover := self.basis.cover(share, terms)) is None:
             return masses.limit(math.log(terms.delta))
         if not share.rows_depend_on_rule:
             return cover.most_wrong(masses.limit, units)
-        rest = Masses((sum(cells) - right - wrong).clip(0), right + wrong, self.times, units)
+        rest = Masses((sum(cells) - right - wrong).clip(0), right + wrong, self.times, masses.units)
         return cover.most_wrong_of_calls(masses.limit, rest.limit, units)
 
     def independent_calls(
@@ -128,6 +132,10 @@ class Sampled(Units):
     def _units(self, mass: Array, share: Share) -> int:
         """All of them, since in a stratified sample the rows are not alike once their classes are known."""
         return round(self.times.sum())
+
+    def _for_stakes(self, units: int) -> float:
+        """The least mass that the rows could have in all. Light units vary little, so higher stakes suit them."""
+        return units / self.max_weight
 
     def _effective_size(self, by_variance: float, by_weight: float) -> float:
         return by_variance
