@@ -274,6 +274,8 @@ MUTATIONS = {
         (COST, "asked.options.terms.delta))", "2 * asked.options.terms.delta))", "units: doubled delta for max_cost"),
         ("_analyses/abstain/fitting.py", "groups=max(classes, len(groups.each))", "groups=1",
          "units: the classes of an abstention do not share delta"),
+        ("_analyses/abstain/fitting.py", "sum(_ever_accepts(segments_of(one))", "sum(len(one.cuts)",
+         "units: a class that is always accepted is free"),
         (SHARES, 'calls.sums.get("mass", calls.rows)', "calls.rows", "units: the watch ignores sampling weights"),
     ],
     "clusters": [

@@ -43,6 +43,21 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
+def expected_failures_when_selective(_):
+    return {
+        "check_estimators_nan_inf": "its labels are noise, and its six held-out rows can guarantee nothing"
+    }
+
+
+# Their tables have a few dozen rows, which can guarantee only the mildest of targets.
+@parametrize_with_checks(
+    [mw.SelectiveClassifier(max_error=0.99, confidence=0.6, holdout=0.6)],
+    expected_failed_checks=expected_failures_when_selective,
+)
+def test_scikit_learns_checks_of_a_selective_classifier(estimator, check):
+    check(estimator)
+
+
 def expected_failures_of_a_score(_):
     return {"check_classifiers_train": "predict follows the passing total, whose risk need not be one half"}
 

@@ -198,6 +198,25 @@ def test_no_class_that_misses_the_target_is_accepted_in_more_than_delta():
     assert at_most_delta(accepted)
 
 
+def test_a_single_score_that_misses_the_target_is_accepted_in_at_most_delta():
+    """With so few rows the walk has one start, and then it accepts them all only if their binomial test passes."""
+    accepted = []
+    for wrong in range(21):
+        with contextlib.suppress(mw.InputError):
+            mw.abstain(np.ones(20), np.arange(20) >= wrong, max_error=0.4, **SURE)
+            accepted.append(wrong)
+    assert 0 < binom.pmf(accepted, 20, 0.4).sum() <= DELTA
+
+
+def test_accounting_a_class_that_is_always_accepted_counts_as_two_cuts():
+    """Laid end to end, the three classes are a range."""
+    kind = np.arange(600) // 200
+    right = kind == 1
+    found = mw.abstain(np.ones(600), right, by=kind, max_error=0.1, **SURE)
+    as_a_range = mw.certify(mw.Rule([0.5, 1.5], False), kind, right, **SURE)
+    assert found.accepted.interval[0] <= as_a_range.flagged.interval[0]
+
+
 def test_both_predictive_targets_of_a_grey_zone_hold_together():
     rng, missed = np.random.default_rng(9), []
     for _ in range(30):

@@ -57,3 +57,19 @@ def test_an_earlier_rule_on_ordered_numerals_still_goes_by_their_places():
         assert one.predict(doses).tolist() == [0, 0, 1]
     assert rule == mw.Rule([1.5], False)
     assert mw.Rule([7.5], False).predict(doses).tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize(("name", "check"), [("Abstention", "wrong"), ("LeastCost", "cost")])
+def test_an_abstention_or_a_cost_that_was_stored_in_format_3_makes_the_same_calls_and_promises(name, check):
+    """They are `abstain` by site and `least_cost` of these rows, pickled and saved, with their `stored.behaviour`."""
+    rows = stored.FRAME.with_columns(lost=pl.col("y") * pl.col("z"))
+    folder = stored.DATA / "abstain_and_cost_in_format_3"
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    result = pickle.loads((folder / f"{name}.pickle").read_bytes())
+    for one in (result, pickle.loads(pickle.dumps(result))):
+        assert holds(stored.behaviour(one), expected)
+        assert "guaranteed (95%)" in str(one)
+    assert (type(result).__name__, mw.load(folder / f"{name}.json")) == (name, result.rule)
+    first = mw.watch(folder / f"{name}.json", rows.head(30), label="y").checks[0]
+    figure = result.error if name == "Abstention" else result.cost
+    assert (first.name, first.high) == (check, pytest.approx(figure.bound))

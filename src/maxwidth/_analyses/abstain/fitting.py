@@ -121,9 +121,9 @@ def _out_of_reach(source: Source, max_error: float, options: Options) -> InputEr
     return InputError(
         f"These {counted(tally.rows, 'answer')} cannot guarantee an error of at most {stated_percent(max_error)} among "
         f"those that are accepted, with {stated_percent(options.confidence)} confidence. They can guarantee "
-        f"{percent(1 - reached, 'up') if reached else 'nothing of the kind'}. It takes over {fewest:,} answers that "
-        "are all right and have higher scores than the rest, or more with a few wrong. Check that a higher score means "
-        "a surer answer."
+        f"{percent(1 - reached, 'up') if reached else 'nothing of the kind'}. It takes at least {fewest + 1:,} answers "
+        "that are all right and have higher scores than the rest, or more with a few wrong. Check that a higher score "
+        "means a surer answer."
     )
 
 
