@@ -118,6 +118,14 @@ def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
     assert guaranteed(cut) >= 0.9 > guaranteed(x[(x > cut) & y].min())
 
 
+def test_twin_of_the_share_that_a_weighted_watch_sees():
+    rows = sample(np.random.default_rng(4))
+    x, y, weight = rows["x"], rows["y"], rows["sampling_weight"]
+    asked = {"label": "y", "sampling_weight": "w", "max_weight": 10, "min_sensitivity": 0.5}
+    [check] = mw.watch(mw.Rule.where(above=1, feature="x"), {"x": x, "y": y, "w": weight}, **asked).checks
+    assert check.observed == pytest.approx(weight[y & (x > 1)].sum() / weight[y].sum())
+
+
 def test_the_watch_of_a_weighted_sample_sees_a_fall_that_the_labelled_rows_hide():
     rng = np.random.default_rng(4)
     result = mw.fit(**sample(rng, 20_000), min_sensitivity=0.9, direction="higher")
@@ -183,7 +191,7 @@ def test_accounting_max_cost_is_tested_at_delta():
     least = mw.least_cost(**asked).cost.bound
     assert mw.least_cost(**asked, max_cost=1.0001 * least).rule.cuts.tolist() == [0.5]
     with pytest.raises(mw.InputError, match="cannot guarantee a mean cost"):
-        mw.least_cost(**asked, max_cost=0.9999 * least)
+        assert not mw.least_cost(**asked, max_cost=0.9999 * least), "a target below the bound was met"
 
 
 def test_no_class_that_misses_the_target_is_accepted_in_more_than_delta():
