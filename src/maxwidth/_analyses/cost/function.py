@@ -72,7 +72,7 @@ def least_cost(
 
     Examples
     --------
-    >>> found = least_cost([0.1, 0.2, 0.7, 0.9], if_flagged=5, if_cleared=[0, 0, 80, 200])
+    >>> found = least_cost([0.1, 0.2, 0.8, 0.9], if_flagged=5, if_cleared=[0, 0, 80, 200])
     >>> print(found.rule)
     1 when x > 0.5, otherwise 0
     >>> found.cost.observed, found.if_all_cleared
