@@ -33,10 +33,12 @@ def stated_percent(share: float) -> str:
     return f"{Decimal(repr(float(share))).scaleb(2).normalize():f}%"
 
 
-def p_text(p_value: float, repeats: int | None = None) -> str:
+def p_text(p_value: float | None, repeats: int | None = None) -> str:
     """What follows "p". The least that so many shuffles can give is only a bound."""
+    if p_value is None:
+        return "= -"
     if repeats is not None and p_value <= 1.000001 / (repeats + 1):
         return f"≤ {decimal(p_value, 'up', 1).rstrip('0')}"
     if p_value < 1e-4:
-        return f"= {p_value:.1e}" if p_value > 1e-300 else "< 1e-300"
-    return f"= {decimal(p_value)}"
+        return "< 0.0001"
+    return f"= {decimal(p_value, places=3)}"

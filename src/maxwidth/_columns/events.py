@@ -23,6 +23,9 @@ _EVENT = {
     "failed",
 }
 _CENSORED = {0, "no", "n", "false", "censored", "alive", "living", "0:living"}
+# These say only yes or no, so their meaning is in the column's name.
+_BARE = {0, 1, "yes", "no", "y", "n", "true", "false"}
+_MOST_CODES = 12
 
 
 class EventCodes(NamedTuple):
@@ -34,6 +37,11 @@ class EventCodes(NamedTuple):
     def classes(self, column: Any, found: Sequence[Any], chosen: Sequence[Any]) -> Classes:
         """`chosen` are the codes that the user gave for the event. A code is never taken for censoring by a guess."""
         found = sorted(found, key=str)
+        if len(found) > _MOST_CODES and not chosen:
+            raise InputError(
+                f"Column {shown(column)} has {len(found):,} different values, where the event should have a few codes, "
+                "such as 0 and 1. Check that it is not the time."
+            )
         events, censored = ({identity(code) for code in codes} for codes in (chosen, self.censored))
         if both := events & censored:
             raise InputError(f"pos_label and censored both name {listed(both)}.")
@@ -70,22 +78,26 @@ class EventCodes(NamedTuple):
             censored, events = ({*map(identity, parts_of(label))} for label in self.earlier)
             if known <= censored | events and known & events:
                 return events & known, censored
-        if known <= _CENSORED and not _marks_censoring(column):
-            raise InputError(f"There are no events: column {shown(column)} holds only {listed(found)}.")
-        events = known - _CENSORED
-        is_plain = events <= _EVENT or (len(events) == 1 and bool(self.censored))
-        if (
-            is_plain
-            and events
-            and not (_marks_censoring(column) and known <= {0, 1, "yes", "no", "y", "n", "true", "false"})
-        ):
+        if not known or (known <= _CENSORED and not (_marks_censoring(column) and known <= _BARE)):
+            raise InputError(
+                f"There are no events: column {shown(column)} holds only {listed(found)}. If the event is there, name "
+                "its code with pos_label=."
+            )
+        if _marks_censoring(column) and known <= _BARE:
+            events, is_plain = known, False
+        else:
+            events = known - _CENSORED
+            is_plain = events <= _EVENT
+        if len(events) == 1 and (is_plain or len(open_) < len(found)):
             return events, set()
+        possible = [code for code in open_ if identity(code) not in _CENSORED - _BARE]
         raise ChoiceError(
             f"Column {shown(column)} holds {listed(found)}, and does not say which means that the event happened.",
-            *(Way(f"If {shown(code)} does", "pos_label", code) for code in open_[:4]),
+            *(Way(f"If {shown(code)} does", "pos_label", code) for code in possible[:4]),
         )
 
 
 def _marks_censoring(column: Any) -> bool:
-    """In a column named "censored" or "alive", a 1 may well mean that there was no event."""
-    return any(word in str(column).lower() for word in ("cens", "cnsr", "alive", "surviv", "living"))
+    """In a column named "censored", "alive" or "event_free", a 1 may well mean that there was no event."""
+    words = ("cens", "cnsr", "alive", "surviv", "living", "free", "active", "retained")
+    return any(word in str(column).lower() for word in words)

@@ -8,7 +8,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._columns.identifiers import name_in_words
 
-_UNIT = "time|days?|weeks?|months?|years?|yrs?|mos?"
+_UNIT = "time|days?|weeks?|months?|years?|yrs?|\\bmos?"
 _ENDPOINT = (
     "os|pfs|pfi|dfs|dfi|rfs|efs|dss|dmfs|fu|fup|surv|survival|follow ?up|cens|censoring|event|death|relapse"
 )
@@ -23,6 +23,8 @@ _EVENT = re.compile(
 )
 # A loan's term, or a visit's week, has fewer different values than a time that was observed.
 _FEWEST_TIMES = 15
+# Values that are all above this, and far from 0 for their spread, are years or timestamps.
+_CALENDAR = 1800
 
 
 def is_named_as_time(name: Any) -> bool:
@@ -38,6 +40,8 @@ def is_named_as_event(name: Any) -> bool:
 def is_follow_up(name: Any, values: Array, beside_an_event: bool) -> bool:
     """Whether a column that `is_named_as_time` plainly is one, given some of its values."""
     if len(distinct := np.unique(values)) < 3 or np.count_nonzero(distinct < 0) > 1:  # one may be a code
+        return False
+    if distinct[0] > _CALENDAR and distinct[0] > distinct[-1] / 2:
         return False
     return bool(_PLAIN_TIME.fullmatch(name_in_words(name))) or (
         beside_an_event and len(distinct) >= _FEWEST_TIMES

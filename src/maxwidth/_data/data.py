@@ -151,8 +151,8 @@ class TableData(Data):
                 event = next(iter(events), self.roles.label)
                 raise ChoiceError(
                     f"Column {shown(name)} looks like a follow-up time, which would give the outcome away. For the "
-                    f"time to an event, use survival (fit_survival in Python), with time={str(name)!r} and "
-                    f"event={str(event)!r}.",
+                    f"time to an event, use survival (fit_survival in Python), with {shown(name)} as the time "
+                    f"and {shown(event)} as the event.",
                     Way("To go on here with the columns that you name", "features", ...),
                 )
 

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import TYPE_CHECKING
 
 from maxwidth._analyses.cutoff.summary import part_text
-from maxwidth._base.percent import decimal, stated_percent
+from maxwidth._base.percent import decimal, p_text, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import series
 from maxwidth._show.page import Page, Plot
@@ -58,9 +58,8 @@ def _summary(found: Comparison) -> list[Part]:
             continue
         difference, ends = found.differences[name], found.intervals[name]
         interval = f"{ends[0]:.3f} to {ends[1]:.3f}" if ends else "-"
-        rows.append(
-            [*own, f"{auc + difference:.3f}", f"{difference:.3f}", interval, _p_text(found.p_values[name])]
-        )
+        p_value = p_text(found.p_values[name]).removeprefix("= ")
+        rows.append([*own, f"{auc + difference:.3f}", f"{difference:.3f}", interval, p_value])
     kept = [place for place in range(len(header)) if {4: partial, 5: paired}.get(place, True)]
     method = "DeLong's test for paired rows" + (f" in {found.clusters:,} clusters" if found.clusters else "")
     return [
@@ -75,10 +74,6 @@ def _summary(found: Comparison) -> list[Part]:
     ]
 
 
-def _p_text(p_value: float | None) -> str:
-    return "< 0.0001" if p_value is not None and p_value < 1e-4 else decimal(p_value, places=3)
-
-
 def _methods(found: Comparison) -> str:
     clustered = ", with Obuchowski's variance for clustered data" if found.clusters else ""
     return (
@@ -91,10 +86,9 @@ def _methods(found: Comparison) -> str:
 def _findings(found: Comparison) -> str:
     def sentence(name: str, difference: float) -> str:
         ends = found.intervals[name]
-        p_value = _p_text(found.p_values[name])
         test = ends and (
             f"; {stated_percent(found.confidence)} CI {ends[0]:.3f} to {ends[1]:.3f}; "
-            f"p {p_value if p_value.startswith('<') else f'= {p_value}'}"
+            f"p {p_text(found.p_values[name])}"
         )
         return (
             f"On the {found.rows[name]:,} observations with both, the AUC of {found.first} was "

@@ -86,9 +86,11 @@ def read_cohort(
         )
     places, event = side.labelled.keys.astype(np.int64), side.labelled.positive
     time, unit = _follow_up([_column(side, name) for name in names], names)
+    rows_with_a_time = int((~np.isnan(time)).sum())
     time = time[places]
-    _check_times(time, event, listed(names))
+    _check_times(time, event, names)
     timed = ~np.isnan(time)
+    _check_blank_events(rows_with_a_time - int(timed.sum()), int((~event).sum()), data.name(data.roles.label))
     others = {name: cells.among(places) for name, cells in side.others.items()}
     missing = side.labelled.info.missing + int((~timed).sum())
     cohort = Cohort(time, event, places, missing, unit, side.labelled.info.labels, others).among(timed)
@@ -145,8 +147,23 @@ def _follow_up(columns: Sequence[Column], names: Sequence[str]) -> tuple[Array, 
     return np.where(absent, np.nan, span / (NANOSECONDS["D"] / tick)), "days"
 
 
-def _check_times(time: Array, event: Array, columns: str) -> None:
-    if negative := int((time < 0).sum()):
+def _check_blank_events(blank: int, censored: int, column: str) -> None:
+    """Some tables mark only the events. To leave their other rows out would be to study those who had one."""
+    if blank > censored:
+        raise InputError(
+            f"Column {shown(column)} is missing in {counted(blank, 'row')} with a time, and says censored in "
+            f"{censored:,}. If a blank means that there was no event, fill it in. Otherwise remove those rows."
+        )
+
+
+def _check_times(time: Array, event: Array, names: Sequence[str]) -> None:
+    columns, negative = listed(names), int((time < 0).sum())
+    if negative and len(names) == 2:
+        raise InputError(
+            f"The end, {shown(names[1])}, is before the start, {shown(names[0])}, in {counted(negative, 'row')}. Name "
+            "the start first, or correct those."
+        )
+    if negative:
         raise InputError(
             f"The time in {columns} is negative in {counted(negative, 'row')}, such as {np.nanmin(time):g}. Correct "
             "those or, if it is a code, pass missing=."
@@ -156,6 +173,8 @@ def _check_times(time: Array, event: Array, columns: str) -> None:
             f"The time in {columns} is infinite in some rows. Give the last time at which each was seen."
         )
     absent = np.isnan(time)
+    if not (time > 0).any():
+        raise InputError(f"No row has a time above 0 in {columns}.")
     censored, events = (float(absent[rows].mean()) if rows.any() else 0.0 for rows in (~event, event))
     if (abs(censored - events) > _UNEVEN and absent.sum() > 2) or absent[event].all():
         raise InputError(

@@ -9,11 +9,19 @@ from scipy.special import ndtri
 
 from maxwidth._analyses.survival.cohort import Cohort
 from maxwidth._analyses.survival.cox import cox
-from maxwidth._analyses.survival.kaplan_meier import log_rank_p_value, median, survival, survival_interval
+from maxwidth._analyses.survival.kaplan_meier import (
+    log_rank_p_value,
+    log_rank_scores,
+    median,
+    survival,
+    survival_interval,
+)
 from maxwidth._analyses.survival.result import HazardRatio, RiskGroup, SurvivalFit
+from maxwidth._analyses.survival.search import ROUNDING
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, positive_number
 from maxwidth._base.notice import Notice
+from maxwidth._base.percent import percent
 from maxwidth._base.wording import counted, listed, shown
 from maxwidth._bounds.survival import LifeTable, SurvivalBounds
 from maxwidth._columns.durations import NANOSECONDS
@@ -70,6 +78,11 @@ def judged(
     ratio, covariates, on_covariates = (
         _adjusted(cohort, high, usual, multiplier) if cohort.covariates else (crude, {}, [])
     )
+    notices = [
+        *_group_notices(rule, low_risk, high_risk, crude),
+        *on_covariates,
+        *_test_notices(cohort, high, test, confidence),
+    ]
     return SurvivalFit(
         rule=rule,
         p_value=test.p_value,
@@ -86,7 +99,7 @@ def judged(
         confidence=confidence,
         held_out=test.lists == 1,
         missing=cohort.missing,
-        notices=(*_group_notices(rule, low_risk, high_risk, crude), *on_covariates),
+        notices=tuple(notices),
         _tables=tuple(map(tuple, tables)),
         _multiplier=multiplier,
     )
@@ -220,6 +233,18 @@ def _terms(cohort: Cohort) -> Iterator[tuple[str, Array]]:
             raise InputError(f"Column {shown(name)} has infinite values, which a Cox model cannot take.")
         else:
             yield name, cells.keys
+
+
+def _test_notices(cohort: Cohort, high: Array, test: Test, confidence: float) -> Iterator[Notice]:
+    if log_rank_scores(cohort.time, cohort.event)[high].sum() < -ROUNDING:
+        yield Notice("reversed", "In these rows, the group that the rule calls a high risk did better.")
+    if test.p_value > 1 - confidence + 1e-12:
+        how = "parts held-out rows" if test.lists == 1 else "is found"
+        yield Notice(
+            "chance",
+            f"The difference may be chance: with no link to survival at all, a cut this good {how} in "
+            f"{percent(test.p_value)} of studies. Do not report it as a finding.",
+        )
 
 
 def _group_notices(rule: Rule, low: RiskGroup, high: RiskGroup, ratio: HazardRatio) -> Iterator[Notice]:

@@ -1,5 +1,6 @@
 """The steps of finding a cut for a time to an event, and of judging one that is given."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from maxwidth._analyses.survival.searched import SHOWN, Searched
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
-from maxwidth._base.percent import percent, stated_percent
+from maxwidth._base.percent import stated_percent
 from maxwidth._base.progress import Progress
 from maxwidth._base.seeds import generator
 from maxwidth._base.wording import counted
@@ -69,7 +70,7 @@ class Search(NamedTuple):
         ranks = ranks if len(columns) == len(values) else ranks.among(columns)
         scores = log_rank_scores(cohort.time, cohort.event)
         cuts = best_cuts(ranks, scores)
-        repeats = asked.repeats or (9_999 if ranks.rows.size <= _MANY_VALUES else 999)
+        repeats = _repeats(asked, ranks.rows.size)
         rng = generator(asked.seed, np.unique(cohort.time, return_inverse=True)[1], cohort.event)
         return cls(
             columns, ranks, scores, cuts, shuffled(ranks, scores, cuts.sizes, repeats, rng, asked.progress)
@@ -88,6 +89,16 @@ class Search(NamedTuple):
             lists,
             own_row,
         )
+
+
+def _repeats(asked: Request, values: int) -> int:
+    repeats = asked.repeats or (9_999 if values <= _MANY_VALUES else 999)
+    if repeats < (needed := math.ceil((1 - 1e-9) / (1 - asked.confidence)) - 1):
+        raise InputError(
+            f"A confidence of {stated_percent(asked.confidence)} takes at least {needed:,} shuffles, and there would "
+            f"be {repeats:,}. Lower it or, to find a cut, pass repeats={needed}."
+        )
+    return repeats
 
 
 def fit_on(data: TableData, asked: Request) -> SurvivalFit:
@@ -121,7 +132,7 @@ def fit_on(data: TableData, asked: Request) -> SurvivalFit:
     if asked.holdout:
         test = fixed_test(rows, high, asked, "were held out")
     else:
-        lists = len(cohort.time) * len(markers.names) * (1 if asked.direction else 2)
+        lists = len(cohort.time) * markers.candidates * (1 if asked.direction else 2)
         test = search.test(size, asked, lists, row_at(rows, own[counted_rows] == value))
     found = judged(rule, rows, high, test, horizon, asked.confidence)
     runners_up = [markers.names[search.columns[place]] for place in order[1:SHOWN]]
@@ -131,7 +142,6 @@ def fit_on(data: TableData, asked: Request) -> SurvivalFit:
         *(one for other in runners_up for one in notices_on_codes(data, other)),
         *missing_notices(rows),
         *found.notices,
-        *_chance_notices(found),
     )
     flat = Notice(
         "one_value", f"No cut of it leaves {stated_percent(asked.min_share)} of its values on each side."
@@ -243,13 +253,3 @@ def _ranking(markers: Markers, values: Array, search: Search, order: Array) -> d
         "p_value": shuffles.p_values(cuts.sizes[order]).tolist(),
         "own_p_value": ((shuffles.reached[order] + 1) / (len(shuffles.best) + 1)).tolist(),
     }
-
-
-def _chance_notices(found: SurvivalFit) -> Iterator[Notice]:
-    if found.p_value > 1 - found.confidence + 1e-12:
-        how = "parts held-out rows" if found.held_out else "is found"
-        yield Notice(
-            "chance",
-            f"The difference may be chance: with no link to survival at all, a cut this good {how} in "
-            f"{percent(found.p_value)} of studies. Do not report it as a finding.",
-        )

@@ -127,7 +127,8 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
     saved = evidence.survival.get("roles", {})
     times = _read_times(given.pop("time", saved.get("time")))
     event = _read_event(given.pop("event", saved.get("label")))
-    codes = [*several(given.pop("censored", None)), *saved.get("negative", ())]
+    coded = saved if str(event) == str(saved.get("label")) else {}  # another column may have other codes
+    codes = [*several(given.pop("censored", None)), *coded.get("negative", ())]
     names = ("missing", "real", "independent")
     declared = Declarations.of(
         {name: given.pop(name) for name in names if name in given} | {"negative": codes}
@@ -137,7 +138,7 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
         label=event,
         features=rule._columns(given.pop("feature", None)),
         pos_label=given.pop("pos_label", None),
-        events=EventCodes(declared.negative, saved.get("event_codes", ())),
+        events=EventCodes(declared.negative, coded.get("event_codes", ())),
         evidence=evidence,
     )
     confidence = share("confidence", given.pop("confidence", evidence.survival.get("confidence", 0.95)))
@@ -146,7 +147,7 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
     held_out = errors.switch("held_out", given.pop("held_out", False))
     refuse_others(given)
     with in_survival_terms():
-        data = table_data(frame, roles, declared.with_codes(str(event), saved.get("unknown", ())))
+        data = table_data(frame, roles, declared.with_codes(str(event), coded.get("unknown", ())))
         return judge_on(rule, evidence, data, asked, held_out, searched)
 
 

@@ -20,7 +20,6 @@ from maxwidth._analyses.survival.fitting import (
     with_a_value,
 )
 from maxwidth._analyses.survival.result import SurvivalFit
-from maxwidth._base.compiled import Array
 from maxwidth._base.errors import ChoiceError, Way
 from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent
@@ -44,7 +43,7 @@ def judge_on(
     high = rule._calls(column) > 0
     test, notices = fixed_test(cohort, high, asked, None), []
     if not held_out:
-        test = _as_if_sought(rule, column, cohort, high, test.statistic, asked, searched)
+        test = _as_if_sought(rule, column, cohort, test.statistic, asked, searched)
         unbounded = "" if test.lists else ", and there are no bounds, since it is no row's value"
         text = f"The figures allow for the cut having been sought on these rows{unbounded}."
         notices.append(Notice("not_held_out", f"{text} If they played no part in that, say held_out=True."))
@@ -57,10 +56,6 @@ def judge_on(
     ):
         horizon = saved["horizon"]
     found = judged(rule, cohort, high, test, horizon, asked.confidence)
-    if (found.crude_hazard_ratio.observed or 1) < 1:
-        notices.append(
-            Notice("reversed", "In these rows, the group that the rule calls a high risk did better.")
-        )
     return replace(
         found,
         notices=(*column_notices(data, name), *on_times, *missing_notices(cohort), *notices, *found.notices),
@@ -70,21 +65,21 @@ def judge_on(
 
 
 def _as_if_sought(
-    rule: Rule, column: Column, cohort: Cohort, high: Array, statistic: float, asked: Request, searched: int
+    rule: Rule, column: Column, cohort: Cohort, statistic: float, asked: Request, searched: int
 ) -> Test:
-    """The shuffles try the usual cuts, and any as lopsided as this one."""
+    """The shuffles try every cut, however lopsided, since the search that found this one may have."""
     if searched > 1 or len(rule.cuts) > 1:
         what = f"chosen out of {searched:,} columns" if searched > 1 else "given several cuts"
         raise ChoiceError(
             f"The rule may have been {what} on these rows, which cannot be allowed for here.", _IF_NEW
         )
-    asked = asked._replace(min_share=min(asked.min_share, float(high.mean()), 1 - float(high.mean())))
+    asked = asked._replace(min_share=0.0)
     ranks = np.unique(column.keys, return_inverse=True)[1]
     search = Search.of(cohort, ranks[None] * 1.0, asked)
     on_the_cut = column.keys == segments_of(rule).cut_edges(column.scale)[0]
     if not on_the_cut.any():
         return search.test(statistic, asked, None)
-    return search.test(statistic, asked, 2 * len(high), row_at(cohort, on_the_cut))
+    return search.test(statistic, asked, 2 * len(cohort.time), row_at(cohort, on_the_cut))
 
 
 def _broken(saved: Any, found: SurvivalFit) -> Iterator[str]:

@@ -23,6 +23,12 @@ from maxwidth._tally.sorting import tally_of_classes
 _MOST_VALUES = 250_000_000
 # A column is looked at more closely if it could be a leak in so many rows, and one must have so many to be called one.
 _GLANCE, _FEWEST = 64, 10
+# Rounding may swap neighbours among those rows, so each is set against the one so many places on.
+_STRIDE = 8
+# A column is a time of the follow-up if it keeps to one side of the time where, by chance, so many rows would not.
+_CROSSINGS = 15
+# It is a copy of the time, perhaps rounded, if their ranks correlate so well.
+_ALIKE = 0.99
 _OUTCOME = Notice("copy_of_label", "another time or event")
 _COPY = Notice("copy_of_label", "a copy of the time")
 _IDENTIFIER = Notice("identifier", "an identifier")
@@ -32,13 +38,15 @@ _IDENTIFIER = Notice("identifier", "an identifier")
 class Markers:
     """`values` has a line for each of the `names`, with NaN for a blank.
 
-    Times and very large integers have their ranks there, and their `exact` keys apart.
+    Times and very large integers have their ranks there, and their `exact` keys apart. The bounds must allow for all
+    the `candidates`, which include any that were skipped for their values.
     """
 
     names: list[str]
     values: Array
     exact: Mapping[str, tuple[Array, Scale]]
     skipped: dict[str, Notice]
+    candidates: int
 
     def key(self, column: int, value: float) -> tuple[Key, Scale]:
         """What one of the `values` stands for."""
@@ -62,7 +70,7 @@ def read_markers(
         skipped |= {name: skipped_as_leak(kind) for name in columns if (kind := _by_its_name(name))}
         columns = [name for name in columns if name not in skipped]
     if not columns:
-        raise InputError("There is no numeric column to cut, besides the time and the event.")
+        raise _nothing_to_cut(skipped)
     in_block = found.block.places if found.block else {}
     others = set(map(data.name, (*times, *adjust)))
     apart = [name for name in columns if name not in in_block or name in others]  # so that those are refused
@@ -83,7 +91,16 @@ def read_markers(
         skipped |= {name: skipped_as_leak(kind) for name, kind in leaks.items()}
         values = values[[name not in leaks for name in names]]
         names = [name for name in names if name not in leaks]
-    return cohort, Markers(names, values, exact, skipped), notices
+    if not names:
+        raise _nothing_to_cut(skipped)
+    return cohort, Markers(names, values, exact, skipped, len(columns)), notices
+
+
+def _nothing_to_cut(skipped: Mapping[str, Notice]) -> InputError:
+    message = "There is no numeric column to cut, besides the time and the event."
+    for name, reason in list(skipped.items())[:3]:
+        message += f" Skipped {shown(name)}. {reason}"
+    return InputError(message)
 
 
 def _by_its_name(name: str) -> Notice | None:
@@ -100,24 +117,49 @@ def _as_floats(column: Column) -> tuple[Array, Array | None]:
 
 
 def _leaks(names: Sequence[str], values: Array, cohort: Cohort) -> dict[str, Notice]:
-    """Copies of the time in another unit, copies of the event, and row numbers."""
-    by_time = np.unique(cohort.time, return_index=True)[1]
-    glance = values[:, by_time[:: max(1, len(by_time) // _GLANCE)]]
-    moves = np.diff(glance.clip(-1e300, 1e300), axis=1)
-    only_rises = ~(moves < 0).any(axis=1)
-    distinct = 1 + (np.diff(np.sort(glance.clip(-1e300, 1e300), axis=1), axis=1) > 0).sum(axis=1)
-    is_numbered = (glance == np.round(glance)).all(axis=1) & (distinct == glance.shape[1])
+    """Copies of the time in another unit, the times of other events, copies of the event, and row numbers."""
     found = {}
-    for place in np.flatnonzero(only_rises | is_numbered | (distinct <= 2)).tolist():
-        name, own = names[place], values[place]
-        there = ~np.isnan(own)
+    for place in np.flatnonzero(_could_leak(values, cohort.time)).tolist():
+        name, there = names[place], ~np.isnan(values[place])
         if there.sum() < _FEWEST:
             continue
-        tally = tally_of_classes(own[there & ~cohort.event], own[there & cohort.event])
-        in_order = own[np.lexsort((own, cohort.time))]
-        in_order = in_order[~np.isnan(in_order)]
-        if len(tally) > 2 and (in_order[1:] >= in_order[:-1]).all():
+        own, time, event = values[place, there], cohort.time[there], cohort.event[there]
+        tally = tally_of_classes(own[~event], own[event])
+        if len(tally) > 2 and _is_copy(own, time):
             found[name] = _COPY
+        elif _keeps_to_one_side(own, time):
+            found[name] = _OUTCOME
         elif kind := leak(name, tally, Scale()):
             found[name] = kind
     return found
+
+
+def _could_leak(values: Array, time: Array) -> Array:
+    """For each column, from a glance at some rows in the order of their times."""
+    by_time = np.unique(time, return_index=True)[1]
+    rows = by_time[:: max(1, len(by_time) // _GLANCE)]
+    glance = values[:, rows].clip(-1e300, 1e300)
+    rises = ~(glance[:, _STRIDE:] < glance[:, :-_STRIDE]).any(axis=1)
+    distinct = 1 + (np.diff(np.sort(glance, axis=1), axis=1) > 0).sum(axis=1)
+    is_numbered = (glance == np.round(glance)).all(axis=1) & (distinct == len(rows))
+    early, late = np.quantile(time, [0.1, 0.9])
+    is_before = ~(glance > time[rows]).any(axis=1) & (glance > early).any(axis=1)
+    is_after = ~(glance < time[rows]).any(axis=1) & (glance < late).any(axis=1)
+    return rises | is_numbered | (distinct <= 2) | is_before | is_after
+
+
+def _is_copy(values: Array, time: Array) -> bool:
+    in_order = values[np.lexsort((values, time))]
+    if (in_order[1:] >= in_order[:-1]).all():
+        return True
+    own, other = (np.searchsorted(np.sort(one), one) for one in (values, time))
+    return bool(other.any() and np.corrcoef(own, other)[0, 1] > _ALIKE)
+
+
+def _keeps_to_one_side(values: Array, time: Array) -> bool:
+    """As the time to a relapse never passes the time to death, though it passes that of many other rows."""
+    for sign in (1, -1):
+        passed_by_chance = np.searchsorted(np.sort(sign * time), sign * values).mean()
+        if passed_by_chance >= _CROSSINGS and not (sign * values > sign * time).any():
+            return True
+    return False
