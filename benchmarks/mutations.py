@@ -3,7 +3,8 @@
     python benchmarks/mutations.py [WORD ...]
 
 Each fault is put into a copy of the source, and one file of tests/certificate/test_power_*.py is run against it.
-Those files go from enumeration to accounting to twins, so the first test to fail is the strongest evidence.
+Those files go from enumeration to accounting to twins, so the first test to fail is the strongest evidence. The
+survival analysis has the folder tests/survival.
 Words keep only the faults that mention one. The exit status is 1 unless every fault is caught by an assertion.
 """
 
@@ -56,6 +57,10 @@ SHARES, BAND_RISKS = "_analyses/watch/shares.py", "_evidence/band_risks.py"
 BANDS_FITTING, BANDS_EVIDENCE = (f"_analyses/bands/{name}.py" for name in ("fitting", "evidence"))
 SCORE_FITTING, SCORE_EVIDENCE, PASSING, FOLDS = (
     f"_analyses/score/{name}.py" for name in ("fitting", "evidence", "passing", "cross_validation")
+)
+SURVIVAL = "_bounds/survival.py"
+SHUFFLES, SURVIVAL_FITTING, SURVIVAL_EVIDENCE, GIVEN = (
+    f"_analyses/survival/{name}.py" for name in ("search", "fitting", "evidence", "given")
 )
 
 # For each file of tests, its faults as (file, old text, new text, what it is). The old text must occur once.
@@ -351,6 +356,25 @@ MUTATIONS = {
         (DEALING, "is not None), *telling)", "is not None))", "seeds: sorted studies of one size make one draw"),
         (DEALING, "self.positive[0]), counts,", "self.positive[0]),", "seeds: tables of counts make one draw"),
     ],
+    "survival": [
+        (SURVIVAL, "_against_low(time, log_survival) + math.log(level)",
+         "_against_low(time, log_survival) + math.log(5 * level)", "survival: a lower bound at five times its level"),
+        (SURVIVAL, "terms + self._orders * log_survival", "terms + 0.8 * self._orders * log_survival",
+         "survival: an upper bound has too low a power"),
+        (SURVIVAL, "self._orders <= followed", "self._orders > 0", "survival: a lower bound outlasts the follow-up"),
+        (SURVIVAL_FITTING, "len(cohort.time) * markers.candidates", "markers.candidates",
+         "survival: no price for the cut"),
+        (SURVIVAL_FITTING, "* markers.candidates", "* 1", "survival: no price for the columns"),
+        (SURVIVAL_FITTING, "(1 if asked.direction else 2)", "1", "survival: no price for the side"),
+        (SURVIVAL_FITTING, "(~is_seen if asked.holdout else True)", "True", "survival: the hold-out has every row"),
+        (SURVIVAL_EVIDENCE, "rows & (np.arange(len(rows)) != own_row)", "rows", "survival: the cut's own row counts"),
+        (SHUFFLES, "short + 1) / (len(self.best) + 1)", "short) / len(self.best)",
+         "survival: the real order is no shuffle"),
+        (SHUFFLES, "best[at] = max(best[at], statistic)", "best[at] = statistic",
+         "survival: the shuffles search one column"),
+        (SHUFFLES, "shuffle] * (row + 1))", "shuffle] * row)", "survival: a shuffle leaves no row in its place"),
+        (GIVEN, "min_share=0.0", "min_share=0.1", "survival: a given cut is set against the usual cuts only"),
+    ],
     "watch": [
         (WATCHING, "alpha = 1 - confidence", "alpha = 2 - 2 * confidence", "watch: doubled alpha"),
         (WATCHING, "math.log(len(promises.each) /", "math.log(1 /", "watch: no sharing among checks"),
@@ -374,9 +398,13 @@ MUTATIONS = {
 # fmt: on
 
 
+def path_of(tests):
+    return "tests/survival" if tests == "survival" else f"tests/certificate/test_power_{tests}.py"
+
+
 def run_tests(source, names):
     """Run these files of tests on a copy of the source, as far as the first failure."""
-    files = [f"tests/certificate/test_power_{name}.py" for name in names]
+    files = list(map(path_of, names))
     in_order_with_the_slow_ones = ["-n", "0", "-m", ""]
     options = ["-xq", "--tb=no", "-p", "no:cacheprovider", *in_order_with_the_slow_ones]
     return subprocess.run(

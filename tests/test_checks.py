@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_each_planted_fault_applies_exactly_once():
     for tests, faults in mutations.MUTATIONS.items():
-        assert (ROOT / "tests" / "certificate" / f"test_power_{tests}.py").exists()
+        assert (ROOT / mutations.path_of(tests)).exists()
         for file, old, new, what in faults:
             code = (ROOT / "src" / "maxwidth" / file).read_text(encoding="utf-8")
             assert code.count(old) == 1, f"{what}: update its pattern in benchmarks/mutations.py"
