@@ -279,7 +279,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     bands = mw.risk_bands(range(200), [0] * 100 + [1] * 100)
     items = mw.Item("x", [0, 1], cuts=[2**60]), mw.Item("x", {"a": 1})
     times = {"x": range(80), "z": [0, 1] * 40, "t": range(1, 81), "e": [1] * 80}
-    survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=9)
+    survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=19)
     real = {
         "A survival fit": mw.certify(survival, times | {"x": range(80, 0, -1)}, held_out=True).to_dict(),
         "A risk group": survival.high_risk.to_dict(),

@@ -186,7 +186,7 @@ def test_a_fit_with_groups_deploys_the_rule_that_its_file_does():
 
 
 def test_the_columns_that_were_tried_outlive_a_hold_out():
-    rows = study().drop("stage")
+    rows = study().drop("stage", "span")
     validated = mw.certify(mw.screen(rows, label="ill"), study(2), held_out=True)
     assert (validated.searched, mw.certify(validated, rows).searched) == (1, 3)
     panel = mw.fit_panel(rows, label="ill")

@@ -118,6 +118,12 @@ def test_a_group_with_no_event_has_no_hazard_ratio():
     assert "no finite hazard ratio" in str(found)
 
 
+def test_the_bounds_on_a_median_are_rounded_outwards():
+    found = fit(table(days=DAYS + 1000.7))
+    low, high = found.high_risk.median_interval
+    assert f"{low - 0.7:,.0f} to {high + 0.3:,.0f}" in str(found)
+
+
 def test_other_times_are_no_markers_unless_named():
     others = {
         "pfs_months": RNG.exponential(size=120),

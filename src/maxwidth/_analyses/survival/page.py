@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from maxwidth._analyses.survival.searched import SHOWN
 from maxwidth._analyses.wide.suspects import with_skipped
-from maxwidth._base.percent import decimal, p_text, percent, stated_percent
+from maxwidth._base.percent import Rounding, decimal, p_text, percent, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable, series
 from maxwidth._show.page import Page, Plot
@@ -37,8 +38,11 @@ def survival_page(found: SurvivalFit) -> Page:
     )
 
 
-def time_text(found: SurvivalFit, time: float, with_unit: bool = True) -> str:
-    number = f"{time:,.0f}" if time >= 1000 else f"{time:.4g}"
+def time_text(found: SurvivalFit, time: float, with_unit: bool = True, rounding: Rounding = "nearest") -> str:
+    """Four digits, or the whole number if that has more."""
+    places = max(0, 3 - math.floor(math.log10(time))) if time else 0
+    number = decimal(time, rounding, places)
+    number = number.rstrip("0").removesuffix(".") if "." in number else number
     return f"{number} {found.time_unit}" if found.time_unit and with_unit else number
 
 
@@ -106,8 +110,8 @@ def _median_text(found: SurvivalFit, group: RiskGroup, with_unit: bool = False) 
 def _median_bounds(found: SurvivalFit, group: RiskGroup) -> str:
     low, high = group.median_interval or (0, None)
     if high is None:
-        return f"over {time_text(found, low, False)}" if low else "-"
-    return f"{time_text(found, low, False)} to {time_text(found, high, False)}"
+        return f"over {time_text(found, low, False, 'down')}" if low else "-"
+    return f"{time_text(found, low, False, 'down')} to {time_text(found, high, False, 'up')}"
 
 
 def _bound_text(found: SurvivalFit, group: RiskGroup) -> str:
