@@ -194,27 +194,24 @@ def optimal_bins(x, y):
     return partial(bins.transform, metric="event_rate")
 
 
-def log_loss(risks, y, rows):
-    """A risk of 0 or 1 would make it infinite, so each is kept half a training row away from those."""
-    return -np.log(np.where(y, risks, 1 - risks).clip(0.5 / rows, 1 - 0.5 / rows)).mean()
+def log_loss(risks, y):
+    return -np.log(np.where(y, risks, 1 - risks)).mean()
 
 
 def band_loss_rows():
     """The whole column is the population, from which the rows are drawn with replacement."""
     columns = [(x, y) for _, x, y in real_columns()]
     for rows in (300, 3000):
-        ratios, certain = [], []
+        ratios = []
         for x, y in columns:
             losses = []
             for drawn in np.random.default_rng(rows).integers(0, len(x), (BAND_DRAWS, rows)):
                 both = [learn(x[drawn], y[drawn])(x) for learn in (our_bands, optimal_bins)]
-                losses.append([log_loss(risks, y, rows) for risks in both])
-                certain.append([np.isin(risks, (0, 1)).any() for risks in both])
+                losses.append([log_loss(risks, y) for risks in both])
             mine, theirs = np.mean(losses, axis=0)
             ratios.append(mine / theirs)
         spread = f"{min(ratios):.3f} to {max(ratios):.3f}"
-        shares = " / ".join(f"{share:.0%}" for share in np.mean(certain, axis=0))
-        yield f"{rows:,}", f"{geometric_mean(ratios):.3f}", spread, shares
+        yield f"{rows:,}", f"{geometric_mean(ratios):.3f}", spread
 
 
 def time_bands():
@@ -232,13 +229,7 @@ if __name__ == "__main__":
         print_table(["Measure", "Found"], noise_rows())
         time_scores()
     elif "bands" in sys.argv:
-        header = [
-            "Rows",
-            "Our log loss over theirs",
-            "Range over the columns",
-            "Fits with a risk of 0 or 1, ours / theirs",
-        ]
-        print_table(header, band_loss_rows())
+        print_table(["Rows", "Our log loss over theirs", "Range over the columns"], band_loss_rows())
         time_bands()
     elif "large" in sys.argv:
         with tempfile.TemporaryDirectory() as scratch:

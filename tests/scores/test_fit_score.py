@@ -164,3 +164,10 @@ def test_with_no_holdout_the_summary_says_which_figures_are_cross_validated():
 def test_it_refuses(options, message):
     with pytest.raises(mw.InputError, match=message):
         fit(**options)
+
+
+def test_no_total_and_no_band_is_certain_where_the_classes_do_not_overlap():
+    found = fit(FRAME.with_columns(y=pl.col("a") > 0), features=["a"], max_points=100)
+    for risks in (list(found.rule.risks.values()), found.bands.rule.risks):
+        assert risks == type(risks)(sorted(risks))
+        assert 0.4 / found.learned_on < risks[0] < risks[-1] < 1 - 0.4 / found.learned_on

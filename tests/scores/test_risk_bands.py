@@ -134,3 +134,24 @@ def test_certifying_saved_bands_says_whose_risk_has_moved():
 def test_it_refuses(x, options, message):
     with pytest.raises(mw.InputError, match=message):
         bands(pl.DataFrame({"x": x, "y": [0, 1] * 10}), **options)
+
+
+def test_a_band_of_one_class_counts_half_a_row_of_the_other():
+    found = mw.risk_bands([1, 2, 2, 3], [0, 0, 1, 1], counts=[40, 30, 30, 20], holdout=0)
+    assert found.rule.risks == pytest.approx([0.5 / 40.5, 0.5, 20 / 20.5])
+    assert found.table["observed"].to_list() == [0, 0.5, 1]
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_few_blanks_without_a_rare_outcome_expect_the_overall_risk(rare):
+    y = [1 - rare, 1 - rare, rare, 1 - rare]
+    found = mw.risk_bands([1, 2, 2, None], y, counts=[5000, 4897, 100, 3], holdout=0)
+    shares = [risk if rare else 1 - risk for risk in found.rule.risks]
+    assert sorted(shares) == pytest.approx([0.5 / 5000.5, 0.01, 100 / 4997])
+
+
+def test_the_expected_risks_rise_and_are_never_certain():
+    for seed in range(40):
+        risks = bands(steps(60, seed, (0, 0.1, 1)), max_bands=20, min_share=0).rule.risks
+        assert (np.diff([0, *risks, 1]) > 0).all()
+    assert mw.risk_bands([1, 2], [0, 0], counts=[10, 10], holdout=0).rule.risks == (0.5 / 20.5,)

@@ -49,22 +49,32 @@ def rates(rows: Array) -> list[float | None]:
     ]
 
 
+def expected_risks(rows: Array) -> list[float | None]:
+    """The same shares as estimates for new rows, so that none is 0 or 1."""
+    return rates(_softened(rows))
+
+
 def weights_of_evidence(rows: Array) -> list[float | None]:
     """The log of a band's share of the negatives over its share of the positives."""
     totals = rows.sum(axis=0)
     if not totals.all():
         return [None] * len(rows)
     odds = totals[1] / totals[0]
-    return [_weight_of_evidence(negatives, positives, odds) for negatives, positives in rows.tolist()]
+    return [
+        math.log(negatives * odds / positives) if positives else None
+        for negatives, positives in _softened(rows).tolist()
+    ]
 
 
-def _weight_of_evidence(negatives: float, positives: float, odds: float) -> float | None:
-    """A class with no rows counts as half of one or, where that would turn the sign, as what the `odds` expect."""
-    if not negatives + positives:
-        return None
-    negatives = negatives or min(0.5, positives / odds)
-    positives = positives or min(0.5, negatives * odds)
-    return math.log(negatives * odds / positives)
+def _softened(rows: Array) -> Array:
+    """A class that a band lacks counts as half a row or, if that is less, as what the odds in all the rows expect.
+
+    So a few rows with no positive never look riskier than the whole table, however rare the outcome is.
+    """
+    totals = rows.sum(axis=0)
+    totals = np.where(totals > 0, totals, 0.5)
+    expected = rows[:, ::-1] * totals / totals[::-1]
+    return np.where(rows > 0, rows, np.minimum(0.5, expected))
 
 
 def band_counts(rows: Array, band: int) -> Counts:

@@ -16,7 +16,7 @@ from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.column import Column
 from maxwidth._data.data import Data
-from maxwidth._evidence.band_risks import broken_risks, rates
+from maxwidth._evidence.band_risks import broken_risks, expected_risks
 from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import Options
 from maxwidth._rules.bands import Bands
@@ -45,7 +45,8 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
         count = dealt.counted.count_levels(rule)
     already_counted = seen is dealt.counted and seen.clusters is None
     learned_from = count.rows if already_counted else seen.mass_of_levels(rule)
-    rule = RiskRule._of(bands, outcomes=rule.outcomes, if_missing=rule.if_missing, risks=rates(learned_from))
+    risks = expected_risks(learned_from)
+    rule = RiskRule._of(bands, outcomes=rule.outcomes, if_missing=rule.if_missing, risks=risks)
     found = bounded_bands(
         rule,
         count,

@@ -93,7 +93,9 @@ def round_edges(tally: Tally, scale: Scale, banding: Banding, limits: BandLimits
         if any(first >= stop for first, stop in pairwise(ends)):
             return -np.inf
         bands = np.diff(totals[ends], axis=0)
-        rises = np.diff(bands[:, 1] / bands.sum(axis=1)) * (1 if banding.rises else -1)
+        # An expected risk counts up to half a row for a class that its band lacks, and must keep the order too.
+        softened = np.where(bands > 0, bands, 0.5)
+        rises = np.diff(softened[:, 1] / softened.sum(axis=1)) * (1 if banding.rises else -1)
         allowed = (rises > 0).all() and (bands.sum(axis=1) >= fewest).all()
         return float(_log_likelihood(bands).sum()) if allowed else -np.inf
 

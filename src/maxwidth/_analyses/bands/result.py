@@ -56,8 +56,9 @@ class RiskBands(Result):
         """A row for each `band`: the lowest risk first, and that for missing values last.
 
         `risk` is the share of positives among the rows that chose the bands, and `woe` their weight of evidence: the
-        log of the band's share of the negatives over its share of the positives. `rows`, `positives` and `observed` are
-        of the rows that certify the bands, which were held out by default. The true risk is from `low` to `high`.
+        log of the band's share of the negatives over its share of the positives. In both, a class that a band lacks
+        counts as up to half a row, so no risk is 0 or 1. `rows`, `positives` and `observed` are of the rows that
+        certify the bands, which were held out by default. The true risk is from `low` to `high`.
         """
         import polars as pl
 

@@ -128,13 +128,18 @@ class ScoreLearner:
 
 
 def _risks(totals: Array, mass: Array, size: int) -> Array:
-    """A logistic line in the total. Platt's softened labels keep it from 0 and 1 where the classes do not overlap."""
+    """A logistic line in the total. Platt's softened labels keep it finite where the classes do not overlap.
+
+    A steep line still comes far nearer to 0 and 1 than the rows can show, so one row at the overall risk is mixed in.
+    """
     negatives, positives = mass.sum(axis=0)
     sizes = mass.sum(axis=1)
     y = mass @ np.array([1 / (negatives + 2), (positives + 1) / (positives + 2)]) / sizes
     if size == 1:
         return np.array([(positives + 0.5) / (negatives + positives + 1)])
+    rows = negatives + positives
     middle = sizes @ totals / sizes.sum()
     design = np.column_stack([np.ones(len(totals)), totals - middle])
     (level, slope), _ = logistic(design, y, sizes, np.array([1e-3, 1e-3]), np.zeros(2))
-    return expit(level + max(slope, 0) * (np.arange(size) - middle))
+    line = expit(level + max(slope, 0) * (np.arange(size) - middle))
+    return (rows * line + positives / rows) / (rows + 1)
