@@ -171,3 +171,34 @@ def test_no_total_and_no_band_is_certain_where_the_classes_do_not_overlap():
     for risks in (list(found.rule.risks.values()), found.bands.rule.risks):
         assert risks == type(risks)(sorted(risks))
         assert 0.4 / found.learned_on < risks[0] < risks[-1] < 1 - 0.4 / found.learned_on
+
+
+def with_few(positives):
+    """The positives are the rows with the greatest a - b."""
+    return FRAME[:400].with_columns(y=((pl.col("a") - pl.col("b")).rank(descending=True) <= positives) * 1)
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_four_rows_of_a_class_give_an_empty_score(rare):
+    found = fit(with_few(4).with_columns(y=(pl.col("y") == rare) * 1), holdout=0)
+    assert not found.rule.items
+    assert f"include only 4 rows labelled {rare}, which is too few" in words(found)
+
+
+@pytest.mark.parametrize(
+    ("positives", "require", "columns", "points"), [(7, [], 1, 2), (19, [], 2, 6), (3, ["a", "b"], 2, 2)]
+)
+def test_a_few_positives_give_a_small_score_that_says_why(positives, require, columns, points):
+    found = fit(with_few(positives), holdout=0, require=require)
+    assert (len(found.rule.items), found.rule.totals[-1]) == (columns, points)
+    assert "few_in_a_class" in codes(found)
+
+
+def test_twenty_positives_give_a_full_score_unless_they_come_from_a_few_clusters():
+    found = fit(with_few(20), holdout=0)
+    assert found.rule.totals[-1] > 6
+    assert "few_in_a_class" not in codes(found)
+    rows = with_few(20).with_columns(
+        lot=pl.when(y=1).then(pl.int_range(400) % 3).otherwise(pl.int_range(400))
+    )
+    assert "only 3 clusters with a row labelled 1" in words(fit(rows, holdout=0, cluster="lot"))

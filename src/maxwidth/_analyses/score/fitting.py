@@ -18,6 +18,7 @@ from maxwidth._analyses.score.learner import ScoreLearner
 from maxwidth._analyses.score.passing import passing_at, with_passing_total, worst_totals
 from maxwidth._analyses.score.result import ScoreFit
 from maxwidth._analyses.score.single import best_single
+from maxwidth._analyses.score.size import rarer_class_text, small_score_notices, too_few_for_a_column
 from maxwidth._analyses.wide.dealing import Dealt, deal
 from maxwidth._analyses.wide.evidence import count_given, wide_certificate, wide_notices
 from maxwidth._analyses.wide.request import (
@@ -99,6 +100,11 @@ def fit_score_on(
         return with_passing_total(score, rows, shape.margins, options)
 
     score = learn(seen)
+    if options.targets and not score.items and too_few_for_a_column(seen):
+        raise InputError(
+            f"The rows that would choose the score include {rarer_class_text(seen)}, which is too few for one that has "
+            f"{targets_text(options.targets)}. Get more rows."
+        )
     if options.targets and not score.items:
         raise InputError(
             f"No column is clearly related to the label{_as_asked(shape)}, so no score has "
@@ -120,6 +126,7 @@ def fit_score_on(
     )
     notices = (
         *leak_notices(left_out),
+        *(small_score_notices(seen, shape, most_points) if score.items else []),
         *_choice_notices(score, seen, shape, options),
         *on_codes,
         *(no_total_notices(score, count) if dealt.holdout else []),
@@ -170,7 +177,13 @@ def _choice_notices(score: Score, seen: WideRows, shape: Shape, options: Options
                 f"Column {shown(name)} is required, but has no points: none of its categories has enough of the rows "
                 "that chose the score. Get more rows, or join some categories.",
             )
-    if not score.items:
+    if not score.items and too_few_for_a_column(seen):
+        yield Notice(
+            "no_item",
+            f"The score is empty: the rows that chose it include {rarer_class_text(seen)}, which is too few to tell "
+            "which columns matter. Get more rows.",
+        )
+    elif not score.items:
         positives = round(seen.sizes[seen.positive].sum())
         yield Notice(
             "no_item",

@@ -9,6 +9,7 @@ from scipy.special import expit
 from maxwidth._analyses.bands.learner import BandLimits, best_bands
 from maxwidth._analyses.score.curves import Sample, logistic, smooth_curves
 from maxwidth._analyses.score.rounding import Stepped, rounded
+from maxwidth._analyses.score.size import supported
 from maxwidth._analyses.wide.association import associated, p_value
 from maxwidth._analyses.wide.binning import (
     MISSING,
@@ -65,7 +66,8 @@ class ScoreLearner:
 
     def learn(self, most_points: int, step: Callable[[], object] = lambda: None) -> Score:
         """Its `at_least` is yet to be chosen."""
-        rows, shape = self._rows, self._shape
+        rows = self._rows
+        shape, most_points = supported(rows, self._shape, most_points)
         items = []
         if rows.has_both_classes:
             tried = self.columns
