@@ -1,3 +1,4 @@
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -202,3 +203,22 @@ def test_twenty_positives_give_a_full_score_unless_they_come_from_a_few_clusters
         lot=pl.when(y=1).then(pl.int_range(400) % 3).otherwise(pl.int_range(400))
     )
     assert "only 3 clusters with a row labelled 1" in words(fit(rows, holdout=0, cluster="lot"))
+
+
+def test_the_card_names_no_category_of_one_row():
+    rare = pl.format("Dr {}", pl.int_range(1500))
+    found = fit(FRAME.with_columns(kind=pl.when(pl.int_range(1500) % 50 > 0).then("kind").otherwise(rare)))
+    assert "kind" in items(found)
+    assert "Dr " not in str(found)
+
+
+def test_a_column_of_rare_names_gets_points_only_for_having_a_value():
+    is_named = (pl.col("y") == 1) & (pl.int_range(1500) % 10 == 0)
+    frame = FRAME.select("y", "a", kind=pl.when(is_named).then(pl.format("Dr {}", pl.int_range(1500))))
+    found = fit(frame, categories=["kind"])
+    assert str(items(found)["kind"]).startswith("kind has a value")
+    assert "Dr " not in str(found)
+    points = found.rule.points(frame).tolist()
+    assert mw.Score.from_json(found.rule.to_json()).points(frame).tolist() == points
+    query = f"SELECT {found.rule.export('sql', points=True)} FROM frame"
+    assert [total for (total,) in duckdb.sql(query).fetchall()] == points

@@ -155,3 +155,11 @@ def test_the_expected_risks_rise_and_are_never_certain():
         risks = bands(steps(60, seed, (0, 0.1, 1)), max_bands=20, min_share=0).rule.risks
         assert (np.diff([0, *risks, 1]) > 0).all()
     assert mw.risk_bands([1, 2], [0, 0], counts=[10, 10], holdout=0).rule.risks == (0.5 / 20.5,)
+
+
+def test_a_report_does_not_draw_a_band_of_one_row():
+    found = mw.risk_bands([1, 1, 2, 2, None], [0, 1, 0, 1, 1], counts=[60, 2, 20, 18, 1], holdout=0)
+    plot = found._plot("bands")
+    own, public = (draw(Figure().subplots()) for draw in (plot.draw, plot.blurred))
+    assert [(ax.patches[-1].get_width(), len(ax.collections)) for ax in (own, public)] == [(100, 3), (0, 2)]
+    assert "under 5 rows" in public.get_yticklabels()[-1].get_text()

@@ -12,6 +12,7 @@ from maxwidth._base.wording import counted, printable, series
 from maxwidth._evidence.band_risks import BandRisk
 from maxwidth._evidence.bases.basis import ASSUMPTION
 from maxwidth._evidence.bases.held_out import HeldOut
+from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._show.page import Page, Plot
 
 if TYPE_CHECKING:
@@ -122,11 +123,22 @@ def risks_sentence(found: RiskBands, of_totals: bool = False) -> str:
 
 
 def risks_plot(found: RiskBands, of_totals: bool = False) -> Plot:
+    blurred = _bars(found, of_totals, FEWEST_ROWS).draw
+    has_small_band = any(0 < one.rows < FEWEST_ROWS for one in found._each)
+    return _bars(found, of_totals, 0)._replace(blurred=blurred if has_small_band else None)
+
+
+def _bars(found: RiskBands, of_totals: bool, fewest: int) -> Plot:
+    """A band of under `fewest` rows gets no bar, which would show their labels."""
     from maxwidth._show.bar_plot import bar_plot
 
-    risks, ranges = {}, {}
+    risks: dict[str, float] = {}
+    ranges = {}
     for one in found._each:
         name = f"total {one.band}" if of_totals else f"{one.band}: {found.rule._band_text(one.band)}"
+        if 0 < one.rows < fewest:
+            risks[f"(under {fewest} rows) {name}"] = 0
+            continue
         if one.observed is None:
             name = f"(no rows) {name}"
         risks[name] = 100 * (one.observed or 0)

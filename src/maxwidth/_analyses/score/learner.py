@@ -94,10 +94,12 @@ class ScoreLearner:
         if not isinstance(cells, Names):
             return self._by_range(column, cells, points[: column.bins], missing)
         otherwise = int(points[NEVER])
+        if not column.bins:  # every category is too rare to name, so only the blanks tell
+            return Item(column.name, [otherwise], missing=missing)
         named = {cells.names[place]: int(own) for place, own in zip(column.ends, points, strict=False)}
         seen = {cells.names[place] for place in np.unique(cells.places)} - {None}
         apart = [name for name in named if named[name] != otherwise or len(named) <= _MOST_LISTED]
-        apart = apart or list(named or seen)
+        apart = apart or list(named)
         return Item(
             column.name,
             {name: named.get(name, otherwise) for name in in_natural_order(apart)},
