@@ -163,3 +163,18 @@ def test_a_report_does_not_draw_a_band_of_one_row():
     own, public = (draw(Figure().subplots()) for draw in (plot.draw, plot.blurred))
     assert [(ax.patches[-1].get_width(), len(ax.collections)) for ax in (own, public)] == [(100, 3), (0, 2)]
     assert "under 5 rows" in public.get_yticklabels()[-1].get_text()
+
+
+@pytest.mark.parametrize(
+    ("x", "said"),
+    [
+        (1 - pl.col("y"), "a copy of the label."),
+        (pl.when(y=1).then("x"), "a copy of the label, being missing"),
+        (pl.col("x") + 200 * pl.col("y"), "a record of the outcome"),
+    ],
+    ids=["copy", "blanks", "later"],
+)
+def test_a_column_that_gives_the_label_away_is_pointed_out(x, said):
+    [notice] = [one for one in bands(steps(300, 9).with_columns(x=x)).notices if one.code == "copy_of_label"]
+    assert f"Column 'x' looks like {said}" in notice
+    assert not bands(steps(300, 9)).notices

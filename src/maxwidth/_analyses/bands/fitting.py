@@ -10,7 +10,7 @@ from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.wide.dealing import deal
 from maxwidth._analyses.wide.evidence import unlabelled_notices
 from maxwidth._analyses.wide.round_edges import cuts_at
-from maxwidth._analyses.wide.suspects import code_notices_of
+from maxwidth._analyses.wide.suspects import code_notices_of, used_leak_notices
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown
@@ -57,6 +57,7 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
     )
     notices = (
         *data.notices_for(rule),
+        *used_leak_notices(every),
         *on_codes,
         *unlabelled_notices(every),
         *_one_band_notices(rule, every, seen, limits),

@@ -23,6 +23,9 @@ from maxwidth._tally.sorting import sorted_tally
 _LEAK_ROWS = 40_000
 # With fewer rows in a class, a good measurement may well separate them.
 _FEWEST_SEPARATED = 20
+_RECORD = Notice(
+    "copy_of_label", "a record of the outcome, since it alone tells the classes apart in every row"
+)
 
 
 def identifiers_in(rows: WideRows, named: bool, shape: Shape, declared: Declarations | None) -> list[str]:
@@ -59,17 +62,28 @@ def left_out_of(rows: WideRows, shape: Shape, named: bool, identifiers: Collecti
 
 def separating_columns(rows: WideRows) -> dict[str, Notice]:
     """The columns that alone tell the classes apart in every row. No column that was known beforehand does that."""
-    classes = np.bincount(rows.positive, rows.mass(), 2)
-    if classes.min() < _FEWEST_SEPARATED:
-        return {}
-    kind = Notice(
-        "copy_of_label", "a record of the outcome, since it alone tells the classes apart in every row"
-    )
-    return {
-        name: skipped_as_leak(kind)
-        for name, cells in rows.columns.items()
-        if _separates(cells, rows.positive)
-    }
+    return dict.fromkeys(_separating(rows), skipped_as_leak(_RECORD))
+
+
+def used_leak_notices(rows: WideRows) -> Iterator[Notice]:
+    """For columns that give the label away and are used all the same, since there is no other."""
+    separating = _separating(rows)
+    for name in rows.columns:
+        kind = _leak_in(name, rows)
+        if kind is None or kind.code != "copy_of_label":
+            kind = _RECORD if name in separating else None
+        if kind:
+            yield kind._within(
+                kind.code,
+                f"Column {shown(name)} looks like ",
+                ". Check that it is known before the outcome is.",
+            )
+
+
+def _separating(rows: WideRows) -> list[str]:
+    if np.bincount(rows.positive, rows.mass(), 2).min() < _FEWEST_SEPARATED:
+        return []
+    return [name for name, cells in rows.columns.items() if _separates(cells, rows.positive)]
 
 
 def _separates(cells: Column | Names, positive: Array) -> bool:
