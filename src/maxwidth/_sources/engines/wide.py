@@ -14,7 +14,7 @@ from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.labels import Classes
-from maxwidth._columns.names import Names, as_categories, read_by_type
+from maxwidth._columns.names import Names, read_for_fit
 from maxwidth._rules.kind import ColumnUse, RuleKind
 from maxwidth._rules.several_columns import SeveralColumnsRule, read_as
 from maxwidth._sources.clusters import count_kinds
@@ -80,9 +80,7 @@ class _Asked(NamedTuple):
     def read(self, cells: Any) -> Column | Names:
         if isinstance(self.how, ColumnUse):
             return read_as(self.how, cells)
-        if self.is_names or self.how.categories:
-            return as_categories(cells, self.how)
-        return read_by_type(cells, self.name, self.how)
+        return read_for_fit(cells, self.name, self.how, self.is_names)
 
 
 _Reading: TypeAlias = Mapping[str, _Asked]
