@@ -150,3 +150,22 @@ def test_the_watch_gives_the_result_in_memory(frame, kind, roles):
     found, expected = (watched(RULES[kind], rows, **roles) for rows in (frame, ROWS))
     assert expected["alarms"]
     assert found == expected
+
+
+@pytest.mark.parametrize("levels", [["low", "mid", "high"], ["1", "2", "3+"], [False, False, True]], ids=str)
+@pytest.mark.parametrize("form", ["polars", "pandas", "lazy", "file", "small file"])
+def test_risk_bands_take_an_ordered_column_in_any_table(form, levels, tmp_path):
+    rng = np.random.default_rng(0)
+    places = rng.integers(0, 4, 900 if form == "small file" else 3000)
+    y = rng.random(len(places)) < np.array([0.1, 0.4, 0.8, 0.5])[places]
+    dtype = pl.Boolean if levels[0] is False else pl.Enum(levels)
+    rows = pl.DataFrame({"x": pl.Series([[*levels, None][place] for place in places], dtype=dtype), "y": y})
+    rows.write_parquet(path := tmp_path / "rows.parquet")
+    table = {"polars": rows, "pandas": rows.to_pandas(), "lazy": rows.lazy()}.get(form, path)
+    found = mw.risk_bands(table, feature="x", label="y", holdout=0)
+    assert counted(found) == by_band(found.rule, rows).tolist()
+    assert counted(found) == counted(mw.risk_bands(rows["x"], y, holdout=0))
+    assert counted(found) == counted(mw.certify(found, table, label="y"))
+    if dtype != pl.Boolean:
+        assert found.rule.predict(levels).tolist() == ["A", "B", "C"]
+        assert f"x is '{levels[1]}'" in str(found)

@@ -55,7 +55,7 @@ class ArrayData(Data):
         rows = read_rows(self._x, self._labels, choose, coding=self._coding, **self.roles.amounts)
         return ArraySource(replace(rows, info=replace(rows.info, roles=self.kept_roles)))
 
-    def wide(self) -> Wide:
+    def wide(self, measured: bool = False) -> Wide:
         name = self.feature or "x"
         return Wide(self._wide_rows(read_coded(self._x, "x", self._coding)), [name], {}, self._declared)
 

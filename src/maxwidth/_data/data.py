@@ -54,8 +54,11 @@ class Data(ABC):
         return None
 
     @abstractmethod
-    def wide(self) -> "Wide":
-        """The features that were named, or else every column that has no other role. Blanks are kept."""
+    def wide(self, measured: bool = False) -> "Wide":
+        """The features that were named, or else every column that has no other role. Blanks are kept.
+
+        Truth values and ordered categories are names, unless they are to be `measured`, as for a single cut.
+        """
 
     @abstractmethod
     def wide_for(self, rule: RuleKind) -> WideSource:

@@ -16,6 +16,7 @@ from maxwidth._columns.identifiers import is_named_as_id
 from maxwidth._files.cells.categories import holds_measurements, is_declared_names, read_categories
 from maxwidth._files.cells.measurement import kind_of
 from maxwidth._files.plain_columns import plain_columns
+from maxwidth._files.table.table import Table
 from maxwidth._sources.block import FEWEST_IN_A_BLOCK, MOST_ROWS_IN_A_BLOCK, Block
 from maxwidth._sources.source import not_screened
 
@@ -24,11 +25,11 @@ if TYPE_CHECKING:
 
 
 def panel_columns(
-    data: FileData, features: Sequence[Any]
+    data: FileData, features: Sequence[Any], measured: bool = False
 ) -> tuple[dict[str, pl.Expr], dict[str, Coding], dict[str, Notice]]:
     """The measurements and the columns of names among the features that were named, or among all.
 
-    Also how each was read, and why others cannot be used.
+    Also how each was read, and why others cannot be used. `measured` is as in `Data.wide`.
     """
     table = data.table
     columns, codings, skipped = {}, {}, {}
@@ -36,12 +37,16 @@ def panel_columns(
         name = table.unique_name(index)
         if index in data.taken:
             raise InputError(f"Column {shown(name)} has another role, so it cannot be a feature too.")
-        if table.dtype(index) not in (pl.Enum, pl.Categorical) and holds_measurements(table, index):
+        if _is_measurement(table, index, measured):
             if not features and (reason := _why_unreadable(data, name)):
                 skipped[name] = reason
                 continue
             columns[name] = data.measurement(name).values
             codings[name] = data.measurement(name).coding
+            if measured and (levels := codings[name].levels):  # which are found by their names
+                columns[name] = columns[name].replace_strict(
+                    range(len(levels)), levels, return_dtype=pl.String
+                )
             continue
         try:
             found = read_categories(table, index)
@@ -56,6 +61,14 @@ def panel_columns(
             " ".join(["There is no usable column besides the label.", *list(skipped.values())[:1]])
         )
     return columns, codings, skipped
+
+
+def _is_measurement(table: Table, index: int, measured: bool) -> bool:
+    if not measured:
+        return table.dtype(index) not in (pl.Enum, pl.Categorical) and holds_measurements(table, index)
+    if kind_of(table, index) == "truth values":
+        return not is_declared_names(table, index)
+    return holds_measurements(table, index)
 
 
 def screened_columns(data: FileData) -> tuple[list[str], dict[str, Notice], Block | None]:

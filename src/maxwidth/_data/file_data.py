@@ -243,16 +243,19 @@ class FileData(TableData):
         values = self.table.frame.select(self.measurement(self.name(name)).values).head(SAMPLED_ROWS)
         return as_array(self.table.collect(values).to_series())
 
-    def wide(self) -> Wide:
+    def wide(self, measured: bool = False) -> Wide:
         table = self.table
-        columns, codings, skipped = panel_columns(self, self.roles.features)
+        columns, codings, skipped = panel_columns(self, self.roles.features, measured)
         declared = Declarations(
             categories=tuple(name for name in columns if table.is_categories(table.find(name)))
         )
         comma = table.decimal_commas or table.reading.decimal == "comma"
         common_codes = typed_codes(values_for(table.reading.missing, None), comma)
         return Wide(
-            self._wide_source(columns, codings, declared, common_codes), list(columns), skipped, declared
+            self._wide_source(columns, codings, declared, common_codes, measured),
+            list(columns),
+            skipped,
+            declared,
         )
 
     def wide_for(self, rule: RuleKind) -> WideSource:
@@ -271,12 +274,15 @@ class FileData(TableData):
         reading: Mapping[str, ColumnUse | Coding],
         declared: Declarations,
         codes: Codes,
+        measured: bool = False,
     ) -> WideSource:
         from maxwidth._sources.engines.frames import Frame
         from maxwidth._sources.engines.wide import wide_source
 
         frame, roles = self.as_frame(columns, self.labels.positive)
-        return wide_source(Frame(frame, declared), reading, roles, self.choose, codes, self.table.display)
+        return wide_source(
+            Frame(frame, declared), reading, roles, self.choose, codes, self.table.display, measured=measured
+        )
 
     def notices_for(self, rule: RuleKind) -> list[Notice]:
         return [*self.notices, *rule_columns(self.table, rule, list(map(str, rule.features))).notices]

@@ -146,7 +146,7 @@ class FrameData(TableData):
     def first_values(self, name: Any) -> Any:
         return self.frame.first_rows([self._column("x", name)], SAMPLED_ROWS)[0]
 
-    def wide(self) -> Wide:
+    def wide(self, measured: bool = False) -> Wide:
         roles, nested = self.roles, self.frame.nested()
         features, skipped = roles.features, {}
         if not features:
@@ -161,7 +161,9 @@ class FrameData(TableData):
             raise InputError("There is no usable column besides the label.")
         codings = {name: self._declared.coding(name) for name in features}
         common_codes = values_for(self._declared.missing, None)
-        source = wide_source(self.frame, codings, self._wide_roles(), self._choose(), common_codes)
+        source = wide_source(
+            self.frame, codings, self._wide_roles(), self._choose(), common_codes, measured=measured
+        )
         return Wide(source, list(map(str, features)), skipped, self._declared)
 
     def wide_for(self, rule: RuleKind) -> WideSource:

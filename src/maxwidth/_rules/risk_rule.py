@@ -8,10 +8,11 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError, real
-from maxwidth._base.wording import printable, shown
+from maxwidth._base.wording import listed, printable, shown
 from maxwidth._columns.coding import Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.labels import python_label
+from maxwidth._columns.scale import Scale
 from maxwidth._rules.bands import Bands
 from maxwidth._rules.conditions import Conditions
 from maxwidth._rules.cuts import read_pair
@@ -192,9 +193,18 @@ class RiskRule(Bands):
         name = self.feature or "x"
         if band not in self.order:
             return printable(f"{name} is missing")
+        if levels := self._levels_in(band):
+            return printable(f"{name} is {'one of ' if len(levels) > 1 else ''}{listed(levels, len(levels))}")
         if len(self._segments.keys) and band in self.labels:
             return printable(condition_text(self._conditions, band))
         return printable(f"{name} has any value") if band in self.labels else "never"
+
+    def _levels_in(self, band: Any) -> list[str]:
+        """Those of an ordered category that are in a band."""
+        if not (levels := self._coding.levels):
+            return []
+        places = self._places(Column(np.arange(len(levels), dtype=np.float64), Scale()))
+        return [level for level, place in zip(levels, places, strict=True) if self.order[place] == band]
 
     def _band_cuts(self, band: Any) -> Segments:
         """The yes/no rule that flags the values of one band."""

@@ -27,7 +27,7 @@ _BLANKS = "missing"
 
 
 def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
-    dealt = deal(data.wide().source, options.holdout, options.seed)
+    dealt = deal(data.wide(measured=True).source, options.holdout, options.seed)
     every, seen = dealt.every, dealt.seen
     [(name, cells)] = every.columns.items()
     if not isinstance(cells, Column):

@@ -14,7 +14,7 @@ from maxwidth._columns.codes import Codes
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import Column
 from maxwidth._columns.labels import Classes
-from maxwidth._columns.names import Names, read_for_fit
+from maxwidth._columns.names import Names, read_either, read_for_fit
 from maxwidth._rules.kind import ColumnUse, RuleKind
 from maxwidth._rules.several_columns import SeveralColumnsRule, read_as
 from maxwidth._sources.clusters import count_kinds
@@ -48,16 +48,19 @@ def wide_source(
     choose: ChooseClasses,
     codes: Codes,
     display: ScanDisplay = nullcontext,
+    *,
+    measured: bool = False,
 ) -> WideSource:
     """`features` are read as a rule uses them or, for a fit, as their type suggests. `roles` name "y" and the rest.
 
-    A fit's column is one of names if the user said so, or if its coding has categories already.
+    A fit's column is one of names if the user said so, or if its coding has categories already. Truth values and
+    ordered categories are names too, unless they are to be `measured`.
     """
     roles = {role: name for role, name in roles.items() if name is not None or role == "y"}
     places = {f"x{place}": name for place, name in enumerate(features)}
     table = frame.select([*(("x", name) for name in features), *roles.items()], [*places, *roles])
     reading = {
-        column: _Asked(str(name), features[name], str(name) in frame.declared.categories)
+        column: _Asked(str(name), features[name], str(name) in frame.declared.categories, measured)
         for column, name in places.items()
     }
     if isinstance(table, nw.DataFrame):
@@ -72,6 +75,7 @@ class _Asked(NamedTuple):
     name: str
     how: ColumnUse | Coding
     is_names: bool
+    measured: bool
 
     @property
     def coding(self) -> Coding:
@@ -80,6 +84,8 @@ class _Asked(NamedTuple):
     def read(self, cells: Any) -> Column | Names:
         if isinstance(self.how, ColumnUse):
             return read_as(self.how, cells)
+        if self.measured and not (self.is_names or self.how.categories):
+            return read_either(cells, self.name, self.how)
         return read_for_fit(cells, self.name, self.how, self.is_names)
 
 
