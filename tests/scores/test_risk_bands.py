@@ -178,3 +178,21 @@ def test_a_column_that_gives_the_label_away_is_pointed_out(x, said):
     [notice] = [one for one in bands(steps(300, 9).with_columns(x=x)).notices if one.code == "copy_of_label"]
     assert f"Column 'x' looks like {said}" in notice
     assert not bands(steps(300, 9)).notices
+
+
+@pytest.mark.parametrize(("risks", "ends"), [((0.3, 0.05, 0.7), "high"), ((0.1, 0.6, 0.3), "low")])
+def test_a_risk_that_turns_is_pointed_out(risks, ends):
+    [notice] = bands(steps(1500, 10, risks)).notices
+    assert notice.code == "risk_turns"
+    assert f"{ends} at both ends of 'x'" in notice
+
+
+@pytest.mark.parametrize("risks", [(0.3, 0.3, 0.3), (0.05, 0.05, 0.7)])
+def test_a_risk_that_does_not_turn_is_not_said_to(risks):
+    found = [bands(steps(400, seed, risks)) for seed in range(40)]
+    assert "risk_turns" not in {notice.code for one in found for notice in one.notices}
+
+
+def test_a_slight_turn_in_very_many_rows_is_not_pointed_out():
+    counts = [890_000, 110_000, 900_000, 100_000, 500_000, 500_000]
+    assert not mw.risk_bands([1, 1, 2, 2, 3, 3], [0, 1] * 3, counts=counts).notices

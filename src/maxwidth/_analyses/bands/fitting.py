@@ -5,7 +5,7 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from maxwidth._analyses.bands.evidence import bounded_bands
-from maxwidth._analyses.bands.learner import BandLimits, best_bands, round_edges
+from maxwidth._analyses.bands.learner import BandLimits, best_bands, round_edges, turn_of
 from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.wide.dealing import deal
 from maxwidth._analyses.wide.evidence import unlabelled_notices
@@ -37,7 +37,7 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
     if cells.absent().all():
         raise InputError(f"No row that has a label has a value of {shown(name)}.")
     on_codes = code_notices_of(every, (), asks=True)
-    bands = _chosen(seen, None if data.feature is None else name, limits)
+    bands, turn = _chosen(seen, None if data.feature is None else name, limits)
     rule = RiskRule._of(bands, outcomes=every.labels, if_missing=_BLANKS if cells.absent().any() else None)
     count = dealt.counted.count_levels(rule)
     if count.uncalled:  # the sample had no blank, but the table has
@@ -60,30 +60,42 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
         *used_leak_notices(every),
         *on_codes,
         *unlabelled_notices(every),
+        *_turn_notices(name, turn),
         *_one_band_notices(rule, every, seen, limits),
         *dealt.notices("rule"),
     )
     return replace(found, learned_on=seen.rows, notices=notices, _roles=data.kept_roles)
 
 
-def _chosen(rows: WideRows, feature: str | None, limits: BandLimits) -> Bands:
-    """The bands are lettered from the lowest risk."""
+def _chosen(rows: WideRows, feature: str | None, limits: BandLimits) -> tuple[Bands, str | None]:
+    """The bands, lettered from the lowest risk, and any turn of the risk that they hide."""
     [(name, cells)] = rows.columns.items()
     assert isinstance(cells, Column)
-    keys, rises = [], True
+    keys, rises, turn = [], True, None
     if not cells.absent().all():
         tally = rows.tally_of(cells)
         banding = best_bands(tally, limits)
         keys, rises = round_edges(tally, cells.scale, banding, limits), banding.rises
+        turn = turn_of(tally)
     order = list(ascii_uppercase[: len(keys) + 1])
     coding = replace(rows.codings[name], complete=False)
-    return Bands(
+    bands = Bands(
         cuts_at(keys, cells.scale),
         order if rises else order[::-1],
         feature,
         order=order,
         missing_codes=coding,
     )
+    return bands, turn
+
+
+def _turn_notices(name: str, turn: str | None) -> Iterator[Notice]:
+    if turn:
+        yield Notice(
+            "risk_turns",
+            f"The risk is {turn} at both ends of {shown(name)}. These bands can only rise or only fall, so some join "
+            "values whose risks differ. A score on this column can follow the turn.",
+        )
 
 
 def _one_band_notices(

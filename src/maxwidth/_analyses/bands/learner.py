@@ -26,6 +26,9 @@ _MOST_BANDS = 20
 _MOST_CELLS, _MOST_STEPS = 4096, 256
 # A rounder edge may cost this much log likelihood, or this share of all that the bands gain if that is more.
 _ROUNDING, _ROUNDING_SHARE = 0.5, 0.002
+# A turn of the risk is looked for in so many cells. It must gain this much log likelihood over a risk
+# that does not turn, and this share of all that it gains over a constant one.
+_TURN_CELLS, _TURN, _TURN_SHARE = 20, 10.0, 0.05
 
 
 class BandLimits(NamedTuple):
@@ -109,6 +112,31 @@ def round_edges(tally: Tally, scale: Scale, banding: Banding, limits: BandLimits
         key, ends[place] = round_edge(tally, scale, ends[place], partial(will_do, place))
         keys.append(key)
     return keys
+
+
+def turn_of(tally: Tally) -> str | None:
+    """Whether the risk is clearly "high" at both ends, or "low" at both, which such bands cannot show.
+
+    The best risk that turns once is compared with the best that only rises or only falls.
+    """
+    totals = tally.mass[_even_ends(tally.mass, _TURN_CELLS)]
+    cells = np.diff(totals, axis=0)
+    flat = float(_log_likelihood(totals[-1]))
+    monotone = max(_isotonic_fit(cells, True), _isotonic_fit(cells, False))
+    turning = [
+        (_isotonic_fit(cells[:place], rises) + _isotonic_fit(cells[place:], not rises), ends)
+        for rises, ends in ((False, "high"), (True, "low"))
+        for place in range(1, len(cells))
+    ]
+    best, ends = max(turning, default=(flat, ""))
+    return ends if best - monotone > max(_TURN, _TURN_SHARE * (best - flat)) else None
+
+
+def _isotonic_fit(cells: Array, rises: bool) -> float:
+    """The log likelihood of the best risk that only rises, or only falls."""
+    sizes = cells.sum(axis=1)
+    blocks = isotonic_regression(cells[:, 1] / sizes, weights=sizes, increasing=rises).blocks
+    return float(_log_likelihood(np.add.reduceat(cells, blocks[:-1])).sum())
 
 
 def _fewest(tally: Tally, limits: BandLimits) -> float:
