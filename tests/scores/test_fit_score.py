@@ -1,3 +1,5 @@
+import re
+
 import duckdb
 import numpy as np
 import polars as pl
@@ -222,3 +224,16 @@ def test_a_column_of_rare_names_gets_points_only_for_having_a_value():
     assert mw.Score.from_json(found.rule.to_json()).points(frame).tolist() == points
     query = f"SELECT {found.rule.export('sql', points=True)} FROM frame"
     assert [total for (total,) in duckdb.sql(query).fetchall()] == points
+
+
+def test_the_cuts_of_a_duration_are_round_and_in_one_unit():
+    rng = np.random.default_rng(1)
+    seconds = rng.uniform(0, 8e5, 600)
+    frame = pl.DataFrame({"stay": (1000 * seconds).astype("m8[ms]"), "y": rng.random(600) < seconds / 8e5})
+    assert set(re.findall("[0-9] ([a-z]+)", str(items(fit(frame))["stay"]))) == {"h"}
+
+
+def test_truth_values_have_no_line_for_anything_else():
+    found = fit(FRAME.with_columns(kind=pl.col("kind") == "p"))
+    assert "kind is True" in words(found)
+    assert "anything else" not in words(found)

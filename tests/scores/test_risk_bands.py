@@ -196,3 +196,10 @@ def test_a_risk_that_does_not_turn_is_not_said_to(risks):
 def test_a_slight_turn_in_very_many_rows_is_not_pointed_out():
     counts = [890_000, 110_000, 900_000, 100_000, 500_000, 500_000]
     assert not mw.risk_bands([1, 1, 2, 2, 3, 3], [0, 1] * 3, counts=counts).notices
+
+
+@pytest.mark.parametrize(("values", "cuts"), [([0.3, 2.7], [0, 3]), ([7], [6, 8]), ([0], [-1, 1])])
+def test_infinite_values_are_cut_off_just_beyond_the_finite_ones(values, cuts):
+    x = np.repeat([-np.inf, *values, np.inf], 2)
+    counts = [90, 10, *[50, 50] * len(values), 10, 90]
+    assert list(mw.risk_bands(x, [0, 1] * (len(x) // 2), counts=counts, holdout=0).rule.cuts) == cuts

@@ -1,6 +1,8 @@
 """Durations as whole nanoseconds, to and from text."""
 
+import math
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from maxwidth._base.errors import InputError
@@ -37,6 +39,15 @@ def duration_text(nanoseconds: int) -> str:
     """Such as "90 min", with every digit."""
     unit = coarsest_unit(nanoseconds)
     return f"{nanoseconds // NANOSECONDS[unit]} {SPELLINGS[unit][0]}"
+
+
+def duration_texts(nanoseconds: Sequence[int]) -> list[str]:
+    """All in one unit, such as "24 h" and "30 h", unless that takes a number of over four digits."""
+    unit = coarsest_unit(math.gcd(*nanoseconds))
+    numbers = [one // NANOSECONDS[unit] for one in nanoseconds]
+    if any(abs(number) >= 10_000 for number in numbers):
+        return list(map(duration_text, nanoseconds))
+    return [f"{number} {SPELLINGS[unit][0]}" for number in numbers]
 
 
 def parse_duration(name: str, text: str) -> int:

@@ -281,7 +281,7 @@ class Score(SeveralColumnsRule):
         return f"{self._call_text()}:\n{as_text([self._card()])}" if self.items else self._call_text()
 
     def _card(self) -> TextTable:
-        lines = [[when, str(points)] for one in self.items for when, points in one._lines()]
+        lines = [[when, str(points)] for one in self.items for when, points in one._shown_lines()]
         return TextTable([["", "points"], *lines], "<>", "The points")
 
     def _call_text(self) -> str:

@@ -200,6 +200,13 @@ class Item:
             lines.append(Line(f"{name} is missing", self.missing))
         return [Line(printable(line.when), line.points) for line in lines]
 
+    def _shown_lines(self) -> list[Line]:
+        """A column of truth values has nothing else, so its card needs no line for that."""
+        lines, points = self._lines(), self.points
+        if isinstance(points, dict) and len(points) == 2 and all(isinstance(name, bool) for name in points):
+            del lines[len(self._tests)]
+        return lines
+
     def _rows_of_lines(self, cells: Any, margin: Margin) -> list[Any]:
         """For each line, the rows to which it applies, or could apply after a move of less than the margin.
 
@@ -249,7 +256,7 @@ class Item:
         return Vote(self.feature, test, self.missing, coding, points[0])
 
     def __str__(self) -> str:
-        return "; ".join(f"{when}: {points}" for when, points in self._lines())
+        return "; ".join(f"{when}: {points}" for when, points in self._shown_lines())
 
     def __repr__(self) -> str:
         return f"<Item: {self}>"

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from maxwidth._base.wording import printable
+from maxwidth._columns.durations import duration_texts
 from maxwidth._rules.conditions import Conditions, Switch
 from maxwidth._rules.segments import Segments
 
@@ -38,12 +39,18 @@ def condition_text(rule: Conditions, label: Any) -> str:
 def segment_text(cuts: Segments, place: int, name: str) -> str:
     upper = ""
     if place < len(cuts.keys):
-        upper = f" {'<' if cuts.equal_above[place] else '<='} {cuts.scale.text(cuts.keys[place])}"
+        upper = f" {'<' if cuts.equal_above[place] else '<='} {_cut_text(cuts, place)}"
     if not place:
         return f"{name}{upper}"
-    cut = cuts.scale.text(cuts.keys[place - 1])
+    cut = _cut_text(cuts, place - 1)
     equal = "=" if cuts.equal_above[place - 1] else ""
     return f"{cut} <{equal} {name}{upper}" if upper else f"{name} >{equal} {cut}"
+
+
+def _cut_text(cuts: Segments, place: int) -> str:
+    if cuts.scale.unit and not cuts.scale.is_datetime:
+        return duration_texts(list(map(int, cuts.amounts())))[place]
+    return cuts.scale.text(cuts.keys[place])
 
 
 def whole_number_text(rule: Conditions, label: Any) -> str:

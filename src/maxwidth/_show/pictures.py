@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from maxwidth._base.threads import LIBRARY_SETTINGS
 from maxwidth._base.wording import printable
-from maxwidth._show.drawing import WIDE
+from maxwidth._show.drawing import SQUARE, WIDE
 from maxwidth._show.lettering import lettered, svg_with_text
 
 Draw: TypeAlias = Callable[[Axes], Any]
@@ -24,6 +24,11 @@ class Picture(NamedTuple):
     address: str
     words: str
     axes: Axes
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it was drawn for half of a page's width, so that its letters would be huge across all of it."""
+        return self.axes.figure.bbox.width / self.axes.figure.dpi <= SQUARE[0] + 0.01
 
     def place(self, x: Any, y: Any) -> list[list[float]]:
         """Per cent from the left and from the top, for some points. One beyond the axes is put on their edge."""
