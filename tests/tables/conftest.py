@@ -41,11 +41,20 @@ def duckdb_engine():
         yield connection.read_parquet
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def dask_engine():
+    """It computes in this process, unless the test asks for `dask_workers`."""
     needed("narwhals_dask", "dask")
     import dask
     import dask.dataframe as dd
+
+    with dask.config.set({"scheduler": "synchronous", "dataframe.shuffle.method": "tasks"}):
+        yield partial(dd.read_parquet, split_row_groups=True, dtype_backend="numpy_nullable")
+
+
+@pytest.fixture(scope="session")
+def dask_cluster():
+    import dask
     from distributed import Client, LocalCluster
 
     workers = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "host": "127.0.0.1"}
@@ -59,9 +68,22 @@ def dask_engine():
     with (
         dask.config.set(unwatched),
         LocalCluster(**workers, memory_limit=None, dashboard_address="127.0.0.1:0") as cluster,
-        Client(cluster),
+        Client(cluster, set_as_default=False) as client,
     ):
-        yield partial(dd.read_parquet, split_row_groups=True, dtype_backend="numpy_nullable")
+        yield client
+
+
+@pytest.fixture
+def dask_workers(engine, lazy, request):
+    """Dask sends its tasks to two other processes, which shows that they can be sent, but costs far more."""
+    if engine != "dask":
+        yield
+        return
+    import dask
+
+    client = request.getfixturevalue("dask_cluster")
+    with dask.config.set({"scheduler": client, "dataframe.shuffle.method": "p2p"}):
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -79,6 +101,9 @@ def spark_session(tmp_path_factory):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.shuffle.partitions": "2",
+        # So would planning each stage anew, and recording where each expression was written.
+        "spark.sql.adaptive.enabled": "false",
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
     }
     with warnings.catch_warnings(action="ignore"), pytest.MonkeyPatch.context() as patch:

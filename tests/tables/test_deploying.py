@@ -39,10 +39,12 @@ def scored(frame, rule, engine):
 
 
 @pytest.mark.parametrize("kind", RULES)
+@pytest.mark.usefixtures("dask_workers")
 def test_an_expression_gives_the_answers_of_predict(kind, engine, lazy):
     assert scored(lazy(ROWS.to_arrow()), RULES[kind], engine) == predicted(RULES[kind])
 
 
+@pytest.mark.usefixtures("dask_workers")
 def test_the_expressions_of_scores_and_risk_bands(engine, lazy):
     """All in one query, since each takes long in Dask and Spark."""
     frame, own = lazy(ROWS.to_arrow()), {kind: one for kind, one in DEPLOYED.items() if kind not in RULES}

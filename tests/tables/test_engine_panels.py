@@ -34,7 +34,7 @@ def test_a_large_table_is_counted_on_the_rows_outside_its_sample(lazy):
     assert whole.certificate == mw.certify(found.rule, ROWS, label="y", margin={"a": 0.2})
 
 
-@pytest.mark.usefixtures("sampling")
+@pytest.mark.usefixtures("sampling", "dask_workers")
 def test_a_sample_takes_whole_clusters(lazy):
     found = mw.fit_panel(
         lazy(ROWS.with_columns(lot=np.arange(3000) % 1000).to_arrow()), label="y", cluster="lot"

@@ -38,6 +38,7 @@ def test_every_kind_of_rule_gives_the_result_in_memory(lazy, kind):
 
 
 @pytest.mark.parametrize("more", [COUNTED, {"cluster": "patient"}], ids=["counts", "clusters"])
+@pytest.mark.usefixtures("dask_workers")
 def test_periods_give_the_result_in_memory(lazy, more):
     found, expected = (
         mw.watch(result(), rows, batch="at", period="week", label="y", **more)

@@ -42,6 +42,7 @@ def test_the_real_columns_with_their_missing_values(lazy, real, scans):
         assert len(scans) <= 5
 
 
+@pytest.mark.usefixtures("dask_workers")
 def test_many_distinct_values_come_back_as_counts(lazy, scans):
     x, y = normals(400_000)
     check_same(lazy, x, y, method="min-error", margin=0.05)
