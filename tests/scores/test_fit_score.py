@@ -1,3 +1,6 @@
+import re
+
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -164,3 +167,73 @@ def test_with_no_holdout_the_summary_says_which_figures_are_cross_validated():
 def test_it_refuses(options, message):
     with pytest.raises(mw.InputError, match=message):
         fit(**options)
+
+
+def test_no_total_and_no_band_is_certain_where_the_classes_do_not_overlap():
+    found = fit(FRAME.with_columns(y=pl.col("a") > 0), features=["a"], max_points=100)
+    for risks in (list(found.rule.risks.values()), found.bands.rule.risks):
+        assert risks == type(risks)(sorted(risks))
+        assert 0.4 / found.learned_on < risks[0] < risks[-1] < 1 - 0.4 / found.learned_on
+
+
+def with_few(positives):
+    """The positives are the rows with the greatest a - b."""
+    return FRAME[:400].with_columns(y=((pl.col("a") - pl.col("b")).rank(descending=True) <= positives) * 1)
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_four_rows_of_a_class_give_an_empty_score(rare):
+    found = fit(with_few(4).with_columns(y=(pl.col("y") == rare) * 1), holdout=0)
+    assert not found.rule.items
+    assert f"include only 4 rows labelled {rare}, which is too few" in words(found)
+
+
+@pytest.mark.parametrize(
+    ("positives", "require", "columns", "points"), [(7, [], 1, 2), (19, [], 2, 6), (3, ["a", "b"], 2, 2)]
+)
+def test_a_few_positives_give_a_small_score_that_says_why(positives, require, columns, points):
+    found = fit(with_few(positives), holdout=0, require=require)
+    assert (len(found.rule.items), found.rule.totals[-1]) == (columns, points)
+    assert "few_in_a_class" in codes(found)
+
+
+def test_twenty_positives_give_a_full_score_unless_they_come_from_a_few_clusters():
+    found = fit(with_few(20), holdout=0)
+    assert found.rule.totals[-1] > 6
+    assert "few_in_a_class" not in codes(found)
+    rows = with_few(20).with_columns(
+        lot=pl.when(y=1).then(pl.int_range(400) % 3).otherwise(pl.int_range(400))
+    )
+    assert "only 3 clusters with a row labelled 1" in words(fit(rows, holdout=0, cluster="lot"))
+
+
+def test_the_card_names_no_category_of_one_row():
+    rare = pl.format("Dr {}", pl.int_range(1500))
+    found = fit(FRAME.with_columns(kind=pl.when(pl.int_range(1500) % 50 > 0).then("kind").otherwise(rare)))
+    assert "kind" in items(found)
+    assert "Dr " not in str(found)
+
+
+def test_a_column_of_rare_names_gets_points_only_for_having_a_value():
+    is_named = (pl.col("y") == 1) & (pl.int_range(1500) % 10 == 0)
+    frame = FRAME.select("y", "a", kind=pl.when(is_named).then(pl.format("Dr {}", pl.int_range(1500))))
+    found = fit(frame, categories=["kind"])
+    assert str(items(found)["kind"]).startswith("kind has a value")
+    assert "Dr " not in str(found)
+    points = found.rule.points(frame).tolist()
+    assert mw.Score.from_json(found.rule.to_json()).points(frame).tolist() == points
+    query = f"SELECT {found.rule.export('sql', points=True)} FROM frame"
+    assert [total for (total,) in duckdb.sql(query).fetchall()] == points
+
+
+def test_the_cuts_of_a_duration_are_round_and_in_one_unit():
+    rng = np.random.default_rng(1)
+    seconds = rng.uniform(0, 8e5, 600)
+    frame = pl.DataFrame({"stay": (1000 * seconds).astype("m8[ms]"), "y": rng.random(600) < seconds / 8e5})
+    assert set(re.findall("[0-9] ([a-z]+)", str(items(fit(frame))["stay"]))) == {"h"}
+
+
+def test_truth_values_have_no_line_for_anything_else():
+    found = fit(FRAME.with_columns(kind=pl.col("kind") == "p"))
+    assert "kind is True" in words(found)
+    assert "anything else" not in words(found)

@@ -134,3 +134,72 @@ def test_certifying_saved_bands_says_whose_risk_has_moved():
 def test_it_refuses(x, options, message):
     with pytest.raises(mw.InputError, match=message):
         bands(pl.DataFrame({"x": x, "y": [0, 1] * 10}), **options)
+
+
+def test_a_band_of_one_class_counts_half_a_row_of_the_other():
+    found = mw.risk_bands([1, 2, 2, 3], [0, 0, 1, 1], counts=[40, 30, 30, 20], holdout=0)
+    assert found.rule.risks == pytest.approx([0.5 / 40.5, 0.5, 20 / 20.5])
+    assert found.table["observed"].to_list() == [0, 0.5, 1]
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_few_blanks_without_a_rare_outcome_expect_the_overall_risk(rare):
+    y = [1 - rare, 1 - rare, rare, 1 - rare]
+    found = mw.risk_bands([1, 2, 2, None], y, counts=[5000, 4897, 100, 3], holdout=0)
+    shares = [risk if rare else 1 - risk for risk in found.rule.risks]
+    assert sorted(shares) == pytest.approx([0.5 / 5000.5, 0.01, 100 / 4997])
+
+
+def test_the_expected_risks_rise_and_are_never_certain():
+    for seed in range(40):
+        risks = bands(steps(60, seed, (0, 0.1, 1)), max_bands=20, min_share=0).rule.risks
+        assert (np.diff([0, *risks, 1]) > 0).all()
+    assert mw.risk_bands([1, 2], [0, 0], counts=[10, 10], holdout=0).rule.risks == (0.5 / 20.5,)
+
+
+def test_a_report_does_not_draw_a_band_of_one_row():
+    found = mw.risk_bands([1, 1, 2, 2, None], [0, 1, 0, 1, 1], counts=[60, 2, 20, 18, 1], holdout=0)
+    plot = found._plot("bands")
+    own, public = (draw(Figure().subplots()) for draw in (plot.draw, plot.blurred))
+    assert [(ax.patches[-1].get_width(), len(ax.collections)) for ax in (own, public)] == [(100, 3), (0, 2)]
+    assert "under 5 rows" in public.get_yticklabels()[-1].get_text()
+
+
+@pytest.mark.parametrize(
+    ("x", "said"),
+    [
+        (1 - pl.col("y"), "a copy of the label."),
+        (pl.when(y=1).then("x"), "a copy of the label, being missing"),
+        (pl.col("x") + 200 * pl.col("y"), "a record of the outcome"),
+    ],
+    ids=["copy", "blanks", "later"],
+)
+def test_a_column_that_gives_the_label_away_is_pointed_out(x, said):
+    [notice] = [one for one in bands(steps(300, 9).with_columns(x=x)).notices if one.code == "copy_of_label"]
+    assert f"Column 'x' looks like {said}" in notice
+    assert not bands(steps(300, 9)).notices
+
+
+@pytest.mark.parametrize(("risks", "ends"), [((0.3, 0.05, 0.7), "high"), ((0.1, 0.6, 0.3), "low")])
+def test_a_risk_that_turns_is_pointed_out(risks, ends):
+    [notice] = bands(steps(1500, 10, risks)).notices
+    assert notice.code == "risk_turns"
+    assert f"{ends} at both ends of 'x'" in notice
+
+
+@pytest.mark.parametrize("risks", [(0.3, 0.3, 0.3), (0.05, 0.05, 0.7)])
+def test_a_risk_that_does_not_turn_is_not_said_to(risks):
+    found = [bands(steps(400, seed, risks)) for seed in range(40)]
+    assert "risk_turns" not in {notice.code for one in found for notice in one.notices}
+
+
+def test_a_slight_turn_in_very_many_rows_is_not_pointed_out():
+    counts = [890_000, 110_000, 900_000, 100_000, 500_000, 500_000]
+    assert not mw.risk_bands([1, 1, 2, 2, 3, 3], [0, 1] * 3, counts=counts).notices
+
+
+@pytest.mark.parametrize(("values", "cuts"), [([0.3, 2.7], [0, 3]), ([7], [6, 8]), ([0], [-1, 1])])
+def test_infinite_values_are_cut_off_just_beyond_the_finite_ones(values, cuts):
+    x = np.repeat([-np.inf, *values, np.inf], 2)
+    counts = [90, 10, *[50, 50] * len(values), 10, 90]
+    assert list(mw.risk_bands(x, [0, 1] * (len(x) // 2), counts=counts, holdout=0).rule.cuts) == cuts

@@ -9,6 +9,7 @@ from scipy.special import expit
 from maxwidth._analyses.bands.learner import BandLimits, best_bands
 from maxwidth._analyses.score.curves import Sample, logistic, smooth_curves
 from maxwidth._analyses.score.rounding import Stepped, rounded
+from maxwidth._analyses.score.size import supported
 from maxwidth._analyses.wide.association import associated, p_value
 from maxwidth._analyses.wide.binning import (
     MISSING,
@@ -65,7 +66,8 @@ class ScoreLearner:
 
     def learn(self, most_points: int, step: Callable[[], object] = lambda: None) -> Score:
         """Its `at_least` is yet to be chosen."""
-        rows, shape = self._rows, self._shape
+        rows = self._rows
+        shape, most_points = supported(rows, self._shape, most_points)
         items = []
         if rows.has_both_classes:
             tried = self.columns
@@ -92,10 +94,12 @@ class ScoreLearner:
         if not isinstance(cells, Names):
             return self._by_range(column, cells, points[: column.bins], missing)
         otherwise = int(points[NEVER])
+        if not column.bins:  # every category is too rare to name, so only the blanks tell
+            return Item(column.name, [otherwise], missing=missing)
         named = {cells.names[place]: int(own) for place, own in zip(column.ends, points, strict=False)}
         seen = {cells.names[place] for place in np.unique(cells.places)} - {None}
         apart = [name for name in named if named[name] != otherwise or len(named) <= _MOST_LISTED]
-        apart = apart or list(named or seen)
+        apart = apart or list(named)
         return Item(
             column.name,
             {name: named.get(name, otherwise) for name in in_natural_order(apart)},
@@ -128,13 +132,18 @@ class ScoreLearner:
 
 
 def _risks(totals: Array, mass: Array, size: int) -> Array:
-    """A logistic line in the total. Platt's softened labels keep it from 0 and 1 where the classes do not overlap."""
+    """A logistic line in the total. Platt's softened labels keep it finite where the classes do not overlap.
+
+    A steep line still comes far nearer to 0 and 1 than the rows can show, so one row at the overall risk is mixed in.
+    """
     negatives, positives = mass.sum(axis=0)
     sizes = mass.sum(axis=1)
     y = mass @ np.array([1 / (negatives + 2), (positives + 1) / (positives + 2)]) / sizes
     if size == 1:
         return np.array([(positives + 0.5) / (negatives + positives + 1)])
+    rows = negatives + positives
     middle = sizes @ totals / sizes.sum()
     design = np.column_stack([np.ones(len(totals)), totals - middle])
     (level, slope), _ = logistic(design, y, sizes, np.array([1e-3, 1e-3]), np.zeros(2))
-    return expit(level + max(slope, 0) * (np.arange(size) - middle))
+    line = expit(level + max(slope, 0) * (np.arange(size) - middle))
+    return (rows * line + positives / rows) / (rows + 1)
