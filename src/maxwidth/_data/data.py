@@ -68,8 +68,11 @@ class Data(ABC):
         return None
 
     @abstractmethod
-    def wide(self) -> "Wide":
-        """The features that were named, or else every column that has no other role. Blanks are kept."""
+    def wide(self, measured: bool = False) -> "Wide":
+        """The features that were named, or else every column that has no other role. Blanks are kept.
+
+        Truth values and ordered categories are names, unless they are to be `measured`, as for a single cut.
+        """
 
     @abstractmethod
     def wide_for(self, rule: RuleKind) -> WideSource:
@@ -191,8 +194,8 @@ class TableData(Data):
                 event = next(iter(events), self.roles.label)
                 raise ChoiceError(
                     f"Column {shown(name)} looks like a follow-up time, which would give the outcome away. For the "
-                    f"time to an event, use survival (fit_survival in Python), with time={str(name)!r} and "
-                    f"event={str(event)!r}.",
+                    f"time to an event, use survival (fit_survival in Python), with {shown(name)} as the time "
+                    f"and {shown(event)} as the event.",
                     Way("To go on here with the columns that you name", "features", ...),
                 )
 
