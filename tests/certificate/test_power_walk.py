@@ -110,6 +110,13 @@ def test_accounting_a_fit_walks_with_its_share_of_delta(options, share):
     assert [meets_target(least), meets_target(least + 1)] == [False, True]
 
 
+@pytest.mark.parametrize(("target", "level"), list(product([0.02, 0.51, 0.97], [1e-6, 0.05, 0.7, 0.99])))
+def test_chernoffs_bound_settles_a_rank_only_as_the_binomial_tail_does(target, level):
+    right, wrong = np.mgrid[:150, :150].reshape(2, -1)
+    expected = (right > 0) & (binom.cdf(wrong, right + wrong, 1 - target) <= level)
+    assert walk.passes(right, wrong, target, level).tolist() == expected.tolist()
+
+
 @pytest.mark.parametrize("blocks", [2, 256])
 @pytest.mark.parametrize("rows", [1, 5, 30, 250])
 def test_twin_of_the_walk(rows, blocks, monkeypatch):

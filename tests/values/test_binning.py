@@ -145,6 +145,49 @@ def test_the_fast_route_gives_the_rule_of_the_plain_sort(shape, monkeypatch):
         assert fast.auc.value == pytest.approx(plain.auc.value, abs=1e-4)
 
 
+WALKS = [
+    {"min_ppv": 0.9},
+    {"min_ppv": 0.6, "direction": "higher", "confidence": 0.6},
+    {"min_npv": 0.9, "max_cuts": 1},
+    {"min_ppv": 0.7, "min_sensitivity": 0.3},
+    {"min_ppv": 0.7, "max_flagged": 0.2},
+    {"min_ppv": 0.8, "counts": np.arange(4000) % 3},
+]
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3, 15])
+def test_a_walk_over_bins_gives_the_cut_of_the_plain_sort(digits, monkeypatch):
+    """Fewer digits make more ties. In every other round of the options, the ppv dips among the highest values."""
+    monkeypatch.setattr(array_source, "hashed_tally", lambda rows: None)
+    spared = 0
+    for seed, options in enumerate(2 * WALKS):
+        x, y = normals(4000, seed + 100 * digits, apart=2.5)
+        y[(x > 4) & (x < 4.3)] = seed < len(WALKS)
+        x = x.round(digits)
+        plain = outcome(mw.fit, x, y, seed=seed, **options)
+        with monkeypatch.context() as patch:
+            patch.setattr(array_source, "FEWEST_BINNED", 0)
+            fast = outcome(mw.fit, x, y, seed=seed, **options)
+        if isinstance(plain, str):
+            assert fast == plain
+            continue
+        assert (fast.rule, fast.best_observed) == (plain.rule, plain.best_observed), options
+        assert fast.certificate == plain.certificate
+        spared += not fast._tally.exact
+    assert spared >= (6 if digits > 2 else 0)
+
+
+def test_a_walk_that_turns_on_tied_rows_draws_their_order_as_the_plain_sort_does(monkeypatch):
+    """The highest value is shared by so many rows, of both classes, that their order decides what is carried on."""
+    monkeypatch.setattr(array_source, "hashed_tally", lambda rows: None)
+    x, y = normals(4000)
+    x, options = np.minimum(x.round(3), 1.8), {"min_ppv": 0.9, "direction": "higher"}
+    plain = [mw.fit(x, y, seed=seed, **options).rule.cuts[0] for seed in range(12)]
+    monkeypatch.setattr(array_source, "FEWEST_BINNED", 0)
+    assert [mw.fit(x, y, seed=seed, **options).rule.cuts[0] for seed in range(12)] == plain
+    assert len(set(plain)) > 1
+
+
 @pytest.mark.parametrize("shape", ["normal", "half zeros", "separable"])
 def test_the_fast_route_gives_the_grey_zone_of_the_plain_sort(shape, monkeypatch):
     x, y = normals(150_000)

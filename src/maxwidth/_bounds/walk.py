@@ -8,7 +8,7 @@ in proportion to the logarithm of the rows for each start, since whole blocks of
 import math
 
 import numpy as np
-from scipy.special import betaincc
+from scipy.special import betaincc, rel_entr
 
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.binomial import rows_for_no_errors
@@ -45,7 +45,7 @@ def passing_ranks(ranks: Array, wrongs: Array, target: float, delta: float) -> l
         # No rank of a block is worse than its first rank's right calls with its last one's wrong calls.
         right = bounds[:-1] - np.interp(bounds[:-1], ranks, wrongs)
         wrong = np.interp(bounds[1:] - 1, ranks, wrongs)
-        for block in np.flatnonzero(p_values(right, wrong, target) > level):
+        for block in np.flatnonzero(~passes(right, wrong, target, level)):
             low, high = int(bounds[block]), int(bounds[block + 1])
             if (found := low if high == low + 1 else first_failure(low, high, level)) < high:
                 return found
@@ -62,6 +62,15 @@ def passing_ranks(ranks: Array, wrongs: Array, target: float, delta: float) -> l
     return [(first, last) for first, last in runs if first <= last]
 
 
-def p_values(right: Array, wrong: Array, target: float) -> Array:
-    """The chance of so few wrong calls, were the share of right ones only `target`."""
-    return np.where(right > 0, betaincc(wrong + 1, np.maximum(right, 1), 1 - target), 1.0)
+def passes(right: Array, wrong: Array, target: float, level: float) -> Array:
+    """Whether so few wrong calls have a chance of at most `level`, were the share of right ones only `target`.
+
+    The exact chance is slow to work out, and Chernoff's bound on either tail settles all but the close cases.
+    """
+    right = np.maximum(right, 0)
+    rows = right + wrong
+    tail = np.exp(-rel_entr(right, rows * target) - rel_entr(wrong, rows * (1 - target)))
+    passed = right > rows * target
+    close = (right > 0) & (2 * tail > np.where(passed, level, 1 - level))
+    passed[close] = betaincc(wrong[close] + 1, np.maximum(right[close], 1), 1 - target) <= level
+    return passed

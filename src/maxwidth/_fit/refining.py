@@ -10,10 +10,11 @@ from maxwidth._base.notice import Notice
 from maxwidth._columns.scale import Scale
 from maxwidth._fit.learning import as_other_tools
 from maxwidth._fit.options import Options
-from maxwidth._fit.targeting import target_plan
+from maxwidth._fit.targeting import target_plan, walk_needs_every_value
 from maxwidth._learners.learner import Plan
 from maxwidth._learners.ratios import RATIOS
 from maxwidth._rules.segments import Segments
+from maxwidth._sources.arrays import ArraySource
 from maxwidth._sources.source import Source
 from maxwidth._tally.tally import Tally
 
@@ -28,12 +29,8 @@ class RefinedTally(NamedTuple):
 
 def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()) -> RefinedTally:
     """A tally that is fine enough for the rule of these options, and for those of `also` if there are targets."""
-    test = options.target_test
     scale = source.info.scale
-    if options.targets:
-        bounded = test is not None and not test.needs_every_value
-    else:
-        bounded = options.max_cuts is not None and options.objective not in RATIOS
+    bounded = _is_bounded(source, options, also)
     exact = not bounded or bool(options.domain) or options.sampled
     tally = source.tally(exact=exact, recount=bool(options.margin))
     settled = False
@@ -44,11 +41,23 @@ def tally_for_fit(source: Source, options: Options, also: Sequence[Options] = ()
             plain = as_other_tools(options, len(plan.rule.keys) if plan.rule else 1)
             for other in filter(None, [plain, *also]):
                 wanted = wanted | _plan(tally, scale, other, False).wanted
+        if not exact and not wanted.any() and walk_needs_every_value(tally, scale, options):
+            wanted = tally.coarse
         if not wanted.any() or (finer := source.refine(tally, wanted, plan.urgent)) is None:
             return RefinedTally(tally, plan.notices, plan.rule)
         settled = identical(_ends(finer, finer.coarse), _ends(tally, tally.coarse & ~wanted))
         tally = finer
     return RefinedTally(tally)
+
+
+def _is_bounded(source: Source, options: Options, also: Sequence[Options]) -> bool:
+    """Whether a bound says which coarse cells could hide a better rule."""
+    if not options.targets:
+        return options.max_cuts is not None and options.objective not in RATIOS
+    if (test := options.target_test) is None or test.between is not None:
+        return False
+    # An engine may run out of scans before a walk is settled, and a grey zone needs every cut that passes.
+    return not test.predictive or (isinstance(source, ArraySource) and not options.margin and not also)
 
 
 def _plan(tally: Tally, scale: Scale, options: Options, settled: bool) -> Plan:

@@ -18,7 +18,7 @@ from maxwidth._fit.options import Options
 from maxwidth._fit.sampled_targets import meet_in_a_sample
 from maxwidth._fit.sweep import best_swept, swept_rules
 from maxwidth._learners.learner import Plan, finest_cells
-from maxwidth._learners.predictive_target import doubtful_ranks
+from maxwidth._learners.predictive_target import doubtful_ranks, turns_on_ties
 from maxwidth._learners.problem import allowed_shapes
 from maxwidth._learners.targets import (
     BUDGET,
@@ -63,12 +63,27 @@ def target_plan(tally: Tally, scale: Scale, options: Options) -> Plan:
         return finest_cells(tally)
     units = in_units(tally, options)
     problem = _towards_the_positives(units, options).problem(units, scale)
-    cells = doubtful_for_targets(units, problem, test)
-    if (name := test.predictive) is None:
-        return finest_cells(tally, cells) if cells.any() else Plan(cells, cells)
-    for rises in directions(problem):
-        cells |= doubtful_ranks(tally, problem, rises, name, test.levels[name], test.delta)
-    return finest_cells(tally, cells)
+    cells = doubtful_for_targets(units, problem, replace(test, seed=None))
+    if name := test.predictive:
+        for rises in directions(problem):
+            cells |= doubtful_ranks(tally, problem, rises, name, test.levels[name], test.delta)
+    # With a margin, the walk over coarse cells may lose cuts even where none of them is in doubt.
+    return finest_cells(tally, cells) if cells.any() or (name and options.margin) else Plan(cells, cells)
+
+
+def walk_needs_every_value(tally: Tally, scale: Scale, options: Options) -> bool:
+    """Whether a tally with no cell in doubt is still too coarse for a target on the ppv or npv.
+
+    The order of tied rows is drawn from all the ties of the column. And if no cut passes, other targets will be tried.
+    """
+    test = options.target_test
+    if test is None or (name := test.predictive) is None:
+        return False
+    problem = _towards_the_positives(tally, options).problem(tally, scale)
+    return meet_targets(tally, problem, replace(test, seed=None)) is None or any(
+        turns_on_ties(tally, problem, rises, name, test.levels[name], test.delta)
+        for rises in directions(problem)
+    )
 
 
 def _towards_the_positives(tally: Tally, options: Options) -> Options:

@@ -8,7 +8,7 @@ import numpy as np
 
 from maxwidth._base.compiled import Array
 from maxwidth._base.seeds import generator
-from maxwidth._bounds.walk import p_values, passing_ranks, starts
+from maxwidth._bounds.walk import passes, passing_ranks, starts
 from maxwidth._learners.gaps import Gaps, gaps_of
 from maxwidth._learners.problem import Problem
 from maxwidth._tally.tally import Tally
@@ -18,17 +18,20 @@ _MOST_SHUFFLED = 2_000_000
 
 
 def safe_cuts(
-    tally: Tally, problem: Problem, rises: bool, name: str, target: float, delta: float, seed: int
+    tally: Tally, problem: Problem, rises: bool, name: str, target: float, delta: float, seed: int | None
 ) -> Gaps:
-    """The cuts of one direction whose figure `name`, "ppv" or "npv", is above `target`."""
+    """The cuts of one direction whose figure `name`, "ppv" or "npv", is above `target`.
+
+    With no `seed`, they are those that pass in any order of the tied rows.
+    """
     gaps = gaps_of(tally, problem, rises, every=True)
     wanted = int(name == "ppv")
-    order = slice(None, None, -1 if rises == bool(wanted) else 1)  # from the end at which the calls begin
-    right, wrong = tally.class_rows[wanted] - gaps.lost[wanted], gaps.lost[1 - wanted]
-    every = tally.count[-1:, [1 - wanted, wanted]]
-    blocks = np.diff(np.column_stack([wrong, right])[order], axis=0, prepend=0, append=every)
-    tied = np.zeros(len(blocks), dtype=bool) if problem.margin else ~tally.coarse[order] & blocks.all(axis=1)
-    runs = passing_ranks(*_running_totals(blocks, tied, seed), target, delta)
+    right, wrong = _calls(tally, gaps, wanted)
+    blocks, tied = _blocks(tally, problem, gaps, rises, wanted)
+    # Among the few cells of a coarse tally, to find that no order matters is far quicker than to draw one.
+    if seed is not None and tied.any() and (tally.exact or _order_matters(blocks, tied, target, delta)):
+        blocks = _shuffled(blocks, tied, seed)
+    runs = _walk(blocks, target, delta)
 
     fewer, more = (
         _uncertain_rows(tally, gaps, rises, wanted) if problem.margin and not tally.exact else (0, 0)
@@ -45,30 +48,76 @@ def doubtful_ranks(
     """The coarse cells beside a cut that would pass in the best order of their rows, and fail in the worst."""
     gaps = gaps_of(tally, problem, rises, every=True)
     wanted = int(name == "ppv")
-    sizes = tally.sizes() * tally.coarse
-    right, wrong = tally.class_rows[wanted] - gaps.lost[wanted], gaps.lost[1 - wanted]
+    right, wrong = _calls(tally, gaps, wanted)
     by_class = tally.cell_rows() * tally.coarse[:, None]
     near = by_class[gaps.left] + by_class[gaps.right]
     least = min((level for _, level in starts(tally.rows, target, delta)), default=delta)
-    hopeful = p_values(right + near[:, wanted], np.maximum(wrong - near[:, 1 - wanted], 0), target) <= delta
-    unsure = hopeful & (p_values(right - near[:, wanted], wrong + near[:, 1 - wanted], target) > least)
-    return np.isin(np.arange(len(tally)), [gaps.left[unsure], gaps.right[unsure]]) & (sizes > 0)
+    hopeful = passes(right + near[:, wanted], np.maximum(wrong - near[:, 1 - wanted], 0), target, delta)
+    unsure = hopeful & ~passes(right - near[:, wanted], wrong + near[:, 1 - wanted], target, least)
+    return np.isin(np.arange(len(tally)), [gaps.left[unsure], gaps.right[unsure]]) & tally.coarse
 
 
-def _running_totals(blocks: Array, tied: Array, seed: int) -> tuple[Array, Array]:
-    """The rows so far, and the wrong calls among them, wherever one kind of call gives way to the other."""
-    sizes = blocks.ravel()
-    is_wrong = np.tile([1, 0], len(blocks))
-    if 0 < blocks[tied].sum() <= _MOST_SHUFFLED:
-        single = np.repeat(tied, 2)
-        run = np.repeat(np.arange(len(sizes)), np.where(single, sizes, 1).astype(np.int64))
-        shuffled = np.flatnonzero(single[run])
-        luck = generator(seed, blocks[tied]).random(len(shuffled))
-        run[shuffled] = run[shuffled][np.lexsort((luck, run[shuffled] // 2))]
-        sizes = np.where(single[run], 1.0, sizes[run])
-        is_wrong = is_wrong[run]
-    used = sizes > 0
-    return np.append(0, np.cumsum(sizes[used])), np.append(0, np.cumsum((sizes * is_wrong)[used]))
+def could_pass(tally: Tally, gaps: Gaps, name: str, target: float, delta: float) -> Array:
+    """Which cuts would pass if the walk reached them with all of delta."""
+    return passes(*_calls(tally, gaps, int(name == "ppv")), target, delta)
+
+
+def turns_on_ties(
+    tally: Tally, problem: Problem, rises: bool, name: str, target: float, delta: float
+) -> bool:
+    """Whether some cut passes in the best order of the tied rows, and fails in the worst."""
+    gaps = gaps_of(tally, problem, rises, every=True)
+    return _order_matters(*_blocks(tally, problem, gaps, rises, int(name == "ppv")), target, delta)
+
+
+def _calls(tally: Tally, gaps: Gaps, wanted: int) -> tuple[Array, Array]:
+    """Each cut's right and wrong calls of the class `wanted`."""
+    return tally.class_rows[wanted] - gaps.lost[wanted], gaps.lost[1 - wanted]
+
+
+def _blocks(tally: Tally, problem: Problem, gaps: Gaps, rises: bool, wanted: int) -> tuple[Array, Array]:
+    """The (wrong, right) calls that each cut adds to the one before, and which of these blocks are to be shuffled."""
+    order = slice(None, None, -1 if rises == bool(wanted) else 1)  # from the end at which the calls begin
+    right, wrong = _calls(tally, gaps, wanted)
+    every = tally.count[-1:, [1 - wanted, wanted]]
+    blocks = np.diff(np.column_stack([wrong, right])[order], axis=0, prepend=0, append=every)
+    tied = np.zeros(len(blocks), dtype=bool) if problem.margin else ~tally.coarse[order] & blocks.all(axis=1)
+    return blocks, tied & (blocks[tied].sum() <= _MOST_SHUFFLED)
+
+
+def _walk(blocks: Array, target: float, delta: float) -> list[tuple[int, int]]:
+    """The runs of ranks that pass, if each block has its wrong calls first."""
+    used = blocks.ravel() > 0
+    ranks, wrongs = (np.append(0, sizes.ravel()[used].cumsum()) for sizes in (blocks, blocks * [1, 0]))
+    return passing_ranks(ranks, wrongs, target, delta)
+
+
+def _order_matters(blocks: Array, tied: Array, target: float, delta: float) -> bool:
+    """Moving a right call ahead of a wrong one never loses a cut, so the two extreme orders tell."""
+    if not tied.any():
+        return False
+    postponed = np.outer(tied, [1, 0]) * blocks
+    right_first = np.hstack([blocks - postponed, postponed]).reshape(-1, 2)
+    ranks = blocks.sum(axis=1).cumsum()
+    most, fewest = (
+        sum(
+            np.count_nonzero((first <= ranks) & (ranks <= last))
+            for first, last in _walk(order, target, delta)
+        )
+        for order in (right_first, blocks)
+    )
+    return bool(most > fewest)
+
+
+def _shuffled(blocks: Array, tied: Array, seed: int) -> Array:
+    """The blocks, with each tied row as one of its own, in a random order."""
+    sizes, single = blocks.ravel(), np.repeat(tied, 2)
+    run = np.repeat(np.arange(len(sizes)), np.where(single, sizes, 1).astype(np.int64))
+    shuffled = np.flatnonzero(single[run])
+    luck = generator(seed, blocks[tied]).random(len(shuffled))
+    run[shuffled] = run[shuffled][np.lexsort((luck, run[shuffled] // 2))]
+    sizes = np.where(single[run], 1.0, sizes[run])
+    return np.column_stack([sizes * (1 - run % 2), sizes * (run % 2)])
 
 
 def _uncertain_rows(tally: Tally, gaps: Gaps, rises: bool, wanted: int) -> tuple[Array, Array]:

@@ -16,7 +16,7 @@ from maxwidth._bounds.class_targets import Kept, most_errors, target_bound
 from maxwidth._evidence.figures.measure import ROUNDING
 from maxwidth._learners.gaps import Gaps, best_cases, every_gap, flagged_in, gaps_of
 from maxwidth._learners.placement import place
-from maxwidth._learners.predictive_target import safe_cuts
+from maxwidth._learners.predictive_target import could_pass, safe_cuts
 from maxwidth._learners.problem import Cuts, Problem, class_prices
 from maxwidth._learners.range_target import best_ranges
 from maxwidth._rules.segments import Segments
@@ -41,14 +41,15 @@ class ChosenRule(NamedTuple):
 class TargetTest:
     """Targets, with at most one of ppv and npv, and the delta with which each is tested in each direction.
 
-    For a range, `between` is the class that lies between the cuts. `seed` orders tied rows. If `observed`, the targets
-    need only hold on these rows, at the `prevalence` if one is stated, and one cut may have any of them.
+    For a range, `between` is the class that lies between the cuts. `seed` orders tied rows, or None puts them in
+    the worst order. If `observed`, the targets need only hold on these rows, at the `prevalence` if one is stated,
+    and one cut may have any of them.
     """
 
     levels: Mapping[str, float]
     delta: float
     between: int | None = None
-    seed: int = 0
+    seed: int | None = 0
     observed: bool = False
     prevalence: float | None = None
 
@@ -56,11 +57,6 @@ class TargetTest:
     def predictive(self) -> str | None:
         """The ppv or npv target that takes a test of its own."""
         return next((name for name in self.levels if name in ("ppv", "npv") and not self.observed), None)
-
-    @property
-    def needs_every_value(self) -> bool:
-        """Whether no bound says which coarse cells could hide a better rule."""
-        return self.between is not None or self.predictive is not None
 
     def kept(self, label: int) -> Kept:
         return "beside" if self.between is None else "between" if label == self.between else "beyond"
@@ -169,21 +165,20 @@ def passing_gaps(tally: Tally, problem: Problem, test: TargetTest, rises: bool) 
 
 
 def doubtful_for_targets(tally: Tally, problem: Problem, test: TargetTest) -> Array:
-    """The coarse cells in which one cut could pass, and do as well as the best between cells. No range is looked at.
-
-    A ppv or npv that is guaranteed has its own test, so for that they are only the cells beside the best cut.
-    """
+    """The coarse cells in which one cut could pass, and do as well as the best between cells. No range is looked at."""
     allowances = test.allowances(tally)
     cells = np.zeros(len(tally), dtype=bool)
     standing, cuts = _best(tally, problem, test, allowances) or ([np.inf] * 3, Cuts.none(False))
     cells[cuts.left] = cells[cuts.right] = True
-    for rises in () if test.predictive else directions(problem):
+    for rises in directions(problem):
         gaps = best_cases(tally, problem, rises)
         offers = _Offers(not rises, gaps.left[None], gaps.right[None], gaps.lost)
         first, second, _ = _standing(problem, test, offers)
         tie = 4 * problem.prices.tie
         hopeful = (first < standing[0] - tie) | ((first <= standing[0] + tie) & (second <= standing[1] + tie))
         hopeful &= _passes(tally, test, allowances, offers)
+        if name := test.predictive:
+            hopeful &= could_pass(tally, gaps, name, test.levels[name], test.delta)
         cells[gaps.left[hopeful]] = cells[gaps.right[hopeful]] = True
     return cells & tally.coarse
 
