@@ -1,5 +1,7 @@
 """The routes that spare a sort, against the plain one."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,9 +10,12 @@ from hypothesis import strategies as st
 import maxwidth as mw
 import naive
 from maxwidth._columns.labels import name_classes
+from maxwidth._columns.margin import Margin
+from maxwidth._rules.cuts import segments_of
 from maxwidth._sources import arrays as array_source
-from maxwidth._tally import binning
+from maxwidth._tally import binning, dealing
 from maxwidth._tally.between import count_between
+from maxwidth._tally.clusters import dense_ranks
 from maxwidth._tally.hashing import hashed_tally
 from maxwidth._tally.rows import read_rows
 from maxwidth._tally.sorting import sorted_tally
@@ -231,3 +236,43 @@ def test_counting_between_edges_is_a_search_of_each_key(kind, size):
     count_between(keys, positive, None, edges, between := np.zeros((len(edges) + 1, 2)))
     expected = np.bincount(2 * np.searchsorted(edges, keys) + positive, minlength=between.size)
     assert between.ravel().tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("dtype", "least", "step"),
+    [("int8", -128, 5), ("int64", 0, 1), ("int64", -(2**63), 2), ("int64", 7, 10**9), ("uint64", 2**63, 1)],
+)
+def test_clusters_are_numbered_in_the_order_of_their_names(dtype, least, step):
+    names = [least + step * place for place in np.random.default_rng(0).integers(50, size=300).tolist()]
+    assert dense_ranks(np.array(names, dtype)).tolist() == [sorted(set(names)).index(name) for name in names]
+
+
+@pytest.mark.parametrize("most", [None, 3, 300])
+def test_twin_of_the_weights_and_counts_in_clusters(most):
+    rng, (x, y) = np.random.default_rng(0), normals(90)
+    x, counts = x.round(1), rng.integers(1, (most or 1) + 1, 90)
+    source = array_source.ArraySource(
+        read_rows(x, y, name_classes, counts if most else None, cluster=rng.integers(30, size=90))
+    )
+    clusters = source.rows.clusters
+    for by_class in (False, True):
+        alike = (clusters == clusters[:, None]) & ((y == y[:, None]) | (not by_class))
+        assert source.weighed(by_class).rows.weights.tolist() == (1 / (alike @ counts)).tolist()
+    found, times = source.count(
+        segments_of(mw.Rule([0.5, 2.0], starts_positive=False)), Margin(Fraction(1, 4))
+    )
+    each = (np.repeat(np.flatnonzero(clusters == one), counts[clusters == one]) for one in set(clusters))
+    expected = [naive.counts(x[rows].tolist(), y[rows].tolist(), [0.5, 2.0], False, 0.25) for rows in each]
+    names = ("tp", "fp", "fn", "tn", "width_fp", "width_fn")
+    patterns = np.column_stack([getattr(found, name) for name in names]).repeat(times, axis=0)
+    assert sorted(patterns.tolist()) == sorted([one[name] for name in names] for one in expected)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 256, 257, 5000])
+def test_a_hold_out_is_dealt_as_numpy_would_deal_it(rows, monkeypatch):
+    monkeypatch.setattr(dealing, "_SHUFFLED_BY_KERNEL", range(2**32))
+    monkeypatch.setattr(dealing, "_DRAWN_AT_ONCE", 99)
+    ours, theirs = np.random.default_rng(rows), np.random.default_rng(rows)
+    drawn = dealing.Deck(np.ones(rows, dtype=bool), None, None).draw(0.4, ours)
+    assert drawn.tolist() == theirs.permutation(np.arange(rows) < round(0.4 * rows)).tolist()
+    assert ours.bit_generator.state == theirs.bit_generator.state

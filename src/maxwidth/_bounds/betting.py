@@ -51,6 +51,8 @@ class Masses(NamedTuple):
         """B: an upper bound on the true wrong share of the mass, for a rule that was fixed beforehand."""
         kept = (self.times > 0) & (self.wrong + self.right > 0)
         wrong, right, times = self.wrong[kept], self.right[kept], self.times[kept]
+        pairs, which = np.unique(wrong + 1j * right, return_inverse=True)  # many units have the same two
+        wrong, right, times = pairs.real, pairs.imag, np.bincount(which, times)
         stakes, log_weights = _stakes(self.units, log_alpha)
 
         def excess(log_odds: float) -> float:

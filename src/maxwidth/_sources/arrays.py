@@ -10,7 +10,7 @@ from maxwidth._base.threads import in_parts
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.clusters import ClusterCounts, count_kinds, counts_of_kinds, row_kind
-from maxwidth._tally.between import count_between
+from maxwidth._tally.between import count_between, look_up_between
 from maxwidth._tally.binning import Bins
 from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.dealing import Deck, nothing_apart
@@ -59,7 +59,16 @@ class ArraySource:
 
     def _kinds(self, rule: Segments, margin: Margin) -> Array:
         rows, edges = self.rows, rule.edges(self.info.scale, margin)
-        return row_kind(rule, edges, rows.positive, lambda keys: np.searchsorted(keys, rows.keys), np.int64)
+        points = edges.points
+
+        def passed(keys: Array) -> Array:
+            return np.append(np.searchsorted(keys, points), len(keys))
+
+        # A row's kind follows from its class and from how many of the points lie below it.
+        kinds = row_kind(rule, edges, np.array([[0], [1]]), passed, np.int64)
+        found = np.empty(len(rows.keys), dtype=np.uint8)
+        look_up_between(rows.keys, rows.positive, points, kinds, found)
+        return found
 
     def in_memory(self) -> Rows:
         return self.rows

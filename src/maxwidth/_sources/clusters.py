@@ -8,6 +8,7 @@ import numpy as np
 from maxwidth._base.compiled import Array
 from maxwidth._evidence.counts import Counts
 from maxwidth._rules.segments import Edges, Segments
+from maxwidth._tally.clusters import count_in_clusters
 
 
 class ClusterCounts(NamedTuple):
@@ -49,9 +50,13 @@ def counts_of_kinds(patterns: Array) -> Counts:
 
 
 def count_kinds(clusters: Array, kinds: Array, counts: Array | None) -> ClusterCounts:
-    table = np.bincount(8 * clusters + kinds, counts, 8 * (clusters.max() + 1)).reshape(-1, 8)
-    table = table[table.any(axis=1)]
-    return ClusterCounts.of(table, np.ones(len(table)))
+    table = count_in_clusters(clusters, kinds, 8, counts)
+    times = np.ones(len(table), dtype=np.int64)
+    if table.max() < 256:  # then a pattern is one 64-bit number, and those are quick to sort
+        packed, times = np.unique(table.astype(np.uint8).view(np.uint64), return_counts=True)
+        table = packed.view(np.uint8).reshape(-1, 8)
+    has_rows = table.any(axis=1)
+    return ClusterCounts.of(table[has_rows], times[has_rows])
 
 
 def row_kind(

@@ -23,6 +23,13 @@ def count_between(keys: Array, positive: Array, amounts: Array | None, edges: Ar
 
 
 @kernel
+def look_up_between(keys: Array, positive: Array, edges: Array, table: Array, found: Array) -> None:
+    """Give each row `table[its class, edges below it]`."""
+    for row in range(len(keys)):
+        found[row] = table[1 if positive[row] else 0, edges_below(edges, keys[row])]
+
+
+@kernel
 def _by_bisection(keys: Array, positive: Array, amounts: Array | None, edges: Array, between: Array) -> None:
     for row in range(len(keys)):
         between[edges_below(edges, keys[row]), 1 if positive[row] else 0] += (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maxwidth._base.compiled import Array
+from maxwidth._base.compiled import Array, kernel
 from maxwidth._base.errors import InputError
 from maxwidth._base.seeds import generator
 from maxwidth._base.wording import counted
@@ -16,6 +16,9 @@ _LONG_RUN = 10
 # A column is taken for sorted if its rank correlation with the place is so many standard errors, in so many lines.
 _DEVIATIONS = 4
 _LOOKED_AT = 100_000
+# Fewer rows are shuffled before a kernel has loaded, and more would need random numbers of over 32 bits.
+_SHUFFLED_BY_KERNEL = range(2**18, 2**32)
+_DRAWN_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Deck:
             drawn = (rng.permutation(units) < size)[clusters]
             drawn = drawn if self.counts is None else drawn * self.counts
         elif self.counts is None or self._is_one_row_a_line:
-            drawn = rng.permutation(np.arange(units) < size)
+            drawn = _dealt(units, size, rng)
         elif units < _MOST_DRAWN_FROM:
             drawn = rng.multivariate_hypergeometric(self.counts.astype(np.int64), size)
         else:
@@ -82,6 +85,37 @@ class Deck:
             return None
         _, firsts, which = np.unique(self.clusters, return_index=True, return_inverse=True)
         return np.argsort(np.argsort(firsts))[which]
+
+
+def _dealt(rows: int, size: int, rng: np.random.Generator) -> Array:
+    """`rng.permutation(np.arange(rows) < size)`, from the same random numbers but in less time."""
+    drawn = np.zeros(rows, dtype=bool)
+    drawn[:size] = True
+    if rows not in _SHUFFLED_BY_KERNEL:
+        return rng.permutation(drawn)
+    last = rows - 1
+    while last:
+        # Each swap takes at least one number, so none is drawn that NumPy would have left.
+        numbers = rng.integers(2**32, size=min(last, _DRAWN_AT_ONCE), dtype=np.uint32)
+        last = _swap_down(drawn, last, (1 << last.bit_length()) - 1, numbers)
+    return drawn
+
+
+@kernel
+def _swap_down(drawn: Array, last: int, mask: int, numbers: Array) -> int:
+    """Go on with Fisher and Yates' shuffle from the place `last` down, and return where the `numbers` ran out.
+
+    The partners are found first, so that the swaps can wait on memory side by side.
+    """
+    swaps = 0
+    for number in numbers:
+        mask >>= last - swaps <= mask >> 1
+        numbers[swaps] = partner = number & mask
+        swaps += partner <= last - swaps
+    for swap in range(swaps):
+        place, other = last - swap, numbers[swap]
+        drawn[place], drawn[other] = drawn[other], drawn[place]
+    return last - swaps
 
 
 def _is_sorted_in_runs(column: Array, positive: Array) -> bool:

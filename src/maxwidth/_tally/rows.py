@@ -20,7 +20,7 @@ from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import check_same_index
 from maxwidth._rules.cuts import Rule, rule_of
 from maxwidth._rules.segments import Segments
-from maxwidth._tally.clusters import numbered_by_content, read_clusters
+from maxwidth._tally.clusters import dense_ranks, numbered_by_content, read_clusters
 from maxwidth._tally.dealing import Deck
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
@@ -135,8 +135,8 @@ def read_rows(
     if rows.weights is not None:
         return replace(rows, weights=_at_most_one(rows.weights))
     if rows.clusters is not None:
-        clusters = numbered_by_content(rows.clusters, rows.keys, rows.positive, rows.counts)
-        return replace(rows, clusters=clusters)
+        clusters = rows.clusters if used is None else dense_ranks(rows.clusters)
+        return replace(rows, clusters=numbered_by_content(clusters, rows.keys, rows.positive, rows.counts))
     return rows
 
 

@@ -19,6 +19,7 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.figure import Figure
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.clusters import dense_ranks
 from maxwidth._tally.rows import Rows
 
 # A row that costs the same either way still has a place in the tally, with this part of the heaviest weight.
@@ -58,7 +59,7 @@ class Priced:
         costs = (one[places] if np.ndim(one) else one for one in (self.if_flagged, self.if_cleared))
         rows = self.rows.among(places)
         if rows.clusters is not None:
-            rows = replace(rows, clusters=np.unique(rows.clusters, return_inverse=True)[1])
+            rows = replace(rows, clusters=dense_ranks(rows.clusters))
         return Priced(rows, *costs)
 
     def to_learn_from(self) -> tuple[ArraySource, float]:
