@@ -37,6 +37,8 @@ _ID = re.compile(
     rf"(.* )?(id|uu?id|guid|eid|mrn|identifier|usubjid|({_NUMBERED}) ?({_NUMBER}))|id .*|idx|index|seqn"
     r"|row( ?(names?|num|number|no))?|unnamed: 0"
 )
+_UNIT_NAME = re.compile(f"{_UNIT}|name|pid|nr")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.-]")
 # A prefix and a serial number, a UUID, or an email address.
 _CODE = re.compile(
     r"([^\W\d_]+[ _/-]?)(?:0\d+|\d{3,})|(?i:[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})|\S+@\S+"
@@ -60,7 +62,8 @@ def first_value(cells: Iterable[Any]) -> Any:
 
 def may_identify(name: Any, first: Any) -> bool:
     """Whether a column's name, or a `first` cell such as P007, makes it worth the costlier test of `identifies`."""
-    return is_named_as_id(name) or _is_named_as_unit(name) or bool(_CODE.fullmatch(str(first)))
+    words = name_in_words(name)
+    return bool(_ID.fullmatch(words) or _UNIT_NAME.fullmatch(words) or _CODE.fullmatch(str(first)))
 
 
 def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
@@ -71,7 +74,7 @@ def identifies(name: Any, distinct: Sequence[Any], rows: float) -> bool:
         return False
     if is_named_as_id(name):
         return True
-    if _is_named_as_unit(name):
+    if _UNIT_NAME.fullmatch(name_in_words(name)):
         is_lot = name_in_words(name) in ("lot", "batch", "wafer")
         return rows >= 1.5 * len(distinct) and (is_lot or len(distinct) >= _MANY_UNITS)
     codes = [_CODE.fullmatch(str(one)) for one in distinct]
@@ -153,10 +156,6 @@ def _centred_ranks(values: Array, strata: Array) -> Array:
     return scores
 
 
-def _is_named_as_unit(name: Any) -> bool:
-    return bool(re.fullmatch(f"{_UNIT}|name|pid|nr", name_in_words(name)))
-
-
 def name_in_words(name: Any) -> str:
     """PatientID, patient.id and "Patient ID" are all "patient id"."""
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", str(name)).lower().split())
+    return " ".join(_BETWEEN_WORDS.sub(" ", str(name)).lower().split())

@@ -1,6 +1,7 @@
 """Rank a block's columns without fitting each. The standings and the leaks are those that their fits would have."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress
 
@@ -12,11 +13,14 @@ from maxwidth._base.threads import in_threads
 from maxwidth._columns.scale import Scale
 from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.counts import Counts
+from maxwidth._evidence.figures.measure import Measure
+from maxwidth._evidence.terms import GuaranteeTerms
 from maxwidth._fit.leaks import could_leak, leak
 from maxwidth._fit.notices.missing_codes import could_be_codes, has_unmistakable_code
 from maxwidth._fit.options import Options
 from maxwidth._learners.many_columns import learn_columns
 from maxwidth._learners.ratios import RATIOS
+from maxwidth._learners.targets import CLASS_TARGETS
 from maxwidth._sources.block import Block
 from maxwidth._tally.sorting import tally_of_classes
 from maxwidth._tally.tally import Tally
@@ -27,6 +31,26 @@ def suits_bulk(options: Options) -> bool:
         options.targets or options.margin or options.holdout or options.domain or options.objective in RATIOS
     )
     return plain and not options.kept_range and options.method in ("auto", "min-error")
+
+
+@dataclass(frozen=True)
+class _RememberingSearch(Search):
+    """For one set of terms. A class's rate depends on that class's counts alone, which many columns share."""
+
+    known: dict[tuple[str, int, int], float | None] = field(default_factory=dict, compare=False)
+
+    def bound(
+        self, measure: Measure, counts: Counts, terms: GuaranteeTerms, bad_side: bool = True
+    ) -> float | None:
+        if measure.name not in CLASS_TARGETS or not bad_side:
+            return super().bound(measure, counts, terms, bad_side)
+        if measure.name == "sensitivity":
+            key = measure.name, counts.width_fn, counts.positives
+        else:
+            key = measure.name, counts.width_fp, counts.negatives
+        if key not in self.known:
+            self.known[key] = super().bound(measure, counts, terms)
+        return self.known[key]
 
 
 class Bulk:
@@ -76,9 +100,16 @@ class Bulk:
         )
 
         @cache
+        def remembering(basis: Search) -> Search:
+            return _RememberingSearch(basis.cuts, basis.share, basis.read)
+
+        @cache
         def standing(counts: Counts, basis: Search) -> tuple[float, ...]:
             return standing_on(
-                counts, basis, [every[0] - counts.negatives, every[1] - counts.positives], options
+                counts,
+                remembering(basis),
+                [every[0] - counts.negatives, every[1] - counts.positives],
+                options,
             )
 
         def judged(
