@@ -2,7 +2,7 @@
 
 The scores are the true probabilities of two normal classes whose means are 2 apart, so every true figure is
 known. A method that finds no threshold is scored as the rule that is always safe: flag everything for a
-recall, and nothing for a precision.
+recall, and nothing for a precision. To abstain, the likelier class is the answer and its probability is the score.
 """
 
 import warnings
@@ -16,7 +16,7 @@ import maxwidth as mw
 from common import print_table
 from workloads import normal
 
-LEVEL, CONFIDENCE, DRAWS = 0.9, 0.95, 1000
+LEVEL, MAX_ERROR, CONFIDENCE, DRAWS = 0.9, 0.05, 0.95, 1000
 SAFE = {"recall": 0.0, "precision": 1.0}
 
 
@@ -29,12 +29,12 @@ def ours(scores, y, risk):
     return cuts[0] if len(cuts) else SAFE[risk]
 
 
-def mapie(correction, top=0.99):
+def mapie(correction, top=0.99, level=LEVEL):
     def threshold(scores, y, risk):
         controller = BinaryClassificationController(
             lambda X: np.column_stack([1 - X[:, 0], X[:, 0]]),
             risk,
-            LEVEL,
+            level,
             CONFIDENCE,
             list_predict_params=np.arange(round(100 * top) + 1) / 100,
             fwer_method=correction,
@@ -46,12 +46,13 @@ def mapie(correction, top=0.99):
     return threshold
 
 
-METHODS = {
-    "maxwidth": ours,
-    "MAPIE, default": mapie("bonferroni_holm"),
-    "MAPIE, fixed sequence": mapie("fixed_sequence"),
-    "The same, thresholds up to 0.9": mapie("fixed_sequence", 0.9),
+SETTINGS = {
+    "MAPIE, default": ("bonferroni_holm", 0.99),
+    "MAPIE, fixed sequence": ("fixed_sequence", 0.99),
+    "The same, thresholds up to 0.95": ("fixed_sequence", 0.95),
+    "Up to 0.9": ("fixed_sequence", 0.9),
 }
+METHODS = {"maxwidth": ours} | {name: mapie(*setting) for name, setting in SETTINGS.items()}
 
 
 def row(rows, risk):
@@ -65,7 +66,27 @@ def row(rows, risk):
     return f"{rows:,}", *cells
 
 
+def abstain(scores, correct, _):
+    try:
+        return mw.abstain(scores, correct, max_error=MAX_ERROR, confidence=CONFIDENCE).rule.cuts[0]
+    except mw.InputError:
+        return 1.0
+
+
+def abstention_row(rows):
+    samples = (normal(rows, seed=seed) for seed in range(DRAWS))
+    answers = [(expit(2 * abs(x - 1)), ((x > 1) == y).astype(int)) for x, y in samples]
+    cells = []
+    for method in (abstain, *(mapie(*setting, 1 - MAX_ERROR) for setting in SETTINGS.values())):
+        reach = logit([method(*one, "precision") for one in answers]).clip(0) / 2
+        right, wrong = norm.sf(reach - 1), norm.sf(reach + 1)
+        cells.append(f"{np.mean(right + wrong):.1%} ({np.mean(wrong > MAX_ERROR * (right + wrong)):.1%})")
+    return f"{rows:,}", *cells
+
+
 if __name__ == "__main__":
     for risk, gained in (("recall", "specificity"), ("precision", "recall")):
         print(f"True {gained} at a {risk} of {LEVEL}, and in brackets how often the target was missed\n")
         print_table(["Rows", *METHODS], (row(rows, risk) for rows in (200, 1000, 5000)))
+    print(f"True share accepted at an error of {MAX_ERROR}, likewise\n")
+    print_table(["Rows", *METHODS], map(abstention_row, (300, 1500, 10_000)))

@@ -288,11 +288,19 @@ def walk_starts(rows, target, delta):
     def least(level):
         return next(rank for rank in count(1) if target**rank <= level)
 
-    first = least(delta / 2)
+    first = least(0.45 * delta)
     if rows < 8 * first:
         return {least(delta): delta} if least(delta) < rows else {}
-    later = {rank for step in range(1, 60) if (rank := math.ceil(first * 1.25**step)) < rows}
-    return {first: delta / 2} | dict.fromkeys(later, delta / 2 / len(later))
+    second = min(math.floor(3.5 * first), rows // 3)
+    main = [step for step in range(60) if second * 2**step <= rows / 3]
+    spare = [step for step in range(60) if math.floor(0.95 * rows / 1.25**step) > first]
+    levels = {first: 0.45 * delta}
+    for step in main:
+        levels[second * 2**step] = 0.5 * delta * 0.75**step / sum(0.75**one for one in main)
+    for step in spare:
+        rank = math.floor(0.95 * rows / 1.25**step)
+        levels[rank] = levels.get(rank, 0) + 0.05 * delta / (step + 1) / sum(1 / (one + 1) for one in spare)
+    return levels
 
 
 def passing_ranks(right, target, delta):

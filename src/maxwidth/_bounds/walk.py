@@ -6,6 +6,7 @@ in proportion to the logarithm of the rows for each start, since whole blocks of
 """
 
 import math
+from collections import defaultdict
 
 import numpy as np
 from scipy.special import betaincc, rel_entr
@@ -13,8 +14,9 @@ from scipy.special import betaincc, rel_entr
 from maxwidth._base.compiled import Array
 from maxwidth._bounds.binomial import rows_for_no_errors
 
-_FIRST_SHARE = 0.5
-_GROWTH = 1.25
+# The shares of delta: for the least rank that can pass, for a few ranks that forgive some wrong calls, and for many
+# that catch a walk which has failed at all of those. They were tuned by simulation, and any others would be as valid.
+_FIRST_SHARE, _MAIN_SHARE, _SPARE_SHARE = 0.45, 0.5, 0.05
 _BLOCKS = 256
 
 
@@ -23,12 +25,17 @@ def starts(rows: int, target: float, delta: float) -> list[tuple[int, float]]:
     first = rows_for_no_errors(target, _FIRST_SHARE * delta)
     if 8 * first > rows:  # too few rows for a second chance to be worth its price
         return [(rank, delta) for rank in [rows_for_no_errors(target, delta)] if rank < rows]
-    steps = range(1, math.ceil(math.log(rows / first, _GROWTH)))
-    later = sorted({rank for step in steps if first < (rank := math.ceil(first * _GROWTH**step)) < rows})
-    return [
-        (first, _FIRST_SHARE * delta),
-        *((rank, (1 - _FIRST_SHARE) * delta / len(later)) for rank in later),
-    ]
+    # A start beyond the best cut wastes its level, so the main ones keep to the top third.
+    second = min(7 * first // 2, rows // 3)
+    main = [(second * 2**step, 0.75**step) for step in range((rows // 3 // second).bit_length())]
+    steps = range(math.ceil(math.log(rows / first, 1.25)))
+    spare = [(rank, 1 / (step + 1)) for step in steps if (rank := int(0.95 * rows / 1.25**step)) > first]
+    levels = defaultdict(float, {first: _FIRST_SHARE * delta})
+    for share, weighted in ((_MAIN_SHARE, main), (_SPARE_SHARE, spare)):
+        total = sum(weight for _, weight in weighted)
+        for rank, weight in weighted:
+            levels[rank] += share * delta * weight / total
+    return sorted(levels.items())
 
 
 def passing_ranks(ranks: Array, wrongs: Array, target: float, delta: float) -> list[tuple[int, int]]:

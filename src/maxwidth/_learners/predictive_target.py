@@ -30,8 +30,10 @@ def safe_cuts(
     blocks, tied = _blocks(tally, problem, gaps, rises, wanted)
     # Among the few cells of a coarse tally, to find that no order matters is far quicker than to draw one.
     if seed is not None and tied.any() and (tally.exact or _order_matters(blocks, tied, target, delta)):
-        blocks = _shuffled(blocks, tied, seed)
-    runs = _walk(blocks, target, delta)
+        sizes, is_wrong = _shuffled(blocks, tied, seed)
+    else:
+        sizes, is_wrong = _wrong_first(blocks)
+    runs = _walk(sizes, is_wrong, target, delta)
 
     fewer, more = (
         _uncertain_rows(tally, gaps, rises, wanted) if problem.margin and not tally.exact else (0, 0)
@@ -54,6 +56,9 @@ def doubtful_ranks(
     least = min((level for _, level in starts(tally.rows, target, delta)), default=delta)
     hopeful = passes(right + near[:, wanted], np.maximum(wrong - near[:, 1 - wanted], 0), target, delta)
     unsure = hopeful & ~passes(right - near[:, wanted], wrong + near[:, 1 - wanted], target, least)
+    blocks, reach = _blocks(tally, problem, gaps, rises, wanted)[0], near.sum(axis=1)
+    for first, last in _walk(*_wrong_first(blocks), target, delta):  # these ranks pass in any order
+        unsure &= (right + wrong - reach < first) | (last < right + wrong + reach)
     return np.isin(np.arange(len(tally)), [gaps.left[unsure], gaps.right[unsure]]) & tally.coarse
 
 
@@ -85,11 +90,17 @@ def _blocks(tally: Tally, problem: Problem, gaps: Gaps, rises: bool, wanted: int
     return blocks, tied & (blocks[tied].sum() <= _MOST_SHUFFLED)
 
 
-def _walk(blocks: Array, target: float, delta: float) -> list[tuple[int, int]]:
-    """The runs of ranks that pass, if each block has its wrong calls first."""
-    used = blocks.ravel() > 0
-    ranks, wrongs = (np.append(0, sizes.ravel()[used].cumsum()) for sizes in (blocks, blocks * [1, 0]))
-    return passing_ranks(ranks, wrongs, target, delta)
+def _wrong_first(blocks: Array) -> tuple[Array, Array]:
+    """The sizes of the stretches of like calls, and which of them are wrong."""
+    return blocks.ravel(), np.tile([True, False], len(blocks))
+
+
+def _walk(sizes: Array, is_wrong: Array, target: float, delta: float) -> list[tuple[int, int]]:
+    used = sizes > 0
+    sizes, is_wrong = sizes[used], is_wrong[used]
+    return passing_ranks(
+        np.append(0, sizes.cumsum()), np.append(0, (sizes * is_wrong).cumsum()), target, delta
+    )
 
 
 def _order_matters(blocks: Array, tied: Array, target: float, delta: float) -> bool:
@@ -102,22 +113,21 @@ def _order_matters(blocks: Array, tied: Array, target: float, delta: float) -> b
     most, fewest = (
         sum(
             np.count_nonzero((first <= ranks) & (ranks <= last))
-            for first, last in _walk(order, target, delta)
+            for first, last in _walk(*_wrong_first(order), target, delta)
         )
         for order in (right_first, blocks)
     )
     return bool(most > fewest)
 
 
-def _shuffled(blocks: Array, tied: Array, seed: int) -> Array:
-    """The blocks, with each tied row as one of its own, in a random order."""
+def _shuffled(blocks: Array, tied: Array, seed: int) -> tuple[Array, Array]:
+    """As `_wrong_first`, but each tied row is a stretch of its own, in a random order."""
     sizes, single = blocks.ravel(), np.repeat(tied, 2)
     run = np.repeat(np.arange(len(sizes)), np.where(single, sizes, 1).astype(np.int64))
     shuffled = np.flatnonzero(single[run])
     luck = generator(seed, blocks[tied]).random(len(shuffled))
     run[shuffled] = run[shuffled][np.lexsort((luck, run[shuffled] // 2))]
-    sizes = np.where(single[run], 1.0, sizes[run])
-    return np.column_stack([sizes * (1 - run % 2), sizes * (run % 2)])
+    return np.where(single[run], 1.0, sizes[run]), run & 1 == 0
 
 
 def _uncertain_rows(tally: Tally, gaps: Gaps, rises: bool, wanted: int) -> tuple[Array, Array]:
