@@ -102,9 +102,9 @@ def best_times(*jobs, repeats=5, clock=time.perf_counter):
     return times[1:].min(axis=0)
 
 
-def slower(measure, ours, peer, repeats=5):
+def slower(measure, ours, peer, repeats=5, clock=time.perf_counter):
     """A line of a table: how many times as long as the peer we take."""
-    mine, theirs = best_times(ours, peer, repeats=repeats)
+    mine, theirs = best_times(ours, peer, repeats=repeats, clock=clock)
     times = f"{mine * 1000:,.1f} / {theirs * 1000:,.1f} ms"
     return measure, f"{mine / theirs:.2f}×", times
 

@@ -1,8 +1,12 @@
-"""Speed and memory, as ratios to peers in one run. Each time is the best of five after a warm-up."""
+"""Speed and memory, as ratios to peers in one run. Each time is the best of five after a warm-up.
+
+With the argument `cpu`, it prints only the table that is in CPU time.
+"""
 
 import os
 import sys
 import tempfile
+import time
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import maxwidth as mw
 from common import best_times, print_table, run, slower
+from files import wide
 from maxwidth._columns.labels import name_classes
 from maxwidth._learners.min_bound import fewest_width_errors
 from maxwidth._tally.rows import read_rows
@@ -139,7 +144,37 @@ def shape_rows():
         )
 
 
+def cpu_rows():
+    x, y = WORKLOADS["normal"](rows := 10**7)
+    rng, plain = np.random.default_rng(1), partial(mw.fit, x, y)
+    jobs = {
+        "`min_ppv=0.9`": partial(plain, min_ppv=0.9),
+        "The same, on float32 values": partial(mw.fit, x.astype(np.float32), y, min_ppv=0.9),
+        "The same, with every value above 4 tied": partial(mw.fit, np.minimum(x, 4), y, min_ppv=0.9),
+        "`abstain`, `max_error=0.1`": partial(mw.abstain, x, y, max_error=0.1),
+        "`cluster`: 10⁶ clusters, each in one run of rows": partial(plain, cluster=np.arange(rows) // 10),
+        "10⁶ clusters, scattered": partial(plain, cluster=rng.integers(10**6, size=rows)),
+        "1,000 clusters, scattered": partial(plain, cluster=rng.integers(1000, size=rows)),
+        "`least_cost`, with a cap": partial(
+            mw.least_cost, x, if_flagged=5, if_cleared=y * rng.uniform(0, 100, rows), cap=100
+        ),
+    }
+    for name, job in jobs.items():
+        yield slower(name, job, plain, 3, time.process_time)
+    table = wide(500, 4000)
+    columns = np.ascontiguousarray(table.drop(columns="y").to_numpy().T)
+    yield slower(
+        "`screen`, a pandas frame of 500 rows by 4,000 columns, against `np.argsort` along them",
+        partial(mw.screen, table, label="y"),
+        partial(np.argsort, columns),
+        clock=time.process_time,
+    )
+
+
 if __name__ == "__main__":
+    print_table(["Against a plain `fit` of 10⁷ rows", "Ratio", "Ours / peer"], cpu_rows())
+    if sys.argv[1:] == ["cpu"]:
+        sys.exit()
     print_table(
         ["10⁷ rows", "`fit`", "Against the normal column", "Against `np.sort`", "Extra memory"], shape_rows()
     )
