@@ -288,11 +288,19 @@ def walk_starts(rows, target, delta):
     def least(level):
         return next(rank for rank in count(1) if target**rank <= level)
 
-    first = least(delta / 2)
+    first = least(0.45 * delta)
     if rows < 8 * first:
         return {least(delta): delta} if least(delta) < rows else {}
-    later = {rank for step in range(1, 60) if (rank := math.ceil(first * 1.25**step)) < rows}
-    return {first: delta / 2} | dict.fromkeys(later, delta / 2 / len(later))
+    second = min(math.floor(3.5 * first), rows // 3)
+    main = [step for step in range(60) if second * 2**step <= rows / 3]
+    spare = [step for step in range(60) if math.floor(0.95 * rows / 1.25**step) > first]
+    levels = {first: 0.45 * delta}
+    for step in main:
+        levels[second * 2**step] = 0.5 * delta * 0.75**step / sum(0.75**one for one in main)
+    for step in spare:
+        rank = math.floor(0.95 * rows / 1.25**step)
+        levels[rank] = levels.get(rank, 0) + 0.05 * delta / (step + 1) / sum(1 / (one + 1) for one in spare)
+    return levels
 
 
 def passing_ranks(right, target, delta):
@@ -432,14 +440,14 @@ def panel_width(row, conditions, at_least):
             return distance(one) * (1 if call else -1)
 
 
-def betting_bound(wrong, right, alpha):
+def betting_bound(wrong, right, alpha, max_weight=1):
     """By bisection on the rate, with a factor for each unit at each stake."""
-    scale = min(math.log(-2 * math.log(alpha) / len(wrong)) / 2, 1)
+    scale = min(math.log(-2 * math.log(alpha) / max(len(wrong) / max_weight, 1)) / 2, 1)
     odds = [5 - 0.6 * step for step in range(200) if 5 - 0.6 * step > scale - 3]
     bell = [math.exp(-(((one - scale - math.log(4)) / 1.2) ** 2) / 2) for one in odds]
     weights = [0.9 * one / sum(bell) + 0.1 * (place == 0) for place, one in enumerate(bell)]
     low, high = 0.0, 1.0
-    for _ in range(28):
+    for _ in range(32):
         rate = (low + high) / 2
         gains = [
             good * rate / (1 - rate) - bad for bad, good in zip(wrong, right, strict=True) if bad or good
@@ -448,6 +456,14 @@ def betting_bound(wrong, right, alpha):
         wealth = sum(weight * math.exp(min(log, 600)) for weight, log in zip(weights, logs, strict=True))
         low, high = (low, rate) if wealth >= 1 / alpha else (rate, high)
     return high
+
+
+def betting_bound_of_any_cut(wrong, right, alpha, flagged=1):
+    """For the cuts of one direction. A predictive value gives a bound on the share that is `flagged`."""
+    grids = (math.ceil(16 * math.sqrt(len(wrong))), 0.75), (len(wrong), 0.25)
+    return min(
+        betting_bound(wrong, right, alpha * part / cells) + 1 / (cells * flagged) for cells, part in grids
+    )
 
 
 def ep28(values, tail=Fraction(1, 40)):

@@ -292,7 +292,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
     bands = mw.risk_bands(range(200), [0] * 100 + [1] * 100)
     items = mw.Item("x", [0, 1], cuts=[2**60]), mw.Item("x", {"a": 1})
     times = {"x": range(80), "z": [0, 1] * 40, "t": range(1, 81), "e": [1] * 80}
-    survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=9)
+    survival = mw.fit_survival(times, feature="x", time="t", event="e", adjust="z", horizon=30, repeats=19)
     sampled = mw.fit(range(200), [0, 1] * 100, sampling_weight=[2] * 200, max_weight=2)
     accepting = mw.abstain(range(200), [0] * 100 + [1] * 100, max_error=0.1)
     cheapest = mw.least_cost(range(200), 1, [0] * 100 + [2] * 100, cap=2)

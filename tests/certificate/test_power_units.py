@@ -100,7 +100,7 @@ def test_twin_of_the_bounds_on_a_weighted_sample():
     }.items():
         figure = getattr(found, name)
         assert figure.observed == pytest.approx(mass[right].sum() / mass[right | wrong].sum())
-        assert 1 - figure.bound == pytest.approx(naive.betting_bound(mass * wrong, mass * right, DELTA))
+        assert 1 - figure.bound == pytest.approx(naive.betting_bound(mass * wrong, mass * right, DELTA, 25))
 
 
 def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
@@ -108,7 +108,7 @@ def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
     mass, x, y = rows["sampling_weight"] / 10, rows["x"], rows["y"]
 
     def guaranteed(cut):
-        return 1 - naive.betting_bound(mass * (y & (x <= cut)), mass * (y & (x > cut)), DELTA / 2)
+        return 1 - naive.betting_bound(mass * (y & (x <= cut)), mass * (y & (x > cut)), DELTA / 2, 10)
 
     # The second target is easy, and only takes its half.
     [cut] = mw.fit(**rows, min_sensitivity=0.9, min_specificity=0.1, direction="higher", **SURE).rule.cuts
@@ -116,6 +116,14 @@ def test_accounting_two_targets_on_a_weighted_sample_take_half_of_delta_each():
     alone = {"min_sensitivity": 0.9, "direction": "higher", "confidence": 1 - DELTA / 2}
     [cut] = mw.fit(**rows, **alone).rule.cuts
     assert guaranteed(cut) >= 0.9 > guaranteed(x[(x > cut) & y].min())
+
+
+def test_twin_of_the_share_that_a_weighted_watch_sees():
+    rows = sample(np.random.default_rng(4))
+    x, y, weight = rows["x"], rows["y"], rows["sampling_weight"]
+    asked = {"label": "y", "sampling_weight": "w", "max_weight": 10, "min_sensitivity": 0.5}
+    [check] = mw.watch(mw.Rule.where(above=1, feature="x"), {"x": x, "y": y, "w": weight}, **asked).checks
+    assert check.observed == pytest.approx(weight[y & (x > 1)].sum() / weight[y].sum())
 
 
 def test_the_watch_of_a_weighted_sample_sees_a_fall_that_the_labelled_rows_hide():
@@ -183,7 +191,7 @@ def test_accounting_max_cost_is_tested_at_delta():
     least = mw.least_cost(**asked).cost.bound
     assert mw.least_cost(**asked, max_cost=1.0001 * least).rule.cuts.tolist() == [0.5]
     with pytest.raises(mw.InputError, match="cannot guarantee a mean cost"):
-        mw.least_cost(**asked, max_cost=0.9999 * least)
+        assert not mw.least_cost(**asked, max_cost=0.9999 * least), "a target below the bound was met"
 
 
 def test_no_class_that_misses_the_target_is_accepted_in_more_than_delta():
@@ -196,6 +204,25 @@ def test_no_class_that_misses_the_target_is_accepted_in_more_than_delta():
             )
             accepted[run] = True
     assert at_most_delta(accepted)
+
+
+def test_a_single_score_that_misses_the_target_is_accepted_in_at_most_delta():
+    """With so few rows the walk has one start, and then it accepts them all only if their binomial test passes."""
+    accepted = []
+    for wrong in range(21):
+        with contextlib.suppress(mw.InputError):
+            mw.abstain(np.ones(20), np.arange(20) >= wrong, max_error=0.4, **SURE)
+            accepted.append(wrong)
+    assert 0 < binom.pmf(accepted, 20, 0.4).sum() <= DELTA
+
+
+def test_accounting_a_class_that_is_always_accepted_counts_as_two_cuts():
+    """Laid end to end, the three classes are a range."""
+    kind = np.arange(600) // 200
+    right = kind == 1
+    found = mw.abstain(np.ones(600), right, by=kind, max_error=0.1, **SURE)
+    as_a_range = mw.certify(mw.Rule([0.5, 1.5], False), kind, right, **SURE)
+    assert found.accepted.interval[0] <= as_a_range.flagged.interval[0]
 
 
 def test_both_predictive_targets_of_a_grey_zone_hold_together():

@@ -68,7 +68,7 @@ class ArrayData(Data):
         places = slice(None) if used is None else used
         return Beside(rows, places, amounts, len(rows.keys) + sum(rows.info.unmeasured))
 
-    def wide(self) -> Wide:
+    def wide(self, measured: bool = False) -> Wide:
         name = self.feature or "x"
         return Wide(self._wide_rows(read_coded(self._x, "x", self._coding)), [name], {}, self._declared)
 

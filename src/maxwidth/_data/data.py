@@ -75,8 +75,11 @@ class Data(ABC):
         return None
 
     @abstractmethod
-    def wide(self) -> "Wide":
-        """The features that were named, or else every column that has no other role. Blanks are kept."""
+    def wide(self, measured: bool = False) -> "Wide":
+        """The features that were named, or else every column that has no other role. Blanks are kept.
+
+        Truth values and ordered categories are names, unless they are to be `measured`, as for a single cut.
+        """
 
     @abstractmethod
     def wide_for(self, rule: RuleKind) -> WideSource:
@@ -184,6 +187,11 @@ class TableData(Data):
         places = side.labelled.keys.astype(np.int64)
         column = read_coded(side.columns[name], name, info.coding).among(places)
         rows = replace(side.labelled, keys=column.keys, info=info).among(there := ~column.absent())
+        assert side.labelled.deck is not None
+        # A hold-out is dealt among all the table's rows, so that it is the same whichever column has blanks.
+        used = np.zeros(len(side.labelled.deck.positive), dtype=bool)
+        used[places[there]] = True
+        rows = replace(rows, deck=replace(side.labelled.deck, used=None if used.all() else used))
         amounts = [
             as_numbers(side.columns[one], role, side.codings[one])
             for role, one in zip(others, names, strict=True)
@@ -210,8 +218,8 @@ class TableData(Data):
                 event = next(iter(events), self.roles.label)
                 raise ChoiceError(
                     f"Column {shown(name)} looks like a follow-up time, which would give the outcome away. For the "
-                    f"time to an event, use survival (fit_survival in Python), with time={str(name)!r} and "
-                    f"event={str(event)!r}.",
+                    f"time to an event, use survival (fit_survival in Python), with {shown(name)} as the time "
+                    f"and {shown(event)} as the event.",
                     Way("To go on here with the columns that you name", "features", ...),
                 )
 

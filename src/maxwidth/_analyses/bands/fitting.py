@@ -5,18 +5,18 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from maxwidth._analyses.bands.evidence import bounded_bands
-from maxwidth._analyses.bands.learner import BandLimits, best_bands, round_edges
+from maxwidth._analyses.bands.learner import BandLimits, best_bands, round_edges, turn_of
 from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.wide.dealing import deal
 from maxwidth._analyses.wide.evidence import unlabelled_notices
 from maxwidth._analyses.wide.round_edges import cuts_at
-from maxwidth._analyses.wide.suspects import code_notices_of
+from maxwidth._analyses.wide.suspects import code_notices_of, used_leak_notices
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import counted, shown
 from maxwidth._columns.column import Column
 from maxwidth._data.data import Data
-from maxwidth._evidence.band_risks import broken_risks, rates
+from maxwidth._evidence.band_risks import broken_risks, expected_risks
 from maxwidth._evidence.saved import Evidence
 from maxwidth._fit.options import Options
 from maxwidth._rules.bands import Bands
@@ -27,7 +27,7 @@ _BLANKS = "missing"
 
 
 def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
-    dealt = deal(data.wide().source, options.holdout, options.seed)
+    dealt = deal(data.wide(measured=True).source, options.holdout, options.seed)
     every, seen = dealt.every, dealt.seen
     [(name, cells)] = every.columns.items()
     if not isinstance(cells, Column):
@@ -37,7 +37,7 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
     if cells.absent().all():
         raise InputError(f"No row that has a label has a value of {shown(name)}.")
     on_codes = code_notices_of(every, (), asks=True)
-    bands = _chosen(seen, None if data.feature is None else name, limits)
+    bands, turn = _chosen(seen, None if data.feature is None else name, limits)
     rule = RiskRule._of(bands, outcomes=every.labels, if_missing=_BLANKS if cells.absent().any() else None)
     count = dealt.counted.count_levels(rule)
     if count.uncalled:  # the sample had no blank, but the table has
@@ -45,7 +45,8 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
         count = dealt.counted.count_levels(rule)
     already_counted = seen is dealt.counted and seen.clusters is None
     learned_from = count.rows if already_counted else seen.mass_of_levels(rule)
-    rule = RiskRule._of(bands, outcomes=rule.outcomes, if_missing=rule.if_missing, risks=rates(learned_from))
+    risks = expected_risks(learned_from)
+    rule = RiskRule._of(bands, outcomes=rule.outcomes, if_missing=rule.if_missing, risks=risks)
     found = bounded_bands(
         rule,
         count,
@@ -56,32 +57,45 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
     )
     notices = (
         *data.notices_for(rule),
+        *used_leak_notices(every),
         *on_codes,
         *unlabelled_notices(every),
+        *_turn_notices(name, turn),
         *_one_band_notices(rule, every, seen, limits),
         *dealt.notices("rule"),
     )
     return replace(found, _seed=options.seed, learned_on=seen.rows, notices=notices, _roles=data.kept_roles)
 
 
-def _chosen(rows: WideRows, feature: str | None, limits: BandLimits) -> Bands:
-    """The bands are lettered from the lowest risk."""
+def _chosen(rows: WideRows, feature: str | None, limits: BandLimits) -> tuple[Bands, str | None]:
+    """The bands, lettered from the lowest risk, and any turn of the risk that they hide."""
     [(name, cells)] = rows.columns.items()
     assert isinstance(cells, Column)
-    keys, rises = [], True
+    keys, rises, turn = [], True, None
     if not cells.absent().all():
         tally = rows.tally_of(cells)
         banding = best_bands(tally, limits)
         keys, rises = round_edges(tally, cells.scale, banding, limits), banding.rises
+        turn = turn_of(tally)
     order = list(ascii_uppercase[: len(keys) + 1])
     coding = replace(rows.codings[name], complete=False)
-    return Bands(
+    bands = Bands(
         cuts_at(keys, cells.scale),
         order if rises else order[::-1],
         feature,
         order=order,
         missing_codes=coding,
     )
+    return bands, turn
+
+
+def _turn_notices(name: str, turn: str | None) -> Iterator[Notice]:
+    if turn:
+        yield Notice(
+            "risk_turns",
+            f"The risk is {turn} at both ends of {shown(name)}. These bands can only rise or only fall, so some join "
+            "values whose risks differ. A score on this column can follow the turn.",
+        )
 
 
 def _one_band_notices(

@@ -19,6 +19,7 @@ from maxwidth._evidence.bases.search import Search
 from maxwidth._evidence.figure import Figure
 from maxwidth._rules.segments import Segments
 from maxwidth._sources.arrays import ArraySource
+from maxwidth._tally.clusters import dense_ranks
 from maxwidth._tally.rows import Rows
 
 # A row that costs the same either way still has a place in the tally, with this part of the heaviest weight.
@@ -51,14 +52,17 @@ class Priced:
                     f"{role} is missing in {counted(int(np.isnan(cost).sum()), 'row')}. To leave those out could hide "
                     "the dearest. Fill them in, with 0 for no cost, or drop them."
                 )
-        return cls(replace(rows, positive=read["if_flagged"] < read["if_cleared"], deck=None), **read)
+        assert rows.deck is not None
+        in_table: dict[str, Any] = each | dict(zip(columns, others, strict=True))
+        deck = replace(rows.deck, positive=in_table["if_flagged"] < in_table["if_cleared"])
+        return cls(replace(rows, positive=deck.positive[places], deck=deck), **read)
 
     def among(self, chosen: Array) -> "Priced":
         places = np.flatnonzero(chosen)
         costs = (one[places] if np.ndim(one) else one for one in (self.if_flagged, self.if_cleared))
         rows = self.rows.among(places)
         if rows.clusters is not None:
-            rows = replace(rows, clusters=np.unique(rows.clusters, return_inverse=True)[1])
+            rows = replace(rows, clusters=dense_ranks(rows.clusters))
         return Priced(rows, *costs)
 
     def to_learn_from(self) -> tuple[ArraySource, float]:
