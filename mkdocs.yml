@@ -9,6 +9,7 @@ nav:
   - Tutorial: tutorial.md
   - The guarantee: guarantee.md
   - How to:
+      - how-to/app.md
       - how-to/plan.md
       - how-to/choose.md
       - how-to/meet-a-target.md

@@ -8,7 +8,7 @@ import pytest
 
 import maxwidth
 from maxwidth._base.wording import shown
-from maxwidth._cli.spelling import with_flag_names
+from maxwidth._show.spelling import with_flag_names
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 import difflib
 import math
 import numbers
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,12 @@ class InputError(ValueError):
     """The data, an option or a file cannot be used. The message names the cause and the way out."""
 
     __module__ = "maxwidth"
+    _ways: tuple["Way", ...] = ()
+
+    def _offering(self, argument: str, values: Mapping[str, Any]) -> Self:
+        """With the values of an argument that its message asks for, each under a few words, for a page to offer."""
+        self._ways = tuple(Way(words, argument, value) for words, value in values.items())
+        return self
 
 
 def notice_of(error: InputError) -> Notice:

@@ -10,6 +10,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.outputs import Outputs
+from maxwidth._columns.typed import number_or_text, typed_value
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
@@ -80,7 +81,7 @@ def certify(
         raise InputError(
             "Give either --rule, or limits such as --at-least 126; one of the two, and not both."
         )
-    typed = {name: flags.typed_value(name, text) for name, text in limits.items()}
+    typed = {name: typed_value(name, text) for name, text in limits.items()}
     rule = rule_file or mw.Rule.where(**typed, outside=outside)
     outputs = Outputs(**output)
     with Job(files, reading, outputs, rule_file) as job:
@@ -93,15 +94,15 @@ def certify(
             counts=counts,
             sample_weight=sample_weight,
             cluster=cluster,
-            sampling_weight=flags.number_or_text(sampling_weight),
+            sampling_weight=number_or_text(sampling_weight),
             max_weight=max_weight,
-            if_flagged=flags.number_or_text(if_flagged),
-            if_cleared=flags.number_or_text(if_cleared),
+            if_flagged=number_or_text(if_flagged),
+            if_cleared=number_or_text(if_cleared),
             cap=cap,
             time=time,
             event=event,
             censored=censored,
-            horizon=flags.number_or_text(horizon),
+            horizon=number_or_text(horizon),
             adjust=adjust,
             held_out=held_out,
             searched=searched,

@@ -8,6 +8,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.outputs import NO_FIGURES, Outputs
+from maxwidth._columns.typed import number_or_text
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
@@ -40,8 +41,8 @@ def cost(
     with Job(files, reading, Outputs(**output)) as job:
         found = mw.least_cost(
             job.files,
-            flags.number_or_text(if_flagged),
-            flags.number_or_text(if_cleared),
+            number_or_text(if_flagged),
+            number_or_text(if_cleared),
             feature=feature,
             cap=cap,
             max_cost=max_cost,

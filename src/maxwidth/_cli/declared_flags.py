@@ -10,9 +10,10 @@ from typing import Annotated, Any
 from maxwidth._base.declared import Option, options_of
 from maxwidth._base.errors import InputError
 from maxwidth._base.wording import shown
-from maxwidth._cli.flags import flag, number_or_text, typed_value
+from maxwidth._cli.flags import flag
 from maxwidth._cli.output import tell
-from maxwidth._cli.spelling import flag_name
+from maxwidth._columns.typed import number_or_text, typed_value
+from maxwidth._show.spelling import flag_name
 
 _Command = Callable[..., None]
 

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-import polars as pl
-
 import maxwidth as mw
 from maxwidth._base.errors import InputError
 from maxwidth._cli import flags
 from maxwidth._cli.output import show, tell
+from maxwidth._files.examples import breast_cancer
 from maxwidth._files.writing.saving import replacing
 
 
@@ -17,14 +16,10 @@ def demo(
     as_json: flags.Json = False,
 ) -> None:
     """Learn a cut-off from the Wisconsin breast-cancer data that scikit-learn ships."""
-    from sklearn.datasets import load_breast_cancer
-
     tell(
         "Wisconsin breast-cancer data (Wolberg, Street and Mangasarian). A first run compiles for a few seconds.\n"
     )
-    data = load_breast_cancer()
-    frame = pl.DataFrame(data.data, [name.replace(" ", "_") for name in data.feature_names], orient="row")
-    frame = frame.with_columns(diagnosis=data.target_names[data.target])
+    frame = breast_cancer()
     if write:
         content = frame.write_csv().encode()
         if write.is_file() and (write.stat().st_size != len(content) or write.read_bytes() != content):

@@ -9,6 +9,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, MORE, flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.outputs import Outputs
+from maxwidth._columns.typed import number_or_text
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import TARGETS_PANEL, Options
 
@@ -93,7 +94,7 @@ def fit(
             job.deliver(mw.grey_zone(job.files, feature=features[0], **arguments))
         elif len(features) == 1:
             sampling: dict[str, Any] = {
-                "sampling_weight": flags.number_or_text(sampling_weight),
+                "sampling_weight": number_or_text(sampling_weight),
                 "max_weight": max_weight,
             }
             job.deliver(mw.fit_table(job.files, feature=features[0], **arguments, **areas, **sampling))

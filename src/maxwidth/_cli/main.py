@@ -9,6 +9,7 @@ import typer
 
 from maxwidth._base.errors import ChoiceError, InputError
 from maxwidth._cli.abstain import abstain
+from maxwidth._cli.app import app as open_app
 from maxwidth._cli.bands import bands
 from maxwidth._cli.certify import certify
 from maxwidth._cli.command import Command, Program
@@ -23,15 +24,16 @@ from maxwidth._cli.panel import panel
 from maxwidth._cli.predict import predict
 from maxwidth._cli.samples import samples
 from maxwidth._cli.score import score
-from maxwidth._cli.spelling import as_flags, with_flag_names
 from maxwidth._cli.survival import survival
 from maxwidth._cli.theory import bound, growth
 from maxwidth._cli.watch import watch
+from maxwidth._show.spelling import as_flags, with_flag_names
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Learn a rule": [demo, fit, grade, limits, panel, score, bands, survival, abstain, cost],
+    "Start here": [open_app, demo],
+    "Learn a rule": [fit, grade, limits, panel, score, bands, survival, abstain, cost],
     "Use a rule": [predict, export],
     "Check a rule, or plan a study": [certify, watch, samples],
     "Explore the theory": [bound, growth],

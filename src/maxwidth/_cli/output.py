@@ -8,12 +8,12 @@ from pathlib import Path
 from maxwidth._base.errors import InputError
 from maxwidth._base.text_layout import as_text, with_all_figures
 from maxwidth._base.wording import printable
-from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.paths import identity_of
 from maxwidth._files.writing.file_kinds import FileKind
 from maxwidth._files.writing.saving import check_replaceable, json_text
 from maxwidth._show.page import reworded
 from maxwidth._show.result import Result
+from maxwidth._show.spelling import with_flag_names
 
 
 def show(result: Result, as_json: bool, all_figures: bool = False) -> None:

@@ -10,10 +10,10 @@ from maxwidth._base.errors import InputError, choice
 from maxwidth._cli.command import TYPED
 from maxwidth._cli.flags import OUTPUT
 from maxwidth._cli.output import check_outputs, show
-from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.writing.cuts_table import CUTS, TABLE_ENDINGS, save_cuts
 from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, PREDICTIONS, REPORT, SAVED
 from maxwidth._show.result import Result
+from maxwidth._show.spelling import with_flag_names
 
 PLOTS = (
     *("classes", "roc", "precision-recall", "cuts", "width", "flow", "decision-curve", "groups", "forest"),

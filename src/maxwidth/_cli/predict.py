@@ -11,8 +11,8 @@ from maxwidth._cli.flags import COLUMNS, OUTPUT, flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.output import tell
 from maxwidth._cli.outputs import Outputs
-from maxwidth._cli.spelling import with_flag_names
 from maxwidth._files.table.reading import Reading
+from maxwidth._show.spelling import with_flag_names
 
 
 @with_flags("reading", Reading, without=("negative", "categories", "independent"))

@@ -8,6 +8,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import flag
 from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._cli.theory import CutCount, Ends, Width
+from maxwidth._columns.typed import number_or_text
 
 _TARGETS, _PLAN = "What to certify", "Planning a study"
 
@@ -52,7 +53,7 @@ def samples(
     outputs = Outputs(**output)
     outputs.check([])
     truth: Any = {
-        name or None: flags.number_or_text(value)
+        name or None: number_or_text(value)
         for name, _, value in (one.rpartition("=") for one in expected or ())
     }
     size = mw.samples(

@@ -8,6 +8,7 @@ from maxwidth._cli.declared_flags import with_flags
 from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.outputs import NO_FIGURES, Outputs
+from maxwidth._columns.typed import number_or_text
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE, Options
 
@@ -59,7 +60,7 @@ def survival(
             censored=censored,
             min_share=min_share,
             direction=direction,
-            horizon=flags.number_or_text(horizon),
+            horizon=number_or_text(horizon),
             adjust=adjust or (),
             repeats=repeats,
             progress=job.bar.counting("Shuffling"),

@@ -11,6 +11,7 @@ from maxwidth._cli.flags import COLUMNS, flag
 from maxwidth._cli.job import Job
 from maxwidth._cli.outputs import NO_FIGURES, Outputs
 from maxwidth._columns.time_order import PERIODS
+from maxwidth._columns.typed import number_or_text
 from maxwidth._files.table.reading import Reading
 from maxwidth._fit.options import GUARANTEE
 
@@ -77,10 +78,10 @@ def watch(
             feature=feature,
             counts=counts,
             cluster=cluster,
-            sampling_weight=flags.number_or_text(sampling_weight),
+            sampling_weight=number_or_text(sampling_weight),
             max_weight=max_weight,
-            if_flagged=flags.number_or_text(if_flagged),
-            if_cleared=flags.number_or_text(if_cleared),
+            if_flagged=number_or_text(if_flagged),
+            if_cleared=number_or_text(if_cleared),
             by_group=by_group,
             group_column=group_column,
             batch=batch,

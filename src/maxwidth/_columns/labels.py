@@ -83,10 +83,12 @@ def name_classes(found: Sequence[Any], pos_label: Any = None) -> Classes:
     found = sorted(found, key=str)
     if len(found) > 2:
         raise InputError(f"y must hold two labels; it holds {len(found):,}: {listed(found)}.")
-    usual = _usual_pair(found)
+    usual = usual_pair(found)
     if pos_label is None:
         if usual is None:
-            raise InputError(f"Say which label is positive with pos_label; the labels are {listed(found)}.")
+            raise _which_is_positive(
+                f"Say which label is positive with pos_label; the labels are {listed(found)}.", found
+            )
         return Classes(usual, usual[1:])
     pos_label = python_label(pos_label)
     if not isinstance(pos_label, str) and (np.ndim(pos_label) or is_missing(pos_label)):
@@ -112,11 +114,18 @@ def match_classes(found: Sequence[Any], labels: tuple[Any, Any], pos_label: Any 
     one_against_rest = labels[0] == rest_label(labels[1])
     if all_known or (one_against_rest and (positives or _could_all_be_rest(found, labels[1]))):
         return Classes(labels, tuple(positives))
-    if _usual_pair(labels) == labels and _usual_pair(found):
+    if usual_pair(labels) == labels and usual_pair(found):
         return name_classes(found)
-    raise InputError(
+    raise _which_is_positive(
         f"The rule's labels are {listed(labels)}, but the rows have {listed(sorted(found, key=str))}. "
-        "Say which of these is positive with pos_label."
+        "Say which of these is positive with pos_label.",
+        found,
+    )
+
+
+def _which_is_positive(message: str, found: Sequence[Any]) -> InputError:
+    return InputError(message)._offering(
+        "pos_label", {f"{shown(one)} is positive": one for one in found[:10]}
     )
 
 
@@ -126,7 +135,7 @@ def grouped_classes(column: Any, found: Sequence[Any], chosen: Sequence[Any]) ->
     if unknown or not chosen:
         where = "y" if column is None else f"Column {shown(column)}"
         cause = f"None is {shown(unknown[0])}" if unknown else "Name the positive one with pos_label"
-        raise InputError(f"{where} holds {len(found):,} labels: {listed(found)}. {cause}.")
+        raise _which_is_positive(f"{where} holds {len(found):,} labels: {listed(found)}. {cause}.", found)
     rest = [label for label in found if label not in chosen]
     positive = joint_label(chosen)
     return Classes((rest[0] if len(rest) == 1 else rest_label(positive), positive), tuple(chosen))
@@ -154,10 +163,10 @@ def _could_all_be_rest(found: Sequence[Any], positive: Any) -> bool:
     spellings = {part.strip().casefold() for part in parts_of(positive)}
     joins_numbers = all(part.isdigit() for part in parts_of(positive)[1:] or [""])
     recoded = any(not isinstance(label, str) or label.strip().casefold() in spellings for label in found)
-    return joins_numbers or not (recoded or _usual_pair(found))
+    return joins_numbers or not (recoded or usual_pair(found))
 
 
-def _usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:
+def usual_pair(found: Sequence[Any]) -> tuple[Any, Any] | None:
     spelt = {label.casefold() if isinstance(label, str) else label: label for label in found}
     for pair in _USUAL_PAIRS:
         if len(spelt) == len(found) > 0 and all(label in pair for label in spelt):

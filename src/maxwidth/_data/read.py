@@ -13,6 +13,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.progress import ScanDisplay
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.roles import Roles
+from maxwidth._files.damage import file_errors
 from maxwidth._files.paths import find_files, without_folders
 from maxwidth._files.table.reading import Reading
 from maxwidth._files.table.scratch import Scratch
@@ -61,6 +62,19 @@ class Files:
         names = list(map(without_folders, self._typed))
         options = "".join(f", {name}={value!r}" for name, value in self._options.items())
         return f"maxwidth.read({names[0] if len(names) == 1 else names!r}{options})"
+
+    def preview(self) -> dict[str, Any]:
+        """How the files are read, and what they hold, as plain data. It takes one pass over them.
+
+        It has their `form`, `separator`, `rows`, `width`, `first_rows` and `notices`. Each of the first 2,000 `columns`
+        has its `name`, its `kind`, about how many `distinct` values it has, and whether it `is_identifier` by its name.
+        One with few values has its `labels`, and the one that is `positive` if that is plain.
+        """
+        from maxwidth._files.preview import preview_of
+
+        with file_errors():
+            opened = self._open(Roles(), Declarations())
+            return preview_of(opened.table)
 
     def _only(self, paths: list[str]) -> Self:
         part = copy(self)

@@ -31,6 +31,7 @@ def _digits(decimal: str, thousands: str) -> str:
 
 _WITH_POINT, _WITH_COMMA = _digits(r"\.", ","), _digits(",", r"\.")
 LOOKS = rf"^[<>≤≥=(−\s+-]*{_SIGN}?\s*(?:{_WITH_POINT}|{_WITH_COMMA})\s*{_SIGN}?\)?$"
+_MARKS = {"The point is the decimal mark": "point", "The comma is the decimal mark": "comma"}
 
 
 def read_numbers(table: Table, index: int) -> Measurement:
@@ -206,7 +207,7 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             has_comma,
             "and files with different separators may differ in their decimal marks too. If they do not, say "
             "which it is with decimal='point' or decimal='comma'.",
-        )
+        )._offering("decimal", _MARKS)
     # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
     stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
     points_may_group = stored or table.decimal_commas or (hundreds and table.separator not in ", ")
@@ -216,5 +217,5 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             has_comma if commas else has_point,
             f"and no cell shows whether the {'comma' if commas else 'point'} marks decimals or thousands. "
             "Say which mark is the decimal one with decimal='point' or decimal='comma'.",
-        )
+        )._offering("decimal", _MARKS)
     return bool(only_comma)

@@ -148,7 +148,10 @@ def _day_first(table: Table, index: int, text: pl.Expr) -> bool:
         return bool(found["day"])
 
     def unclear(problem: str) -> InputError:
-        return table.bad_cell(index, first != second, f"{problem} dates='day-first' or dates='month-first'.")
+        error = table.bad_cell(index, first != second, f"{problem} dates='day-first' or dates='month-first'.")
+        return error._offering(
+            "dates", {"The day comes first": "day-first", "The month comes first": "month-first"}
+        )
 
     if found["early"] and not found["either"] and number_key(index) in table.schema:
         raise unclear(

@@ -15,6 +15,15 @@ from maxwidth._files.table.scratch import Scratch
 LONGEST_LINE = 16 * 2**20
 _BLOCK_CHARACTERS = 2**16
 _BYTE_ORDER_MARK = "\ufeff"
+ENCODINGS = {
+    "Western European (Windows)": "cp1252",
+    "Unicode (UTF-16)": "utf-16",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Chinese": "gb18030",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+}
 
 
 def unzipped(path: Path, scratch: Scratch) -> Path:
@@ -48,7 +57,7 @@ def not_read(reading: Reading) -> InputError:
         f"The file is not a table of {reading.encoding} text, nor in another format that maxwidth reads. If it is "
         "text in another encoding, say which with encoding=, such as cp1252 or utf-16. If it is an archive, unpack "
         "it first. Otherwise save the table as CSV, JSON Lines, Parquet, or .xlsx with no password."
-    )
+    )._offering("encoding", ENCODINGS)
 
 
 @contextmanager

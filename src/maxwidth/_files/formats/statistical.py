@@ -11,6 +11,7 @@ import polars as pl
 from maxwidth._base.errors import InputError
 from maxwidth._base.threads import LIBRARY_SETTINGS
 from maxwidth._columns.column import EXACT_INTEGERS
+from maxwidth._files.formats.decoding import ENCODINGS
 from maxwidth._files.formats.spss_weight import portable_weight, system_weight
 from maxwidth._files.formats.statistical_times import as_times, time_kind
 from maxwidth._files.table.reading import Reading
@@ -50,7 +51,7 @@ def open_statistical(path: Path, form: str, reading: Reading) -> Table:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(
             f"The {form} file cannot be read: {error}. It may be damaged, or need encoding=, such as cp1252."
-        ) from None
+        )._offering("encoding", ENCODINGS) from None
     declared = {name: _missing_codes(columns[name], ranges) for name, ranges in about.missing_ranges.items()}
     for name, codes in declared.items():
         missing = set(codes)

@@ -110,7 +110,7 @@ def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[s
         raise InputError(
             f"The workbook has the sheets {listed([one[0] for one in best])}. "
             f"Say which to read, as in sheet={best[0][0]!r}."
-        )
+        )._offering("sheet", {one[0]: one[0] for one in best})
     return best[0]
 
 

@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from maxwidth._base.declared import options_of
 from maxwidth._base.errors import Way
@@ -63,15 +64,10 @@ def flag_name(argument: str) -> str:
 def as_flags(way: Way) -> str:
     """The advice to give one answer to a `ChoiceError`, such as "say --missing x=-999"."""
     flag = flag_name(way.argument)
-    if way.value is True:
-        return f"say {flag}"
     if way.value is ...:
         return f"say {flag} COL"
-    if way.argument == "by":
-        return f"say {_typed(flag, [f'{way.column}=' + ','.join(map(str, way.value))])}"
-    values = way.value if isinstance(way.value, list) else [way.value]
-    texts = (str(value) if way.column is None else f"{way.column}={value}" for value in values)
-    return f"say {_typed(flag, texts)}"
+    value = way.value if way.column is None else {way.column: way.value}
+    return f"say {_quoted(flag_words(way.argument, value))}"
 
 
 def with_flag_names(message: str) -> str:
@@ -85,6 +81,43 @@ def with_flag_names(message: str) -> str:
     return _MENTION.sub(_spelt, message)
 
 
+def with_words(message: str, words: Callable[[str], str]) -> str:
+    """The same for a page, which has `words` for each argument.
+
+    >>> with_words("Lower min_ppv, or pass max_cuts=1.", str.upper)
+    'Lower MIN_PPV, or pass MAX_CUTS: 1.'
+    """
+
+    def spelt(found: re.Match[str]) -> str:
+        if (argument := found["name"] or found["bare"]) is None:
+            return found[0]
+        return words(argument) + ("" if found["value"] in (None, "True") else f": {found['value']}")
+
+    return _MENTION.sub(spelt, message)
+
+
+def flag_words(argument: str, value: Any) -> list[str]:
+    """An argument as it is typed on the command line, before the shell's quotes.
+
+    >>> flag_words("missing", {"x": [-9, -8]}), flag_words("by", {"age": [40, 60]})
+    (['--missing', 'x=-9', '--missing', 'x=-8'], ['--by', 'age=40,60'])
+    """
+    flag = flag_name(argument)
+    if value is True:
+        return [flag]
+    if argument == "by" and isinstance(value, Mapping):
+        texts = [f"{column}={','.join(map(str, edges))}" for column, edges in value.items()]
+    elif isinstance(value, Mapping):
+        texts = [f"{column}={one}" for column, own in value.items() for one in _several(own)]
+    else:
+        texts = list(map(str, _several(value)))
+    return [word for text in texts for word in ([f"{flag}={text}"] if text.startswith("-") else [flag, text])]
+
+
+def _several(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def _spelt(found: re.Match[str]) -> str:
     argument = found["name"] or found["bare"]
     if argument is None:
@@ -92,10 +125,11 @@ def _spelt(found: re.Match[str]) -> str:
     if found["value"] in (None, "True"):
         return flag_name(argument)
     values = re.findall(_VALUE, found["value"])
-    texts = (value[1:-1] if value[0] in "'\"" else value for value in values)
-    return _typed(flag_name(argument), texts)
+    texts = [value[1:-1] if value[0] in "'\"" else value for value in values]
+    return _quoted(flag_words(argument, texts))
 
 
-def _typed(flag: str, values: Iterable[str]) -> str:
-    """The flag once for each value, in a form that a shell passes on as it is."""
-    return " ".join(f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}" for value in values)
+def _quoted(words: Iterable[str]) -> str:
+    """In a form that a shell passes on as it is."""
+    parts = (word.partition("=") if word.startswith("--") else ("", "", word) for word in words)
+    return " ".join(f"{flag}{equals}{value and shlex.quote(value)}" for flag, equals, value in parts)
