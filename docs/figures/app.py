@@ -17,7 +17,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, syn
         page.get_by_text("Breast tumours").click()
         page.get_by_text("Get the result").click()
         page.locator("#report").wait_for()
-        page.wait_for_function("document.getElementById('report').offsetHeight > 1000")
+        page.wait_for_function("() => document.getElementById('report').offsetHeight > 1000")
         top = page.evaluate("document.getElementById('questions').offsetTop") - 50
         clip = {"x": 0, "y": top, "width": 1040, "height": 1130}
         page.screenshot(path=Path(__file__).with_suffix(".png"), full_page=True, clip=clip)

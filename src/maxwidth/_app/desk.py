@@ -37,6 +37,7 @@ class Desk:
     def __init__(self, folder: Path, tell: Callable[[Message], None]) -> None:
         self._folder, self._tell = folder, tell
         self._shown: _Shown | None = None
+        self._first: _Shown | None = None  # the same, before any cut was moved
 
     def example(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
         EXAMPLES[files["data"].name]().write_csv(files["data"])
@@ -50,22 +51,33 @@ class Desk:
         }
 
     def run(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
-        self._shown = None
-        request = request_of(sent, files["data"], files.get("rule"))
-        yield from self._show(sent["number"], request)
+        self._shown = self._first = None
+        yield from self._show(sent["number"], request_of(sent, files["data"], files.get("rule")))
 
     def move(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
-        shown = self._current(sent["of"])
+        shown = _numbered(self._first, sent["of"])
         fit = getattr(shown.result, "best", shown.result)
-        side = choice("The side", _side_of(fit.rule), SIDES)
+        side = choice("The side", sent["side"], SIDES)
         request = shown.request.moved(
             fit.rule.feature, side, str(sent["cut"]).strip(), fit.certificate.searched
         )
         yield from self._show(sent["number"], request)
 
+    def check(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
+        """Whether a file is a saved rule, as soon as it is chosen."""
+        path = files[sent["slot"]]
+        try:
+            mw.load(path)
+        except InputError:
+            raise InputError(
+                f"{path.name} is not a rule that this version of maxwidth can open. Choose a file that the "
+                "button “Saved rule” gave."
+            ) from None
+        yield {"is_rule": True}
+
     def apply(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
         reading, declared = answered(sent["answers"])
-        rule = files["saved"] if sent["saved"] else self._current(sent["of"]).result
+        rule = files["saved"] if sent["saved"] else _numbered(self._shown, sent["of"]).result
         codes = {name: declared[name] for name in ("missing", "real") if name in declared}
         calls = mw.predict(rule, mw.read(files["second"], **reading), **codes)
         name = "calls.xlsx" if files["second"].suffix.lower() == ".xlsx" else "calls.csv"
@@ -74,7 +86,7 @@ class Desk:
 
     def figures(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
         """For the owner of the data, so they are drawn from the rows themselves."""
-        shown = self._current(sent["of"])
+        shown = _numbered(self._shown, sent["of"])
         words = shown.request.shown_as
         with (
             shown.result._shown_as(words.get("names"), words.get("rows_are")) as named,
@@ -108,6 +120,7 @@ class Desk:
         ]
         result.save(self._output("rule.json"))
         self._shown = _Shown(number, request, result)
+        self._first = self._first or self._shown
         rule = mw.load(self._folder / "out" / "rule.json")
         yield {
             "result": {
@@ -125,17 +138,18 @@ class Desk:
             named._save_report(self._output("report.html"), in_plain_words)
         yield {"report": "report.html"}
 
-    def _current(self, number: Any) -> _Shown:
-        if self._shown is None or self._shown.number != number:
-            raise InputError("That result is no longer here. Get it again.")
-        return self._shown
-
     def _progress(self, done: int, total: int | None) -> None:
         self._tell({"progress": [done, total]})
 
     def _output(self, name: str) -> Path:
         (path := self._folder / "out" / name).unlink(missing_ok=True)
         return path
+
+
+def _numbered(shown: _Shown | None, number: Any) -> _Shown:
+    if shown is None or shown.number != number:
+        raise InputError("That result is no longer here. Get it again.")
+    return shown
 
 
 def _side_of(rule: Any) -> str | None:
@@ -157,10 +171,7 @@ def _cut_of(result: Any, request: Request) -> dict[str, str] | None:
         return None
     cuts = fit.rule._flagging_cuts
     assert cuts
-    return {
-        "words": f"Positive when {fit.rule.features[0]} is {side.replace('_', ' ')}",
-        "text": cuts.scale.text(cuts.keys[0]),
-    }
+    return {"feature": str(fit.rule.features[0]), "side": side, "text": cuts.scale.text(cuts.keys[0])}
 
 
 def _exported(rule: Any, language: str) -> str:

@@ -18,6 +18,7 @@ class Field(NamedTuple):
     folded: bool = False
     default: Any = None
     choices: tuple[tuple[str, str], ...] = ()  # each value, with its words
+    between: tuple[int, int] = (1, 100)  # for a percent. One under 1 could be meant as a share.
 
 
 class Question(NamedTuple):
@@ -42,7 +43,16 @@ _GROUPS = (
 _CLUSTER = Field(
     "cluster", "Patient or lot", "cluster", "If several rows come from the same one.", folded=True
 )
-_PREVALENCE = Field("prevalence", "Prevalence (%)", "percent", "Where the rule will be used.", folded=True)
+_PREVALENCE = Field(
+    "prevalence", "Prevalence (%)", "percent", "Where the rule will be used.", folded=True, between=(0, 100)
+)
+_CUTS = Field(
+    "max_cuts",
+    "Number of cuts",
+    "choice",
+    folded=True,
+    choices=(("", "Let the data decide"), ("1", "Only one"), ("2", "At most two")),
+)
 _MARGIN = Field("margin", "Safety margin", "value", "How far a future reading may be off.", folded=True)
 _CONFIDENCE = Field("confidence", "Confidence (%)", "percent", "Usually 95.", folded=True)
 _MEASUREMENT_NAME = Field("feature_name", "Name of the measurement", "text", "With its unit.", folded=True)
@@ -65,7 +75,7 @@ QUESTIONS = {
             *(_MEASUREMENT, _OUTCOME, _POSITIVE, _SENSITIVITY, _SPECIFICITY),
             Field("others", "Compare with", "measurements", folded=True),
             _direction("The positives lie", ("inside", "Inside a range"), ("outside", "Outside a range")),
-            *(_PREVALENCE, _MARGIN, *_GROUPS, _CLUSTER, _CONFIDENCE, *_NAMES),
+            *(_CUTS, _PREVALENCE, _MARGIN, *_GROUPS, _CLUSTER, _CONFIDENCE, *_NAMES),
         ),
     ),
     "survival": Question(
@@ -77,7 +87,7 @@ QUESTIONS = {
             Field("event", "Event", "outcome", "Whether that time ended in the event.", needed=True),
             Field("horizon", "Survival at time", "value", "In the unit of the follow-up."),
             Field("adjust", "Adjust for", "columns", folded=True),
-            Field("min_share", "Smallest group (%)", "percent", "Usually 10.", folded=True),
+            Field("min_share", "Smallest group (%)", "percent", "Usually 10.", folded=True, between=(1, 50)),
             *(_direction("The high risk lies"), _CONFIDENCE, _MEASUREMENT_NAME, _ROWS_ARE),
         ),
     ),
@@ -89,6 +99,9 @@ QUESTIONS = {
             Field("features", "Columns to try", "columns", "With none ticked, all are tried."),
             Field("max_columns", "Most columns", "value", "Usually 6.", folded=True),
             Field("max_points", "Highest total", "value", "Usually 20.", folded=True),
+            Field(
+                "holdout", "Holdout (%)", "percent", "The rows kept to check it on. Usually 30.", folded=True
+            ),
             *(_SENSITIVITY._replace(folded=True), _CLUSTER, _CONFIDENCE, _OUTCOME_NAME, _ROWS_ARE),
         ),
     ),
@@ -129,7 +142,7 @@ QUESTIONS = {
         "Check a rule that I have",
         "How well does a published cut-off, or a saved rule, do on these rows?",
         (
-            Field("rule", "Saved rule", "rule", "Or type a cut-off below."),
+            Field("rule", "Saved rule", "rule", "Or type a cut-off."),
             _MEASUREMENT._replace(needed=False, help="A saved rule knows its own."),
             Field(
                 "side",

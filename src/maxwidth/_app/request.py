@@ -31,6 +31,8 @@ _ANSWERED = (
     "sample_weight",
     "sampling_weight",
 )
+# Fields that say something of another.
+_NEEDS = {"edges": "by", "feature_name": "feature", "label_name": "label"}
 SIDES = ("above", "at_least", "below", "at_most")
 # A moved cut is judged on the same terms, and has no use for what chose the first.
 _KEPT_BY_A_MOVE = (*_ANSWERED, "label", "cluster", "by", "margin", "prevalence", "confidence")
@@ -100,22 +102,26 @@ def request_of(sent: Mapping[str, Any], data: Path, rule_file: Path | None) -> R
     values = {one.name: _value(one, sent["values"].get(one.name)) for one in QUESTIONS[command].fields}
     values = {name: value for name, value in values.items() if value is not None}
     reading, declared = answered(sent["answers"])
+    labels = {one.name: one.label for one in QUESTIONS[command].fields}
+    for name, needed in _NEEDS.items():
+        if name in values and needed not in values:
+            raise InputError(f"“{labels[name]}” needs a column under “{labels[needed]}”.")
     names = {
-        values[role]: text
-        for role in ("feature", "label")
-        if (text := values.pop(f"{role}_name", None)) and role in values
+        values[role]: text for role in ("feature", "label") if (text := values.pop(f"{role}_name", None))
     }
     shown_as = {"names": names or None, "rows_are": values.pop("rows_are", None)}
-    if (edges := values.pop("edges", None)) and "by" in values:
-        values["by"] = {values["by"]: list(map(number_or_text, re.split(r"\s*;\s*|,?\s+|,", edges)))}
+    if edges := values.pop("edges", None):
+        values["by"] = {values["by"]: _edges(edges)}
     if others := [name for name in values.pop("others", ()) if name != values["feature"]]:
         values |= {"features": [values.pop("feature"), *others], "compare": True}
     for name in values.keys() & {"percentiles", "held_out"}:
         values[name] = True
+    if "max_cuts" in values:
+        values["max_cuts"] = int(values["max_cuts"])
     side, cut = values.pop("side", None), values.pop("cut", None)
     rule_file = rule_file if values.pop("rule", None) else None
     if command == "certify" and (cut is None) == (rule_file is None):
-        raise InputError("Give a saved rule, or type a cut-off; one of the two.")
+        raise InputError("Choose a saved rule, or type a cut-off.")
     request = Request(
         command,
         data,
@@ -159,17 +165,26 @@ def _value(field: Field, sent: Any) -> Any:
         raise InputError(f"{field.label} cannot be {shown(text)}.")
     if field.kind == "percent":
         return _share(field, text)
-    return number_or_text(text) if field.kind == "value" else text
+    if field.kind == "value":
+        return number_or_text(text)
+    return text if field.kind == "text" else str(sent)  # the name of a column may end in a space
+
+
+def _edges(text: str) -> list[Any]:
+    """A comma between digits could be a decimal mark, so it parts nothing."""
+    edges = [number_or_text(one) for one in re.split(r",?\s+|;", text) if one]
+    if any(isinstance(one, str) for one in edges):
+        raise InputError(
+            f"Write the edges of the groups as numbers, such as 18.5; 25; 30. Got {shown(text)}."
+        )
+    return edges
 
 
 def _share(field: Field, text: str) -> float:
-    """A value under 1 could be meant as a share. Only a prevalence is likely to be so small in per cent."""
-    least = 0 if field.name == "prevalence" else 1
+    least, most = field.between
     try:
-        if least < (per_cent := Decimal(text.removesuffix("%"))) < 100:
+        if least < (per_cent := Decimal(text.removesuffix("%"))) < most:
             return float(per_cent / 100)
     except InvalidOperation:
         pass
-    raise InputError(
-        f"{field.label} must be a number between {least} and 100, such as 90; got {shown(text)}."
-    )
+    raise InputError(f"“{field.label}” must be a number between {least} and {most}; got {shown(text)}.")

@@ -25,7 +25,7 @@ from maxwidth._base.errors import InputError
 
 MOST_BYTES = 500_000_000
 _MOST_TABS = 8
-_ACTIONS = ("example", "preview", "run", "move", "apply", "figures")
+_ACTIONS = ("example", "preview", "run", "move", "check", "apply", "figures")
 _EXAMPLES = ("cancer.csv", "follow_up.csv")
 _OUTPUTS = ("report.html", "rule.json", "figures.zip", "calls.csv", "calls.xlsx")
 _TOO_LARGE = f"That file is over {MOST_BYTES // 10**6} MB, which is the most that the app takes."

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
-from maxwidth._app.form import QUESTIONS
+from maxwidth._app.form import QUESTIONS, Field
 from maxwidth._app.request import can_be_answered
 from maxwidth._base.errors import ChoiceError, InputError, Way
+from maxwidth._base.wording import shown
 from maxwidth._show.spelling import with_words
 
-_LABELS = {one.name: one.label for question in QUESTIONS.values() for one in question.fields}
+# Where two questions have a field of one name, that of the first. The page's script draws the last two.
+_FIELDS = {one.name: one for question in reversed(QUESTIONS.values()) for one in question.fields} | {
+    "missing": Field("missing", "A value that means missing", "text"),
+    "header_row": Field("header_row", "Not read as it should be?", "text"),
+}
+_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z])")
 # What a way's button says, where its own words are only a condition.
 _ACTIONS = {
     "negative": "count them as negative",
@@ -18,7 +25,6 @@ _ACTIONS = {
     "cluster": "group the rows by that column",
     "counts": "count them so",
     "sample_weight": "weigh the rows",
-    "pos_label": "take it as the event",
 }
 _WHOLE_ANSWERS = {"missing": "Leave those out as missing", "real": "Keep those as real readings"}
 _QUESTIONS = {
@@ -27,14 +33,40 @@ _QUESTIONS = {
     "decimal": "How are its numbers written?",
     "dates": "How are its dates written?",
     "pos_label": "Which value is it?",
+    "features": "For the time to an event, choose “Find a survival cut” above. Or else:",
 }
 
 
 def in_plain_words(message: str) -> str:
-    def words(argument: str) -> str:
-        return f"“{_LABELS[argument]}”" if argument in _LABELS else argument.replace("_", " ")
+    """With the page's own name for each argument, up to any advice that the page has no field for."""
+    first, *others = _SENTENCE_END.split(message)
+    kept = takewhile(lambda sentence: _named(sentence) <= _FIELDS.keys(), others)
+    message = with_words(" ".join([first, *kept]), _words)
+    message = message.replace(", but x holds ", ", but the measurement holds ")
+    subject, must, rest = message.partition(" must ")  # as in "margin must be 0 or more"
+    return f"{_words(subject, [])}{must}{rest}" if subject in _FIELDS else message
 
-    return with_words(message, words)
+
+def _named(sentence: str) -> set[str]:
+    """The arguments that it names."""
+    found = set()
+
+    def note(argument: str, _: list[str]) -> str:
+        found.add(argument)
+        return ""
+
+    with_words(sentence, note)
+    return found
+
+
+def _words(argument: str, texts: list[str]) -> str:
+    if (field := _FIELDS.get(argument)) is None:
+        return " ".join([argument.replace("_", " "), *texts])
+    if not texts:
+        return f"“{field.label}”"
+    choices = dict(field.choices)
+    values = (choices.get("yes" if text == "True" else text, text) for text in texts)
+    return f"“{', '.join(values)}” under “{field.label}”"
 
 
 def stop_of(error: InputError, fields: list[str]) -> dict[str, Any]:
@@ -45,8 +77,7 @@ def stop_of(error: InputError, fields: list[str]) -> dict[str, Any]:
     else:
         message, ways = str(error), list(_offered(error))
     if ways:  # whose buttons take the place of the sentences that name arguments
-        sentences = re.split(r"(?<=[.?]) (?=[A-Z])", message)
-        message = " ".join(one for one in sentences if in_plain_words(one) == one) or message
+        message = " ".join(one for one in _SENTENCE_END.split(message) if not _named(one)) or message
     buttons = [
         {
             "words": way.when,
@@ -69,6 +100,8 @@ def _on_a_button(way: Way) -> str:
         return _WHOLE_ANSWERS[way.argument]
     if way.when.startswith("To "):
         return way.when[3:4].upper() + way.when[4:]
+    if way.argument == "pos_label":
+        return f"{shown(way.value)} means that it happened"
     return f"{way.when}: {_ACTIONS.get(way.argument, 'go on')}"
 
 

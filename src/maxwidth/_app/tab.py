@@ -14,16 +14,13 @@ from typing import Any, TypeAlias
 
 Send: TypeAlias = Callable[[Mapping[str, Any]], Awaitable[None]]
 
-SLOTS = (
-    "data",
-    "rule",
-    "saved",
-    "second",
-)  # the rows, a rule to check, a rule to apply, and the rows to apply it to
+# The rows, a rule to check, a rule to apply, and the rows to apply it to.
+SLOTS = ("data", "rule", "saved", "second")
 _LONGEST_REPLY = 2**27
 # To start a process again takes about as long, so work that is no longer wanted gets this many seconds to end.
 _PATIENCE = 2
 _ENDED = "The work ended before it was done, perhaps for lack of memory. Try a smaller file."
+_GAVE_WAY = "This was stopped along with other work. Try it again."
 
 
 class Tab:
@@ -32,6 +29,7 @@ class Tab:
         self.files: dict[str, Path] = {}
         self._process: Process | None = None
         self._work: asyncio.Task[None] | None = None
+        self._unanswered: set[int] = set()
         for part in (*SLOTS, "out", "scratch"):
             (folder / part).mkdir(parents=True)
 
@@ -40,7 +38,9 @@ class Tab:
         self.files.pop(slot, None)
         for old in (self.folder / slot).iterdir():
             old.unlink()
-        label = re.sub(r"[^\w .,()+-]", "_", name).encode()[-150:].decode(errors="ignore").strip(" .-")
+        # The printed command names the file, so only what some system forbids in a name is changed.
+        label = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1])
+        label = label.encode(errors="replace")[-255:].decode(errors="ignore").rstrip(" .").lstrip("-")
         return self.folder / slot / (label or "data")
 
     async def start(self) -> Process:
@@ -60,11 +60,13 @@ class Tab:
     async def ask(self, sent: Mapping[str, Any]) -> None:
         """Begin an action, once the last has ended. Its replies go to the page, each with the message's number."""
         if self._work and sent.get("of") is not None:  # it needs the result that the process holds
-            self._work = asyncio.create_task(self._after(self._work, sent))
-            return
-        if self._work and (await asyncio.wait([self._work], timeout=_PATIENCE))[1]:
-            await self.stop()
-        self._work = asyncio.create_task(self._relay(sent))
+            work = self._after(self._work, sent)
+        else:
+            if self._work and (await asyncio.wait([self._work], timeout=_PATIENCE))[1]:
+                await self.stop()
+            work = self._relay(sent)
+        self._unanswered.add(sent["number"])
+        self._work = asyncio.create_task(work)
 
     async def stop(self) -> None:
         work, process, self._work, self._process = self._work, self._process, None, None
@@ -74,6 +76,8 @@ class Tab:
             with suppress(ProcessLookupError):
                 process.kill()
             await process.wait()
+        while self._unanswered:
+            await self._give_up(self._unanswered.pop(), _GAVE_WAY)
 
     async def close(self) -> None:
         try:
@@ -93,6 +97,11 @@ class Tab:
         while line := await process.stdout.readline():
             await self._send((reply := json.loads(line)) | number)
             if "done" in reply:
-                return
-        self._process = None
-        await self._send({"stop": {"message": _ENDED, "buttons": []}, "done": True} | number)
+                break
+        else:
+            self._process = None
+            await self._give_up(sent["number"], _ENDED)
+        self._unanswered.discard(sent["number"])
+
+    async def _give_up(self, number: int, message: str) -> None:
+        await self._send({"stop": {"message": message}, "done": True, "number": number})

@@ -19,9 +19,9 @@ class InputError(ValueError):
     __module__ = "maxwidth"
     _ways: tuple["Way", ...] = ()
 
-    def _offering(self, argument: str, values: Mapping[str, Any]) -> Self:
+    def _offering(self, argument: str, values: Mapping[str, Any], column: Any = None) -> Self:
         """With the values of an argument that its message asks for, each under a few words, for a page to offer."""
-        self._ways = tuple(Way(words, argument, value) for words, value in values.items())
+        self._ways = tuple(Way(words, argument, value, column) for words, value in values.items())
         return self
 
 

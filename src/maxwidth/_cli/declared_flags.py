@@ -74,18 +74,25 @@ def _by_column(typed: Sequence[str]) -> dict[str | None, list[str]]:
     """Under None are the values for every column. A value such as <=0.01 names none."""
     values: dict[str | None, list[str]] = {}
     for text in typed:
-        found = re.fullmatch(r"(.*?[^<>=])=(.+)", text)
-        values.setdefault(found[1] if found else None, []).append(found[2] if found else text)
+        found = re.fullmatch(r"(.*?[^<>=])=(.+)", _without_asides(text))
+        column, value = (text[: found.end(1)], text[found.start(2) :]) if found else (None, text)
+        values.setdefault(column, []).append(value)
     return values
 
 
 def _names(typed: Sequence[str]) -> dict[str, str]:
     for text in typed:
-        if "=" not in text:
+        if "=" not in _without_asides(text):
             raise InputError(
                 f"--name takes a column or a label, and what to call it, as in tau='Tau (pg/mL)'; got {shown(text)}."
             )
-    return dict(text.split("=", 1) for text in typed)
+    places = (_without_asides(text).index("=") for text in typed)
+    return {text[:place]: text[place + 1 :] for text, place in zip(typed, places, strict=True)}
+
+
+def _without_asides(text: str) -> str:
+    """With what is in brackets blanked, so that a column can be named "status (1=ill)"."""
+    return re.sub(r"\(.*?\)|\[.*?\]", lambda aside: "_" * len(aside[0]), text)
 
 
 # The options whose flags are not taken as they are typed.

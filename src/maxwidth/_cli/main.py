@@ -31,7 +31,7 @@ from maxwidth._show.spelling import as_flags, with_flag_names
 from maxwidth._version import VERSION
 
 _BAD_INPUT = 2
-_COMMANDS: dict[str, list[Callable[..., None]]] = {
+_COMMANDS: dict[str, list[Callable[..., object]]] = {
     "Start here": [open_app, demo],
     "Learn a rule": [fit, grade, limits, panel, score, bands, survival, abstain, cost],
     "Use a rule": [predict, export],

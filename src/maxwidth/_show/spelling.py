@@ -81,17 +81,17 @@ def with_flag_names(message: str) -> str:
     return _MENTION.sub(_spelt, message)
 
 
-def with_words(message: str, words: Callable[[str], str]) -> str:
-    """The same for a page, which has `words` for each argument.
+def with_words(message: str, words: Callable[[str, list[str]], str]) -> str:
+    """The same for a page, which has `words` for each argument and the texts of its values.
 
-    >>> with_words("Lower min_ppv, or pass max_cuts=1.", str.upper)
-    'Lower MIN_PPV, or pass MAX_CUTS: 1.'
+    >>> with_words("Lower min_ppv, or pass max_cuts=1.", lambda name, texts: " ".join([name.upper(), *texts]))
+    'Lower MIN_PPV, or pass MAX_CUTS 1.'
     """
 
     def spelt(found: re.Match[str]) -> str:
         if (argument := found["name"] or found["bare"]) is None:
             return found[0]
-        return words(argument) + ("" if found["value"] in (None, "True") else f": {found['value']}")
+        return words(argument, ["True"] if found["value"] == "True" else _texts(found["value"] or ""))
 
     return _MENTION.sub(spelt, message)
 
@@ -124,9 +124,11 @@ def _spelt(found: re.Match[str]) -> str:
         return found[0]
     if found["value"] in (None, "True"):
         return flag_name(argument)
-    values = re.findall(_VALUE, found["value"])
-    texts = [value[1:-1] if value[0] in "'\"" else value for value in values]
-    return _quoted(flag_words(argument, texts))
+    return _quoted(flag_words(argument, _texts(found["value"])))
+
+
+def _texts(values: str) -> list[str]:
+    return [value[1:-1] if value[0] in "'\"" else value for value in re.findall(_VALUE, values)]
 
 
 def _quoted(words: Iterable[str]) -> str:

@@ -27,7 +27,7 @@ socket.onmessage = ({ data }) => {
   listeners.get(reply.number)?.(reply);
 };
 socket.onclose = ({ reason }) => {
-  byId("closed").textContent = reason || "The app has closed, and its copies of your files are deleted. Start it again to go on.";
+  byId("closed").textContent = reason || "This page has lost the app, and its copies of your files are deleted. Reload it or, if the app has closed, start that again.";
   byId("closed").hidden = false;
   document.querySelector("main").inert = true;
   scrollTo(0, 0);
@@ -85,6 +85,9 @@ class Status {
   async copy(slot, file) {
     this.clear();
     if (file.size > setup.most_bytes) return Boolean(this.stop({ message: setup.too_large }));
+    if (/^(image|video|audio)\/|pdf$|word/.test(file.type)) {
+      return Boolean(this.stop({ message: `${file.name} is a picture, a recording or a document, which the app cannot read.` }));
+    }
     const upload = (this.upload = new AbortController());
     this.busy(`Opening ${file.name}`, () => this.clear());
     await connected;
@@ -98,6 +101,11 @@ class Status {
       return false;
     }
   }
+}
+
+// `take` is called once the file has arrived, if it is a saved rule.
+async function copyRule(status, slot, file, take, of = null) {
+  if (await status.copy(slot, file)) status.ask(`Opening ${file.name}`, { action: "check", slot, of }, take);
 }
 
 // The same file can then be chosen twice.

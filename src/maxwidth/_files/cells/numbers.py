@@ -169,9 +169,12 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
         unsigned=unsigned.any(),
     )
     if found["unreadable"]:
-        advice = censoring_advice(str(table.first_where(index, unreadable).value)) or DECLARE
+        word = str(table.first_where(index, unreadable).value)
+        advice = censoring_advice(word) or DECLARE
         advice = advice if found["numbers"] else "No cell of it is, so it holds text and no measurement."
-        raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
+        error = table.bad_cell(index, unreadable, f"which is not a number. {advice}")
+        ways = {"Leave those out as missing": [word]} if advice == DECLARE else {}
+        raise error._offering("missing", ways, table.unique_name(index))
     if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):
         other = unsigned if found["first"] == found["last"] else sign == found["last"]
         raise table.clash(index, sign == found["first"], other, "Give them all in one unit.")

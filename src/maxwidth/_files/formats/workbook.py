@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from maxwidth._base.errors import InputError, unknown_name
-from maxwidth._base.wording import folded, listed
+from maxwidth._base.wording import folded, listed, shown
 from maxwidth._files.formats.sheet_formats import SheetFormats, sheet_formats
 from maxwidth._files.formats.sheet_xml import repaired
 from maxwidth._files.layout.body import data_rows
@@ -110,7 +110,7 @@ def _choose_sheet(book: Any, reading: Reading, wanted: Sequence[str]) -> tuple[s
         raise InputError(
             f"The workbook has the sheets {listed([one[0] for one in best])}. "
             f"Say which to read, as in sheet={best[0][0]!r}."
-        )._offering("sheet", {one[0]: one[0] for one in best})
+        )._offering("sheet", {f"The sheet {shown(one[0])}": one[0] for one in best})
     return best[0]
 
 
