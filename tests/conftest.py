@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import shutil
 from functools import cache
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ SLOW = (
     "test_simulated_groups_hold_at_once_only_if_asked",
     "test_whole_studies_of_that_many_patients_certify_as_often_as_planned",
     # Many reports, each with its pictures.
+    "tests/app/test_in_browser.py",
     "tests/presentation/test_browser.py",
     "tests/presentation/test_report_leaks.py",
     "test_a_pages_examples_run_and_print_what_it_shows",
@@ -52,6 +54,7 @@ SLOW = (
     "test_every_line_is_a_row_or_is_named",
     "test_the_fast_route_gives_the_rule_of_the_plain_sort",
     # Long work in a second process.
+    "tests/app/test_server.py",
     "test_a_forked_child_watches_after_its_parent_has",
     "test_hundreds_of_interruptions_each_come_out_as_they_were_raised",
     "test_it_runs_where_nothing_can_be_cached",
@@ -88,6 +91,18 @@ def commands_built_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("MAXWIDTH_ALL_ENGINES") else pytest.skip)(
+            "chromium is not on the PATH"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 class Outcome(NamedTuple):

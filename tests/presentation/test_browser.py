@@ -1,12 +1,8 @@
 """Move a report's cut in Chromium, which must be on the PATH."""
 
-import os
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import maxwidth as mw
 from maxwidth._evidence.text import figure_table
@@ -15,16 +11,6 @@ from samples import normals
 
 X, Y = normals(200)
 X, NAME = X.round(1), "</script><img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("MAXWIDTH_ALL_ENGINES") else pytest.skip)(
-            "chromium is not on the PATH"
-        )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
