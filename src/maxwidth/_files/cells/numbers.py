@@ -31,6 +31,7 @@ def _digits(decimal: str, thousands: str) -> str:
 
 _WITH_POINT, _WITH_COMMA = _digits(r"\.", ","), _digits(",", r"\.")
 LOOKS = rf"^[<>≤≥=(−\s+-]*{_SIGN}?\s*(?:{_WITH_POINT}|{_WITH_COMMA})\s*{_SIGN}?\)?$"
+_MARKS = {"The point is the decimal mark": "point", "The comma is the decimal mark": "comma"}
 
 
 def read_numbers(table: Table, index: int) -> Measurement:
@@ -168,9 +169,12 @@ def _bare_number(table: Table, index: int, text: pl.Expr) -> tuple[pl.Expr, bool
         unsigned=unsigned.any(),
     )
     if found["unreadable"]:
-        advice = censoring_advice(str(table.first_where(index, unreadable).value)) or DECLARE
+        word = str(table.first_where(index, unreadable).value)
+        advice = censoring_advice(word) or DECLARE
         advice = advice if found["numbers"] else "No cell of it is, so it holds text and no measurement."
-        raise table.bad_cell(index, unreadable, f"which is not a number. {advice}")
+        error = table.bad_cell(index, unreadable, f"which is not a number. {advice}")
+        ways = {"Leave those out as missing": [word]} if advice == DECLARE else {}
+        raise error._offering("missing", ways, table.unique_name(index))
     if found["first"] != found["last"] or (found["first"] == "%" and found["unsigned"]):
         other = unsigned if found["first"] == found["last"] else sign == found["last"]
         raise table.clash(index, sign == found["first"], other, "Give them all in one unit.")
@@ -206,7 +210,7 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             has_comma,
             "and files with different separators may differ in their decimal marks too. If they do not, say "
             "which it is with decimal='point' or decimal='comma'.",
-        )
+        )._offering("decimal", _MARKS)
     # A spreadsheet that stored the other cells as numbers did not take these points for decimal ones.
     stored = number_key(index) in table.schema and table.survey(any=pl.col(number_key(index)).count())["any"]
     points_may_group = stored or table.decimal_commas or (hundreds and table.separator not in ", ")
@@ -216,5 +220,5 @@ def _has_decimal_comma(table: Table, index: int, body: pl.Expr) -> bool:
             has_comma if commas else has_point,
             f"and no cell shows whether the {'comma' if commas else 'point'} marks decimals or thousands. "
             "Say which mark is the decimal one with decimal='point' or decimal='comma'.",
-        )
+        )._offering("decimal", _MARKS)
     return bool(only_comma)
