@@ -15,8 +15,12 @@ TITLES = {
     "process_limits": "Limits from good parts alone",
     "credit_review": "A budget for reviewing loans",
     "credit_checklist": "A checklist for referring loans",
+    "scorecard": "A scorecard in DuckDB",
+    "recurrence_score": "A score validated on a second cohort",
     "anomaly_alarm": "An alarm level for a detector",
     "model_threshold": "A model's threshold",
+    "fraud_cost": "A fraud cut in money",
+    "model_cascade": "A cascade from a small model to a large one",
     "flight_delays": "A delay rule watched through a year",
 }
 # What Arithmatex makes of $...$ and $$...$$.
