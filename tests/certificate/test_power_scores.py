@@ -331,7 +331,7 @@ def missed_bands(bands, rule):
     return [not low <= y[inside].mean() <= high for (low, high), inside in pairs if inside.any()]
 
 
-@pytest.mark.parametrize("layout", ["shuffled", "sorted", "counted", "clustered"])
+@pytest.mark.parametrize("layout", ["shuffled", "sorted", "counted"])
 def test_a_simulated_band_misses_its_risk_in_at_most_delta_of_samples(layout):
     rng, misses = np.random.default_rng(14), []
     for _ in range(60):
@@ -339,6 +339,18 @@ def test_a_simulated_band_misses_its_risk_in_at_most_delta_of_samples(layout):
         found = mw.risk_bands(frame, feature="a", **roles, **ASKED)
         misses += missed_bands(found, found.rule)
     assert len(misses) * DELTA / 10 < sum(misses) <= too_often(len(misses))
+
+
+def test_a_simulated_band_of_clusters_holds_where_one_that_counts_their_rows_does_not():
+    """The bound for clusters misses in far fewer than delta of samples, so the wrong bound shows that this can fail."""
+    rng, misses, as_rows = np.random.default_rng(14), [], []
+    for _ in range(60):
+        frame, roles = study(rng, 400, "clustered")
+        found = mw.risk_bands(frame, feature="a", **roles, **ASKED)
+        misses += missed_bands(found, found.rule)
+        counted = mw.certify(found.rule, frame["a"], frame["y"], held_out=True, confidence=1 - DELTA)
+        as_rows += missed_bands(counted, found.rule)
+    assert 0 < sum(misses) <= too_often(len(misses)) < sum(as_rows)
 
 
 def test_a_simulated_score_misses_its_target_or_a_risk_in_at_most_delta_of_samples():
