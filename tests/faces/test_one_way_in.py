@@ -35,7 +35,14 @@ def without_notes(text):
 
 def test_every_command_that_analyses_is_compared():
     compared = {command.split()[0] for command, _ in COMMANDS.values()}
-    assert set(get_command(app).commands) - compared == {"demo", "predict", "export", "bound", "growth"}
+    assert set(get_command(app).commands) - compared == {
+        "app",
+        "demo",
+        "predict",
+        "export",
+        "bound",
+        "growth",
+    }
 
 
 def test_a_typed_limit_is_a_rule_in_python(cli):
