@@ -45,6 +45,14 @@ def test_a_fit_a_certificate_and_a_watch_count_the_same_rows(found, table):
     assert [one.rows for one in checks if one.name == "sensitivity"] == list(np.bincount(GROUP, Y))
 
 
+def test_a_float32_just_under_an_edge_is_in_the_group_that_predict_gives_it(tmp_path):
+    frame = FRAME.with_columns(age=pl.Series(np.where(GROUP == 0, 40.1, 50), dtype=pl.Float32))
+    frame.write_parquet(path := tmp_path / "rows.parquet")
+    for rows in frame, frame.lazy(), path:
+        found = mw.fit_by(rows, **ASKED | {"by": {"age": [40.1]}})
+        assert sizes(found) == {"< 40.1": SIZES["< 40"], ">= 40.1": 600 - SIZES["< 40"]}
+
+
 def test_an_unmistakable_code_is_not_put_among_the_oldest(table):
     with pytest.raises(mw.InputError, match="The value 999, in 30 rows of 'age', lies apart"):
         mw.fit_by(table, **ASKED)

@@ -201,6 +201,7 @@ class FileData(TableData):
         values, names = measurement.values, range_names(coding.edges)
         if not self.table.frame.select(values).collect_schema().dtypes()[0].is_numeric():
             raise InputError(f"Column {shown(by)} must hold numbers, to be grouped by edges.")
+        values = values.cast(pl.Float64)  # or else Polars would round the edges to a column's float32
         place = pl.sum_horizontal([values >= edge for edge in coding.edges], ignore_nulls=False)
         place = pl.when(values.is_not_nan()).then(place).fill_null(len(names)).cast(pl.Int32)
         return self._in_groups(feature, names, place, replace(measurement.coding, edges=coding.edges))
