@@ -65,7 +65,7 @@ def test_an_infinite_ratio_is_none_and_keeps_its_lower_limit():
     found = of_table(40, 0, 10, 60)
     assert (found.lr_positive.observed, found.lr_positive.unadjusted) == (None, None)
     assert found.lr_positive.bound > 4
-    assert "infinite" in str(found)
+    assert "infinite" in str(found.certificate)
     assert of_table(0, 0, 10, 60).lr_positive.bound is None
 
 
