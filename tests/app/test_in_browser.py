@@ -148,6 +148,12 @@ def test_a_survival_cut_with_events_coded_1_and_2_on_a_phone(page, cli):
     press(page, "2 means that it happened")
     check_result(page, cli)
     expect(page.frame_locator("#report").locator("body")).to_contain_text("165 events")
+    expect(page.locator("#move label")).to_have_text("High risk when age is above")
+    page.fill("#move-cut", "65")
+    press(page, "Use this cut")
+    expect(page.frame_locator("#report").locator("body")).to_contain_text("high risk when age > 65")
+    assert "--above 65" in code(page, "The command that gives this result")
+    check_result(page, cli)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.set_viewport_size({"width": 1100, "height": 900})
 

@@ -58,9 +58,8 @@ class Desk:
         shown = _numbered(self._first, sent["of"])
         fit = getattr(shown.result, "best", shown.result)
         side = choice("The side", sent["side"], SIDES)
-        request = shown.request.moved(
-            fit.rule.feature, side, str(sent["cut"]).strip(), fit.certificate.searched
-        )
+        searched = 1 if isinstance(fit, mw.SurvivalFit) else fit.certificate.searched
+        request = shown.request.moved(fit.rule.feature, side, str(sent["cut"]).strip(), searched)
         yield from self._show(sent["number"], request)
 
     def check(self, sent: Message, files: Mapping[str, Path]) -> Iterator[Message]:
@@ -104,9 +103,9 @@ class Desk:
 
     def _show(self, number: int, request: Request) -> Iterator[Message]:
         """The figures come first, and the report when its pictures are drawn."""
-        result: Any = request.run(self._progress)
+        result = request.run(self._progress)
         python = request.python(result)
-        result._made_by(request.command_line)
+        result._made_by(request.command_line, result._header)
         words = request.shown_as
         with result._shown_as(words.get("names"), words.get("rows_are")) as named:
             parts = named._page().summary()
@@ -165,13 +164,18 @@ def _cut_of(result: Any, request: Request) -> dict[str, str] | None:
     fit = getattr(result, "best", result)
     if (
         request.rule_file
-        or not isinstance(fit, mw.Fit | mw.Validation)
+        or not isinstance(fit, mw.Fit | mw.Validation | mw.SurvivalFit)
         or (side := _side_of(fit.rule)) is None
     ):
         return None
     cuts = fit.rule._flagging_cuts
     assert cuts
-    return {"feature": str(fit.rule.features[0]), "side": side, "text": cuts.scale.text(cuts.keys[0])}
+    return {
+        "called": "High risk" if isinstance(fit, mw.SurvivalFit) else "Positive",
+        "feature": str(fit.rule.features[0]),
+        "side": side,
+        "text": cuts.scale.text(cuts.keys[0]),
+    }
 
 
 def _exported(rule: Any, language: str) -> str:

@@ -35,7 +35,11 @@ _ANSWERED = (
 _NEEDS = {"edges": "by", "feature_name": "feature", "label_name": "label"}
 SIDES = ("above", "at_least", "below", "at_most")
 # A moved cut is judged on the same terms, and has no use for what chose the first.
-_KEPT_BY_A_MOVE = (*_ANSWERED, "label", "cluster", "by", "margin", "prevalence", "confidence")
+_KEPT_BY_A_MOVE = (
+    *_ANSWERED,
+    *("label", "cluster", "by", "margin", "prevalence", "confidence"),
+    *("time", "event", "horizon", "adjust"),
+)
 
 
 @dataclass(frozen=True)

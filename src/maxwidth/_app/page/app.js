@@ -11,6 +11,7 @@ let preview, question, answers = [];
 let remembered = {}; // the fields' values, which carry over between questions
 let first = null; // the number of the message that made the result, before any cut was moved
 let shown = null; // that of the one that made the result on the page
+let canDrag = false; // whether the report on the page has a plot whose cut moves
 let side; // of the cut in the box, on which the positives lie
 let usedCut, plottedCut; // the cut that the downloads are for, and the one that the figures on the page are for
 let savedRule = null; // the name of the one that was uploaded
@@ -199,7 +200,9 @@ function showResult({ result, report }, number) {
   savedRule = null;
   byId("result").hidden = false;
   byId("move").hidden = !result.cut;
+  byId("move-called").textContent = result.cut?.called;
   byId("move-feature").textContent = result.cut?.feature;
+  canDrag = false;
   usedCut = plottedCut = putInBox(result.cut ?? { side: "", text: "" });
   byId("private").replaceChildren(...notes(result.private));
   // The server has escaped every user's text in it.
@@ -237,7 +240,7 @@ function followCut() {
     if (!savedRule) status.apply.clear();
     byId("move-help").textContent = "Press “Use this cut” for its full result and downloads.";
   } else if (shown === first) {
-    byId("move-help").textContent = "Type any cut, or drag the one in the plot.";
+    byId("move-help").textContent = canDrag ? "Type any cut, or drag the one in the plot." : "Type any cut.";
   } else {
     byId("move-help").textContent = "All that follows is for your cut, and not for any target above. The guarantee allows for your having chosen it on these rows.";
   }
@@ -271,6 +274,8 @@ function followDragging(page) {
     for (const picture of page.querySelectorAll(".movable")) picture.inert = picture.querySelector(".handle").hidden = true;
     return;
   }
+  canDrag = true;
+  followCut();
   const operator = page.getElementById("operator");
   new MutationObserver(() => {
     plottedCut = putInBox({ side: SIDES[operator.textContent], text: page.getElementById("cut").value });
