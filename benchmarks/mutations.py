@@ -397,6 +397,7 @@ MUTATIONS = {
         (WATCHING, " - math.log(len(sides)) - level", " - level",
          "watch: each end of a promise takes all of its share"),
         (SHARES, "if self.cluster is not None:", "if False:", "watch: rows count in place of clusters"),
+        (SHARES, "if check in GIVEN_A_CALL else", "if False else", "watch: one flagged row weighs as a whole cluster"),
         (WATCHING, "sum(one.delta for", "max(one.delta for", "watch: the printed sum has one delta"),
         (SEQUENTIAL, "/ (before * after))", "/ after)", "watch: the starts weigh more than 1"),
         (SEQUENTIAL, "-= logsumexp(_LOG_WEIGHTS)", "-= logsumexp(_LOG_WEIGHTS) - 0.01",

@@ -42,7 +42,7 @@ def evidence(seen):
 
 
 def promised(rule, saved, check):
-    return [one for one in promises_of(Evidence(rule, saved), {}, True, False).each if one.check == check]
+    return [one for one in promises_of(Evidence(rule, saved), {}, True).each if one.check == check]
 
 
 def certified(flagged, rows, rule=RULE, missing=0, **options):
@@ -98,18 +98,32 @@ def test_the_exact_mean_of_the_evidence_is_at_most_1_on_clusters_of_two_kinds(fl
     assert mean == pytest.approx(1) if flagged == (0, 10) else mean < 1
 
 
+@pytest.mark.parametrize("cleared_label", [0, None], ids=["all labelled", "only the flagged"])
+def test_the_exact_mean_of_the_evidence_on_a_ppv_is_at_most_1_where_clusters_differ_in_their_share_flagged(
+    cleared_label,
+):
+    """Half the clusters have 9 true positives in 10 rows, and half have one false one. So the ppv is 0.9, not 0.5."""
+    alpha, mean = 0.001, 0
+    for good in range(7):
+        rows = rows_of([(9, 0, 0, 1, 0)] * good + [(0, 1, 0, 9, 0)] * (6 - good))
+        rows = rows.with_columns(y=pl.when(pl.col("x") > 0).then("y").otherwise(cleared_label))
+        seen = mw.watch(RULE, rows, label="y", counts="n", cluster="t", min_ppv=0.9, confidence=1 - alpha)
+        assert (seen.checks[0].rows, seen.checks[0].observed) == (6, pytest.approx(9 * good / (8 * good + 6)))
+        mean += binom.pmf(good, 6, 0.5) * evidence(seen).item() / alpha
+    assert 0.5 < mean < 1
+
+
 @pytest.mark.parametrize("clustered", [False, True])
 def test_false_alarms_are_rare_where_every_promise_is_only_just_true(clustered):
     """A cluster is 20 copies of a row."""
     rng, runs, alarms = np.random.default_rng(0), 25, 0
-    promises = {name: level for name, level in JUST_TRUE.items() if not (clustered and name.endswith("pv"))}
     for _ in range(runs):
         if clustered:
             rows = rows_of(20 * rng.multinomial(1, SHARES, 300)).with_columns(id="t", t=pl.col("t") // 10)
         else:
             rows = rows_of(rng.multinomial(np.geomspace(3, 3000, 30).astype(int), SHARES))
         cluster = "id" if clustered else None
-        alarms += bool(watched(rows, label="y", cluster=cluster, **promises, confidence=1 - DELTA).alarms)
+        alarms += bool(watched(rows, label="y", cluster=cluster, **JUST_TRUE, confidence=1 - DELTA).alarms)
     assert 0 < alarms <= DELTA * runs
 
 

@@ -83,6 +83,14 @@ def test_a_class_that_fails_is_found_although_the_whole_meets_the_target():
     assert "among the accepted for cat" in broken
 
 
+def test_the_error_among_the_accepted_is_watched_in_clusters():
+    rows = pl.concat([CATS.with_row_index("user")] * 2)
+    found = mw.abstain(rows, **ASKED | {"max_error": 0.13}, cluster="user")
+    assert not mw.watch(found, rows, label="right").alarms
+    [alarm] = mw.watch(found, rows.with_columns(right=~pl.col("right")), label="right").alarms
+    assert (alarm.check, "accepted clusters" in alarm.sentence) == ("wrong", True)
+
+
 def test_max_error_in_a_watch_is_about_the_accepted_answers():
     seen = mw.watch(mw.abstain(CATS, **ASKED), CATS, label="right", max_error=0.12)
     assert [(one.name, one.high) for one in seen.checks[:-1]] == [("wrong", 0.12)]

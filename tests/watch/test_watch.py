@@ -55,7 +55,7 @@ def test_the_same_readings_show_no_shift(start):
         ({"min_sensitivity": 0.9}, [*ALL[:2], "flagged", "missing"], 0.25),
         ({"max_flagged": 0.2}, ALL, 0.425),
         ({"prevalence": 0.05}, [*ALL[:2], "flagged"], 0.2),
-        ({"cluster": "patient"}, [*ALL[:2], "error", "flagged"], 0.25),
+        ({"cluster": "patient"}, ALL[:-1], 0.35),
     ],
 )
 def test_the_checks_are_what_the_fit_promised(options, checks, false_alarm):

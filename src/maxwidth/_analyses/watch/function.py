@@ -103,8 +103,7 @@ def watch(
     if "accepted" in evidence.whole and pos_label is None:
         pos_label = evidence.roles.get("right")
     declared = evidence.declared(Declarations.among(locals()), label)
-    clustered = cluster is not None or (bool(evidence.terms.get("clusters")) and not declared.independent)
-    promises = promises_of(evidence, given, label is not None, clustered)
+    promises = promises_of(evidence, given, label is not None)
     confidence = share("confidence", confidence)
     if period is not None and choice("period", period, PERIODS) and batch is None:
         raise InputError("A period needs a column of dates or times. Name that as the batch.")

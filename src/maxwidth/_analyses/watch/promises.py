@@ -79,7 +79,7 @@ class Promises(NamedTuple):
         return any(one.check in WITH_LABELS for one in self.each)
 
 
-def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, clustered: bool) -> Promises:
+def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool) -> Promises:
     """The promises to watch: those that were saved, with any that is `given` in place of the one on its figure."""
     rule, whole = evidence.rule, evidence.whole
     certificates = [one.certificate for one in evidence.certificates]
@@ -96,11 +96,12 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
     own = list(_given(rule, given))
     if "accepted" in whole:
         own = [one._replace(check=_IN_AN_ABSTENTION.get(one.check, one.check)) for one in own]
+    unwatchable = () if labelled else WITH_LABELS
     for one in own:
-        if reason := _unwatchable(one, labelled, clustered):
-            raise InputError(f"The promise on the {one.check} cannot be watched {reason}.")
-    replaced = {one.check for one in own}
-    kept = [one for one in saved if one.check not in replaced and not _unwatchable(one, labelled, clustered)]
+        if one.check in unwatchable:
+            raise InputError(f"The promise on the {one.check} cannot be watched without a column of labels.")
+    left_out = {*unwatchable, *(one.check for one in own)}
+    kept = [one for one in saved if one.check not in left_out]
     each = [*own, *{one[:2]: one for one in kept if one.low > 0 or one.high < 1}.values()]
     each.sort(key=lambda one: _IN_ORDER.index(one.check))
     if not each:
@@ -113,12 +114,6 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool, cl
             )
         )
     return Promises(each, certificates[0] if len(certificates) == 1 else {}, notices)
-
-
-def _unwatchable(promise: Promise, labelled: bool, clustered: bool) -> str | None:
-    if promise.check in WITH_LABELS and not labelled:
-        return "without a column of labels"
-    return "in clusters" if clustered and promise.check in ("ppv", "npv", "risk", "wrong") else None
 
 
 def _nothing_promised(certificates: list[Saved], labelled: bool) -> InputError:

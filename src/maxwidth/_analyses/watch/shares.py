@@ -11,6 +11,9 @@ from maxwidth._data.sampling import has_the_rest
 from maxwidth._rules.kind import Question
 from maxwidth._sources.calls import Calls, Readings
 
+# These are shares of the rows that got one call. A cluster weighs in them by the part of its rows that got it.
+GIVEN_A_CALL = ("ppv", "npv", "wrong", "risk")
+
 
 class Counted(NamedTuple):
     """In each batch, the rows that are in a share, and those that it is of. A cluster counts as its own share."""
@@ -50,13 +53,19 @@ class Part(NamedTuple):
 
     def size(self, check: str) -> Array:
         """In each batch, the rows or clusters that a share rests on, whatever their weights."""
-        return self._replace(rows=np.where(self.rows > 0, self.plain, 0)).share(check).rows
+        unweighted = self._replace(rows=np.where(self.rows > 0, self.plain, 0))
+        return (unweighted.share(check) if check == "cost" else unweighted.counted(*self._lines(check))).rows
 
     def share(self, check: str) -> Counted:
         if check == "cost":
-            return self._in_batches(*(self.sums.get(name, 0 * self.rows) for name in ("loss", "priced")))
+            loss, priced = (self.sums.get(name, 0 * self.rows) for name in ("loss", "priced"))
+            return self._in_batches(loss, priced, priced)
+        return self.counted(*self._lines(check), self.called if check in GIVEN_A_CALL else None)
+
+    def _lines(self, check: str) -> tuple[Array, Array]:
+        """Those that are in a share, and those that it is of."""
         flagged, positive, judged = self.flagged, self.positive, self.judged
-        inside, of = {
+        return {
             "sensitivity": (flagged, judged & positive),
             "specificity": (~flagged, judged & ~positive),
             "ppv": (positive, judged & flagged),
@@ -70,19 +79,20 @@ class Part(NamedTuple):
             "missing": (self.lacks, np.ones_like(judged)),
             "uncalled": (~self.called, np.ones_like(judged)),
         }[check]
-        return self.counted(inside, of)
 
-    def counted(self, inside: Array, of: Array) -> Counted:
-        """`inside` says whether each line is in the share, or what part of it is."""
+    def counted(self, inside: Array, of: Array, whole: Array | None = None) -> Counted:
+        """`inside` says whether each line is in the share, or what part of it is.
+
+        A cluster's `whole` lines, which are by default those that the share is `of`, count as 1 together.
+        """
         rows = np.where(of, self.rows, 0)
-        return self._in_batches(inside * rows, rows)
+        return self._in_batches(inside * rows, rows, rows if whole is None else np.where(whole, self.rows, 0))
 
-    def _in_batches(self, hits: Array, rows: Array) -> Counted:
+    def _in_batches(self, hits: Array, rows: Array, whole: Array) -> Counted:
         batch = self.batch
         if self.cluster is not None:
-            sizes = np.bincount(self.cluster, rows)
-            hits = np.bincount(self.cluster, hits) / np.maximum(sizes, 1)
-            rows = sizes > 0
+            sizes = np.maximum(np.bincount(self.cluster, whole), 1)
+            hits, rows = np.bincount(self.cluster, hits) / sizes, np.bincount(self.cluster, rows) / sizes
             batch = last_batches(self.cluster, batch)
         return Counted(np.bincount(batch, hits, len(self.places)), np.bincount(batch, rows, len(self.places)))
 

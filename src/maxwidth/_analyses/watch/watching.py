@@ -11,7 +11,7 @@ from maxwidth._analyses.watch.labels import BIASED_BY, collapse, favoured_call
 from maxwidth._analyses.watch.promises import WITH_LABELS, Promise, Promises
 from maxwidth._analyses.watch.result import Watch
 from maxwidth._analyses.watch.sentences import alarm_sentence, batch_text, rows_text, share_text
-from maxwidth._analyses.watch.shares import Counted, Part, last_batches, parts_of, repeated
+from maxwidth._analyses.watch.shares import GIVEN_A_CALL, Counted, Part, last_batches, parts_of, repeated
 from maxwidth._analyses.watch.shift import shift_of
 from maxwidth._base.compiled import Array
 from maxwidth._base.errors import InputError
@@ -112,7 +112,7 @@ def _test(promise: Promise, part: Part, favoured: Array, calls: Calls, level: fl
     else:
         speaks = ~np.isin(favoured, BIASED_BY.get(promise.check, ()))
     biased = promise.check in BIASED_BY and bool(favoured[-1:].any())
-    sizes = own.size(promise.check) if "mass" in part.sums else rows
+    sizes = own.size(promise.check) if "mass" in part.sums or promise.check in GIVEN_A_CALL else rows
     return _Test(
         promise, part, Counted(hits, rows), sizes, sides, each.argmax(axis=0), evidence, speaks, biased
     )
