@@ -44,6 +44,7 @@ NAMES = {
     "apart": (pl.String, ["mM"], ["mm"], ["kg"], ["g"], ["MM", " KG", "NA"]),
     "lacking": (pl.String, ["NA", "n/a", None], ["red"], ["blue"], ["green"], ["?", "", "Null", "RED"]),
     "truth": (pl.Boolean, [True], [False], [True], [False], []),
+    "yes_no": (pl.String, ["yes"], ["no"], ["yes"], ["no"], ["true", "False", "YES"]),
     "truth_text": (pl.String, ["TRUE"], ["FALSE"], ["TRUE"], ["FALSE"], ["true", "False", "1", "0", "NA"]),
     "numbered": (pl.Int64, [0], [1], [20_000_000], [-3], [7]),
     "fractions": (pl.Float64, [1.0], [2.5], [np.nan, CODE], [0.0], [0.5]),

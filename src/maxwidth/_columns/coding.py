@@ -22,6 +22,8 @@ from maxwidth._columns.spellings import MISSING_WORDS, category_identity
 POINTS, FRACTION = "points", "fraction"
 # Fewer values than this may all be extreme.
 _TELLING = 3
+# A reader such as DuckDB's takes a column of either pair for truth values, and a database may write those so.
+_TRUTH_WORDS = ({"yes": True, "no": False}, {"t": True, "f": False})
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,15 @@ class Coding:
                 "Has its type changed?"
             )
 
+    def check_spelling(self, found: Iterable[Any], column: Any) -> None:
+        """Refuse two new names in place of the only two, as with M and F for male and female."""
+        present = {category_identity(name): name for name in map(self.category_of, found) if name is not None}
+        if len(present) == len(self.categories) == 2 and not self.categories.keys() & present.values():
+            raise InputError(
+                f"Column {shown(column)} holds {listed(present.values())}, but the rule knows "
+                f"{listed(self.categories)}. Spell them as the rule does."
+            )
+
     def texts_of(self, names: Iterable[Any]) -> tuple[list[str], list[str]]:
         """For code that cannot call `category_of`: the exact texts that spell some categories, and the loose ones.
 
@@ -206,11 +217,23 @@ class Coding:
             known |= {"1" if category_identity(name) == "true" else "0": name for name in self.categories}
         elif set(map(spelling, self.categories)) <= {"0", "1"}:  # as a statistical file keeps truth values
             known |= {str(spelling(name) == "1"): name for name in self.categories}
-        known = {spelling(name): name for name in self.categories} | known
+        known = self._as_truth_values | {spelling(name): name for name in self.categories} | known
         # Most readers of a file take the site 01 for the number 1.
         padded = [(str(int(str(text))), name) for text, name in known.items() if _is_padded(text)]
         times = Counter(number for number, _ in padded)
         return known | {number: name for number, name in padded if times[number] == 1 and number not in known}
+
+    @property
+    def _as_truth_values(self) -> dict[Any, Any]:
+        """Yes and no may come back as True and False, and the reverse."""
+        named = {category_identity(name): name for name in self.categories}
+        if len(named) < len(self.categories):
+            return {}
+        if self.holds_truth_values:
+            truths = {word: str(truth).lower() for pair in _TRUTH_WORDS for word, truth in pair.items()}
+            return {word: named[truth] for word, truth in truths.items() if truth in named}
+        pair = next((pair for pair in _TRUTH_WORDS if pair.keys() <= named.keys()), {})
+        return {} if named.keys() & {"true", "false"} else {str(pair[word]): named[word] for word in pair}
 
     @cached_property
     def _by_identity(self) -> dict[Any, Any]:

@@ -33,6 +33,8 @@ def rule_columns(table: Table, rule: RuleKind, names: Sequence[str]) -> RuleColu
         if not use.cuts or (only_if_missing and not kind_of(table, index)):
             found = read_categories(table, index, use.coding, are_groups=rule._by is not None)
             use.coding.check_kind(found.cells, table.name(index))
+            if rule._by is None:  # groups may well all be new
+                use.coding.check_spelling(found.cells, table.name(index))
             values.append(found.values)
             continue
         measurements[index] = measurement = measurement_for(table, index, use)

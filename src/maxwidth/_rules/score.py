@@ -172,6 +172,15 @@ class Score(SeveralColumnsRule):
     def _tests(self) -> tuple[Condition, ...]:
         return tuple(test for one in self.items for test in one._tests)
 
+    @property
+    def _seen(self) -> dict[str, list[Any]]:
+        """A score that was learned, or that names a category for no points, has listed all that it expects."""
+        return super()._seen | {
+            one.feature: list(self._codings[one.feature].categories)
+            for one in self.items
+            if isinstance(one.points, dict) and (self.risks or 0 in one.points.values())
+        }
+
     def _has_no_blanks(self, feature: str, coding: Coding) -> bool:
         return next(one for one in self.items if one.feature == feature).missing is None
 

@@ -172,6 +172,7 @@ def read_as(use: ColumnUse, data: Any) -> Column | Names:
     if not use.cuts:
         names = read_names(data).under(use.coding)
         use.coding.check_kind(names.names, use.name)
+        use.coding.check_spelling(names.names, use.name)
         return names
     if not any(len(cut.keys) for cut in use.cuts):
         return read_either(data, str(use.name), use.coding)
