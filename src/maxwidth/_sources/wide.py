@@ -21,6 +21,7 @@ from maxwidth._sources.clusters import ClusterCounts, count_kinds
 from maxwidth._sources.source import changed_table
 from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.dealing import Deck, nothing_apart
+from maxwidth._tally.labelling import UnevenLabels, uneven_labels
 from maxwidth._tally.rows import ChooseClasses, ColumnInfo, Rows, read_rows
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
@@ -81,6 +82,7 @@ class WideRows:
     codings: Mapping[str, Coding]
     missing: int
     lines: int
+    uneven_labels: Mapping[str, UnevenLabels | None]  # by the name of a measurement
 
     @property
     def sizes(self) -> Array:
@@ -234,8 +236,15 @@ def read_wide(
     cluster: Any = None,
 ) -> WideRows:
     labelled = read_rows(np.arange(size, dtype=np.float64), y, choose, counts, cluster=cluster)
-    info = labelled.info
+    info, deck, uneven = labelled.info, labelled.deck, {}
     if (lines := len(labelled.keys)) < size:
+        assert deck is not None
+        assert deck.used is not None
+        uneven = {
+            name: uneven_labels(cells, deck.used, deck.counts, labelled.rows_a_unit)
+            for name, cells in columns.items()
+            if isinstance(cells, Column)
+        }
         kept = labelled.keys.astype(np.int64)
         columns = {name: cells.among(kept) for name, cells in columns.items()}
     return WideRows(
@@ -248,6 +257,7 @@ def read_wide(
         codings={name: _as_seen(cells, codings[name]) for name, cells in columns.items()},
         missing=info.missing,
         lines=lines,
+        uneven_labels=uneven,
     )
 
 

@@ -22,6 +22,7 @@ from maxwidth._rules.cuts import Rule, rule_of
 from maxwidth._rules.segments import Segments
 from maxwidth._tally.clusters import dense_ranks, numbered_by_content, read_clusters
 from maxwidth._tally.dealing import Deck
+from maxwidth._tally.labelling import UnevenLabels, uneven_labels
 
 ChooseClasses: TypeAlias = Callable[[Sequence[Any]], Classes]
 
@@ -52,12 +53,12 @@ class ColumnInfo:
     asks: bool = False  # whether to stop where the rows leave a choice. An estimator takes them as they come.
     max_weight: float | None = None  # if the rows' weights are sampling weights, each divided by this
     roles: Mapping[str, Any] = field(default_factory=dict)  # as `Declarations.roles` gives them
+    unknown: tuple[Any, ...] = ()  # the labels that were taken as missing
+    uneven_labels: UnevenLabels | None = None
 
     @property
     def is_censored(self) -> bool:
         return self.measured != (None, None)
-
-    unknown: tuple[Any, ...] = ()  # the labels that were taken as missing
 
     def rule(self, segments: Segments, labels: tuple[Any, Any] | None = None) -> Rule:
         """These cuts as a rule for such rows."""
@@ -75,6 +76,13 @@ class Rows:
     info: ColumnInfo
     clusters: Array | None = None  # a code from 0 for each row's cluster
     deck: Deck | None = None  # the table that they came from, if they are all its rows that can be used
+
+    @property
+    def rows_a_unit(self) -> float:
+        """The mean size of a cluster, or 1 if there are none."""
+        if self.clusters is None:
+            return 1
+        return (len(self.keys) if self.counts is None else self.counts.sum()) / (self.clusters.max() + 1)
 
     def among(self, chosen: Array | slice) -> "Rows":
         arrays: Any = {
@@ -136,7 +144,10 @@ def read_rows(
         return replace(rows, weights=_at_most_one(rows.weights))
     if rows.clusters is not None:
         clusters = rows.clusters if used is None else dense_ranks(rows.clusters)
-        return replace(rows, clusters=numbered_by_content(clusters, rows.keys, rows.positive, rows.counts))
+        rows = replace(rows, clusters=numbered_by_content(clusters, rows.keys, rows.positive, rows.counts))
+    if used is not None and info.missing > sum(info.unmeasured):
+        uneven = uneven_labels(column, used, counts, rows.rows_a_unit)
+        rows = replace(rows, info=replace(info, uneven_labels=uneven))
     return rows
 
 

@@ -59,7 +59,7 @@ def learn_bands(data: Data, limits: BandLimits, options: Options) -> RiskBands:
         *data.notices_for(rule),
         *used_leak_notices(every),
         *on_codes,
-        *unlabelled_notices(every),
+        *unlabelled_notices(every, every.columns),
         *_turn_notices(name, turn),
         *_one_band_notices(rule, every, seen, limits),
         *dealt.notices("rule"),
@@ -135,7 +135,7 @@ def certify_bands(
     if not count.rows.any():
         raise InputError(f"No row that has a label has a value of {shown(name)}.")
     found = bounded_bands(rule, count, options.terms, held_out=held_out, unlabelled=rows.missing)
-    notices = [*data.notices_for(rule), *on_codes, *unlabelled_notices(rows)]
+    notices = [*data.notices_for(rule), *on_codes, *unlabelled_notices(rows, rows.columns)]
     if count.uncalled:
         notices.append(Notice("no_call", f"{rule._no_call_text(count.uncalled)} They were left out."))
     broken = tuple(broken_risks(evidence.bands, found._each))

@@ -1,7 +1,8 @@
 """The certificate of a rule on several columns, and its notices."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -66,13 +67,17 @@ def wide_notices(
 ) -> list[Notice]:
     info = ColumnInfo(Scale(), rows.labels, None, rows.missing, weighted=False, unmeasured=(0, 0))
     return [
-        *unlabelled_notices(rows),
+        *unlabelled_notices(rows, rule.features),
         *evidence_notices(certificate, info, options, has_both),
         *unseen_notices(rule, count.unseen),
     ]
 
 
-def unlabelled_notices(rows: WideRows) -> Iterator[Notice]:
+def unlabelled_notices(rows: WideRows, features: Iterable[Any]) -> Iterator[Notice]:
+    """It stops if those rows are unlike the others in one of the rule's `features`."""
+    for name in features:
+        if uneven := rows.uneven_labels.get(name):
+            raise uneven.refusal(name)
     if rows.missing:
         were = "was" if rows.missing == 1 else "were"
         yield Notice("rows_missing", f"{counted(rows.missing, 'row')} with no label {were} left out.")

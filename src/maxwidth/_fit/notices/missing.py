@@ -12,6 +12,8 @@ from maxwidth._tally.tally import Tally
 
 
 def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[Notice]:
+    if info.uneven_labels and info.asks and info.max_weight is None:
+        raise info.uneven_labels.refusal(info.feature)
     yield from info.notices
     if missing := info.missing:
         yield Notice(
