@@ -80,7 +80,7 @@ def test_a_class_that_fails_is_found_although_the_whole_meets_the_target():
     [alarm] = mw.watch(found, later, label="right").alarms
     assert (alarm.check, alarm.part) == ("wrong", "kind cat")
     [broken] = mw.certify(found, later, held_out=True).broken
-    assert "among the accepted for cat" in broken
+    assert "among the accepted for kind cat" in broken
 
 
 def test_the_error_among_the_accepted_is_watched_in_clusters():

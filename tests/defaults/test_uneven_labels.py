@@ -41,7 +41,7 @@ def test_an_analysis_stops_unless_the_labels_are_a_random_sample(analysis):
 def test_a_file_stops_with_both_shares_and_goes_on_with_its_sampling_weights(cli):
     BIASED.write_csv("rows.csv")
     below, above = (
-        BIASED.filter(side)["y"].is_not_null().mean() for side in (X <= np.quantile(X, 0.7), X > 0.5)
+        BIASED.filter(side)["y"].is_not_null().mean() for side in (np.quantile(X, 0.7) >= X, X > 0.5)
     )
     assert (below, above) == pytest.approx((0.3, 0.9), abs=0.03)
     assert f"depends on 'x': {below:.1%} of the lower values" in cli("fit rows.csv --feature x --label y").err

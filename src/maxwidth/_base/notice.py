@@ -35,7 +35,8 @@ class Notice(str):
 
     def _within(self, code: str, before: str, after: str = "") -> "Notice":
         """A longer notice that has this one in it, in both wordings. An f-string would lose that for a report."""
-        return Notice(code, f"{before}{self}{after}", f"{before}{self.in_a_report}{after}")
+        parts = before, self, after
+        return Notice(code, "".join(parts), "".join(getattr(part, "in_a_report", part) for part in parts))
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, str, str]]:
         return type(self), (self.code, str(self), self.in_a_report)

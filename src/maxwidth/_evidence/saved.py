@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from maxwidth._base.errors import ChoiceError, InputError, Way, choice, real, share, switch, whole
+from maxwidth._base.percent import percent
 from maxwidth._base.wording import shown
 from maxwidth._bounds.levels import DIRECTIONS
 from maxwidth._columns.column import EXACT_INTEGERS
@@ -66,7 +67,7 @@ class Evidence:
 
     @cached_property
     def certificates(self) -> list[Certified]:
-        with _as_damage():
+        with as_damage():
             found = list(self._certificates())
             for one in found:
                 _check(one.certificate)
@@ -114,7 +115,7 @@ class Evidence:
         """All that was saved with a cut for a time to an event, or nothing."""
         if "high_risk" not in self.whole:
             return {}
-        with _as_damage():
+        with as_damage():
             _check_survival(self.whole)
         return self.whole
 
@@ -166,11 +167,23 @@ class Evidence:
 
     def judged(self, new: Certificate, place: int = 1, group: tuple[Any, ...] = ()) -> Certificate:
         """A certificate on new rows, with a sentence on each saved promise that they show to fail."""
+        if limits := self.limits(group):
+            return replace(new, broken=tuple(_broken_coverage(limits["coverage"], new)))
         wanted = place, tuple(map(spelling, group))
         for one in self.certificates:
             if (one.place, tuple(map(spelling, one.group))) == wanted:
                 return replace(new, broken=tuple(_broken(one.certificate, new)))
         return new
+
+    def limits(self, group: tuple[Any, ...] = ()) -> Saved:
+        """What was saved with tolerance limits, or with a group's own. It is empty for any other rule."""
+        if "coverage" not in self.terms:
+            return {}
+        if not group:
+            return self.whole
+        wanted = spelling(NO_GROUP if group[0] is None else group[0])
+        own = (one["limits"] for one in self.whole.get("groups", ()) if spelling(one["group"]) == wanted)
+        return next(own, {})
 
     def _certificates(self) -> Iterator[Certified]:
         saved = self.whole
@@ -190,7 +203,7 @@ class Evidence:
 
 
 @contextmanager
-def _as_damage() -> Iterator[None]:
+def as_damage() -> Iterator[None]:
     try:
         yield
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -229,6 +242,14 @@ def _broken(saved: Saved, new: Certificate) -> Iterator[str]:
             )
 
 
+def _broken_coverage(coverage: float, new: Certificate) -> Iterator[str]:
+    if (usual := new.specificity.unadjusted) and usual[1] < coverage:
+        yield (
+            f"The saved promise fails on these rows: the share of good rows within was to be at least "
+            f"{percent(coverage, 'down')}, and is {percent(usual[0])} to {percent(usual[1])}."
+        )
+
+
 def _check(saved: Saved) -> None:
     share("confidence", saved["confidence"])
     for name in _COUNTS:
@@ -251,8 +272,9 @@ def _check(saved: Saved) -> None:
 
 
 def _check_tolerance_limits(saved: Saved) -> None:
-    for name in ("coverage", "confidence"):
-        share(name, saved[name])
+    share("confidence", saved["confidence"])
+    if saved["coverage"] != 0:  # as when new rows all lay beyond
+        share("coverage", saved["coverage"])
     for name in ("rows", "missing"):
         whole(name, saved[name], 0, EXACT_INTEGERS)
     Margin.of(saved["margin"])

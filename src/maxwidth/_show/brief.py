@@ -1,11 +1,9 @@
 """A rule and its main figures in one line of a table, or in one sentence."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from maxwidth._base.percent import stated_percent
 from maxwidth._base.wording import counted, series
-from maxwidth._columns.groups import NO_GROUP
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import Auc
 from maxwidth._fit.options import Options
@@ -70,10 +68,6 @@ def area_text(auc: Auc | None, before: str = "") -> str:
     return f"{auc.value:.3f}" + (
         f" ({before}{auc.interval[0]:.3f} to {auc.interval[1]:.3f})" if auc.interval else ""
     )
-
-
-def shown_group(name: Any) -> str:
-    return NO_GROUP if name is None else str(name)
 
 
 def scope_text(joint: bool, certificate: Certificate) -> str:

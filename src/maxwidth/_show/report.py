@@ -77,7 +77,7 @@ def report(page: Page, call: str | None, spell: Callable[[str], str]) -> str:
         title=page.title,
         checklist=[line.removeprefix("  [ ] ") for line in page.checklist],
         rows=page.rows,
-        broken=page.broken,
+        broken=[getattr(text, "in_a_report", text) for text in page.broken],
         **body,
         sections=[(one.heading, public(one.parts), _pictures(one.plots(), one.parts)) for one in sections],
         methods=" ".join(filter(None, methods)),

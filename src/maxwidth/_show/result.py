@@ -18,9 +18,11 @@ from maxwidth._files.writing.file_kinds import PICTURE, PICTURE_ENDINGS, REPORT,
 from maxwidth._files.writing.saving import check_replaceable, json_text, replacing, save_text
 from maxwidth._migrations.pickles import upgraded_result
 from maxwidth._rules.kind import RuleKind
+from maxwidth._show.development import Development
 from maxwidth._show.naming import Naming
 from maxwidth._show.page import Page, Plot
 from maxwidth._show.pickling import from_plain, to_plain
+from maxwidth._show.small_groups import for_others
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,6 +50,7 @@ class Result(ABC):
     _call: str | None = None  # the Python, or the command, that made it
     _header: tuple[str, ...] = ()  # the columns of its table, any of which the user may give a name
     _censored: bool = False  # whether some readings were written as beyond an instrument's range
+    _development: Development = ()  # if it is of a saved rule on new rows
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -155,13 +158,17 @@ class Result(ABC):
     def _report(self, spell: Callable[[str], str] = str) -> str:
         from maxwidth._show.report import report
 
+        with for_others():
+            return report(self._report_page(), self._call, spell)
+
+    def _report_page(self) -> Page:
         page = self._page()
         if outcome := self._outcome:
             title = page.title if page.title.startswith(f"{outcome} ") else f"{outcome}: {page.title}"
             page = replace(page, title=title, methods=f"The outcome was {outcome}. {page.methods}")
         if self._censored:
             page = replace(page, methods=f"{page.methods} {_CENSORED}")
-        return report(page, self._call, spell)
+        return page
 
     def _save_json(self, path: Path) -> None:
         saved = self.to_dict()

@@ -11,7 +11,7 @@ from maxwidth._analyses.groups.each_group import open_group
 from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.percent import percent, stated_percent
-from maxwidth._base.wording import counted, listed
+from maxwidth._base.wording import counted
 from maxwidth._bounds.binomial import exact_interval, rows_for_no_errors
 from maxwidth._data.data import Data, TableData
 from maxwidth._evidence.bases.basis import Basis
@@ -34,7 +34,7 @@ from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule, segments_of
 from maxwidth._rules.saved import json_value
 from maxwidth._rules.segments import Segments, no_cut
-from maxwidth._show.brief import shown_group
+from maxwidth._show.small_groups import named_groups
 from maxwidth._sources.source import GroupSources, Source
 from maxwidth._tally.tally import Tally
 
@@ -65,11 +65,13 @@ def choose_cuts(data: Data, max_error: float, options: Options, classes: int = 0
         rules = {name: source.info.rule(one.segments, LABELS) if one else never for name, one in cuts.items()}
         rule = GroupRule(rules, never, data.name(data.roles.by))._read_as(groups.coding)
         found = _by_class(rule, groups, source, terms, held_out=False, target=1 - max_error)
-        if deferred := [shown_group(name) for name, one in cuts.items() if not one]:
-            text = (
-                f"No cut guarantees the target for {listed(deferred)}, so those answers are always deferred."
+        if deferred := {name: sum(found.classes[name].values()) for name, one in cuts.items() if not one}:
+            notice = named_groups(deferred, rule.by)._within(
+                "always_deferred",
+                "No cut guarantees the target for ",
+                ", so those answers are always deferred.",
             )
-            found = replace(found, notices=(*found.notices, Notice("always_deferred", text)))
+            found = replace(found, notices=(*found.notices, notice))
     if found.error.basis == Target.name:
         found = replace(found, error=replace(found.error, bound=max_error))
     return replace(found, max_error=max_error, _seed=options.seed)
@@ -197,15 +199,18 @@ def _result(
 
 def _broken(saved: Mapping[str, Any], found: Abstention) -> Iterator[str]:
     """A target was promised in each class too."""
-    promised, intervals = saved["error"]["bound"], {"": found.error.unadjusted}
+    promised = saved["error"]["bound"]
+    intervals = [(Notice("groups", ""), found.error.unadjusted)]
     for name, counts in found.classes.items():
         accepted = counts["accepted_right"] + counts["accepted_wrong"]
         if accepted and saved["error"]["basis"] == Target.name:
             delta = (1 - found.confidence) / len(found.classes)
-            intervals[f" for {shown_group(name)}"] = exact_interval(counts["accepted_wrong"], accepted, delta)
-    for where, usual in intervals.items():
+            where = named_groups({name: sum(counts.values())}, str(found.rule._by))._within("groups", " for ")
+            intervals.append((where, exact_interval(counts["accepted_wrong"], accepted, delta)))
+    for where, usual in intervals:
         if promised is not None and usual and usual[0] > promised:
-            yield (
-                f"The saved promise fails on these rows: the error among the accepted{where} was to be at most "
-                f"{percent(promised, 'up')}, and is {percent(usual[0])} to {percent(usual[1])}."
+            yield where._within(
+                "broken",
+                "The saved promise fails on these rows: the error among the accepted",
+                f" was to be at most {percent(promised, 'up')}, and is {percent(usual[0])} to {percent(usual[1])}.",
             )

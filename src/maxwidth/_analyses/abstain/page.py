@@ -14,8 +14,10 @@ from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.bases.target import Target
 from maxwidth._evidence.figure import Figure
 from maxwidth._rules.cuts import Rule
-from maxwidth._show.brief import short_rule, shown_group
+from maxwidth._show.brief import short_rule
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     from maxwidth._analyses.abstain.result import Abstention
@@ -35,6 +37,7 @@ def abstention_page(found: Abstention) -> Page:
         ["error among the accepted", *_cells(found.error), _error_bound(found)],
         ["share accepted", *_cells(found.accepted), _accepted_bound(found)],
     ]
+    weighed = "With each cluster weighing the same, of" if found.clusters else "Of"
     return Page(
         title=_title(found),
         rows=f"{answers}{clusters}, of which {wrong:,} were wrong",
@@ -49,9 +52,12 @@ def abstention_page(found: Abstention) -> Page:
         plots=partial(_plots, found),
         methods=_methods(found),
         findings=(
-            f"Of {answers}, {percent(found.accepted.observed)} were accepted (guaranteed {_accepted_bound(found)}). "
-            f"The error among those was {percent(found.error.observed)} (guaranteed {_error_bound(found)})."
+            f'The rule was "{_title(found)}". '
+            f"{weighed} {answers}, {percent(found.accepted.observed)} were accepted (guaranteed "
+            f"{_accepted_bound(found)}). The error among those was "
+            f"{percent(found.error.observed)} (guaranteed {_error_bound(found)})."
         ),
+        after=development_sections(found._development),
         seed=found._seed,
     )
 
@@ -88,7 +94,7 @@ def _classes(found: Abstention) -> Iterator[Part]:
         when = short_rule(rule) if len(rule.cuts) else "always" if rule.starts_positive else "never"
         rows.append(
             [
-                printable(shown_group(name)),
+                printable(shown_group(name, total)),
                 printable(when),
                 f"{total:,}",
                 percent(accepted / total),

@@ -13,6 +13,7 @@ from maxwidth._evidence.band_risks import BandRisk
 from maxwidth._evidence.bases.basis import ASSUMPTION
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._fit.round_cuts import FEWEST_ROWS
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def bands_page(found: RiskBands) -> Page:
         plots=partial(_plots, found),
         methods=f"{_how_chosen(found)} {bounds_sentence(found)}",
         findings=f"There were {counted(rows, 'observation')}. {risks_sentence(found)}",
+        after=development_sections(found._development),
         seed=found._seed,
     )
 
@@ -103,13 +105,16 @@ def _how_chosen(found: RiskBands) -> str:
 def bounds_sentence(found: RiskBands) -> str:
     if found.basis is None:
         return ""
-    method = (
-        "exact binomial bounds"
-        if found.basis == HeldOut.name
-        else "bounds that allow for the bands having been chosen on these data"
+    if found.clusters:
+        method = "betting bounds (Waudby-Smith and Ramdas), with each cluster as one unit"
+    else:
+        method = "exact binomial bounds" if found.basis == HeldOut.name else "bounds"
+    chosen = (
+        "" if found.basis == HeldOut.name else ", which allow for the bands having been chosen on these data"
     )
-    clustered = ", in a form for clusters, each of which weighed the same" if found.clusters else ""
-    return f"The risk in each band is given with two-sided {stated_percent(found.confidence)} {method}{clustered}."
+    return (
+        f"The risk in each band is given with two-sided {stated_percent(found.confidence)} {method}{chosen}."
+    )
 
 
 def risks_sentence(found: RiskBands, of_totals: bool = False) -> str:
@@ -118,8 +123,10 @@ def risks_sentence(found: RiskBands, of_totals: bool = False) -> str:
         if one.rows:
             where = f"for a total of {one.band}" if of_totals else f"where {found.rule._band_text(one.band)}"
             bounds = f"; guaranteed {_bounds_text(one)}" if found.basis else ""
-            clauses.append(f"{percent(one.observed)} ({one.positives:,} of {one.rows:,}{bounds}) {where}")
-    return f"The risk of {outcome_text(found)} was {series(clauses)}."
+            counts = f"{'unweighted, ' if found.clusters else ''}{one.positives:,} of {one.rows:,}"
+            clauses.append(f"{percent(one.observed)} ({counts}{bounds}) {where}")
+    opening = "With each cluster weighing the same, the" if found.clusters else "The"
+    return f"{opening} risk of {outcome_text(found)} was {series(clauses)}."
 
 
 def risks_plot(found: RiskBands, of_totals: bool = False) -> Plot:

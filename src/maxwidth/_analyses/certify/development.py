@@ -1,58 +1,99 @@
-"""A rule's figures on the rows that it was saved with, beside those on new rows."""
+"""The figures that were saved with a rule of any kind, beside the same ones on new rows."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
 
-from maxwidth._base.percent import stated_percent
-from maxwidth._base.text_layout import TextTable
-from maxwidth._base.wording import counted, series
-from maxwidth._evidence.certificate import FIGURES, Certificate
-from maxwidth._evidence.roc import Auc
-from maxwidth._evidence.saved import Evidence
-from maxwidth._show.brief import area_text
-from maxwidth._show.page import Section
+from maxwidth._base.percent import amount_text, decimal, percent, stated_percent
+from maxwidth._evidence.certificate import FIGURES
+from maxwidth._evidence.saved import Evidence, Saved, as_damage
+from maxwidth._fit.round_cuts import FEWEST_ROWS
+from maxwidth._show.result import Result
+from maxwidth._show.small_groups import shown_group
 
-_FIGURES = ("sensitivity", "specificity", "ppv", "npv")
+_Found = TypeVar("_Found", bound=Result)
+_Cells = Iterator[tuple[str, str]]
 
-
-def development_of(evidence: Evidence, new: Certificate) -> dict[str, Any] | None:
-    """What was saved, as plain data. None if nothing was, or if it has the counts of these very rows."""
-    if len(evidence.certificates) != 1:
-        return None
-    saved = evidence.terms
-    if [saved[name] for name in ("tp", "fp", "fn", "tn")] == list(new._table):
-        return None
-    figures = {name: (saved[name]["observed"], saved[name].get("unadjusted")) for name in _FIGURES}
-    sizes = {"rows": saved["rows"], "positives": saved["tp"] + saved["fn"]}
-    return {**sizes, "figures": figures, "auc": evidence.whole.get("auc"), "confidence": saved["confidence"]}
+_OF_A_CLASS = ("sensitivity", "specificity")
 
 
-def development_section(saved: Mapping[str, Any], new: Certificate, auc: Auc | None) -> Section:
-    def cell(name: str, rows: int, observed: float | None, usual: Any) -> str:
-        measure = FIGURES[name].on(rows)
-        return measure.text(observed) + (f" ({measure.usual_text(usual)})" if usual else "")
+def with_development(found: _Found, evidence: Evidence) -> _Found:
+    """Nothing is added if no figure was saved, or if these are the very same rows."""
+    with as_damage():
+        before = dict(_cells(evidence))
+    now = dict(_cells(Evidence.of(found))) if before else {}
+    lines = tuple((name, text, now[name]) for name, text in before.items() if name in now)
+    if len(lines) < 2 or all(old == new for _, old, new in lines):
+        return found
+    return replace(found, _development=lines)
 
-    before = {name: cell(name, saved["rows"], *pair) for name, pair in saved["figures"].items()}
-    now = {
-        name: cell(name, new.rows, getattr(new, name).observed, getattr(new, name).unadjusted)
-        for name in before
-    }
-    if saved["auc"] and auc:
-        before["AUC"] = area_text(Auc(saved["auc"]["value"], saved["auc"]["interval"], auc.direction, False))
-        now["AUC"] = area_text(auc)
-    levels = series(list(dict.fromkeys(map(stated_percent, (saved["confidence"], new.confidence)))))
-    rows = [
-        ["", "development", "validation"],
-        ["rows", f"{saved['rows']:,}", f"{new.rows:,}"],
-        ["positive", f"{saved['positives']:,}", f"{new.tp + new.fn:,}"],
-        *([name, before[name], now[name]] for name in before),
-    ]
-    clauses = [f"the {name} {before[name]}" for name in before if name not in ("ppv", "npv")]
-    return Section(
-        "Development and validation",
-        [
-            f"Beside the figures that were saved with the rule, each with its usual {levels} interval",
-            TextTable(rows, "<>>"),
-        ],
-        findings=f"In development, on {counted(saved['rows'], 'observation')}, it had {series(clauses)}.",
-    )
+
+def _cells(evidence: Evidence) -> _Cells:
+    """The number of rows, and then each figure under its name."""
+    saved = evidence.whole
+    if evidence.certificates:
+        yield from _of_certificates(evidence)
+    elif evidence.survival:
+        yield from _of_survival(saved)
+    elif evidence.bands:
+        yield "rows", f"{sum(band['rows'] for band in evidence.bands):,}"
+        for band in evidence.bands:
+            if band["rows"] >= FEWEST_ROWS:
+                usual = None if band["usual_low"] is None else (band["usual_low"], band["usual_high"])
+                yield f"risk in band {band['band']}", _text(band["observed"], usual, saved, percent)
+    elif "accepted" in saved:
+        yield "rows", f"{sum(saved['counts'].values()):,}"
+        yield "error among the accepted", _figure(saved["error"], saved, percent)
+        yield "share accepted", _figure(saved["accepted"], saved, percent)
+    elif "cost" in saved:
+        yield "rows", f"{saved['rows']:,}"
+        yield "mean cost", _figure(saved["cost"], saved, amount_text)
+        yield "share flagged", _figure(saved["flagged"], saved, percent)
+    elif "coverage" in saved:
+        yield "rows", f"{saved['rows']:,}"
+        yield "share within", percent(1 - saved["beyond"] / saved["rows"])
+
+
+def _of_certificates(evidence: Evidence) -> _Cells:
+    each = evidence.certificates
+    if len(each) == 1 and not each[0].group:
+        saved = each[0].certificate
+        yield "rows", f"{saved['rows']:,}"
+        yield "number of positives", f"{saved['tp'] + saved['fn']:,}"
+        for name in _OF_A_CLASS:
+            yield name, _figure(saved[name], saved, FIGURES[name].on(saved["rows"]).text)
+        if auc := evidence.whole.get("auc"):
+            yield "AUC", _text(auc["value"], auc["interval"], saved, "{:.3f}".format)
+        for name in ("ppv", "npv"):
+            yield name, _figure(saved[name], saved, FIGURES[name].on(saved["rows"]).text)
+        return
+    yield "rows", f"{sum(one.certificate['rows'] for one in each if one.place == each[0].place):,}"
+    for saved, place, group in each:
+        where = shown_group(group[0], saved["rows"]) if group else evidence.rule._answering(place, ())[0].name
+        for name in _OF_A_CLASS if saved["rows"] >= FEWEST_ROWS else ():
+            yield f"{name} for {where}", _figure(saved[name], saved, FIGURES[name].on(saved["rows"]).text)
+
+
+def _of_survival(saved: Saved) -> _Cells:
+    groups = {name: saved[f"{name}_risk"] for name in ("high", "low")}
+    yield "rows", f"{sum(one['rows'] for one in groups.values()):,}"
+    yield "number of events", f"{sum(one['events'] for one in groups.values()):,}"
+    ratio = saved["crude_hazard_ratio"]
+    yield "hazard ratio", _text(ratio["observed"], ratio["interval"], saved, decimal)
+    horizon = f"{saved['horizon']:,.6g} {saved['time_unit'] or ''}".strip()
+    for name, one in groups.items():
+        text = _text(one["survival"]["observed"], one["approximate_interval"], saved, percent)
+        yield f"{name}-risk survival at {horizon}", text
+
+
+def _figure(figure: Saved, terms: Saved, write: Callable[[Any], str]) -> str:
+    return _text(figure["observed"], figure.get("unadjusted"), terms, write)
+
+
+def _text(value: float | None, interval: Any, terms: Saved, write: Callable[[Any], str]) -> str:
+    if value is None:
+        return "undefined"
+    if not interval:
+        return write(value)
+    level = stated_percent(terms["confidence"])
+    return f"{write(value)} ({level} CI {write(interval[0])} to {write(interval[1])})"

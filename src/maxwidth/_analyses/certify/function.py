@@ -6,12 +6,15 @@ from typing import Any
 from maxwidth._analyses.abstain.result import Abstention
 from maxwidth._analyses.bands.result import RiskBands
 from maxwidth._analyses.call import analysis
+from maxwidth._analyses.certify.development import with_development
 from maxwidth._analyses.certify.kinds import BY_KIND, Request, as_an_abstention
 from maxwidth._analyses.certify.result import Validation
 from maxwidth._analyses.cost.function import by_its_cost
 from maxwidth._analyses.cost.result import LeastCost
 from maxwidth._analyses.grades.result import Grades
 from maxwidth._analyses.groups.result import GroupFit
+from maxwidth._analyses.limits.given import certify_limits
+from maxwidth._analyses.limits.result import Limits
 from maxwidth._analyses.survival.function import certify_survival
 from maxwidth._analyses.survival.result import SurvivalFit
 from maxwidth._base.errors import InputError, switch
@@ -68,7 +71,7 @@ def certify(
     negative: Any = None,
     categories: Any = None,
     independent: bool = False,
-) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit | Abstention | LeastCost:
+) -> Validation | Grades | GroupFit | RiskBands | SurvivalFit | Abstention | LeastCost | Limits:
     """The guarantee for any rule, however it was chosen.
 
     If the rows are drawn independently from the population on which the rule will be used, each bound is
@@ -110,7 +113,7 @@ def certify(
         For a `Rule`: also certify it in each group of this column, and give the partial AUC over this range.
     time, event, censored, horizon, adjust
         For a `Rule`, in place of a label: judge it on a time to an event, as in `fit_survival`. The result of that
-        brings its columns and its horizon.
+        brings its columns, those to adjust for, and its horizon.
     sampling_weight, max_weight
         For a `Rule`, as in `fit`. One that was fitted with them needs them, or else 1 if these rows are a plain sample.
     if_flagged, if_cleared, cap
@@ -122,7 +125,7 @@ def certify(
         The certificate of a `Rule`, a `Panel` or a `Score`. A `GroupRule` gives a `GroupFit`, with one for each group.
         `Bands` give `Grades`, with one for each boundary or, if the labels are those of a yes/no outcome and not the
         bands' names, `RiskBands`. A time to an event gives a `SurvivalFit`, and the results of `abstain` and
-        `least_cost` give their like.
+        `least_cost` give their like. So do those of `limits`, on good rows with no labels.
 
     Examples
     --------
@@ -136,10 +139,14 @@ def certify(
     """
     stated = {name: value for name, value in locals().items() if value is not None and value is not False}
     evidence = Evidence.of(rule, False if by is not None and by_group is None else by_group)
-    if stated.keys() & _OF_SURVIVAL or (evidence.survival and label is None and y is None):
-        return certify_survival(evidence, x, {name: stated[name] for name in stated.keys() - {"rule", "x"}})
-    if stated.keys() & _OF_COSTS or ("cost" in evidence.whole and label is None and y is None):
-        return by_its_cost(evidence, x, {name: stated[name] for name in stated.keys() - {"rule", "x"}})
+    others = {name: stated[name] for name in stated.keys() - {"rule", "x"}}
+    is_unlabelled = label is None and y is None
+    if stated.keys() & _OF_SURVIVAL or (evidence.survival and is_unlabelled):
+        return with_development(certify_survival(evidence, x, others), evidence)
+    if stated.keys() & _OF_COSTS or ("cost" in evidence.whole and is_unlabelled):
+        return with_development(by_its_cost(evidence, x, others), evidence)
+    if evidence.limits() and is_unlabelled:
+        return with_development(certify_limits(evidence, x, others), evidence)
     if "accepted" in evidence.whole and pos_label is None:
         pos_label = evidence.roles.get("right")
     given = evidence.options(options_among(locals()))
@@ -176,5 +183,5 @@ def certify(
     if (sampling_weight is not None or max_weight is not None) and evidence.rule.kind != Rule.kind:
         raise InputError("sampling_weight is for a plain yes/no rule on one column.")
     if "accepted" in evidence.whole:
-        return as_an_abstention(request)
-    return BY_KIND[evidence.rule.kind](evidence.rule, request)
+        return with_development(as_an_abstention(request), evidence)
+    return with_development(BY_KIND[evidence.rule.kind](evidence.rule, request), evidence)

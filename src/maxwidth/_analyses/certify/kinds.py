@@ -113,7 +113,7 @@ def _cuts(rule: Rule, asked: Request) -> Validation:
     )
     found = with_source(found, data.source_again(data.feature))
     if data.roles.by is None:
-        return Validation._of(found, asked.evidence)
+        return Validation._of(found)
     assert isinstance(data, TableData)
     in_one = partial(certify_source, segments_of(rule), terms=options.terms, held_out=asked.held_out)
     sources = data.groups(data.feature)
@@ -121,7 +121,7 @@ def _cuts(rule: Rule, asked: Request) -> Validation:
     tried = {group.name: group.pooled for group in groups if group.pooled}
     tallies = {name: even_tally(open_group(sources.each[name])) for name in tried}
     differences = differences_of(found._tally, rule.direction, tallies, tried)
-    return Validation._of(found, asked.evidence, data.name(data.roles.by), groups, differences)
+    return Validation._of(found, data.name(data.roles.by), groups, differences)
 
 
 def _bands(rule: Bands, asked: Request) -> Grades | RiskBands:
@@ -164,15 +164,13 @@ def _panel(rule: Panel, asked: Request) -> Validation:
     _refuse_weights(rule.kind, asked)
     data = asked.table()
     columns = columns_tried(asked.searched, len(data.names), asked.evidence, asked.held_out)
-    return Validation._of(
-        certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns), asked.evidence
-    )
+    return Validation._of(certify_panel(rule, asked.evidence, data, asked.options, asked.margins, columns))
 
 
 def _score(rule: Score, asked: Request) -> Validation:
     _refuse_weights(rule.kind, asked)
     found = certify_score(rule, asked.evidence, asked.table(), asked.options, asked.margins, asked.held_out)
-    return Validation._of(found, asked.evidence)
+    return Validation._of(found)
 
 
 def as_an_abstention(asked: Request) -> Abstention:

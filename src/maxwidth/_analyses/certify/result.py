@@ -1,12 +1,11 @@
 """`Validation`: the certificate of a rule that was given, as a result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, Self
 
 from maxwidth._analyses.bands.result import RiskBands
-from maxwidth._analyses.certify.development import development_of, development_section
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.differences import GroupDifferences
 from maxwidth._analyses.groups.differences_section import differences_section
@@ -18,13 +17,14 @@ from maxwidth._base.notice import Notice
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.roc import Auc
-from maxwidth._evidence.saved import Evidence
 from maxwidth._rules.cuts import Rule
 from maxwidth._rules.panel import Panel
 from maxwidth._rules.score import Score
-from maxwidth._show.brief import HEADLINE, headline_cells, shown_group
+from maxwidth._show.brief import HEADLINE, headline_cells
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Section
 from maxwidth._show.result import Result
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     import polars
@@ -52,14 +52,12 @@ class Validation(Result, Certificate):
     _judged: Fit | PanelFit | ScoreFit
     _by: str | None = None
     _tried: tuple[tuple[Any, ...], ...] = ()  # each `Group`, as a plain tuple
-    _development: Mapping[str, Any] | None = None
     differences: GroupDifferences | None = None
 
     @classmethod
     def _of(
         cls,
         judged: Fit | PanelFit | ScoreFit,
-        evidence: Evidence,
         by: str | None = None,
         groups: Sequence[Group[Fit, Certificate]] = (),
         differences: GroupDifferences | None = None,
@@ -70,7 +68,6 @@ class Validation(Result, Certificate):
             _judged=judged,
             _by=by,
             _tried=tuple(map(tuple, groups)),
-            _development=development_of(evidence, judged.certificate),
             _censored=judged._censored,
         )
 
@@ -132,9 +129,7 @@ class Validation(Result, Certificate):
 
     def _page(self) -> Page:
         page = self._judged._page()
-        after = list(page.after)
-        if self._development:
-            after.insert(0, development_section(self._development, self.certificate, self.auc))
+        after = [*development_sections(self._development), *page.after]
         if self._by is not None:
             methods = f"The rule was also evaluated in each group of {self._by}."
             after.append(Section("Groups", _groups_summary(self._by, self._groups), methods))
@@ -156,7 +151,7 @@ class Validation(Result, Certificate):
 def _groups_summary(by: str, groups: Sequence[Group[Fit, Certificate]]) -> list[Part]:
     rows = [
         [
-            shown_group(group.name),
+            shown_group(group.name, own.rows),
             *(f"{count:,}" for count in (own.rows, own.tp + own.fn)),
             *headline_cells(own),
         ]
@@ -166,11 +161,5 @@ def _groups_summary(by: str, groups: Sequence[Group[Fit, Certificate]]) -> list[
     return [
         "The rule in each group; each figure is followed by its limit, which holds on its own",
         TextTable([[by, "rows", "positives", *HEADLINE], *rows], "<>>>>>"),
-        Notes(
-            [
-                group.reason._within("group_skipped", f"No figures for {shown_group(group.name)}. ")
-                for group in groups
-                if group.reason
-            ]
-        ),
+        Notes([group.lacking("figures", by) for group in groups if group.reason]),
     ]

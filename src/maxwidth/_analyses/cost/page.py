@@ -10,6 +10,7 @@ from maxwidth._base.text_layout import Notes, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.bases.basis import ASSUMPTION
 from maxwidth._rules.text import condition_text
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def cost_page(found: LeastCost) -> Page:
             f'The rule was "{_title(found)}". On {counted(found.rows, "observation")} it flagged '
             f"{percent(flagged.observed)}, at a mean cost of {mean}{guaranteed}. {others}"
         ),
+        after=development_sections(found._development),
         seed=found._seed,
     )
 
@@ -70,7 +72,7 @@ def _rows_line(found: LeastCost) -> str:
 def _small_print(found: LeastCost) -> str:
     assumption = ASSUMPTION.format(units="clusters" if found.clusters else "rows")
     if found.cost.bound is not None:
-        return f"Each guarantee assumes {assumption}, none of which can cost more than {found.cap:,g}."
+        return f"Each guarantee assumes {assumption}, and that no row can cost more than {found.cap:,g}."
     if found.cap is not None:
         return "There is no bound on the cost, as these rows may have chosen the cut. If not, certify it as held out."
     chose = " These rows chose the cut, so it costs a little less on them than it will on others."

@@ -61,6 +61,8 @@ def rows_finding(found: Certificate, tally: Tally, labels: tuple[Any, Any]) -> s
 def _opening(found: Certificate, at_prevalence: bool) -> str:
     if at_prevalence and found.prevalence:
         return f"At a prevalence of {stated_percent(found.prevalence)}, its"
+    if found.max_weight:
+        return "With each observation weighted by its sampling weight, its"
     return f"Averaged over the {counted(found.clusters, 'cluster')}, its" if found.clusters else "Its"
 
 

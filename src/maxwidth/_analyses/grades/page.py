@@ -21,6 +21,7 @@ from maxwidth._base.wording import counted, series
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import figure_table, small_print
 from maxwidth._show.brief import HEADLINE, headline_cells, rates_text, short_rule
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot, Section
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ def grades_page(graded: Grades) -> Page:
         plots=partial(_plots, graded),
         methods=_methods(graded, first),
         findings=_findings(graded, first),
+        after=development_sections(graded._development),
         details=[Section("Each boundary in full", each)],
         seed=options.seed if options else 0,
         broken=[

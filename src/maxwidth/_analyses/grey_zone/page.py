@@ -25,9 +25,9 @@ from maxwidth._base.text_layout import Lines, Notes, Part, TextTable
 from maxwidth._base.wording import counted
 from maxwidth._evidence.text import figure_table, small_print
 from maxwidth._rules.bands import UNDECIDED
-from maxwidth._rules.text import group_text
-from maxwidth._show.brief import MOST_IN_A_PARAGRAPH, headline_cells, shown_group
+from maxwidth._show.brief import MOST_IN_A_PARAGRAPH, headline_cells
 from maxwidth._show.page import Page, Plot, Section
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     from maxwidth._analyses.grey_zone.result import GreyZone
@@ -112,18 +112,14 @@ def _groups_summary(
                 *headline_cells(out, names[:1]),
                 *headline_cells(into, names[1:]),
             )
-            rows.append(["" if place else shown_group(group.name), f"{out.rows:,}", *cuts, *figures])
+            rows.append(
+                ["" if place else shown_group(group.name, out.rows), f"{out.rows:,}", *cuts, *figures]
+            )
     scope = ", in all the groups at once" if joint else ""
     return [
         f"Each group's own grey zone and the pooled one; the two limits of a line hold together{scope}",
         TextTable([[by, "rows", "rule out", "rule in", UNDECIDED, *names], *rows], "<><<>>>"),
-        Notes(
-            [
-                group.reason._within("group_skipped", f"No grey zone for {shown_group(group.name)}. ")
-                for group in groups
-                if group.reason
-            ]
-        ),
+        Notes([group.lacking("grey zone", by) for group in groups if group.reason]),
     ]
 
 
@@ -131,8 +127,9 @@ def _group_findings(zone: GreyZone) -> str:
     sentences = []
     for name, own in list((zone.groups or {}).items())[:MOST_IN_A_PARAGRAPH]:
         low, _, high = zone_conditions(own)
+        group = shown_group(name, own.rule_out_certificate.rows, zone._by)
         sentences.append(
-            f"For {group_text(str(zone._by), name)}, {low} ruled out and {high} ruled in, which left "
+            f"For {group}, {low} ruled out and {high} ruled in, which left "
             f"{percent(own.undecided)} in the grey zone."
         )
     return " ".join(sentences)

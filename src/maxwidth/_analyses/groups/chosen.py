@@ -6,12 +6,11 @@ from typing import Any, NamedTuple, Self
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.groups.each_group import Group
 from maxwidth._base.notice import Notice
-from maxwidth._base.wording import series
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
 from maxwidth._rules.by_group import GroupRule
 from maxwidth._rules.cuts import Rule
-from maxwidth._rules.text import group_text
+from maxwidth._show.small_groups import named_groups
 
 # A group with fewer rows, or clusters, of either class than this takes the pooled cut.
 FEWEST_IN_A_CLASS = 10
@@ -46,7 +45,7 @@ def uses(rule: GroupRule, name: Any) -> str:
 
 
 def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iterator[Notice]:
-    by_reason: dict[Notice, list[str]] = {}
+    by_reason: dict[Notice, dict[Any, int]] = {}
     for group, rule, _, reason in choices:
         if reason is None:
             continue
@@ -58,10 +57,6 @@ def choice_notices(choices: Sequence[Choice], by: str, options: Options) -> Iter
         else:
             caveat = " The target is not guaranteed there." if options.targets else ""
             reason = reason._within("pooled_cut", "the pooled cut is used. ", caveat)
-        by_reason.setdefault(reason, []).append(group_text(by, group.name))
-    for reason, names in by_reason.items():
-        yield reason._within(reason.code, f"For {some_groups(names)}, ")
-
-
-def some_groups(names: list[str]) -> str:
-    return series(names if len(names) <= 10 else [*names[:10], f"{len(names) - 10:,} more"])
+        by_reason.setdefault(reason, {})[group.name] = group.rows
+    for reason, rows in by_reason.items():
+        yield reason._within(reason.code, named_groups(rows, by)._within(reason.code, "For ", ", "))

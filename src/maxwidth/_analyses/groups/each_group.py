@@ -12,6 +12,7 @@ from maxwidth._evidence.certificate import Certificate
 from maxwidth._fit.options import Options
 from maxwidth._rules.saved import json_value
 from maxwidth._show.result import Result
+from maxwidth._show.small_groups import named_groups
 from maxwidth._sources.source import GroupSources, Source
 
 _Own = TypeVar("_Own", bound=Result)
@@ -25,6 +26,18 @@ class Group(NamedTuple, Generic[_Own, _Pooled]):
     fit: _Own | None
     pooled: _Pooled | None
     reason: Notice | None
+
+    @property
+    def rows(self) -> int:
+        """How many could be used."""
+        certificate: Any = getattr(self.pooled, "rule_out_certificate", self.pooled)  # a grey zone has two
+        return certificate.rows if certificate else 0
+
+    def lacking(self, what: str, by: str) -> Notice:
+        """Its `reason`, in a notice that it has no `what`."""
+        assert self.reason is not None
+        start = named_groups({self.name: self.rows}, by)._within("group_skipped", f"No {what} for ", ". ")
+        return self.reason._within(start.code, start)
 
     @property
     def saved_name(self) -> Any:

@@ -10,9 +10,9 @@ from typing import Any
 from maxwidth._analyses.cutoff.result import Fit
 from maxwidth._analyses.cutoff.steps import evaluate
 from maxwidth._analyses.groups.choice import choose_in_groups
-from maxwidth._analyses.groups.chosen import Choice, choice_notices, some_groups, uses
+from maxwidth._analyses.groups.chosen import Choice, choice_notices, uses
 from maxwidth._analyses.groups.differences import differences_of
-from maxwidth._analyses.groups.each_group import group_options, open_group, two_bases
+from maxwidth._analyses.groups.each_group import Group, group_options, open_group, two_bases
 from maxwidth._analyses.groups.result import GroupFit
 from maxwidth._base.errors import InputError, notice_of
 from maxwidth._base.notice import Notice
@@ -26,7 +26,7 @@ from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally
 from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.text import group_text
+from maxwidth._show.small_groups import named_groups
 from maxwidth._sources.source import GroupSources
 from maxwidth._tally.profiles import common_cells, rows_in
 from maxwidth._tally.rows import ColumnInfo
@@ -102,17 +102,13 @@ def certify_groups(
         try:
             own = open_group(open_source)
         except InputError as error:
-            notices.append(
-                notice_of(error)._within(
-                    "group_skipped", f"There are no figures for {group_text(rule.by, name)}. "
-                )
-            )
+            notices.append(Group(name, None, None, notice_of(error)).lacking("figures", rule.by))
             continue
         found = evaluate(rule.rule_for(name), own, each, held_out)
         certificates[name] = evidence.judged(found.certificate, group=(name,))
         tallies[name] = found._tally
-    if new := [group_text(rule.by, name) for name in certificates if uses(rule, name) == "pooled"]:
-        notices.append(Notice("pooled_cut", f"The pooled cut is used for {some_groups(new)}."))
+    if new := {name: one.rows for name, one in certificates.items() if uses(rule, name) == "pooled"}:
+        notices.append(named_groups(new, rule.by)._within("pooled_cut", "The pooled cut is used for ", "."))
     if not certificates:
         raise InputError(notices[-1])
     overall = None

@@ -18,17 +18,17 @@ from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable
 from maxwidth._evidence.certificate import Certificate
 from maxwidth._evidence.text import small_print
-from maxwidth._rules.text import group_text
 from maxwidth._show.brief import (
     MOST_IN_A_PARAGRAPH,
     headline_cells,
     rates_text,
     scope_text,
     short_rule,
-    shown_group,
     with_targets,
 )
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot, Section
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     from maxwidth._analyses.groups.result import GroupFit
@@ -43,7 +43,7 @@ def groups_page(grouped: GroupFit) -> Page:
     prints = dict.fromkeys(small_print(_for_all(one), beside_usual=False) for one in (first, *found.values()))
     rows = [
         [
-            shown_group(name),
+            shown_group(name, one.rows),
             f"{one.rows:,}",
             short_rule(rule.rule_for(name)),
             uses(rule, name),
@@ -70,10 +70,12 @@ def groups_page(grouped: GroupFit) -> Page:
         plots=partial(_plots, grouped, "classes"),
         methods=_methods(grouped, first),
         findings=_findings(grouped),
-        after=how_they_differ(grouped),
+        after=[*development_sections(grouped._development), *how_they_differ(grouped)],
         seed=options.seed if options else 0,
         broken=[
-            f"For {group_text(rule.by, name)}: {text}" for name, one in found.items() for text in one.broken
+            f"For {shown_group(name, one.rows, rule.by)}: {text}"
+            for name, one in found.items()
+            for text in one.broken
         ],
     )
 
@@ -86,10 +88,15 @@ def groups_section(grouped: GroupFit) -> Section:
     for group, own, found, _ in choices:
         if own and found:
             rows.append(
-                [shown_group(group.name), f"{found.rows:,}", short_rule(own), *headline_cells(found, figures)]
+                [
+                    shown_group(group.name, found.rows),
+                    f"{found.rows:,}",
+                    short_rule(own),
+                    *headline_cells(found, figures),
+                ]
             )
         if group.pooled:
-            head = ["" if own else shown_group(group.name), f"{group.pooled.rows:,}"]
+            head = ["" if own else shown_group(group.name, group.rows), f"{group.pooled.rows:,}"]
             rows.append([*head, "the pooled rule", *headline_cells(group.pooled, figures)])
     limited = [group.pooled for group, *_ in choices if group.pooled and small_print(group.pooled)]
     parts: list[Part] = [
@@ -152,7 +159,7 @@ def _methods(grouped: GroupFit, first: Certificate) -> str:
 def _findings(grouped: GroupFit) -> str:
     rule, options = grouped.rule, grouped.pooled._options if grouped.pooled else None
     sentences = [
-        f"For {group_text(rule.by, name)} ({counted(one.rows, 'observation')}), the rule was "
+        f"For {shown_group(name, one.rows, rule.by)} ({counted(one.rows, 'observation')}), the rule was "
         f'"{rule.rule_for(name)}"; {rates_text(one, options)}.'
         for name, one in list(grouped.certificates.items())[:MOST_IN_A_PARAGRAPH]
     ]

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 
 from maxwidth._analyses.groups.chosen import uses
 from maxwidth._rules.cuts import segments_of
-from maxwidth._show.brief import shown_group
 from maxwidth._show.drawing import INK, Ruler, axes_or_new, legend
 from maxwidth._show.page import Plot
 from maxwidth._show.ridge_plot import MOST_RIDGES, Ridge, blurred_ridges, draw_ridges, size_for
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     from maxwidth._analyses.groups.result import GroupFit
@@ -28,7 +28,9 @@ def _draw(groups: GroupFit, ax: Axes | None, blur: bool = False) -> Axes:
     largest = sorted(profiles, key=lambda name: -profiles[name].sum())[:MOST_RIDGES]
     ridges = [
         Ridge(
-            shown_group(name), rows, segments_of(rule.rule_for(name)) if uses(rule, name) == "own" else None
+            shown_group(name, rows.sum()),
+            rows,
+            segments_of(rule.rule_for(name)) if uses(rule, name) == "own" else None,
         )
         for name, rows in profiles.items()
         if name in largest

@@ -6,23 +6,28 @@ from maxwidth._analyses.groups.each_group import open_group
 from maxwidth._analyses.limits.result import Limits
 from maxwidth._analyses.limits.tolerance import Asked, tolerance_limits
 from maxwidth._base.errors import InputError, notice_of
+from maxwidth._fit.refining import even_tally
 from maxwidth._rules.by_group import GroupRule
-from maxwidth._rules.text import group_text
+from maxwidth._show.small_groups import named_groups
 from maxwidth._sources.source import GroupSources
 
 
 def with_groups(pooled: Limits, sources: GroupSources, by: str, asked: Asked) -> Limits:
     groups, notices = {}, list(pooled.notices)
     for name, source in sources.each.items():
-        where = f"For {group_text(by, name)}"
+        rows = 0
         try:
-            groups[name] = tolerance_limits(open_group(source), asked)
+            opened = open_group(source)
+            rows = even_tally(opened).rows
+            groups[name] = tolerance_limits(opened, asked)
         except InputError as error:
-            text = f"{where}, the limits for all the rows are used, and are not guaranteed there. "
-            notices.append(notice_of(error)._within("pooled_cut", text))
+            text = ", the limits for all the rows are used, and are not guaranteed there. "
+            start = named_groups({name: rows}, by)._within("pooled_cut", "For ", text)
+            notices.append(notice_of(error)._within(start.code, start))
             continue
+        start = named_groups({name: rows}, by)._within("group", "For ", ": ")
         own = (one for one in groups[name].notices if one.code in ("outliers", "open_end"))
-        notices += [one._within(one.code, f"{where}: ") for one in own]
+        notices += [one._within(one.code, start) for one in own]
     if not groups:
         raise InputError(f"No group has enough rows for limits of its own. {notices[-1]}")
     rule = GroupRule({name: one.rule for name, one in groups.items()}, pooled.rule, by)._read_as(

@@ -18,9 +18,11 @@ from maxwidth._base.wording import counted, printable, series
 from maxwidth._columns.column import read_column
 from maxwidth._columns.margin import Margin
 from maxwidth._evidence.bases.basis import ASSUMPTION
-from maxwidth._rules.text import condition_text, group_text
+from maxwidth._rules.text import condition_text
 from maxwidth._show.brief import MOST_IN_A_PARAGRAPH
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot
+from maxwidth._show.small_groups import shown_group
 
 if TYPE_CHECKING:
     from maxwidth._analyses.limits.result import Limits
@@ -38,6 +40,7 @@ def limits_page(found: Limits) -> Page:
     return Page(
         title=printable(f"{rule.labels[0]} when {within}, otherwise {rule.labels[1]}"),
         rows=f"{counted(found.rows, 'row')}{clusters}, with {found.beyond:,} beyond",
+        broken=found.broken,
         parts=[
             f"{promise} rows are within{off}. That assumes {ASSUMPTION.format(units=units)}.{weighing} It says "
             "nothing of how many faulty rows lie beyond: to know that, certify the rule on labelled rows.",
@@ -48,12 +51,13 @@ def limits_page(found: Limits) -> Page:
         methods=_methods(found, margin),
         findings=f"From {found.rows:,} observations{clusters}, the limits were {within}, and {found.beyond:,} lay "
         f"beyond them. {promise} observations lie within.{_more_findings(found)}",
+        after=development_sections(found._development),
     )
 
 
-def _each(found: Limits) -> dict[str, Limits]:
-    groups = {group_text(str(found._deployed._by), name): one for name, one in (found.groups or {}).items()}
-    return {"all": found} | groups
+def _each(found: Limits) -> list[tuple[str, Limits]]:
+    by, groups = found._deployed._by, found.groups or {}
+    return [("all", found), *((shown_group(name, one.rows, by), one) for name, one in groups.items())]
 
 
 def _ends(found: Limits) -> dict[str, tuple[str, str]]:
@@ -92,13 +96,13 @@ def _table(found: Limits) -> Iterator[Part]:
     if found.groups:
         rows = [
             [printable(name), f"{one.rows:,}", printable(_within(one)), percent(one.coverage, "down")]
-            for name, one in each.items()
+            for name, one in each
         ]
         yield "Each group's own limits, which are the ones that are saved. Each guarantee holds on its own."
         yield TextTable([["", "rows", "within when", "holds at least"], *rows], "<><>", "Each group")
     rows = [
         [printable(name), end, value, interval or _why_no_interval(one)]
-        for name, one in each.items()
+        for name, one in each
         for end, (value, interval) in _ends(one).items()
     ]
     if rows:
@@ -122,7 +126,7 @@ def _within(found: Limits) -> str:
 
 def _more_findings(found: Limits) -> str:
     text = ""
-    for name, one in list(_each(found).items())[: MOST_IN_A_PARAGRAPH + 1]:
+    for name, one in _each(found)[: MOST_IN_A_PARAGRAPH + 1]:
         if one is not found:
             text += f" For {name} ({counted(one.rows, 'observation')}), the limits were {_within(one)}."
         ends = [
@@ -148,6 +152,13 @@ def _methods(found: Limits, margin: Margin) -> str:
         )
     if found.groups:
         ep28 += f" The analysis was repeated in each group of {found._deployed._by}."
+    if found._asked is None:
+        chosen = "played no part in" if found._is_held_out else "were treated as having played a part in"
+        return (
+            f"We evaluated given limits on {found.rule.feature or 'the measurement'}, and bounded the share that they "
+            f"hold with {stated_percent(found.confidence)} confidence. The {units} {chosen} choosing them, and are "
+            f"assumed to be independent and from the target population.{excluded}{ep28}"
+        )
     if found._by_percentiles:
         return (
             f"We derived a nonparametric reference interval for "

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from maxwidth._base.percent import stated_percent
 from maxwidth._columns.margin import Margin
 from maxwidth._rules.cuts import segments_of
-from maxwidth._show.brief import shown_group
 from maxwidth._show.drawing import Ruler, axes_or_new
 from maxwidth._show.page import Plot
 from maxwidth._show.ridge_plot import MOST_RIDGES, Ridge, blurred_ridges, draw_ridges, name_segments, size_for
+from maxwidth._show.small_groups import shown_group
 from maxwidth._tally.profiles import rows_in
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def limits_plots(found: Limits) -> dict[str, Plot]:
 def _draw_groups(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
     cells = found._tally
     ridges = [
-        Ridge(shown_group(name), rows_in(cells, one._tally), segments_of(one.rule))
+        Ridge(shown_group(name, one.rows), rows_in(cells, one._tally), segments_of(one.rule))
         for name, one in list((found.groups or {}).items())[:MOST_RIDGES]
     ]
     if blur:
@@ -52,9 +52,12 @@ def _draw(found: Limits, ax: Axes | None, blur: bool = False) -> Axes:
         cells, ridges = blurred_ridges(cells, found._scale, ridges, segments_of(rule))
     ruler = Ruler(cells, found._scale, rule.feature or "x")
     cuts = ruler.positions(segments_of(rule).keys)
-    title = f"Limits that hold {stated_percent(found._asked)} of future rows"
-    if found._by_percentiles:
+    if found._asked is None:
+        title = "These rows, with the given limits"
+    elif found._by_percentiles:
         title = f"The {stated_percent(found._asked)} reference interval"
+    else:
+        title = f"Limits that hold {stated_percent(found._asked)} of future rows"
     draw_ridges(ax, cells, ruler, ridges, cuts, title)
     name_segments(ax, cuts, rule._conditions.outcomes, 1, Margin(), ruler)
     return ax

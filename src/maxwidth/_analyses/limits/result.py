@@ -40,6 +40,8 @@ class Limits(Result):
         The `Percentiles`, or None with clusters.
     groups, group_rule
         With `by`, each group's own `Limits`, and the `GroupRule` that `predict`, `watch` and the saved file then use.
+    broken
+        From `certify`, a sentence on each saved coverage that these rows show to fail.
     """
 
     __module__ = "maxwidth"
@@ -57,13 +59,15 @@ class Limits(Result):
     notices: tuple[Notice, ...]
     _tally: Tally
     _scale: Scale
-    _asked: float
+    _asked: float | None  # the coverage, unless the limits were given
     repeated: float | None = None
     _roles: Mapping[str, Any] | None = None
     percentiles: Percentiles | None = None
     groups: "dict[Any, Limits] | None" = None
     group_rule: GroupRule | None = None
     _by_percentiles: bool = False
+    broken: tuple[str, ...] = ()
+    _is_held_out: bool = False
 
     @property
     def _deployed(self) -> Rule | GroupRule:
@@ -96,7 +100,9 @@ class Limits(Result):
             "high": rule["cuts"][self._high_place] if upper else None,
             "percentiles": self.percentiles and self.percentiles.to_dict(),
         }
-        del saved["groups"], saved["group_rule"]
+        del saved["groups"], saved["group_rule"], saved["broken"]
+        if self.broken:
+            saved["broken"] = list(self.broken)
         if self.groups and self.group_rule:
             groups = [
                 {"group": saved_name(name), "limits": one.to_dict()} for name, one in self.groups.items()

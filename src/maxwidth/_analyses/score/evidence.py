@@ -14,7 +14,7 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._columns.margin import Margin
 from maxwidth._data.data import TableData
-from maxwidth._evidence.band_risks import broken_risks, by_band, expected_risks, rates
+from maxwidth._evidence.band_risks import broken_risks, by_band, rates
 from maxwidth._evidence.bases.held_out import HeldOut
 from maxwidth._evidence.roc import Auc, area_under_curve
 from maxwidth._evidence.saved import Evidence
@@ -43,14 +43,14 @@ def refuse_prevalence(options: Options) -> None:
 def bands_of_totals(
     score: Score, count: LevelCount, rows: WideRows, terms: GuaranteeTerms, learned_from: Array | None = None
 ) -> RiskBands:
-    """A band's expected risk comes from the rows that it was `learned_from`, or else is what the score states."""
+    """A band's expected risk is the mean of its totals' own, in the rows that it was `learned_from` or these."""
     risks = None
+    if score.risks:
+        stated = np.array(list(score.risks.values()))
+        sizes = (count.rows if learned_from is None else learned_from).sum(axis=1)
+        risks = rates(by_band(score, np.column_stack([1 - stated, stated]) * sizes[:, None]))
     if learned_from is not None:
         learned_from = by_band(score, learned_from)
-        risks = expected_risks(learned_from)
-    elif score.risks:
-        stated = np.array(list(score.risks.values()))
-        risks = rates(by_band(score, np.column_stack([1 - stated, stated]) * count.rows.sum(axis=1)[:, None]))
     cuts = [total - 0.5 for total in score.bands]
     rule = RiskRule(cuts, score._band_names, "points", outcomes=score.labels, risks=risks)
     in_bands = count._replace(rows=by_band(score, count.rows))

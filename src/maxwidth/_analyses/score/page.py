@@ -105,7 +105,10 @@ def _small_print(found: ScoreFit) -> str:
     if text and found.certificate.margin:
         text += " The bands' risks are for readings that are not off."
     if text and found.rule.risks and found.rule.items:
-        text += " The risk of a single total is an estimate; that of a band is guaranteed, each on its own."
+        text += (
+            " The risk of a single total is an estimate, and a band's expected risk is the mean of those. Each band's "
+            "guarantee holds on its own."
+        )
     return text
 
 

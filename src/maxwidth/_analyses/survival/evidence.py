@@ -75,8 +75,8 @@ def judged(
         for table, rows in zip(tables, (~high, high), strict=True)
     )
     [crude] = _ratios(high[:, None] * 1.0, cohort, usual, multiplier)
-    ratio, covariates, on_covariates = (
-        _adjusted(cohort, high, usual, multiplier) if cohort.covariates else (crude, {}, [])
+    ratio, covariates, term_rows, on_covariates = (
+        _adjusted(cohort, high, usual, multiplier) if cohort.covariates else (crude, {}, (), [])
     )
     notices = [
         *_group_notices(rule, low_risk, high_risk, crude),
@@ -92,6 +92,7 @@ def judged(
         hazard_ratio=ratio,
         crude_hazard_ratio=crude,
         covariates=covariates,
+        _term_rows=term_rows,
         high_risk=high_risk,
         low_risk=low_risk,
         horizon=horizon,
@@ -187,7 +188,8 @@ def _ratios(design: Array, cohort: Cohort, usual: float, multiplier: float) -> l
 
 def _adjusted(
     cohort: Cohort, high: Array, usual: float, multiplier: float
-) -> tuple[HazardRatio, dict[str, HazardRatio], list[Notice]]:
+) -> tuple[HazardRatio, dict[str, HazardRatio], tuple[int, ...], list[Notice]]:
+    """The cut's ratio, each term's, the rows on which each term rests, and notices."""
     whole = ~np.any([cells.absent() for cells in cohort.covariates.values()], axis=0)
     notices = []
     if lacking := int((~whole).sum()):
@@ -198,7 +200,8 @@ def _adjusted(
         raise InputError(
             "Too few rows have a value in every column of adjust to fit a Cox model. Adjust for fewer."
         )
-    terms = dict(_terms(cohort))
+    every = list(_terms(cohort))
+    terms = {name: values for name, values, _ in every}
     if len(terms) > _MOST_TERMS or len(terms) >= cohort.event.sum():
         raise InputError(
             f"The columns of adjust make {counted(len(terms), 'term')}, which is too many for "
@@ -217,22 +220,23 @@ def _adjusted(
             "columns. Leave it out of adjust."
         )
     ratio, *others = _ratios(design, cohort, usual, multiplier)
-    return ratio, dict(zip(terms, others, strict=True)), notices
+    return ratio, dict(zip(terms, others, strict=True)), tuple(rows for *_, rows in every), notices
 
 
-def _terms(cohort: Cohort) -> Iterator[tuple[str, Array]]:
-    """A measurement is one term. Each category but the first is one, set against that."""
+def _terms(cohort: Cohort) -> Iterator[tuple[str, Array, int]]:
+    """A measurement is one term. Each category but the first is one, set against that; the rarer gives its rows."""
     for name, cells in cohort.covariates.items():
         if isinstance(cells, Names):
             first, *others = in_natural_order([cells.names[place] for place in np.unique(cells.places)])
             for other in others[: _MOST_TERMS + 1] or [first]:
-                yield f"{name}: {other} against {first}", cells.is_one_of([other])
+                rarer = min(int(cells.is_one_of([one]).sum()) for one in (first, other))
+                yield f"{name}: {other} against {first}", cells.is_one_of([other]), rarer
         elif cells.scale.unit:
-            yield f"{name}, for each day", cells.keys / (NANOSECONDS["D"] / cells.scale.tick)
+            yield f"{name}, for each day", cells.keys / (NANOSECONDS["D"] / cells.scale.tick), len(cells.keys)
         elif not np.isfinite(cells.keys).all():
             raise InputError(f"Column {shown(name)} has infinite values, which a Cox model cannot take.")
         else:
-            yield name, cells.keys
+            yield name, cells.keys, len(cells.keys)
 
 
 def _test_notices(cohort: Cohort, high: Array, test: Test, confidence: float) -> Iterator[Notice]:

@@ -22,6 +22,7 @@ from maxwidth._base.progress import Progress
 from maxwidth._base.seeds import generator
 from maxwidth._base.wording import counted
 from maxwidth._columns.keys import LARGEST_FLOAT
+from maxwidth._columns.names import Names
 from maxwidth._data.data import TableData
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.refining import even_tally
@@ -196,7 +197,10 @@ def row_at(cohort: Cohort, on_the_cut: Array) -> int:
 def kept_roles(data: TableData, asked: Request, cohort: Cohort) -> dict[str, Any]:
     labels = list(map(json_value, cohort.labels))
     roles = {**data.kept_roles, "time": list(map(data.name, asked.times)), "event_codes": labels}
-    return roles | ({"adjust": list(cohort.covariates)} if cohort.covariates else {})
+    categories = [name for name, cells in cohort.covariates.items() if isinstance(cells, Names)]
+    return roles | (
+        {"adjust": list(cohort.covariates), "categories": categories} if cohort.covariates else {}
+    )
 
 
 def column_notices(data: TableData, name: str) -> list[Notice]:

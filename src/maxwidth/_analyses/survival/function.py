@@ -11,8 +11,9 @@ from maxwidth._analyses.survival.given import judge_on
 from maxwidth._analyses.survival.result import SurvivalFit
 from maxwidth._base import errors
 from maxwidth._base.errors import InputError, choice, share, whole
+from maxwidth._base.notice import Notice
 from maxwidth._base.progress import Progress
-from maxwidth._base.wording import shown
+from maxwidth._base.wording import listed, shown
 from maxwidth._columns.declarations import Declarations
 from maxwidth._columns.events import EventCodes
 from maxwidth._data.opening import table_data
@@ -142,13 +143,24 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
         evidence=evidence,
     )
     confidence = share("confidence", given.pop("confidence", evidence.survival.get("confidence", 0.95)))
+    inherited = [] if "adjust" in given else saved.get("adjust", [])
     asked = Request(times, given.pop("horizon", None), confidence, several(given.pop("adjust", None)))
     searched = whole("searched", given.pop("searched", saved.get("tried", evidence.searched)), 1)
     held_out = errors.switch("held_out", given.pop("held_out", False))
     refuse_others(given)
     with in_survival_terms():
-        data = table_data(frame, roles, declared.with_codes(str(event), coded.get("unknown", ())))
-        return judge_on(rule, evidence, data, asked, held_out, searched)
+        declared = declared.with_codes(str(event), coded.get("unknown", ()))
+        data = table_data(frame, roles, declared)
+        columns = {str(name): name for name in data.names}
+        lacking = [name for name in inherited if name not in columns]
+        if inherited and not lacking:
+            asked = asked._replace(adjust=[columns[name] for name in inherited])
+            data = table_data(frame, roles, replace(declared, categories=tuple(saved.get("categories", ()))))
+        found = judge_on(rule, evidence, data, asked, held_out, searched)
+    if not lacking:
+        return found
+    text = f"The hazard ratio is not adjusted as the saved one was, since these rows lack {listed(lacking)}."
+    return replace(found, notices=(*found.notices, Notice("not_adjusted", text)))
 
 
 def refuse_others(given: Mapping[str, Any]) -> None:

@@ -94,6 +94,6 @@ def _broken(saved: Any, found: SurvivalFit) -> Iterator[str]:
                 f"at most {percent(bound, 'up')}" if name == "high" else f"at least {percent(bound, 'down')}"
             )
             yield (
-                f"The saved promise fails on these rows: the survival at {name} risk was to be {promise}, and is "
-                f"{percent(usual[0])} to {percent(usual[1])}."
+                f"The saved promise fails on these rows: the survival of the {name}-risk group was to be "
+                f"{promise}, and is {percent(usual[0])} to {percent(usual[1])}."
             )

@@ -12,7 +12,9 @@ from maxwidth._analyses.wide.suspects import with_skipped
 from maxwidth._base.percent import Rounding, decimal, p_text, percent, stated_percent
 from maxwidth._base.text_layout import Notes, Part, TextTable
 from maxwidth._base.wording import counted, printable, series
+from maxwidth._show.development import development_sections
 from maxwidth._show.page import Page, Plot
+from maxwidth._show.small_groups import is_withheld
 
 if TYPE_CHECKING:
     from maxwidth._analyses.survival.result import HazardRatio, RiskGroup, SurvivalFit
@@ -34,6 +36,7 @@ def survival_page(found: SurvivalFit) -> Page:
         plots=partial(_plots, found),
         methods=" ".join(_methods(found)),
         findings=" ".join(_findings(found)),
+        after=development_sections(found._development),
         seed=found._seed,
     )
 
@@ -90,12 +93,14 @@ def _shares(ends: tuple[float, float] | None) -> str:
 def _ratio_table(found: SurvivalFit) -> TextTable:
     low, high = found.rule.labels
     level = stated_percent(found.confidence)
-    ratios = {printable(f"{high} against {low}"): found.crude_hazard_ratio}
+    ratios = [(printable(f"{high} against {low}"), found.crude_hazard_ratio)]
     if found.covariates:
-        ratios["the same, adjusted for"] = found.hazard_ratio
-        ratios |= {printable(f"  {name}"): one for name, one in found.covariates.items()}
+        ratios.append(("the same, adjusted for", found.hazard_ratio))
+    for (term, ratio), size in zip(found.covariates.items(), found._term_rows, strict=True):
+        shown = f"{term.partition(': ')[0]}: a comparison with a small group" if is_withheld(size) else term
+        ratios.append((printable(f"  {shown}"), ratio))
     rows = [["approximate", "hazard ratio", f"usual {level} interval", "allowing for the search"]]
-    for place, (name, one) in enumerate(ratios.items()):
+    for place, (name, one) in enumerate(ratios):
         rows.append(
             [name, decimal(one.observed), _ends(one.unadjusted), _ends(one.interval) if place < 2 else ""]
         )
@@ -182,6 +187,9 @@ def _ranking(found: SurvivalFit) -> Iterator[Part]:
 
 def _methods(found: SurvivalFit) -> Iterator[str]:
     feature, search, level = found.rule.feature or "x", found._search, stated_percent(found.confidence)
+    if event := found._roles.get("label"):
+        code, times = found._roles["event_codes"][1], " to ".join(found._roles["time"])
+        yield f"The event was {event} = {code}, and the follow-up time was {times}."
     if search is None:
         yield f'We evaluated the given rule "{found.rule}" on the time to the event.'
     else:
@@ -239,7 +247,8 @@ def _findings(found: SurvivalFit) -> Iterator[str]:
     yield f"The hazard ratio was {_ratio_text(found, found.crude_hazard_ratio)}; p {p_value}{allowing}."
     if found.covariates:
         yield f"After adjustment it was {_ratio_text(found, found.hazard_ratio)}."
-    yield f"The median times were {series([_median_text(found, one, True) for one in groups])}."
+    first, second = (_median_text(found, one, True) for one in groups)
+    yield f"The median time to the event was {first} in the group {high}, and {second} in the other."
     shares = []
     for one in groups:
         bound = "" if one.survival.bound is None else f" (guaranteed {_bound_text(found, one)})"

@@ -127,6 +127,7 @@ class SurvivalFit(Result):
     _multiplier: float  # what takes the place of 1.96
     _search: Mapping[str, Any] | None = None  # the fields of a `Searched`, as plain data
     _ranking: Mapping[str, list[Any]] = field(default_factory=dict)
+    _term_rows: tuple[int, ...] = ()  # for each of the covariates, the rows of its rarer category
     _seed: int = 0
     _roles: Mapping[str, Any] = field(default_factory=dict)
 

@@ -87,7 +87,7 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool) ->
         saved: list[Promise] = []
         for certificate, place, group in evidence.certificates:
             saved += _saved(*rule._answering(place, group), certificate)
-        saved += _of_tolerance_limits(rule, whole) if "coverage" in whole else []
+        saved += _of_tolerance_limits(evidence) if "coverage" in whole else []
         saved += [*_of_bands(evidence), *_of_own_figures(rule, evidence.terms)]
         if rule._by is not None and saved:
             saved += _of_other_groups(rule, evidence.pooled, [one.question for one in saved])
@@ -111,6 +111,12 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool) ->
         notices.append(
             Notice(
                 "labels_unused", "No promise that can be watched here is about labels, so they were not used."
+            )
+        )
+    if "cost" in whole and whole["cost"]["bound"] is None:
+        notices.append(
+            Notice(
+                "cost_unwatched", "The cost is not watched: it has no bound, which takes a fit with a cap."
             )
         )
     return Promises(each, certificates[0] if len(certificates) == 1 else {}, notices)
@@ -292,12 +298,13 @@ def _of_own_figures(rule: RuleKind, saved: Saved) -> Iterator[Promise]:
         yield Promise("flagged", Question(), low, high, delta)
 
 
-def _of_tolerance_limits(rule: RuleKind, whole: Saved) -> list[Promise]:
+def _of_tolerance_limits(evidence: Evidence) -> list[Promise]:
+    rule, whole = evidence.rule, evidence.whole
     delta = 1 - whole["confidence"]
     each = [(Question(), whole)]
     if rule._by is not None:
-        pairs = zip(rule._groups, whole["groups"], strict=True)
-        each = [(rule._answering(1, (name,))[0], one["limits"]) for name, one in pairs]
+        pairs = ((name, evidence.limits((name,))) for name in rule._groups)
+        each = [(rule._answering(1, (name,))[0], own) for name, own in pairs if own]
     promises = [Promise("flagged", where, 0.0, 1 - _checked(own["coverage"]), delta) for where, own in each]
     if whole.get("repeated") is not None:
         promises.append(Promise("repeated", Question(), 0.0, _checked(whole["repeated"]), delta))

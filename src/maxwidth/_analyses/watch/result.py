@@ -31,7 +31,7 @@ class Watch(Result):
     checks
         A `Check` for each promise that was watched, which says how much evidence there was.
     shift
-        The `Shift` of the readings. It is None unless the rule has one cut and a certificate.
+        The `Shift` of the readings. It is None unless the rule has one cut and a certificate, with no clusters.
     false_alarm
         The most that the chance can be of an alarm although nothing has changed: 1 - `confidence`, plus the chance that
         each saved promise was wrong from the start.

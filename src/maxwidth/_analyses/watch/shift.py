@@ -27,6 +27,7 @@ def shift_of(rule: AnyRule, certificate: Mapping[str, Any], calls: Calls) -> Shi
         or not certificate
         or certificate.get("prevalence")
         or certificate.get("max_weight")
+        or calls.cluster is not None  # a few clusters would pass for a shift
     ):
         return None
     flagged, since = (
