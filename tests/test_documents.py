@@ -329,7 +329,7 @@ def test_the_json_keys_are_those_of_real_output(cli):
         "Bands": mw.Bands([2**60], ["a", "b"]).to_dict(),
         "A rule for each group": by_group.rule.to_dict(),
         "Grades": mw.grade([1, 2], [0, 1], order=[0, 1]).to_dict(),
-        "Limits": mw.limits("rows.csv", feature="x", coverage=0.9, by="site").to_dict(),
+        "Limits": [*mw.limits("rows.csv", feature="x", coverage=0.9, by="site").to_dict(), "broken"],
         "How the groups differ": fit["differences"],
         "A fit by groups": by_group.to_dict(),
         "A watch": watch,

@@ -68,18 +68,36 @@ def test_limits_say_when_their_coverage_fails():
     assert text.startswith("For site b: The saved promise fails")
 
 
-def test_verified_limits_are_watched_in_the_groups_that_they_saw():
-    verified = mw.certify(mw.limits(OLD, feature="x", by="site"), NEW.filter(site="b"), held_out=True)
-    [check] = [one for one in mw.watch(verified, NEW).checks if one.part in ("site a", "site b")]
-    assert (check.part, check.high) == ("site b", pytest.approx(1 - verified.groups["b"].coverage))
+def test_verified_limits_are_watched_only_if_every_group_was_verified():
+    saved = mw.limits(OLD, feature="x", by="site")
+    verified = mw.certify(saved, NEW, held_out=True)
+    [check] = [one for one in mw.watch(verified, NEW).checks if one.part == "site b"]
+    assert check.high == pytest.approx(1 - verified.groups["b"].coverage)
+    with pytest.raises(mw.InputError, match="lack some of their groups"):
+        mw.watch(mw.certify(saved, NEW.filter(site="b")), NEW)
+
+
+def test_limits_in_groups_are_judged_by_each_groups_own():
+    def raised(rows, site):
+        return rows.with_columns(pl.col("x") + 10 * (pl.col("site") == site))
+
+    blank = NEW[:2].with_columns(site=pl.lit("c"), x=pl.lit(None, pl.Float64))
+    found = mw.certify(
+        mw.limits(raised(OLD, "a"), feature="x", by="site"), pl.concat([raised(NEW, "b"), blank])
+    )
+    assert "900 rows, with 900 beyond their group's limits" in str(found)
+    assert re.search(r"share within for a +9.*% +0.0%", str(found))
+    assert "group_skipped" in [one.code for one in found.notices]
 
 
 def test_a_survival_cut_keeps_its_adjustment():
     saved = mw.fit_survival(OLD, **TIMED, adjust=["arm", "site"], categories="arm")
     assert list(mw.certify(saved, NEW, held_out=True).covariates) == list(saved.covariates)
-    lacking = mw.certify(saved, NEW.drop("arm"), held_out=True)
-    assert not lacking.covariates
-    assert "not_adjusted" in [one.code for one in lacking.notices]
+    assert len(mw.certify(saved, NEW, held_out=True, adjust="arm").covariates) == 2
+    for rows in (NEW.drop("arm"), NEW.filter(site="a")):
+        lacking = mw.certify(saved, rows, held_out=True)
+        assert not lacking.covariates
+        assert "not_adjusted" in [one.code for one in lacking.notices]
     assert "The event was Death = True" in saved.to_html(names={"died": "Death"})
 
 

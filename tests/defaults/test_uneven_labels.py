@@ -24,6 +24,8 @@ ANALYSES = {
     "certify": lambda rows: mw.certify(mw.Rule.where(above=0), rows, **NAMED),
     "abstain": lambda rows: mw.abstain(rows, **NAMED, max_error=0.2),
     "screen": lambda rows: mw.screen(rows, label="y", features=["x", "noise"]).best,
+    "lazy": lambda rows: mw.fit_table(rows.lazy(), **NAMED),
+    "compare": lambda rows: mw.compare(rows, label="y", features=["noise", "x"]),
     "bands": lambda rows: mw.risk_bands(rows, **NAMED),
     "score": lambda rows: mw.fit_score(rows.drop("weight"), label="y"),
     "panel": lambda rows: mw.fit_panel(rows.drop("weight"), label="y"),
@@ -65,3 +67,29 @@ def test_whole_clusters_that_lack_labels_by_chance_are_no_cause():
 
 def test_empty_records_that_hold_a_code_are_no_cause():
     assert mw.fit([*X, *[-999] * 500], [*EVERY["y"], *[None] * 500]).certificate.missing == 500
+
+
+@pytest.mark.parametrize("x", [np.maximum(X, 0.5), 1 * (X > 0.5), 1 * (X <= 0.5)], ids=["floor", "0", "1"])
+def test_it_stops_where_one_value_at_an_end_never_has_a_label(x):
+    rows = labelled_where(X > 0.5).with_columns(x=x)
+    for table in (rows, rows.lazy()):
+        with pytest.raises(mw.InputError, match="Whether a row has a label depends on 'x'"):
+            mw.fit_table(table, **NAMED)
+
+
+@pytest.mark.parametrize("learn", [mw.fit_panel, mw.fit_score])
+def test_it_stops_at_a_category(learn):
+    with pytest.raises(mw.InputError, match="of the rows in one category have one"):
+        learn(BIASED.select("y", dipstick=pl.Series(np.where(X > 0.5, "pos", "neg"))), label="y")
+
+
+def test_a_group_whose_labels_are_uneven_gets_no_figures():
+    even, uneven = EVERY.with_columns(site=pl.lit("a")), BIASED.drop("weight").with_columns(site=pl.lit("b"))
+    found = mw.fit_by(pl.concat([even, uneven[:400]]), **NAMED, by="site", min_sensitivity=0.8)
+    assert list(found.certificates) == ["a"]
+    assert any("Whether a row has a label depends on" in notice for notice in found.notices)
+
+
+def test_a_lazy_frame_with_few_bands_of_values_is_not_stopped_by_chance():
+    rows = labelled_where(np.arange(3000) % 3 == 0).with_columns(pl.col("x") / 10 + 100)
+    assert mw.fit_table(rows.lazy(), **NAMED).certificate.missing == 2000

@@ -55,3 +55,10 @@ def test_a_forest_plot_in_a_report_leaves_it_out():
     assert len(found.plot(Figure().subplots(), kind="forest").get_yticks()) == 4
     with for_others():
         assert len(found.plot(Figure().subplots(), kind="forest").get_yticks()) == 3
+
+
+@pytest.mark.parametrize(("name", "label"), [("fit", "y"), ("fit_by", "y"), ("abstain", "right")])
+def test_a_watch_does_not_name_it(name, label):
+    report = mw.watch(ANALYSES[name](), ROWS, label=label).to_html()
+    assert "north" in report
+    assert "Dr Rare" not in report

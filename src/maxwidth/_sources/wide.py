@@ -82,7 +82,7 @@ class WideRows:
     codings: Mapping[str, Coding]
     missing: int
     lines: int
-    uneven_labels: Mapping[str, UnevenLabels | None]  # by the name of a measurement
+    uneven_labels: Mapping[str, UnevenLabels | None]  # by the name of a column
 
     @property
     def sizes(self) -> Array:
@@ -243,7 +243,6 @@ def read_wide(
         uneven = {
             name: uneven_labels(cells, deck.used, deck.counts, labelled.rows_a_unit)
             for name, cells in columns.items()
-            if isinstance(cells, Column)
         }
         kept = labelled.keys.astype(np.int64)
         columns = {name: cells.among(kept) for name, cells in columns.items()}

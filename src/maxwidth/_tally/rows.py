@@ -60,6 +60,10 @@ class ColumnInfo:
     def is_censored(self) -> bool:
         return self.measured != (None, None)
 
+    def refuse_uneven_labels(self) -> None:
+        if self.uneven_labels and self.max_weight is None:
+            raise self.uneven_labels.refusal(self.feature)
+
     def rule(self, segments: Segments, labels: tuple[Any, Any] | None = None) -> Rule:
         """These cuts as a rule for such rows."""
         return self.settled(rule_of(segments, labels or self.labels, self.feature, self.coding))

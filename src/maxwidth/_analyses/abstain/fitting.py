@@ -27,6 +27,7 @@ from maxwidth._fit.certifying import certify_source
 from maxwidth._fit.notices.missing import row_notices
 from maxwidth._fit.options import Options
 from maxwidth._fit.refining import even_tally, tally_for_fit
+from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._fit.targeting import attempt_on, reachable, try_targets
 from maxwidth._fit.units import for_learning
 from maxwidth._learners.targets import ChosenRule
@@ -62,7 +63,12 @@ def choose_cuts(data: Data, max_error: float, options: Options, classes: int = 0
                 f"the chance of being wrong is shared among {each.groups:,}. Raise max_error, or leave out by=."
             )
         never = source.info.rule(no_cut(source.info.scale), LABELS)
-        rules = {name: source.info.rule(one.segments, LABELS) if one else never for name, one in cuts.items()}
+        rules = {
+            name: source.info.rule(one.segments, LABELS) if one else never
+            for name, one in cuts.items()
+            if one
+            or even_tally(open_group(groups.each[name])).rows >= FEWEST_ROWS  # a report prints the rule
+        }
         rule = GroupRule(rules, never, data.name(data.roles.by))._read_as(groups.coding)
         found = _by_class(rule, groups, source, terms, held_out=False, target=1 - max_error)
         if deferred := {name: sum(found.classes[name].values()) for name, one in cuts.items() if not one}:

@@ -51,7 +51,10 @@ def _cells(evidence: Evidence) -> _Cells:
         yield "share flagged", _figure(saved["flagged"], saved, percent)
     elif "coverage" in saved:
         yield "rows", f"{saved['rows']:,}"
-        yield "share within", percent(1 - saved["beyond"] / saved["rows"])
+        each = {f" for {one['group']}": one["limits"] for one in saved.get("groups", ())}
+        for where, limits in (each if evidence.rule._by else {"": saved}).items():
+            if limits["rows"] >= FEWEST_ROWS:
+                yield f"share within{where}", percent(1 - limits["beyond"] / limits["rows"])
 
 
 def _of_certificates(evidence: Evidence) -> _Cells:
@@ -78,8 +81,11 @@ def _of_survival(saved: Saved) -> _Cells:
     groups = {name: saved[f"{name}_risk"] for name in ("high", "low")}
     yield "rows", f"{sum(one['rows'] for one in groups.values()):,}"
     yield "number of events", f"{sum(one['events'] for one in groups.values()):,}"
-    ratio = saved["crude_hazard_ratio"]
-    yield "hazard ratio", _text(ratio["observed"], ratio["interval"], saved, decimal)
+    ratios = {"hazard ratio": saved["crude_hazard_ratio"]}
+    if saved["covariates"]:
+        ratios["adjusted hazard ratio"] = saved["hazard_ratio"]
+    for name, ratio in ratios.items():
+        yield name, _text(ratio["observed"], ratio["interval"], saved, decimal)
     horizon = f"{saved['horizon']:,.6g} {saved['time_unit'] or ''}".strip()
     for name, one in groups.items():
         text = _text(one["survival"]["observed"], one["approximate_interval"], saved, percent)

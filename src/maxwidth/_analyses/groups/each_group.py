@@ -56,8 +56,9 @@ def saved_name(name: Any) -> Any:
 
 
 def open_group(open_source: Callable[[], Source]) -> Source:
-    """Any choice was put to the user for all the rows together."""
+    """Any choice was put to the user for all the rows together. A group whose labels are uneven gets no figures."""
     source = open_source()
+    source.info.refuse_uneven_labels()
     source.info = replace(source.info, asks=False)
     return source
 

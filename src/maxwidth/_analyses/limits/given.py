@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from maxwidth._analyses.groups.each_group import open_group
+from maxwidth._analyses.groups.each_group import Group, open_group
 from maxwidth._analyses.limits.result import Limits
-from maxwidth._base.errors import InputError, switch
+from maxwidth._base.errors import InputError, notice_of, switch
 from maxwidth._columns.declarations import Declarations
 from maxwidth._data.data import TableData
 from maxwidth._data.opening import unlabelled_data
@@ -47,16 +47,20 @@ def certify_limits(evidence: Evidence, x: Any, given: Mapping[str, Any]) -> Limi
     assert isinstance(rule, GroupRule)
     assert isinstance(data, TableData)
     pooled = _judged(rule.pooled, evidence, (), data.source(data.feature), options, held_out)
-    groups = {
-        name: _judged(rule.rule_for(name), evidence, (name,), open_group(source), options, held_out)
-        for name, source in data.groups(data.feature, rule._coding).each.items()
-    }
+    groups, notices = {}, list(pooled.notices)
+    for name, source in data.groups(data.feature, rule._coding).each.items():
+        try:
+            opened = open_group(source)
+        except InputError as error:
+            notices.append(Group(name, None, None, notice_of(error)).lacking("figures", rule.by))
+            continue
+        groups[name] = _judged(rule.rule_for(name), evidence, (name,), opened, options, held_out)
     broken = [
         named_groups({name: one.rows}, rule.by)._within("broken", "For ", f": {text}")
         for name, one in groups.items()
         for text in one.broken
     ]
-    return replace(pooled, groups=groups, group_rule=rule, broken=tuple(broken))
+    return replace(pooled, groups=groups, group_rule=rule, broken=tuple(broken), notices=tuple(notices))
 
 
 def _judged(

@@ -37,7 +37,7 @@ def limits_page(found: Limits) -> Page:
     promise = f"With {level} confidence, at least {percent(found.coverage, 'down')} of future"
     off = f", even if every reading is off by less than {margin}" if margin else ""
     weighing = " Each cluster weighs the same." if found.clusters else ""
-    return Page(
+    page = Page(
         title=printable(f"{rule.labels[0]} when {within}, otherwise {rule.labels[1]}"),
         rows=f"{counted(found.rows, 'row')}{clusters}, with {found.beyond:,} beyond",
         broken=found.broken,
@@ -53,11 +53,33 @@ def limits_page(found: Limits) -> Page:
         f"beyond them. {promise} observations lie within.{_more_findings(found)}",
         after=development_sections(found._development),
     )
+    return _of_given_groups(found, page) if found.groups and found._asked is None else page
+
+
+def _of_given_groups(found: Limits, page: Page) -> Page:
+    """The limits for all the rows are not those in use, so their figures are not shown."""
+    each, level = _each(found), stated_percent(found.confidence)
+    beyond = sum(one.beyond for _, one in each)
+    units = "clusters" if found.clusters else "rows"
+    clauses = [f"{percent(one.coverage, 'down')} for {name}" for name, one in each[:MOST_IN_A_PARAGRAPH]]
+    return replace(
+        page,
+        title=printable(f"Limits on {found.rule.feature} for each {found._deployed._by}"),
+        rows=f"{counted(found.rows, 'row')}, with {beyond:,} beyond their group's limits",
+        parts=[
+            *_table(found),
+            f"Each has {level} confidence, and assumes {ASSUMPTION.format(units=units)}.",
+            Notes(found.notices),
+        ],
+        findings=f"Of {found.rows:,} observations, {beyond:,} lay beyond their group's limits. With {level} "
+        f"confidence, the share of future observations within is at least {series(clauses)}.",
+    )
 
 
 def _each(found: Limits) -> list[tuple[str, Limits]]:
     by, groups = found._deployed._by, found.groups or {}
-    return [("all", found), *((shown_group(name, one.rows, by), one) for name, one in groups.items())]
+    each = [(shown_group(name, one.rows, by), one) for name, one in groups.items()]
+    return each if each and found._asked is None else [("all", found), *each]
 
 
 def _ends(found: Limits) -> dict[str, tuple[str, str]]:

@@ -27,6 +27,8 @@ def limits_plots(found: Limits) -> dict[str, Plot]:
     }
     if found.groups:
         plots["groups"] = Plot.of_rows(_draw_groups, found, size_for(len(found.groups)), _EACH_GROUP)
+    if found.groups and found._asked is None:
+        del plots["classes"]  # the limits for all the rows are not those in use
     return plots
 
 

@@ -9,7 +9,7 @@ from maxwidth._analyses.cutoff.steps import fit_source
 from maxwidth._analyses.screening.in_bulk import Bulk, suits_bulk
 from maxwidth._analyses.screening.ranking import standing
 from maxwidth._analyses.screening.result import Ranked
-from maxwidth._base.errors import ChoiceError, InputError, notice_of, unknown_name
+from maxwidth._base.errors import ChoiceError, InputError, Way, notice_of, unknown_name
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.identifiers import is_named_as_id
@@ -61,8 +61,10 @@ def screen_columns(
     for name in columns:
         try:
             fits |= {} if name in in_bulk else {name: fit(name)}
-        except ChoiceError:
+        except ChoiceError as error:
             if not is_named_as_id(name):
+                if any(way.argument == "sampling_weight" for way in error.args[1:]):
+                    error.args += (Way("To try only other columns", "features", ...),)
                 raise
             skipped[name] = Notice(
                 "identifier", "It looks like an identifier. Name it as a feature to try it."

@@ -130,7 +130,7 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
     event = _read_event(given.pop("event", saved.get("label")))
     coded = saved if str(event) == str(saved.get("label")) else {}  # another column may have other codes
     codes = [*several(given.pop("censored", None)), *coded.get("negative", ())]
-    names = ("missing", "real", "independent")
+    names = ("missing", "real", "categories", "independent")
     declared = Declarations.of(
         {name: given.pop(name) for name in names if name in given} | {"negative": codes}
     )
@@ -148,19 +148,23 @@ def certify_survival(evidence: Evidence, frame: Any, given: Mapping[str, Any]) -
     searched = whole("searched", given.pop("searched", saved.get("tried", evidence.searched)), 1)
     held_out = errors.switch("held_out", given.pop("held_out", False))
     refuse_others(given)
-    with in_survival_terms():
-        declared = declared.with_codes(str(event), coded.get("unknown", ()))
-        data = table_data(frame, roles, declared)
-        columns = {str(name): name for name in data.names}
-        lacking = [name for name in inherited if name not in columns]
-        if inherited and not lacking:
-            asked = asked._replace(adjust=[columns[name] for name in inherited])
-            data = table_data(frame, roles, replace(declared, categories=tuple(saved.get("categories", ()))))
-        found = judge_on(rule, evidence, data, asked, held_out, searched)
-    if not lacking:
-        return found
-    text = f"The hazard ratio is not adjusted as the saved one was, since these rows lack {listed(lacking)}."
-    return replace(found, notices=(*found.notices, Notice("not_adjusted", text)))
+    declared = declared.with_codes(str(event), coded.get("unknown", ()))
+
+    def judged(adjust: Sequence[Any]) -> SurvivalFit:
+        known = [name for name in saved.get("categories", ()) if name in map(str, adjust)]
+        with in_survival_terms():
+            data = table_data(frame, roles, replace(declared, categories=(*declared.categories, *known)))
+            return judge_on(rule, evidence, data, asked._replace(adjust=adjust), held_out, searched)
+
+    if not inherited:
+        return judged(asked.adjust)
+    try:
+        return judged(inherited)
+    except InputError as error:  # any that is not about those columns is raised again
+        found = judged([])
+        cause = str(error)
+    text = f"Unlike the saved one, the hazard ratio is not adjusted for {listed(inherited)}. "
+    return replace(found, notices=(*found.notices, Notice("not_adjusted", text + cause, text.strip())))
 
 
 def refuse_others(given: Mapping[str, Any]) -> None:

@@ -22,6 +22,7 @@ from maxwidth._evidence.certificate import FIGURES
 from maxwidth._evidence.counts import Counts
 from maxwidth._evidence.saved import Evidence
 from maxwidth._evidence.terms import GuaranteeTerms
+from maxwidth._fit.round_cuts import FEWEST_ROWS
 from maxwidth._rules.kind import Question, RuleKind
 
 _OF_A_CLASS = ("sensitivity", "specificity")
@@ -83,10 +84,16 @@ def promises_of(evidence: Evidence, given: Mapping[str, Any], labelled: bool) ->
     """The promises to watch: those that were saved, with any that is `given` in place of the one on its figure."""
     rule, whole = evidence.rule, evidence.whole
     certificates = [one.certificate for one in evidence.certificates]
+    if evidence.limits() and not all(evidence.limits((name,)) for name in rule._groups):
+        raise InputError(
+            "These limits were certified on rows that lack some of their groups, so they promise nothing there. "
+            "Watch the result of limits itself."
+        )
     try:
         saved: list[Promise] = []
         for certificate, place, group in evidence.certificates:
-            saved += _saved(*rule._answering(place, group), certificate)
+            if not group or certificate["rows"] >= FEWEST_ROWS:  # a smaller group goes with any other
+                saved += _saved(*rule._answering(place, group), certificate)
         saved += _of_tolerance_limits(evidence) if "coverage" in whole else []
         saved += [*_of_bands(evidence), *_of_own_figures(rule, evidence.terms)]
         if rule._by is not None and saved:
@@ -303,8 +310,7 @@ def _of_tolerance_limits(evidence: Evidence) -> list[Promise]:
     delta = 1 - whole["confidence"]
     each = [(Question(), whole)]
     if rule._by is not None:
-        pairs = ((name, evidence.limits((name,))) for name in rule._groups)
-        each = [(rule._answering(1, (name,))[0], own) for name, own in pairs if own]
+        each = [(rule._answering(1, (name,))[0], evidence.limits((name,))) for name in rule._groups]
     promises = [Promise("flagged", where, 0.0, 1 - _checked(own["coverage"]), delta) for where, own in each]
     if whole.get("repeated") is not None:
         promises.append(Promise("repeated", Question(), 0.0, _checked(whole["repeated"]), delta))

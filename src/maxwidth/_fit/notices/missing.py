@@ -12,8 +12,7 @@ from maxwidth._tally.tally import Tally
 
 
 def row_notices(info: ColumnInfo, tally: Tally) -> Iterator[Notice]:
-    if info.uneven_labels and info.asks and info.max_weight is None:
-        raise info.uneven_labels.refusal(info.feature)
+    info.refuse_uneven_labels()
     yield from info.notices
     if missing := info.missing:
         yield Notice(

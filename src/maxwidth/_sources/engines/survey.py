@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from maxwidth._columns.series import plain
 from maxwidth._sources.engines.grouping import Groups, amounts, collected, ends, grouped
 from maxwidth._sources.engines.levels import levels_as_numbers
 from maxwidth._sources.engines.numbers import Lazy, as_64_bits, as_numbers, has_value, rounded
+from maxwidth._tally.labelling import uneven_labels
 from maxwidth._tally.rows import (
     LEAST_WEIGHT,
     ChooseClasses,
@@ -74,6 +76,8 @@ def survey(
         lows, labels, choose, rows, present=None, weighted=bool(weights), coding=coding
     )
     used = slice(None) if kept is None else kept
+    if kept is not None and "cluster" not in names:
+        info = replace(info, uneven_labels=uneven_labels(_by_band(lows, groups), kept, rows, 1))
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
     y = nw.col("y")
@@ -84,6 +88,13 @@ def survey(
     is_positive = reduce(or_, [y == label for label in labels.among(positive)] or [y.is_null()])
     frame, offset = as_64_bits(frame.with_columns(positive=is_positive.cast(nw.Int32)), values.scale)
     return Survey(frame, offset, info, tally, int(lines[used].sum()), scans, is_positive)
+
+
+def _by_band(lows: Column, groups: Groups) -> Column:
+    """Each group at the least value of its band, so that a band's rows with labels and without are not parted."""
+    _, bands = np.unique(groups["band"].to_numpy().astype(np.float64), return_inverse=True)
+    least = lows.keys[np.lexsort((lows.keys, bands))][np.searchsorted(np.sort(bands), bands)]
+    return replace(lows, keys=least)
 
 
 def without_labels(frame: Lazy, labels: Sequence[Any]) -> Lazy:
