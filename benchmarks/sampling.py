@@ -25,8 +25,13 @@ def row(name, weighted, direction):
     rng, cuts = np.random.default_rng(0), []
     for _ in range(RUNS):
         score, label, chance = sample(rng)
-        weight = 1 / chance if weighted else None
-        result = mw.fit(score, label, min_sensitivity=TARGET, direction=direction, sampling_weight=weight)
+        if weighted:
+            result = mw.fit(
+                score, label, min_sensitivity=TARGET, direction=direction, sampling_weight=1 / chance
+            )
+        else:  # with the unlabelled rows in view, it would stop
+            known = ~np.isnan(label)
+            result = mw.fit(score[known], label[known], min_sensitivity=TARGET)
         cuts.append(result.rule.cuts[0])
     recall, specificity = norm.sf(cuts, loc=2), norm.cdf(cuts)
     return name, f"{recall.mean():.3f}", f"{(recall < TARGET).mean():.0%}", f"{specificity.mean():.3f}"
@@ -36,7 +41,7 @@ if __name__ == "__main__":
     print_table(
         ["Fit", "True recall", "Target missed", "True specificity"],
         [
-            row("No weights", False, None),
+            row("No weights, on the labelled rows alone", False, None),
             row("`sampling_weight`", True, None),
             row('`sampling_weight`, `direction="higher"`', True, "higher"),
         ],
