@@ -127,6 +127,15 @@ def test_twin_of_the_walk(rows, blocks, monkeypatch):
         assert theory.passing_ranks(right, target, delta) == naive.passing_ranks(right, target, delta)
 
 
+@pytest.mark.parametrize("target", [0.5, 0.6, 0.7])
+def test_twin_of_a_walk_that_first_fails_at_a_start(target):
+    """Its level is lost there, and must not be added to the start's own."""
+    for start, _ in walk.starts(120, target, DELTA)[1:]:
+        for leading in range(start):
+            right = [rank < leading or rank >= start for rank in range(120)]
+            assert theory.passing_ranks(right, target, DELTA) == naive.passing_ranks(right, target, DELTA)
+
+
 @pytest.mark.parametrize("margin", [0, 1.25, 3.25])
 @pytest.mark.parametrize(("name", "rises"), list(product(["ppv", "npv"], [True, False])))
 @pytest.mark.parametrize("run", [None, (30, 60)], ids=["walked", "one run"])
