@@ -107,3 +107,8 @@ def test_a_long_name_is_whole_and_inside_the_picture(name, kind):
 def test_a_right_to_left_label_keeps_its_count_beside_it():
     ax = mw.fit_table(study(), **ONE).plot(kind="flow", names={"yes": "חולה", "no": "בריא"})
     assert "326 \u200eחולה\u200e" in ax.texts[0].get_text()
+
+
+def test_a_watchs_report_names_the_outcome():
+    rows = pl.DataFrame({"x": range(200), "died": [0] * 100 + [1] * 100})
+    assert "died = 1 when x" in mw.watch(mw.fit_table(rows, feature="x", label="died"), rows).to_html()

@@ -127,4 +127,5 @@ def watch(
         counting = nullcontext((calls_in_frame(evidence.rule, frame, roles, declared, period, amounts), []))
     with counting as (calls, notices):
         seen = watch_calls(evidence.rule, promises, calls, confidence, period, needed_label is not None)
-    return replace(seen, notices=(*notices, *seen.notices))
+    outcome = evidence.roles.get("label") if label is None else str(label)
+    return replace(seen, notices=(*notices, *seen.notices), _roles={"label": outcome})

@@ -1,5 +1,6 @@
 """`Watch`: what later rows have shown about a rule's promises."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -40,6 +41,7 @@ class Watch(Result):
     """
 
     __module__ = "maxwidth"
+    _tells_labels_apart = True
 
     rule: AnyRule
     alarms: tuple[Alarm, ...]
@@ -52,6 +54,7 @@ class Watch(Result):
     _columns: dict[str, Any]  # those of the table of batches, as `_column` reads them
     _period: str | None
     _labelled: bool
+    _roles: Mapping[str, Any] | None = None
 
     @property
     def table(self) -> "polars.DataFrame":
