@@ -10,6 +10,7 @@ import maxwidth as mw
 import naive
 from maxwidth import theory
 from maxwidth._bounds.class_targets import target_bound
+from no_claim import unless_no_cut_meets_the_target
 
 DELTA = 0.4
 NAMES = ("specificity", "sensitivity")
@@ -91,7 +92,10 @@ def test_twin_of_the_range_that_meets_targets(direction, guarded, margin):
             with pytest.raises(mw.InputError, match="cannot guarantee"):
                 mw.fit(x, y, **options)
             continue
-        found, met = mw.fit(x, y, **options).certificate, met + 1
+        found, met = None, met + 1
+        with unless_no_cut_meets_the_target():
+            found = mw.fit(x, y, **options).certificate
+        assert found is not None
         lost, free = (found.width_fp, found.width_fn), [0, 1] if len(guarded) == 2 else [1 - guarded[0]]
         assert lost in passing
         assert sum(lost[side] for side in free) == min(sum(one[side] for side in free) for one in passing)

@@ -63,3 +63,4 @@ def test_accounting_each_of_d_columns_has_the_limits_of_a_lone_fit_at_delta_over
         lone = mw.fit(frame[fit.rule.feature], y, confidence=1 - DELTA / 4, **options)
         screened, alone = ([getattr(one.certificate, name).bound for name in FIGURES] for one in (fit, lone))
         assert screened == pytest.approx(alone, rel=1e-9)
+        assert fit.certificate.sensitivity.interval == pytest.approx(lone.certificate.sensitivity.interval)
