@@ -181,9 +181,11 @@ class Evidence:
             return {}
         if not group:
             return self.whole
-        wanted = spelling(NO_GROUP if group[0] is None else group[0])
-        own = (one["limits"] for one in self.whole.get("groups", ()) if spelling(one["group"]) == wanted)
-        return next(own, {})
+        return self._limits_by_group.get(spelling(NO_GROUP if group[0] is None else group[0]), {})
+
+    @cached_property
+    def _limits_by_group(self) -> dict[Any, Saved]:
+        return {spelling(one["group"]): one["limits"] for one in self.whole.get("groups", ())}
 
     def _certificates(self) -> Iterator[Certified]:
         saved = self.whole

@@ -21,7 +21,7 @@ from maxwidth._sources.clusters import ClusterCounts, count_kinds
 from maxwidth._sources.source import changed_table
 from maxwidth._tally.clusters import cluster_weights
 from maxwidth._tally.dealing import Deck, nothing_apart
-from maxwidth._tally.labelling import UnevenLabels, uneven_labels
+from maxwidth._tally.labelling import UnevenLabels
 from maxwidth._tally.rows import ChooseClasses, ColumnInfo, Rows, read_rows
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
@@ -236,14 +236,9 @@ def read_wide(
     cluster: Any = None,
 ) -> WideRows:
     labelled = read_rows(np.arange(size, dtype=np.float64), y, choose, counts, cluster=cluster)
-    info, deck, uneven = labelled.info, labelled.deck, {}
+    info = labelled.info
+    uneven = {name: labelled.uneven_labels_in(cells) for name, cells in columns.items()}
     if (lines := len(labelled.keys)) < size:
-        assert deck is not None
-        assert deck.used is not None
-        uneven = {
-            name: uneven_labels(cells, deck.used, deck.counts, labelled.rows_a_unit)
-            for name, cells in columns.items()
-        }
         kept = labelled.keys.astype(np.int64)
         columns = {name: cells.among(kept) for name, cells in columns.items()}
     return WideRows(

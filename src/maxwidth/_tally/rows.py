@@ -16,6 +16,7 @@ from maxwidth._columns.coded import read_coded
 from maxwidth._columns.coding import PLAIN, Coding
 from maxwidth._columns.column import EXACT_INTEGERS, Column, read_column
 from maxwidth._columns.labels import Classes, LabelColumn, read_labels
+from maxwidth._columns.names import Names
 from maxwidth._columns.scale import Scale
 from maxwidth._columns.series import check_same_index
 from maxwidth._rules.cuts import Rule, rule_of
@@ -81,12 +82,13 @@ class Rows:
     clusters: Array | None = None  # a code from 0 for each row's cluster
     deck: Deck | None = None  # the table that they came from, if they are all its rows that can be used
 
-    @property
-    def rows_a_unit(self) -> float:
-        """The mean size of a cluster, or 1 if there are none."""
-        if self.clusters is None:
-            return 1
-        return (len(self.keys) if self.counts is None else self.counts.sum()) / (self.clusters.max() + 1)
+    def uneven_labels_in(self, cells: Column | Names) -> UnevenLabels | None:
+        """For a column of the whole table that these rows came from."""
+        if self.deck is None or self.deck.used is None:
+            return None
+        rows = len(self.keys) if self.counts is None else self.counts.sum()
+        rows_a_unit = 1 if self.clusters is None else rows / (self.clusters.max() + 1)
+        return uneven_labels(cells, self.deck.used, self.deck.counts, rows_a_unit)
 
     def among(self, chosen: Array | slice) -> "Rows":
         arrays: Any = {
@@ -149,9 +151,8 @@ def read_rows(
     if rows.clusters is not None:
         clusters = rows.clusters if used is None else dense_ranks(rows.clusters)
         rows = replace(rows, clusters=numbered_by_content(clusters, rows.keys, rows.positive, rows.counts))
-    if used is not None and info.missing > sum(info.unmeasured):
-        uneven = uneven_labels(column, used, counts, rows.rows_a_unit)
-        rows = replace(rows, info=replace(info, uneven_labels=uneven))
+    if info.missing > sum(info.unmeasured):
+        rows = replace(rows, info=replace(info, uneven_labels=rows.uneven_labels_in(column)))
     return rows
 
 

@@ -14,15 +14,12 @@ from maxwidth._base.errors import InputError
 from maxwidth._base.notice import Notice
 from maxwidth._base.wording import listed, shown
 from maxwidth._columns.coded import read_coded
-from maxwidth._columns.column import Column
 from maxwidth._columns.identifiers import SAMPLED_ROWS
 from maxwidth._data.data import TableData
 from maxwidth._evidence.delong import mean_placement, placements, variance
 from maxwidth._evidence.partial_auc import PartialAuc, RocPart, partial_area
 from maxwidth._evidence.roc import curve_of
 from maxwidth._fit.notices.missing_codes import refuse_codes
-from maxwidth._tally.labelling import uneven_labels
-from maxwidth._tally.rows import Rows
 from maxwidth._tally.sorting import sorted_tally
 from maxwidth._tally.tally import Tally
 
@@ -58,8 +55,9 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
     read = {name: read_coded(values, name, codings[name]) for name, values in columns.items()}
     keys = {name: column.keys[places] for name, column in read.items()}
     there = {name: ~column.absent()[places] for name, column in read.items()}
-    _refuse_uneven_labels(read, labelled)
     for name, column in read.items():
+        if uneven := labelled.uneven_labels_in(column):
+            raise uneven.refusal(name)
         if there[name].any():
             info = replace(labelled.info, scale=column.scale, feature=name, coding=codings[name], asks=True)
             present = replace(labelled, keys=keys[name]).among(np.flatnonzero(there[name])[:SAMPLED_ROWS])
@@ -117,14 +115,6 @@ def compare_columns(data: TableData, confidence: float, part: RocPart | None) ->
             *_notices(sizes, round(counts.sum()) + labelled.info.missing, p_values),
         ),
     )
-
-
-def _refuse_uneven_labels(columns: Mapping[str, Column], labelled: Rows) -> None:
-    if (deck := labelled.deck) is None or deck.used is None:
-        return
-    for name, column in columns.items():
-        if uneven := uneven_labels(column, deck.used, deck.counts, labelled.rows_a_unit):
-            raise uneven.refusal(name)
 
 
 def _curve(keys: Array, positive: Array, counts: Array, part: RocPart | None) -> _Curve:

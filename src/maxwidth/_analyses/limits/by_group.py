@@ -15,17 +15,17 @@ from maxwidth._sources.source import GroupSources
 def with_groups(pooled: Limits, sources: GroupSources, by: str, asked: Asked) -> Limits:
     groups, notices = {}, list(pooled.notices)
     for name, source in sources.each.items():
-        rows = 0
+        opened = None
         try:
             opened = open_group(source)
-            rows = even_tally(opened).rows
             groups[name] = tolerance_limits(opened, asked)
         except InputError as error:
+            rows = even_tally(opened).rows if opened else 0
             text = ", the limits for all the rows are used, and are not guaranteed there. "
             start = named_groups({name: rows}, by)._within("pooled_cut", "For ", text)
             notices.append(notice_of(error)._within(start.code, start))
             continue
-        start = named_groups({name: rows}, by)._within("group", "For ", ": ")
+        start = named_groups({name: groups[name].rows}, by)._within("group", "For ", ": ")
         own = (one for one in groups[name].notices if one.code in ("outliers", "open_end"))
         notices += [one._within(one.code, start) for one in own]
     if not groups:

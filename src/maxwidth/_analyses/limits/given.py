@@ -68,7 +68,7 @@ def _judged(
 ) -> Limits:
     """Every row is a negative, so the share within is the rule's specificity."""
     info, tally, cuts = source.info, even_tally(source), segments_of(rule)
-    found = certify_source(cuts, source, options.terms, held_out=held_out)
+    found = certify_source(cuts, source, options.terms, held_out=held_out, tally=tally)
     saved = evidence.limits(group) or evidence.whole
     return Limits(
         rule=info.rule(cuts, rule.labels),
