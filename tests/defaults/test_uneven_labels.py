@@ -88,6 +88,7 @@ def test_a_group_whose_labels_are_uneven_gets_no_figures():
     found = mw.fit_by(pl.concat([even, uneven[:400]]), **NAMED, by="site", min_sensitivity=0.8)
     assert list(found.certificates) == ["a"]
     assert any("Whether a row has a label depends on" in notice for notice in found.notices)
+    assert "For 1 unnamed group, the pooled cut is used" in found.to_html()
 
 
 def test_a_lazy_frame_with_few_bands_of_values_is_not_stopped_by_chance():

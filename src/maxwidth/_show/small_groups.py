@@ -44,8 +44,9 @@ def named_groups(rows: Mapping[Any, int], by: str) -> Notice:
     """The words for some groups, each with its number of `rows`, from which to build a notice."""
     every = [group_text(by, name) for name in rows]
     large = [group_text(by, name) for name, size in rows.items() if size >= FEWEST_ROWS]
-    small = len(every) - len(large)
-    unnamed = [counted(small, "small group")] if small else []
+    unused = list(rows.values()).count(0)  # these may be of any size
+    sizes = {"small group": len(every) - len(large) - unused, "unnamed group": unused}
+    unnamed = [counted(number, words) for words, number in sizes.items() if number]
     return Notice("groups", series(_some(every)), series([*_some(large), *unnamed]))
 
 

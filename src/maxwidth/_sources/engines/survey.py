@@ -76,8 +76,13 @@ def survey(
         lows, labels, choose, rows, present=None, weighted=bool(weights), coding=coding
     )
     used = slice(None) if kept is None else kept
-    if kept is not None and "cluster" not in names:
-        info = replace(info, uneven_labels=uneven_labels(_by_band(lows, groups), kept, rows, 1))
+    if kept is not None and info.missing > sum(info.unmeasured):
+        bands = _by_band(lows, groups)
+        uneven = uneven_labels(bands, kept, rows, 1)
+        if uneven and "cluster" in names:  # only then is their number worth a scan
+            clusters = collected(frame.select(nw.col("cluster").n_unique()), display).item()
+            uneven = uneven_labels(bands, kept, rows, rows.sum() / clusters)
+        info = replace(info, uneven_labels=uneven)
     tally = Tally.of_groups(*(column[used] for column in (low, high, positive, rows, *weights)))
 
     y = nw.col("y")

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 from typing import Any, NamedTuple, TypeAlias
 
 import narwhals as nw
@@ -35,6 +37,7 @@ from maxwidth._sources.wide import (
     call_kind,
     read_wide,
 )
+from maxwidth._tally.labelling import UnevenLabels, uneven_labels
 from maxwidth._tally.rows import ChooseClasses
 
 # A lazy frame with more lines than this is sampled: so many are drawn, or half if that is fewer.
@@ -118,6 +121,10 @@ class _LazyWide:
         self._labels = found.info.labels
         self.lines = found.lines
         self.missing = found.info.missing
+        known = (nw.col("y") != label for label in found.info.unknown)
+        self._every_row = table.with_columns(
+            y=reduce(and_, known, has_value(table, "y"))
+        )  # whether it has a label
         table = without_labels(table.filter(has_value(table, "y")), found.info.unknown)
         table = table.with_columns(y=found.is_positive)
         self._class_sizes = found.tally.count[-1]
@@ -129,7 +136,24 @@ class _LazyWide:
         if not len(drawn):
             raise InputError("The table has too few clusters to draw a sample of them. Pass it in memory.")
         rows = _in_memory(drawn, self._reading, lambda _: Classes(self._labels, (True,)), self._codes)
-        return replace(rows, missing=self.missing)
+        return replace(rows, missing=self.missing, uneven_labels=self._uneven_labels(seed))
+
+    def _uneven_labels(self, seed: int) -> dict[str, UnevenLabels | None]:
+        """From a sample of its own, which has the rows with no label too."""
+        if not self.missing:
+            return {}
+        share = min(1, SAMPLE / (self.lines + self.missing))
+        drawn = collected(sampled(self._every_row, share, seed), self._display)
+        if not len(drawn):
+            return {}
+        labelled = drawn["y"].to_numpy().astype(bool)
+        counts = drawn["counts"].to_numpy().astype(np.float64) if "counts" in drawn.columns else None
+        rows = len(drawn) if counts is None else counts.sum()
+        rows_a_unit = rows / drawn["cluster"].n_unique() if "cluster" in drawn.columns else 1
+        return {
+            asked.name: uneven_labels(asked.read(drawn[column]), labelled, counts, rows_a_unit)
+            for column, asked in self._reading.items()
+        }
 
     def count(self, rules: Sequence[SeveralColumnsRule], margins: Margins) -> list[CallCount]:
         """Count all the rules in one scan. With clusters, each rule takes one more."""
